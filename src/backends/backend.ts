@@ -1,0 +1,212 @@
+/**
+ * The contract between the front end and a back end.
+ *
+ * A back end trusts what it is given, and throws a `CLError` only for what a caller cannot foresee. Optional methods
+ * are only called on devices whose info promises the feature.
+ *
+ * The front end keeps three things to itself, so that they behave alike everywhere:
+ * - User events. It holds a command back until all that it waits for has been submitted, so whatever a back end is
+ *   given finishes by itself, and submission order is always a valid order to run in.
+ * - Callbacks.
+ * - Maps and CL_MEM_USE_HOST_PTR, which become reads and writes. JavaScript memory cannot be pinned, so no driver may
+ *   keep a pointer to it, and no user may keep a pointer to a driver's.
+ *
+ * `release` may be called while submitted commands still use the object: they must run as if it lived.
+ */
+import type { CLError } from '../common/error';
+import type { Size3 } from '../common/size3';
+import type { KernelSignature } from '../compiler/signature';
+import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
+import type { Command, KernelArgument } from './command';
+
+export type BackendName = 'native' | 'webgpu' | 'cpu' | 'null';
+
+/** Starts a back end. If it cannot start or has no device, the error says why and what to install. */
+export type StartBackend = () => readonly BackendPlatform[];
+
+export interface BackendPlatform {
+  readonly backend: BackendName;
+  readonly info: PlatformInfo;
+  readonly devices: readonly BackendDevice[];
+  /** The raw answer to a query outside the core, if the driver knows it. */
+  vendorInfo?(param: number): Uint8Array | undefined;
+  createContext(devices: readonly BackendDevice[]): BackendContext;
+  unloadCompiler?(): void;
+}
+
+export interface BackendDevice {
+  /** Complete even for an old driver: a query newer than the device holds the value for "not supported". */
+  readonly info: DeviceInfo;
+  vendorInfo?(param: number): Uint8Array | undefined;
+  /** @param properties As in C, with the closing 0. */
+  partition?(properties: readonly number[]): BackendDevice[];
+  /** Nanoseconds. */
+  timers?(): { device: bigint; host: bigint };
+  /** Only for sub-devices. */
+  release?(): void;
+}
+
+export interface ImageFormat {
+  readonly channelOrder: number;
+  readonly channelType: number;
+}
+
+export interface ImageDescription {
+  /** A CL_MEM_OBJECT_IMAGE* value. */
+  readonly type: number;
+  readonly format: ImageFormat;
+  /** Extents that the type does not have are 1. */
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+  readonly arraySize: number;
+  /** Of the initial data or the parent, else tight. Never 0; layers lie `slicePitch` apart. */
+  readonly rowPitch: number;
+  readonly slicePitch: number;
+  /** The buffer or image whose memory this image shares. */
+  readonly parent: BackendMemory | null;
+}
+
+export interface SamplerDescription {
+  readonly normalizedCoords: boolean;
+  /** CL_ADDRESS_* and CL_FILTER_* values. */
+  readonly addressingMode: number;
+  readonly filterMode: number;
+}
+
+export type ProgramInput =
+  | { readonly kind: 'source'; readonly text: string }
+  | { readonly kind: 'binary'; readonly bytes: Uint8Array }
+  | { readonly kind: 'il'; readonly bytes: Uint8Array; readonly constants: ReadonlyMap<number, Uint8Array> }
+  | { readonly kind: 'builtIn'; readonly names: readonly string[] };
+
+export type BuildJob =
+  | { readonly step: 'build'; readonly options: string; readonly input: ProgramInput }
+  | {
+      readonly step: 'compile';
+      readonly options: string;
+      readonly input: ProgramInput;
+      /** Source text by include name. */
+      readonly headers: ReadonlyMap<string, string>;
+    }
+  | { readonly step: 'link'; readonly options: string; readonly inputs: readonly BackendProgram[] };
+
+/** Faults in the source give a log and no program. Bad options throw. */
+export interface BuildOutcome {
+  readonly program: BackendProgram | null;
+  readonly log: string;
+}
+
+/** Memory `flags` hold only the kernel's access and CL_MEM_ALLOC_HOST_PTR. `data` is copied before the call returns. */
+export interface BackendContext {
+  /** @param properties CL_QUEUE_PROPERTIES bits. */
+  createQueue(device: BackendDevice, properties: number, deviceQueueSize: number | null): BackendQueue;
+  setDefaultDeviceQueue?(device: BackendDevice, queue: BackendQueue): void;
+  createBuffer(flags: number, size: number, data: Uint8Array | null): BackendMemory;
+  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): BackendMemory;
+  /** A buffer over shared virtual memory, as CL_MEM_USE_HOST_PTR with an SVM pointer makes. */
+  createSvmBuffer?(flags: number, svm: BackendSvm, offset: number, size: number): BackendMemory;
+  imageFormats(flags: number, imageType: number): readonly ImageFormat[];
+  createImage(flags: number, description: ImageDescription, data: Uint8Array | null): BackendMemory;
+  createPipe?(flags: number, packetSize: number, maxPackets: number): BackendMemory;
+  createSampler(description: SamplerDescription): BackendSampler;
+  allocateSvm?(flags: number, size: number, alignment: number): BackendSvm;
+  /** Opens a binary as it is, without building it. Throws CL_INVALID_BINARY. */
+  loadBinary(device: BackendDevice, bytes: Uint8Array): BackendProgram;
+  /** Each result is new, and for one device. */
+  build(device: BackendDevice, job: BuildJob): BuildOutcome;
+  /** The same, keeping the event loop free. */
+  buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome>;
+  release(): void;
+}
+
+export interface BackendMemory {
+  release(): void;
+}
+
+export interface BackendSampler {
+  release(): void;
+}
+
+export interface BackendSvm {
+  /** The shared memory, as the whole of its ArrayBuffer. Using it after `release` must not crash. */
+  readonly bytes: Uint8Array;
+  release(): void;
+}
+
+export interface BackendProgram {
+  /** A CL_PROGRAM_BINARY_TYPE_* value. */
+  readonly binaryType: number;
+  /** Empty unless this is a built executable. */
+  readonly kernels: readonly KernelSignature[];
+  readonly globalVariableSize: number;
+  binary(): Uint8Array;
+  createKernel(signature: KernelSignature): BackendKernel;
+  release(): void;
+}
+
+export interface KernelLimits {
+  readonly maxGroupSize: number;
+  readonly preferredGroupMultiple: number;
+  /** Without `local` arguments. */
+  readonly localMemorySize: number;
+  readonly privateMemorySize: number;
+  /** Only for built-in kernels and custom devices. */
+  readonly maxGlobalSize: Size3 | null;
+}
+
+/** Holds no arguments: each launch brings its own. */
+export interface BackendKernel {
+  readonly limits: KernelLimits;
+  /** Lets the driver judge an argument whose kind or size the signature leaves open. */
+  checkArgument?(index: number, argument: KernelArgument): void;
+  /** Input and result are lists of `size_t`. */
+  subGroupInfo?(param: number, input: readonly number[], resultLength: number): number[];
+  release(): void;
+}
+
+/**
+ * Host memory belongs to the user, who may detach or shrink it at any time between calls.
+ * - A write takes its bytes before `submit` returns, after any earlier read into the same bytes has delivered.
+ * - A read delivers its bytes before the caller can learn that it, or anything ordered after it, has completed. If the
+ *   memory is gone by then, the command fails.
+ *
+ * A command that waits for a failed one fails too. The first failure on a queue that nobody has been told of is thrown
+ * by its next blocking `submit` or `finish`.
+ */
+export interface BackendQueue {
+  /** @param waitFor Events of this context, on any of its queues. Returns an event exactly if `wantEvent`. */
+  submit(
+    command: Command,
+    waitFor: readonly BackendEvent[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ): BackendEvent | null;
+  flush(): void;
+  finish(): void;
+  /** Submitted commands still run, and reads still deliver. */
+  release(): void;
+}
+
+/** Nanoseconds on the device's clock. */
+export interface EventTimes {
+  readonly queued: bigint;
+  readonly submitted: bigint;
+  readonly started: bigint;
+  readonly ended: bigint;
+  readonly completed: bigint;
+}
+
+export interface BackendEvent {
+  /** CL_QUEUED down to CL_COMPLETE, or a negative error code. Polling it alone must lead to completion. */
+  status(): number;
+  /** Why the status is negative. Asking counts as having been told. */
+  failure(): CLError | null;
+  /** Returns once the command has completed or failed. */
+  wait(): void;
+  /** The same without blocking; never rejects. Keeps the process alive until then. */
+  settled(): Promise<void>;
+  /** Only for a completed command on a profiling queue. */
+  times(): EventTimes;
+  release(): void;
+}

@@ -1,0 +1,45 @@
+export interface SourceFile {
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface Location {
+  readonly file: SourceFile;
+  /** An index into `file.text`. Inside a macro expansion, this is where the macro was used. */
+  readonly offset: number;
+}
+
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'note';
+  readonly message: string;
+  readonly location: Location | null;
+}
+
+/** Thrown when compiling cannot go on. The reason is already among the diagnostics. */
+export class CompilationStopped extends Error {}
+
+const MAX_ERRORS = 20;
+
+export class Diagnostics {
+  readonly list: Diagnostic[] = [];
+  errorCount = 0;
+
+  error(location: Location | null, message: string): void {
+    this.list.push({ severity: 'error', message, location });
+    if (++this.errorCount === MAX_ERRORS) this.fatal(null, 'too many errors emitted, stopping now');
+  }
+
+  fatal(location: Location | null, message: string): never {
+    this.list.push({ severity: 'error', message, location });
+    this.errorCount++;
+    throw new CompilationStopped(message);
+  }
+
+  warning(location: Location | null, message: string): void {
+    this.list.push({ severity: 'warning', message, location });
+  }
+
+  note(location: Location | null, message: string): void {
+    this.list.push({ severity: 'note', message, location });
+  }
+}

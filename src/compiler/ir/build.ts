@@ -1,0 +1,60 @@
+/** Constructors of expressions. They fold constants and identities, so nothing else builds an `Op` by hand. */
+import { evaluate } from './evaluate';
+import type {
+  ArgumentRegion,
+  Constant,
+  ConstantValue,
+  Expr,
+  Local,
+  Operation,
+  Region,
+  ScalarType,
+} from './ir';
+import { reduce } from './reduce';
+import { normalise } from './scalar';
+
+export const nullRegion: Region = { kind: 'null' };
+export const printfRegion: Region = { kind: 'printf' };
+const argumentRegions: ArgumentRegion[] = [];
+
+export function argumentRegion(index: number): ArgumentRegion {
+  argumentRegions[index] ??= { kind: 'argument', index };
+  return argumentRegions[index];
+}
+
+/** Not for pointers: the null pointer is `pointerTo(nullRegion)`. */
+export function constant(type: ScalarType, value: ConstantValue): Constant {
+  return { kind: 'constant', type, value: normalise(type, value) };
+}
+
+export const u32 = (value: number): Constant => constant('u32', value);
+export const read = (local: Local): Expr => ({ kind: 'local', type: local.type, local });
+export const pointerTo = (region: Region): Expr => ({ kind: 'region', type: 'ptr', region });
+
+export function operation(op: Operation, type: ScalarType, operands: readonly Expr[]): Expr {
+  if (operands.every((operand) => operand.kind === 'constant')) {
+    const value = evaluate(op, type, operands);
+    if (value !== undefined) return { kind: 'constant', type, value };
+  }
+  const expr = { kind: 'op', type, op, operands } as const;
+  return reduce(expr) ?? expr;
+}
+
+/** An operation whose result has the type of its first operand. */
+export const apply = (op: Operation, ...operands: Expr[]): Expr => operation(op, operands[0]!.type, operands);
+export const compare = (op: 'eq' | 'ne' | 'lt' | 'le', a: Expr, b: Expr): Expr =>
+  operation(op, 'bool', [a, b]);
+export const select = (condition: Expr, a: Expr, b: Expr): Expr =>
+  operation('select', a.type, [condition, a, b]);
+export const convert = (type: ScalarType, value: Expr): Expr => operation('convert', type, [value]);
+export const bitcast = (type: ScalarType, value: Expr): Expr => operation('bitcast', type, [value]);
+export const offset = (pointer: Expr, bytes: Expr): Expr => operation('offset', 'ptr', [pointer, bytes]);
+
+/** The region and the u32 byte offset of a resolved pointer. */
+export function placeOf(pointer: Expr): { region: Region; bytes: Expr } {
+  if (pointer.kind === 'region') return { region: pointer.region, bytes: u32(0) };
+  if (pointer.kind === 'op' && pointer.op === 'offset' && pointer.operands[0]!.kind === 'region') {
+    return { region: pointer.operands[0]!.region, bytes: pointer.operands[1]! };
+  }
+  throw new Error('The pointer has not been resolved.');
+}

@@ -1,0 +1,283 @@
+/**
+ * The intermediate form that both emitters read: typed, structured and scalar.
+ *
+ * - A vector is one value per lane. Only loads and stores still have lanes, because width matters to memory.
+ * - Expressions are pure and read only locals, so they may be moved, repeated or dropped.
+ * - Arrays, structs and variables whose address is taken live in allocations. Offsets count bytes.
+ * - There is no `goto`, no fall-through and no recursion.
+ */
+import type { Location } from '../diagnostics';
+import type { KernelSignature } from '../signature';
+
+export type IntegerType = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64';
+export type FloatType = 'f32' | 'f64';
+/** A `ptr` has no address space and takes four bytes. Images are pointers to their pixels. */
+export type ScalarType = 'bool' | IntegerType | FloatType | 'ptr';
+
+/** A mutable scalar of one function, known by identity. Its name is the user's text and need not be unique. */
+export interface Local {
+  readonly name: string;
+  readonly type: ScalarType;
+  /** On a parameter: make a copy of the function for each constant passed. Samplers are marked so. */
+  readonly specialise?: boolean;
+}
+
+/** A variable in memory. As nothing recurses, a private one exists once per work-item. */
+export interface Allocation {
+  readonly kind: 'allocation';
+  readonly name: string;
+  readonly space: 'private' | 'local' | 'constant';
+  readonly size: number;
+  readonly align: number;
+  /** Present exactly in the constant space. */
+  readonly contents?: ConstantContents;
+}
+
+export interface ConstantContents {
+  readonly bytes: Uint8Array;
+  /** The pointers among the bytes: the four at `at` hold the address of `target` plus `offset`. */
+  readonly pointers: readonly { readonly at: number; readonly target: Allocation; readonly offset: number }[];
+}
+
+/** The memory behind a kernel argument: a buffer, an image, local memory, or a struct's read-only bytes. */
+export interface ArgumentRegion {
+  readonly kind: 'argument';
+  readonly index: number;
+}
+
+/** What a pointer can point into, known by identity: take all but allocations from `build.ts`. */
+export type Region = Allocation | ArgumentRegion | { readonly kind: 'printf' } | { readonly kind: 'null' };
+
+/**
+ * Operands have the result's type unless a comment says otherwise. Integer arithmetic wraps at the type's width,
+ * and the type says whether it is signed.
+ */
+export type Operation =
+  // Integers and floats. Integer division by zero gives any value but never traps.
+  | 'add'
+  | 'sub'
+  | 'mul'
+  | 'div'
+  | 'neg'
+  // Any value if an operand is NaN.
+  | 'min'
+  | 'max'
+  // Integers; `and`, `or`, `xor` and `not` also take bools, and do not short-circuit.
+  | 'rem'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'not'
+  // The count is a u32, taken modulo the type's width.
+  | 'shl'
+  | 'shr'
+  // u32 only. `clz` and `ctz` of 0 are 32.
+  | 'mulHi'
+  | 'clz'
+  | 'ctz'
+  | 'popcount'
+  // Floats. `mad` may round once or twice, `fma` as `Target.fusedFma` says; `div` and `sqrt` meet OpenCL's bounds.
+  | 'mad'
+  | 'fma'
+  | 'abs'
+  | 'floor'
+  | 'ceil'
+  | 'trunc'
+  | 'rint'
+  | 'sqrt'
+  | 'rsqrt'
+  // Floats, with the device's own accuracy.
+  | 'nativeDiv'
+  | 'nativeSin'
+  | 'nativeCos'
+  | 'nativeExp2'
+  | 'nativeLog2'
+  // Two operands of any one type give a bool. With a NaN, only `ne` is true.
+  | 'eq'
+  | 'ne'
+  | 'lt'
+  | 'le'
+  // (bool condition, value if true, value if false)
+  | 'select'
+  // C's conversion between any two types but to bool; pointers convert to and from u32 only. Floats become integers
+  // toward zero (any value if out of range), and everything becomes a float to the nearest even.
+  | 'convert'
+  // Between integers and floats of one size.
+  | 'bitcast'
+  // (ptr, u32 bytes), wrapping, gives a ptr.
+  | 'offset';
+
+export type LaunchValue =
+  | 'globalId'
+  | 'localId'
+  | 'groupId'
+  | 'globalSize'
+  | 'localSize'
+  | 'enqueuedLocalSize'
+  | 'numGroups'
+  | 'globalOffset'
+  | 'workDim';
+
+export type Dimension = 0 | 1 | 2;
+
+/** A 1D or 2D array's layers are `slicePitch` apart. Unused extents are 1. Formats are CL_* values. */
+export type ImageProperty =
+  'channelOrder' | 'channelType' | 'width' | 'height' | 'depth' | 'arraySize' | 'rowPitch' | 'slicePitch';
+
+/** A bigint for 64-bit integers, else a number; a bool is 0 or 1. Always within the type's range. */
+export type ConstantValue = number | bigint;
+
+export interface Constant {
+  readonly kind: 'constant';
+  readonly type: ScalarType;
+  readonly value: ConstantValue;
+}
+
+export interface Op {
+  readonly kind: 'op';
+  readonly type: ScalarType;
+  readonly op: Operation;
+  readonly operands: readonly Expr[];
+}
+
+export type Expr =
+  | Constant
+  | Op
+  | { readonly kind: 'local'; readonly type: ScalarType; readonly local: Local }
+  /** A pointer to the start of a region. */
+  | { readonly kind: 'region'; readonly type: 'ptr'; readonly region: Region }
+  /** The scalar `offset` bytes into a by-value kernel argument. A sampler is a u32 of CLK_* bits. */
+  | { readonly kind: 'argument'; readonly type: ScalarType; readonly index: number; readonly offset: number }
+  | {
+      readonly kind: 'launch';
+      readonly type: 'u32';
+      readonly value: LaunchValue;
+      readonly dimension: Dimension;
+    }
+  | { readonly kind: 'image'; readonly type: 'u32'; readonly property: ImageProperty; readonly image: Expr }
+  /** The flat address that this launch gives a buffer argument. Only made by pointer resolution. */
+  | { readonly kind: 'address'; readonly type: 'u32'; readonly index: number };
+
+interface MemoryOperation {
+  readonly pointer: Expr;
+  /** What the source promises of the address: a `float4` has 16, `vload4` on floats 4, a packed field 1. */
+  readonly align: number;
+  /** Null inside the library, where a fault belongs to the user's call that led there. */
+  readonly location: Location | null;
+}
+
+/** Reads consecutive scalars of one type, never bools, into `targets`. */
+export interface Load extends MemoryOperation {
+  readonly kind: 'load';
+  readonly targets: readonly Local[];
+  readonly volatile: boolean;
+}
+
+export interface Store extends MemoryOperation {
+  readonly kind: 'store';
+  readonly values: readonly Expr[];
+  readonly volatile: boolean;
+}
+
+/** Copies `size` bytes from `source`, which is the same place as `pointer` or apart from it. */
+export interface Copy extends MemoryOperation {
+  readonly kind: 'copy';
+  readonly source: Expr;
+  readonly size: number;
+}
+
+/** Sets `size` bytes to zero. */
+export interface Clear extends MemoryOperation {
+  readonly kind: 'clear';
+  readonly size: number;
+}
+
+export type AtomicOperation =
+  'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+
+/** A relaxed read-modify-write of an i32 or u32. `target` gets the old value. */
+export interface Atomic extends MemoryOperation {
+  readonly kind: 'atomic';
+  readonly op: AtomicOperation;
+  readonly target: Local;
+  /** One value; for `compareExchange`, which never fails spuriously, the expected one and the new one. */
+  readonly operands: readonly Expr[];
+}
+
+export type MemoryStatement = Load | Store | Copy | Clear | Atomic;
+
+export interface Call {
+  readonly kind: 'call';
+  readonly callee: IrFunction;
+  readonly operands: readonly Expr[];
+  /** One per result of the callee, assigned after all operands were read. */
+  readonly targets: readonly Local[];
+  readonly location: Location | null;
+}
+
+/**
+ * Runs `body`, then `continuing`, until a `break` or until `exitIf` holds after `continuing`. `continue` goes to
+ * `continuing`, which holds no jump out of itself. A `for` loop's body starts with `if (!condition) break`.
+ */
+export interface Loop {
+  readonly kind: 'loop';
+  readonly body: Block;
+  readonly continuing: Block;
+  readonly exitIf: Expr | null;
+  /** From `#pragma unroll` or `opencl_unroll_hint`: a count, where Infinity means fully and 1 means never. */
+  readonly unroll?: number;
+}
+
+/** The selector is an i32 or u32. A `break` leaves the innermost loop or switch. */
+export interface Switch {
+  readonly kind: 'switch';
+  readonly selector: Expr;
+  readonly cases: readonly { readonly values: readonly number[]; readonly body: Block }[];
+  readonly otherwise: Block;
+}
+
+export type Statement =
+  | MemoryStatement
+  | Call
+  | Loop
+  | Switch
+  | { readonly kind: 'assign'; readonly target: Local; readonly value: Expr }
+  | { readonly kind: 'if'; readonly condition: Expr; readonly accept: Block; readonly reject: Block }
+  | { readonly kind: 'break' | 'continue' }
+  | { readonly kind: 'return'; readonly values: readonly Expr[] }
+  /** A private variable's lifetime starts: from here it holds nothing until it is written. */
+  | { readonly kind: 'declare'; readonly allocation: Allocation }
+  /** `flags` is a u32 of CLK_LOCAL_MEM_FENCE (1), CLK_GLOBAL_MEM_FENCE (2) and CLK_IMAGE_MEM_FENCE (4). */
+  | { readonly kind: 'barrier'; readonly flags: Expr; readonly location: Location | null };
+
+export type Block = readonly Statement[];
+
+/** Locals need no declaring, and parameters may be assigned. Running off the end returns any values. */
+export interface IrFunction {
+  readonly name: string;
+  readonly parameters: readonly Local[];
+  readonly results: readonly ScalarType[];
+  readonly body: Block;
+}
+
+/** One call of `printf`, whose number the kernel writes before the values. */
+export interface PrintfSite {
+  readonly format: string;
+  readonly operands: readonly { readonly type: ScalarType; readonly lanes: number }[];
+}
+
+export interface IrKernel {
+  readonly signature: KernelSignature;
+  /** Takes and returns nothing: it reads the arguments and calls the kernel's function. */
+  readonly entry: IrFunction;
+  /** Whether the build options allow reassociation, and ignoring NaN and infinity. */
+  readonly unsafeMath: boolean;
+  readonly finiteMath: boolean;
+}
+
+export interface IrModule {
+  readonly kernels: readonly IrKernel[];
+  readonly printfSites: readonly PrintfSite[];
+  /** The string literals that `%s` may print, by the number that the kernel writes for them. */
+  readonly printfStrings: readonly string[];
+}

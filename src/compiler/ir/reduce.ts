@@ -1,0 +1,97 @@
+/** Algebraic identities that hold for every input, NaN and signed zero included. */
+import { apply, compare, constant, convert, offset, select } from './build';
+import type { Expr, Op } from './ir';
+import { isFloat, isInteger, isSigned, sizeOf } from './scalar';
+
+export const isOp = <Name extends Op['op']>(expr: Expr, op: Name): expr is Op & { op: Name } =>
+  expr.kind === 'op' && expr.op === op;
+const equals = (expr: Expr, value: number): boolean =>
+  expr.kind === 'constant' && Number(expr.value) === value;
+const commutative = new Set<Op['op']>(['add', 'mul', 'and', 'or', 'xor']);
+
+/** A simpler equal of `expr`, if there is one. */
+export function reduce(expr: Op): Expr | undefined {
+  const { op, type } = expr;
+  const [a, b, c] = expr.operands as [Expr, Expr, Expr];
+  switch (op) {
+    case 'select':
+      if (a.kind === 'constant') return a.value ? b : c;
+      if (type === 'bool' && equals(c, 0)) return apply('and', a, b);
+      return type === 'bool' && equals(b, 1) ? apply('or', a, c) : undefined;
+    case 'convert':
+      return reduceConversion(expr, a);
+    case 'bitcast':
+      if (isInteger(type) && isInteger(a.type)) return convert(type, a);
+      if (isOp(a, 'bitcast') && a.operands[0]!.type === type) return a.operands[0];
+      return a.type === type ? a : undefined;
+    case 'offset':
+      if (isOp(a, 'offset')) return offset(a.operands[0]!, apply('add', a.operands[1]!, b));
+      return equals(b, 0) ? a : undefined;
+    case 'not':
+    case 'neg':
+      return isOp(a, op) ? a.operands[0] : undefined;
+    case 'eq':
+    case 'ne':
+    case 'lt':
+      return reduceTruthTest(op, a, b);
+    default:
+      return isFloat(type) ? undefined : reduceInteger(expr, a, b);
+  }
+}
+
+function reduceConversion({ type }: Op, value: Expr): Expr | undefined {
+  if (value.type === type) return value;
+  if (!isInteger(type) || !isInteger(value.type) || !isOp(value, 'convert')) return undefined;
+  // The middle type is idle if it keeps every bit that the result has, or every value that the source has.
+  const source = value.operands[0]!;
+  if (source.type === 'bool') return convert(type, source);
+  if (!isInteger(source.type)) return undefined;
+  const keepsValue =
+    sizeOf(value.type) > sizeOf(source.type) && (isSigned(value.type) || !isSigned(source.type));
+  return sizeOf(type) <= sizeOf(value.type) || keepsValue ? convert(type, source) : undefined;
+}
+
+/** C turns each comparison into an integer and tests it again; this undoes the round trip. */
+function reduceTruthTest(op: 'eq' | 'ne' | 'lt', a: Expr, b: Expr): Expr | undefined {
+  if (b.kind !== 'constant' || a.kind !== 'op' || !isInteger(a.type)) return undefined;
+  const [condition, ifTrue, ifFalse] = asChoice(a) ?? [];
+  if (!condition || ifTrue?.kind !== 'constant' || ifFalse?.kind !== 'constant') return undefined;
+  const [whenTrue, whenFalse] = [compare(op, ifTrue, b), compare(op, ifFalse, b)];
+  return equals(whenTrue, 0) && equals(whenFalse, 1)
+    ? apply('not', condition)
+    : select(condition, whenTrue, whenFalse);
+}
+
+function asChoice(expr: Op): readonly Expr[] | undefined {
+  if (expr.op === 'select') return expr.operands;
+  if (expr.op !== 'convert' || expr.operands[0]!.type !== 'bool') return undefined;
+  return [expr.operands[0]!, constant(expr.type, 1), constant(expr.type, 0)];
+}
+
+function reduceInteger({ op, type }: Op, a: Expr, b: Expr | undefined): Expr | undefined {
+  if (!b) return undefined;
+  if (commutative.has(op) && a.kind === 'constant' && b.kind !== 'constant') return apply(op, b, a);
+  if (b.kind !== 'constant') return undefined;
+  if (commutative.has(op) && isOp(a, op) && a.operands[1]!.kind === 'constant') {
+    return apply(op, a.operands[0]!, apply(op, a.operands[1]!, b));
+  }
+  const allOnes = b.value === constant(type, -1).value;
+  switch (op) {
+    case 'add':
+    case 'sub':
+    case 'xor':
+    case 'shl':
+    case 'shr':
+      return equals(b, 0) ? a : undefined;
+    case 'or':
+      return equals(b, 0) ? a : allOnes ? b : undefined;
+    case 'and':
+      return equals(b, 0) ? b : allOnes ? a : undefined;
+    case 'mul':
+      return equals(b, 0) ? b : equals(b, 1) ? a : undefined;
+    case 'div':
+      return equals(b, 1) ? a : undefined;
+    default:
+      return undefined;
+  }
+}

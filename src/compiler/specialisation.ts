@@ -1,0 +1,48 @@
+import type { Size3 } from '../common/size3';
+import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
+
+/** What code may assume of one argument. Whatever is assumed here folds away. */
+export type ArgumentFacts =
+  | { readonly kind: 'value' | 'buffer' | 'null' }
+  | { readonly kind: 'local'; readonly size: number }
+  | { readonly kind: 'sampler'; readonly bits: number }
+  | { readonly kind: 'image'; readonly channelOrder: number; readonly channelType: number };
+
+export interface Specialisation {
+  readonly arguments: readonly ArgumentFacts[];
+  /** The size of the groups that will run, or null to read it at run time. */
+  readonly localSize: Size3 | null;
+}
+
+/**
+ * A kernel ready for an emitter. No local, operand or loaded value is a `ptr` any more: each memory statement's
+ * pointer is `offset(region, bytes)` (read it with `placeOf`), and each `image` expression names an argument region.
+ * An access to the null region is one through a null or wild pointer.
+ */
+export interface ResolvedKernel {
+  readonly kernel: IrKernel;
+  /** Callees come before their callers, so the entry is last. */
+  readonly functions: readonly IrFunction[];
+  /** The regions that some statement accesses. */
+  readonly regions: ReadonlyMap<Region, { readonly written: boolean }>;
+  /** The bytes of each constant allocation among them, with the pointers filled in. */
+  readonly constants: ReadonlyMap<Allocation, Uint8Array>;
+}
+
+/**
+ * Flat addresses below this belong to null, allocations and local arguments. A back end places buffers above it, a
+ * multiple of 256 apart, so that arguments which share bytes also share addresses.
+ */
+export const FIRST_BUFFER_ADDRESS = 0x0400_0000;
+
+/** What a back end needs to know of a kernel whatever its arguments. */
+export interface KernelFacts {
+  /** For each parameter, how the kernel may use the memory behind it. */
+  readonly access: readonly ('none' | 'read' | 'write')[];
+  /** Whether work-items can tell how they are grouped. If not, a back end may group and pad them as it likes. */
+  readonly observesGroups: boolean;
+  readonly usesPrintf: boolean;
+  /** Without `local` arguments. */
+  readonly localMemorySize: number;
+  readonly privateMemorySize: number;
+}

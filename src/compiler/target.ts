@@ -1,0 +1,18 @@
+/** What the compiler must know of the device that it compiles for. */
+export interface Target {
+  /** The size of pointers and `size_t`. Code is only generated for 32; 64 serves for checking and signatures. */
+  readonly addressBits: 32 | 64;
+  /** Each is defined as a macro. `cl_khr_fp64` makes `double` usable. */
+  readonly extensions: readonly string[];
+  /** OpenCL C 3.0 feature macros, such as `__opencl_c_images`. */
+  readonly features: readonly string[];
+  /** The value of `__OPENCL_VERSION__`, such as 300. */
+  readonly deviceVersion: number;
+  /** What `-cl-std` may ask for, such as [100, 110, 120, 300]. */
+  readonly languageVersions: readonly number[];
+  readonly embeddedProfile: boolean;
+  readonly imageSupport: boolean;
+  /** Whether the `fma` operation rounds once. If not, the library brings its own. */
+  readonly fusedFma: boolean;
+  readonly floatDenormals: boolean;
+}

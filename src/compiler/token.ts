@@ -1,0 +1,28 @@
+import type { Location } from './diagnostics';
+
+export interface Token {
+  /** Keywords are identifiers here. A `pragma` holds the words after `#pragma`, joined by single spaces. */
+  readonly kind: 'identifier' | 'number' | 'character' | 'string' | 'punctuator' | 'pragma' | 'end';
+  /** As spelled: a literal keeps its quotes, escapes and suffix. */
+  readonly text: string;
+  readonly location: Location;
+}
+
+/** The build options that still matter after preprocessing. */
+export interface LanguageOptions {
+  /** The value of `__OPENCL_C_VERSION__`, such as 120. */
+  readonly version: number;
+  readonly singlePrecisionConstants: boolean;
+  /** Set by `-cl-finite-math-only` and `-cl-fast-relaxed-math`. */
+  readonly finiteMath: boolean;
+  /** Set by `-cl-unsafe-math-optimizations` and `-cl-fast-relaxed-math`. */
+  readonly unsafeMath: boolean;
+  /** Always set below OpenCL C 2.0. */
+  readonly uniformWorkGroups: boolean;
+}
+
+/** One preprocessed source. Its last token is of kind `end`. */
+export interface PreprocessedUnit {
+  readonly tokens: readonly Token[];
+  readonly options: LanguageOptions;
+}

@@ -1,0 +1,53 @@
+import { defineConfig } from 'vitest/config';
+import { probeSetup, setups } from './test/support/setups.mjs';
+
+const onWebGpu = ['api', 'device', 'webgpu'];
+/** The folders under test/ that run on each setup. */
+const folders = {
+  null: ['api', 'null'],
+  cpu: ['api', 'device', 'cpu'],
+  native: ['api', 'device', 'native'],
+  swiftshader: onWebGpu,
+  lavapipe: ['device'],
+  webgpu: onWebGpu,
+};
+
+function availableSetups() {
+  const named = process.argv.flatMap((word, at) => (process.argv[at - 1] === '--project' ? [word] : []));
+  if (named.length > 0) return named.filter((name) => name in setups);
+
+  const absent = ['native', 'swiftshader', 'lavapipe'].filter((name) => !probeSetup(name));
+  if (absent.length > 0) {
+    const warning = `NOT TESTED, because absent: ${absent.join(', ')}. "npm run drivers" installs them.`;
+    if (process.env.STRICTCL_REQUIRE_BACKENDS) throw new Error(warning);
+    const rule = '!'.repeat(warning.length);
+    process.on('exit', () => console.error(`\n${rule}\n${warning}\n${rule}`));
+  }
+  // The default adapter is only worth a run of its own if the software ones do not already cover it.
+  const adapter = probeSetup('webgpu');
+  if (!adapter || (!adapter.isGpu && !absent.includes('swiftshader'))) absent.push('webgpu');
+  return Object.keys(setups).filter((name) => !absent.includes(name));
+}
+
+function project(name, include, env) {
+  return {
+    test: {
+      name,
+      env: { ...env, STRICTCL_TEST_SETUP: name },
+      include: include.map((folder) => `test/${folder}/**/*.test.mjs`),
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      // Node itself loads the built files, so that c8 sees them and all imports share one instance.
+      server: { deps: { external: [/\/dist\//] } },
+    },
+  };
+}
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('unit', ['unit'], setups.null),
+      ...availableSetups().map((name) => project(name, folders[name], setups[name])),
+    ],
+  },
+});
