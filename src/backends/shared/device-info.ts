@@ -1,0 +1,257 @@
+/** What the back ends that use our compiler say of themselves. Absent features follow appendix H of the API. */
+import type { Size3 } from '../../common/size3';
+import { PRINTF_BUFFER_SIZE } from '../../compiler/printf';
+import type { Target } from '../../compiler/target';
+import { CL } from '../../spec/constants';
+import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
+import type { NameVersion } from '../../spec/info-types';
+
+const { version: packageVersion } = require('../../../package.json') as { version: string };
+
+export interface DeviceLimits {
+  readonly name: string;
+  readonly vendor: string;
+  readonly vendorId: number;
+  /** A CL_DEVICE_TYPE_* bit. */
+  readonly type: number;
+  readonly computeUnits: number;
+  readonly maxGroupSize: number;
+  readonly maxItemSizes: Size3;
+  readonly preferredGroupMultiple: number;
+  readonly globalMemorySize: number;
+  readonly maxAllocationSize: number;
+  readonly localMemorySize: number;
+  /** Whether the device's memory is the host's. */
+  readonly unifiedMemory: boolean;
+  /** CL_FP_* bits beyond round to nearest, infinity and NaN, which every device has. */
+  readonly floatCapabilities: number;
+  /** What the origin of a sub-buffer must be a multiple of, in bytes: at least and by default 128. */
+  readonly baseAlignment?: number;
+  /** Nanoseconds; 1 by default. */
+  readonly timerResolution?: number;
+  readonly doubles?: boolean;
+  readonly coarseSvm?: boolean;
+}
+
+const MiB = 2 ** 20;
+
+export function makeVersion(major: number, minor: number): number {
+  return (major << 22) | (minor << 12);
+}
+
+export function withVersion(names: readonly string[], version = makeVersion(1, 0)): NameVersion[] {
+  return names.map((name) => ({ name, version }));
+}
+
+/** A platform has the extensions that all its devices have, and the full profile only if all do. */
+export function translatedPlatformInfo(name: string, devices: readonly DeviceInfo[]): PlatformInfo {
+  const extensions = devices[0]!.DEVICE_EXTENSIONS_WITH_VERSION.filter((extension) =>
+    devices.every((device) => device.DEVICE_EXTENSIONS.split(' ').includes(extension.name)),
+  );
+  const full = devices.every((device) => device.DEVICE_PROFILE === 'FULL_PROFILE');
+  return {
+    PLATFORM_PROFILE: full ? 'FULL_PROFILE' : 'EMBEDDED_PROFILE',
+    PLATFORM_VERSION: `OpenCL 3.0 strictcl ${packageVersion}`,
+    PLATFORM_NAME: name,
+    PLATFORM_VENDOR: 'strictcl',
+    PLATFORM_EXTENSIONS: extensions.map((extension) => extension.name).join(' '),
+    PLATFORM_HOST_TIMER_RESOLUTION: 0,
+    PLATFORM_NUMERIC_VERSION: makeVersion(3, 0),
+    PLATFORM_EXTENSIONS_WITH_VERSION: extensions,
+  };
+}
+
+export function translatedDeviceInfo(limits: DeviceLimits): DeviceInfo {
+  return {
+    ...identity(limits),
+    ...execution(limits),
+    ...memory(limits),
+    ...arithmetic(limits),
+    ...language(limits),
+    ...images(limits),
+    ...absentFeatures,
+  };
+}
+
+function meetsFullProfile(limits: DeviceLimits): boolean {
+  const leastAllocation = Math.max(Math.min(1024 * MiB, limits.globalMemorySize / 4), 32 * MiB);
+  return limits.localMemorySize >= 32 * 1024 && limits.maxAllocationSize >= leastAllocation;
+}
+
+function identity(limits: DeviceLimits) {
+  return {
+    DEVICE_TYPE: limits.type,
+    DEVICE_NAME: limits.name,
+    DEVICE_VENDOR: limits.vendor,
+    DEVICE_VENDOR_ID: limits.vendorId,
+    DEVICE_PROFILE: meetsFullProfile(limits) ? 'FULL_PROFILE' : 'EMBEDDED_PROFILE',
+    DEVICE_VERSION: 'OpenCL 3.0 strictcl',
+    DEVICE_NUMERIC_VERSION: makeVersion(3, 0),
+    DRIVER_VERSION: packageVersion,
+    // The format is prescribed, and no version of the conformance tests has been passed.
+    DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: 'v0000-01-01-00',
+    DEVICE_AVAILABLE: true,
+    DEVICE_ENDIAN_LITTLE: true,
+    DEVICE_ADDRESS_BITS: 32,
+  };
+}
+
+function execution(limits: DeviceLimits) {
+  return {
+    DEVICE_MAX_COMPUTE_UNITS: limits.computeUnits,
+    DEVICE_MAX_CLOCK_FREQUENCY: 0,
+    DEVICE_MAX_WORK_ITEM_DIMENSIONS: 3,
+    DEVICE_MAX_WORK_GROUP_SIZE: limits.maxGroupSize,
+    DEVICE_MAX_WORK_ITEM_SIZES: limits.maxItemSizes,
+    DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: limits.preferredGroupMultiple,
+    DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: true,
+    DEVICE_MAX_PARAMETER_SIZE: 4096,
+    DEVICE_EXECUTION_CAPABILITIES: CL.EXEC_KERNEL,
+    DEVICE_QUEUE_PROPERTIES: CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE,
+    DEVICE_PROFILING_TIMER_RESOLUTION: limits.timerResolution ?? 1,
+    DEVICE_PREFERRED_INTEROP_USER_SYNC: true,
+    DEVICE_PRINTF_BUFFER_SIZE: PRINTF_BUFFER_SIZE,
+  };
+}
+
+function memory(limits: DeviceLimits) {
+  return {
+    DEVICE_GLOBAL_MEM_SIZE: limits.globalMemorySize,
+    DEVICE_MAX_MEM_ALLOC_SIZE: limits.maxAllocationSize,
+    DEVICE_MAX_CONSTANT_BUFFER_SIZE: limits.maxAllocationSize,
+    DEVICE_MAX_CONSTANT_ARGS: 32,
+    DEVICE_MEM_BASE_ADDR_ALIGN: 8 * Math.max(128, limits.baseAlignment ?? 0),
+    DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: 128,
+    DEVICE_GLOBAL_MEM_CACHE_TYPE: CL.NONE,
+    DEVICE_GLOBAL_MEM_CACHELINE_SIZE: 0,
+    DEVICE_GLOBAL_MEM_CACHE_SIZE: 0,
+    DEVICE_LOCAL_MEM_TYPE: limits.type === CL.DEVICE_TYPE_CPU ? CL.GLOBAL : CL.LOCAL,
+    DEVICE_LOCAL_MEM_SIZE: limits.localMemorySize,
+    DEVICE_ERROR_CORRECTION_SUPPORT: false,
+    DEVICE_HOST_UNIFIED_MEMORY: limits.unifiedMemory,
+    DEVICE_SVM_CAPABILITIES: limits.coarseSvm ? CL.DEVICE_SVM_COARSE_GRAIN_BUFFER : 0,
+    DEVICE_ATOMIC_MEMORY_CAPABILITIES: CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
+    DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_ORDER_ACQ_REL | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
+    DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: 0,
+    DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: 0,
+    DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: 0,
+  };
+}
+
+function arithmetic({ floatCapabilities, doubles }: DeviceLimits) {
+  const everyFloat = CL.FP_ROUND_TO_NEAREST | CL.FP_INF_NAN;
+  return {
+    DEVICE_SINGLE_FP_CONFIG: everyFloat | floatCapabilities,
+    DEVICE_DOUBLE_FP_CONFIG: doubles ? everyFloat | CL.FP_DENORM | CL.FP_FMA : 0,
+    DEVICE_HALF_FP_CONFIG: 0,
+    DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: 1,
+    DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: 1,
+    DEVICE_PREFERRED_VECTOR_WIDTH_INT: 1,
+    DEVICE_PREFERRED_VECTOR_WIDTH_LONG: 1,
+    DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: 1,
+    DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
+    DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 0,
+    DEVICE_NATIVE_VECTOR_WIDTH_CHAR: 1,
+    DEVICE_NATIVE_VECTOR_WIDTH_SHORT: 1,
+    DEVICE_NATIVE_VECTOR_WIDTH_INT: 1,
+    DEVICE_NATIVE_VECTOR_WIDTH_LONG: 1,
+    DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: 1,
+    DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
+    DEVICE_NATIVE_VECTOR_WIDTH_HALF: 0,
+  };
+}
+
+function language(limits: DeviceLimits) {
+  const extensions = [
+    'cl_khr_byte_addressable_store',
+    'cl_khr_global_int32_base_atomics',
+    'cl_khr_global_int32_extended_atomics',
+    'cl_khr_local_int32_base_atomics',
+    'cl_khr_local_int32_extended_atomics',
+    'cl_khr_3d_image_writes',
+    'cl_khr_image2d_from_buffer',
+    ...(limits.doubles ? ['cl_khr_fp64'] : []),
+    ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
+  ];
+  const features = [
+    '__opencl_c_images',
+    '__opencl_c_3d_image_writes',
+    '__opencl_c_int64',
+    ...(limits.doubles ? ['__opencl_c_fp64'] : []),
+  ];
+  const versions = [makeVersion(1, 0), makeVersion(1, 1), makeVersion(1, 2), makeVersion(3, 0)];
+  return {
+    DEVICE_COMPILER_AVAILABLE: true,
+    DEVICE_LINKER_AVAILABLE: true,
+    // This names the latest version that is wholly supported, and 3.0 is no superset of 2.0.
+    DEVICE_OPENCL_C_VERSION: 'OpenCL C 1.2 strictcl',
+    DEVICE_OPENCL_C_ALL_VERSIONS: versions.map((version) => ({ name: 'OpenCL C', version })),
+    DEVICE_OPENCL_C_FEATURES: withVersion(features, makeVersion(3, 0)),
+    DEVICE_EXTENSIONS: extensions.join(' '),
+    DEVICE_EXTENSIONS_WITH_VERSION: withVersion(extensions),
+  };
+}
+
+function images(limits: DeviceLimits) {
+  const largestPixel = 16;
+  return {
+    DEVICE_IMAGE_SUPPORT: true,
+    DEVICE_MAX_READ_IMAGE_ARGS: 128,
+    DEVICE_MAX_WRITE_IMAGE_ARGS: 64,
+    DEVICE_MAX_SAMPLERS: 16,
+    DEVICE_IMAGE2D_MAX_WIDTH: 16384,
+    DEVICE_IMAGE2D_MAX_HEIGHT: 16384,
+    DEVICE_IMAGE3D_MAX_WIDTH: 2048,
+    DEVICE_IMAGE3D_MAX_HEIGHT: 2048,
+    DEVICE_IMAGE3D_MAX_DEPTH: 2048,
+    DEVICE_IMAGE_MAX_BUFFER_SIZE: Math.floor(limits.maxAllocationSize / largestPixel),
+    DEVICE_IMAGE_MAX_ARRAY_SIZE: 2048,
+    DEVICE_IMAGE_PITCH_ALIGNMENT: 1,
+    DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 1,
+  };
+}
+
+const absentFeatures = {
+  DEVICE_MAX_READ_WRITE_IMAGE_ARGS: 0,
+  DEVICE_BUILT_IN_KERNELS: '',
+  DEVICE_BUILT_IN_KERNELS_WITH_VERSION: [],
+  DEVICE_IL_VERSION: '',
+  DEVICE_ILS_WITH_VERSION: [],
+  DEVICE_PARTITION_MAX_SUB_DEVICES: 0,
+  DEVICE_PARTITION_PROPERTIES: [0],
+  DEVICE_PARTITION_AFFINITY_DOMAIN: 0,
+  DEVICE_PARTITION_TYPE: [],
+  DEVICE_MAX_GLOBAL_VARIABLE_SIZE: 0,
+  DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: 0,
+  DEVICE_DEVICE_ENQUEUE_CAPABILITIES: 0,
+  DEVICE_QUEUE_ON_DEVICE_PROPERTIES: 0,
+  DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: 0,
+  DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: 0,
+  DEVICE_MAX_ON_DEVICE_QUEUES: 0,
+  DEVICE_MAX_ON_DEVICE_EVENTS: 0,
+  DEVICE_PIPE_SUPPORT: false,
+  DEVICE_MAX_PIPE_ARGS: 0,
+  DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: 0,
+  DEVICE_PIPE_MAX_PACKET_SIZE: 0,
+  DEVICE_MAX_NUM_SUB_GROUPS: 0,
+  DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: false,
+  DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: false,
+  DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: false,
+} as const;
+
+/** What the compiler must know of any device, translated or not. */
+export function targetOf(info: DeviceInfo, { fusedFma }: { readonly fusedFma: boolean }): Target {
+  const asMacro = (version: number): number => 100 * (version >> 22) + 10 * ((version >> 12) & 0x3ff);
+  return {
+    addressBits: info.DEVICE_ADDRESS_BITS === 64 ? 64 : 32,
+    extensions: info.DEVICE_EXTENSIONS.split(' ').filter(Boolean),
+    features: info.DEVICE_OPENCL_C_FEATURES.map(({ name }) => name),
+    deviceVersion: asMacro(info.DEVICE_NUMERIC_VERSION),
+    languageVersions: info.DEVICE_OPENCL_C_ALL_VERSIONS.map(({ version }) => asMacro(version)),
+    embeddedProfile: info.DEVICE_PROFILE === 'EMBEDDED_PROFILE',
+    imageSupport: info.DEVICE_IMAGE_SUPPORT,
+    fusedFma,
+    floatDenormals: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_DENORM) !== 0,
+  };
+}
