@@ -15,4 +15,6 @@ export interface Target {
   /** Whether the `fma` operation rounds once. If not, the library brings its own. */
   readonly fusedFma: boolean;
   readonly floatDenormals: boolean;
+  /** Keeps each variable that has no initialiser in memory, where a read before any write can be seen. */
+  readonly trackUninitialised?: boolean;
 }
