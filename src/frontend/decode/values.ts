@@ -1,0 +1,150 @@
+/** Decoders of plain values. Each takes the argument's name for its message, and the status that a bad one gets. */
+import { types } from 'node:util';
+import { CLError } from '../../common/error';
+import type { Size3 } from '../../common/size3';
+import type { ErrorName } from '../../spec/errors';
+import { ArgumentTypeError, describe } from './argument-error';
+
+/** C's NULL. */
+export type Nullable<T> = T | null | undefined;
+export type Size = number | bigint;
+export type Flags = Nullable<number | bigint>;
+/** A `cl_bool`: any truthy value counts as true. */
+export type Bool = boolean | number;
+export type HostData = ArrayBufferLike | ArrayBufferView;
+
+export function isNull(value: unknown): value is null | undefined {
+  return value === null || value === undefined;
+}
+
+/** A whole number from 0 up. `null` counts as 0, as it does in the other bindings. */
+export function decodeSize(value: unknown, name: string, status: ErrorName = 'CL_INVALID_VALUE'): number {
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return (value as number) + 0;
+  if (value === null) return 0;
+  if (typeof value !== 'number' && typeof value !== 'bigint') {
+    throw new ArgumentTypeError(status, name, 'number', value, 'a number');
+  }
+  const number = Number(value);
+  if (Number.isSafeInteger(number) && number >= 0) return number;
+  throw new CLError(status, `${name} must be a whole number from 0 to 2^53 - 1, but is ${describe(value)}`);
+}
+
+/** A `cl_uint`: an index, a count or an enumerant. */
+export function decodeUint(value: unknown, name: string, status: ErrorName = 'CL_INVALID_VALUE'): number {
+  if (typeof value === 'number' && value >>> 0 === value) return value >>> 0;
+  if (typeof value === 'bigint' && BigInt.asUintN(32, value) === value) return Number(value);
+  throw new ArgumentTypeError(status, name, 'uint32', value, 'a whole number from 0 to 2^32 - 1');
+}
+
+/** A bit field, of which only the `known` bits may be set. NULL counts as 0. */
+export function decodeFlags(
+  value: unknown,
+  name: string,
+  known: number,
+  status: ErrorName = 'CL_INVALID_VALUE',
+): number {
+  const flags = decodeSize(value ?? 0, name, status);
+  if (flags <= 0x7fffffff && (flags & ~known) === 0) return flags;
+  const unknown = BigInt(flags) & ~BigInt(known);
+  throw new CLError(status, `${name} has the bits 0x${unknown.toString(16)}, which are not allowed here`);
+}
+
+export function decodeString(value: unknown, name: string, status: ErrorName = 'CL_INVALID_VALUE'): string {
+  if (typeof value === 'string') return value;
+  throw new ArgumentTypeError(status, name, 'string', value, 'a string');
+}
+
+export function decodeArray(
+  value: unknown,
+  name: string,
+  status: ErrorName = 'CL_INVALID_VALUE',
+): readonly unknown[] {
+  if (Array.isArray(value)) return value;
+  throw new ArgumentTypeError(status, name, 'array', value, 'an array');
+}
+
+/** An array, item by item. NULL counts as empty. */
+export function decodeList<T>(
+  value: unknown,
+  name: string,
+  decodeItem: (item: unknown, name: string) => T,
+  status: ErrorName = 'CL_INVALID_VALUE',
+): T[] {
+  if (isNull(value)) return [];
+  return Array.from(decodeArray(value, name, status), (item, at) => decodeItem(item, `${name}[${at}]`));
+}
+
+/** Up to three sizes. `missing` fills the rest: 0 for an origin, 1 for a region. */
+export function decodeSize3(value: unknown, name: string, missing: 0 | 1): Size3 {
+  const sizes = decodeList(decodeArray(value, name), name, decodeSize);
+  if (sizes.length < 1 || sizes.length > 3) {
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `${name} must hold one to three numbers, but holds ${sizes.length}`,
+    );
+  }
+  return [sizes[0]!, sizes[1] ?? missing, sizes[2] ?? missing];
+}
+
+export function isHostData(value: unknown): value is HostData {
+  return ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value);
+}
+
+/** A view of fixed length over the user's bytes. Its length becomes 0 if they are detached or shrunk. */
+export function decodeHostData(
+  value: unknown,
+  name: string,
+  status: ErrorName = 'CL_INVALID_VALUE',
+): Uint8Array {
+  if (!isHostData(value)) {
+    throw new ArgumentTypeError(
+      status,
+      name,
+      'host data',
+      value,
+      'a typed array, a Buffer or an ArrayBuffer',
+    );
+  }
+  try {
+    if (!ArrayBuffer.isView(value)) return new Uint8Array(value, 0, value.byteLength);
+    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  } catch {
+    throw new CLError(status, `the memory of ${name} has been detached or shrunk`);
+  }
+}
+
+/** A callback that may be NULL, in which case its `userData` must be too. */
+export function decodeOptionalCallback<F>(callback: Nullable<F>, userData: unknown): F | null {
+  if (!isNull(callback)) return decodeCallback(callback);
+  if (isNull(userData)) return null;
+  throw new CLError('CL_INVALID_VALUE', 'userData is given, but there is no callback to pass it to');
+}
+
+export function decodeCallback<F>(callback: F): F {
+  if (typeof callback === 'function') return callback;
+  throw new ArgumentTypeError('CL_INVALID_VALUE', 'callback', 'function', callback, 'a function');
+}
+
+/**
+ * A flat `[key, value, ...]` list, with or without the closing 0. Null for NULL.
+ * @param status What an unknown or repeated key, or a key without a value, gets.
+ */
+export function decodeProperties(
+  value: unknown,
+  knownKeys: readonly number[],
+  status: ErrorName,
+): Map<number, unknown> | null {
+  if (isNull(value)) return null;
+  const list = decodeArray(value, 'properties', status);
+  const properties = new Map<number, unknown>();
+  for (let at = 0; at < list.length; at += 2) {
+    const key = decodeSize(list[at], `properties[${at}]`, status);
+    if (key === 0) break;
+    const subject = `the property 0x${key.toString(16)} at properties[${at}]`;
+    if (!knownKeys.includes(key)) throw new CLError(status, `${subject} is not supported here`);
+    if (properties.has(key)) throw new CLError(status, `${subject} is given twice`);
+    if (at + 1 === list.length) throw new CLError(status, `${subject} has no value`);
+    properties.set(key, list[at + 1]);
+  }
+  return properties;
+}

@@ -1,0 +1,136 @@
+import { CLError } from '../../common/error';
+import { Context } from '../../objects/context';
+import { Event, UserEvent } from '../../objects/event';
+import type { ContextHandle, EventHandle, QueueHandle } from '../../objects/handle';
+import { eventInfo, profilingInfo } from '../../objects/info/queue';
+import { type Info, queryInfo } from '../../objects/info/table';
+import { endlessWait, failureAfter } from '../../objects/scheduler';
+import type { Work } from '../../objects/work';
+import { CL } from '../../spec/constants';
+import { requireNotEmpty, requireSameContext } from '../../validation/common';
+import { validateCallbackStatus, validateUserEventStatus } from '../../validation/event';
+import { ArgumentTypeError } from '../decode/argument-error';
+import {
+  decodeHandle,
+  decodeHandles,
+  decodeHostQueue,
+  decodeWaitList,
+  type Enqueued,
+  releaseHandle,
+  type WaitList,
+} from '../decode/handles';
+import { type Bool, decodeArray, decodeCallback, decodeUint } from '../decode/values';
+
+const marker: Work = { type: CL.COMMAND_MARKER, command: { kind: 'marker' }, uses: [] };
+const barrier: Work = { type: CL.COMMAND_BARRIER, command: { kind: 'barrier' }, uses: [] };
+
+export function createUserEvent(context: ContextHandle): EventHandle {
+  return new UserEvent(decodeHandle(context, Context, 'context')).handle;
+}
+
+export function setUserEventStatus(event: EventHandle, status: number): void {
+  const target = decodeHandle(event, Event, 'event');
+  if (!(target instanceof UserEvent)) throw new CLError('CL_INVALID_EVENT', 'event is not a user event');
+  if (typeof status !== 'number') {
+    throw new ArgumentTypeError('CL_INVALID_VALUE', 'status', 'number', status, 'a number');
+  }
+  validateUserEventStatus(target, status);
+  target.setStatus(status);
+}
+
+export function waitForEvents(events: readonly EventHandle[]): void {
+  const awaited = decodeEvents(events);
+  const gated = awaited.findIndex((event) => event.gated);
+  if (gated >= 0) throw endlessWait(`events[${gated}] is or`);
+  for (const event of awaited) event.wait();
+  reportFailure(awaited);
+}
+
+export async function waitForEventsAsync(events: readonly EventHandle[]): Promise<void> {
+  const awaited = decodeEvents(events);
+  for (const event of awaited) event.hold();
+  try {
+    await Promise.all(awaited.map((event) => event.settled()));
+    reportFailure(awaited);
+  } finally {
+    for (const event of awaited) event.drop();
+  }
+}
+
+function decodeEvents(events: unknown): Event[] {
+  const decoded = decodeHandles(decodeArray(events, 'events'), Event, 'events');
+  requireNotEmpty(decoded, 'events');
+  for (const [at, event] of decoded.entries())
+    requireSameContext(decoded[0]!.context, event, `events[${at}]`);
+  return decoded;
+}
+
+function reportFailure(events: readonly Event[]): void {
+  const failed = events.find((event) => event.status() < 0);
+  if (failed)
+    throw failureAfter(failed.failure() ?? new CLError(failed.status(), 'the driver gave no reason'));
+}
+
+export function getEventInfo(event: EventHandle, param: number): Info<typeof eventInfo> {
+  const subject = decodeHandle(event, Event, 'event');
+  return queryInfo(eventInfo, subject, decodeUint(param, 'param'), subject.context.platform.version);
+}
+
+export function getEventProfilingInfo(event: EventHandle, param: number): Info<typeof profilingInfo> {
+  const subject = decodeHandle(event, Event, 'event');
+  return queryInfo(profilingInfo, subject, decodeUint(param, 'param'), subject.context.platform.version);
+}
+
+export function setEventCallback<Data>(
+  event: EventHandle,
+  status: number,
+  callback: (event: EventHandle, status: number, userData: Data) => void,
+  userData?: Data,
+): void {
+  const target = decodeHandle(event, Event, 'event');
+  const awaited = decodeUint(status, 'status');
+  validateCallbackStatus(awaited);
+  decodeCallback(callback);
+  target.notify(awaited, (reached) => callback(target.expose(), reached, userData as Data));
+}
+
+export function retainEvent(event: EventHandle): void {
+  decodeHandle(event, Event, 'event').retain();
+}
+
+export function releaseEvent(event: EventHandle): void {
+  releaseHandle(event, Event, 'event');
+}
+
+export function enqueueMarkerWithWaitList(
+  queue: QueueHandle,
+  waitList?: WaitList,
+  wantEvent?: Bool,
+): Enqueued {
+  const target = decodeHostQueue(queue);
+  return target.enqueue(marker, decodeWaitList(waitList, target.context), false, wantEvent);
+}
+
+export function enqueueBarrierWithWaitList(
+  queue: QueueHandle,
+  waitList?: WaitList,
+  wantEvent?: Bool,
+): Enqueued {
+  const target = decodeHostQueue(queue);
+  return target.enqueue(barrier, decodeWaitList(waitList, target.context), false, wantEvent);
+}
+
+export function enqueueMarker(queue: QueueHandle, wantEvent?: Bool): Enqueued {
+  return enqueueMarkerWithWaitList(queue, null, wantEvent);
+}
+
+export function enqueueBarrier(queue: QueueHandle): void {
+  enqueueBarrierWithWaitList(queue);
+}
+
+export function enqueueWaitForEvents(queue: QueueHandle, events: readonly EventHandle[]): void {
+  const target = decodeHostQueue(queue);
+  const awaited = decodeEvents(events);
+  requireSameContext(target.context, awaited[0]!, 'events[0]');
+  target.enqueue(barrier, awaited, false, false);
+}

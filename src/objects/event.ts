@@ -1,0 +1,107 @@
+import { CLError } from '../common/error';
+import { CL } from '../spec/constants';
+import { errorCodes } from '../spec/errors';
+import { runLater } from './callbacks';
+import { Completion } from './completion';
+import type { Context } from './context';
+import { Gate } from './gate';
+import { CLObject } from './object';
+import type { Queue } from './queue';
+
+const noParents: readonly CLObject[] = [];
+
+export class Event extends CLObject<'event'> {
+  static readonly kind = { name: 'event', label: 'CLEvent', invalid: 'CL_INVALID_EVENT' } as const;
+  readonly completion: Completion;
+  /** Set for a user event, and for a command that had to wait for one. */
+  gate: Gate | null = null;
+
+  /** A command's event keeps nothing else alive and is unknown to the collector, so it is cheap to leak. */
+  constructor(
+    readonly context: Context,
+    readonly queue: Queue | null,
+    readonly commandType: number,
+  ) {
+    const completion = new Completion(queue ? CL.QUEUED : CL.SUBMITTED);
+    super(Event.kind, completion, queue ? noParents : [context], queue ? 'manual' : 'collected');
+    this.completion = completion;
+  }
+
+  /** Whether it waits for a user event that has not been set. */
+  get gated(): boolean {
+    return this.gate?.closed ?? false;
+  }
+
+  status(): number {
+    return this.completion.status();
+  }
+
+  /** Why the status is negative. Its queue then has no need to report that again. */
+  failure(): CLError | null {
+    const failure = this.completion.failure();
+    if (failure) this.queue?.scheduler.forget(failure);
+    return failure;
+  }
+
+  /** Only if it is not gated. */
+  wait(): void {
+    this.completion.backend?.wait();
+  }
+
+  /** Resolves with the final status. */
+  async settled(): Promise<number> {
+    this.hold();
+    try {
+      await this.gate?.opened();
+      await this.completion.settled();
+      return this.status();
+    } finally {
+      this.drop();
+    }
+  }
+
+  /** Calls back later, with `status` once that has been reached, or with the error that the command ended in. */
+  notify(status: number, callback: (status: number) => void): void {
+    this.hold();
+    const reached = status === CL.SUBMITTED ? this.submitted() : this.settled();
+    reached.then((current) =>
+      runLater(() => {
+        try {
+          callback(current < 0 ? current : status);
+        } finally {
+          this.drop();
+        }
+      }),
+    );
+  }
+
+  private async submitted(): Promise<number> {
+    if (this.queue) await this.gate?.opened();
+    return this.status();
+  }
+}
+
+export class UserEvent extends Event {
+  /** Whether it failed without the user's say, so that commands that it fails are news to them. */
+  abandoned = false;
+
+  constructor(context: Context) {
+    super(context, null, CL.COMMAND_USER);
+    this.gate = new Gate();
+  }
+
+  setStatus(status: number): void {
+    this.end(status, `a user event was set to ${status}`);
+  }
+
+  protected override onLastRelease(): void {
+    if (!this.gated) return;
+    this.abandoned = true;
+    this.end(errorCodes.CL_INVALID_EVENT, 'a user event was released before its status was set');
+  }
+
+  private end(status: number, reason: string): void {
+    this.completion.end(status, status < 0 ? new CLError(status, reason) : null);
+    this.gate!.open();
+  }
+}

@@ -1,0 +1,72 @@
+import type { BackendQueue } from '../backends/backend';
+import { CL } from '../spec/constants';
+import type { Context } from './context';
+import type { Device } from './device';
+import { Event } from './event';
+import type { EventHandle } from './handle';
+import { CLObject } from './object';
+import { Scheduler } from './scheduler';
+import type { Work } from './work';
+
+export interface QueueSettings {
+  /** CL_QUEUE_PROPERTIES bits. */
+  readonly properties: number;
+  /** Only for a queue on the device. */
+  readonly size: number | null;
+  /** As the user gave it, with the closing 0; empty for none. */
+  readonly propertyList: readonly number[];
+}
+
+export class Queue extends CLObject<'command queue'> {
+  static readonly kind = {
+    name: 'command queue',
+    label: 'CLCommandQueue',
+    invalid: 'CL_INVALID_COMMAND_QUEUE',
+  } as const;
+  readonly backend: BackendQueue;
+  readonly scheduler: Scheduler;
+  readonly onDevice: boolean;
+  readonly outOfOrder: boolean;
+  readonly profiling: boolean;
+
+  constructor(
+    readonly context: Context,
+    readonly device: Device,
+    readonly settings: QueueSettings,
+  ) {
+    const { properties, size } = settings;
+    const backend = context.backend.createQueue(device.backend, properties, size);
+    super(Queue.kind, backend, [context]);
+    this.backend = backend;
+    this.onDevice = (properties & CL.QUEUE_ON_DEVICE) !== 0;
+    this.outOfOrder = (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !== 0;
+    this.profiling = (properties & CL.QUEUE_PROFILING_ENABLE) !== 0;
+    this.scheduler = new Scheduler(this);
+  }
+
+  /** Submits valid work, or holds it back until the user events before it are set. The flags take any truthy value. */
+  enqueue(
+    work: Work,
+    waitList: readonly Event[],
+    blocking: unknown,
+    wantEvent: unknown,
+  ): EventHandle | undefined {
+    if (!wantEvent) {
+      this.scheduler.schedule(work, waitList, Boolean(blocking), null);
+      return undefined;
+    }
+    return this.enqueueWithEvent(work, waitList, Boolean(blocking)).handle;
+  }
+
+  /** The caller owns the event's one reference. */
+  enqueueWithEvent(work: Work, waitList: readonly Event[], blocking: boolean): Event {
+    const event = new Event(this.context, this, work.type);
+    try {
+      this.scheduler.schedule(work, waitList, blocking, event);
+    } catch (error) {
+      event.release();
+      throw error;
+    }
+    return event;
+  }
+}
