@@ -9,6 +9,7 @@ import type {
   Operation,
   Region,
   ScalarType,
+  Statement,
 } from './ir';
 import { reduce } from './reduce';
 import { normalise } from './scalar';
@@ -58,3 +59,5 @@ export function placeOf(pointer: Expr): { region: Region; bytes: Expr } {
   }
   throw new Error('The pointer has not been resolved.');
 }
+
+export const assign = (target: Local, value: Expr): Statement => ({ kind: 'assign', target, value });

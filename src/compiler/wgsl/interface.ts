@@ -30,6 +30,8 @@ export interface WgslVariant extends Specialisation {
 /** A value that the back end supplies for each dispatch. All but `argument` are one u32. */
 export type ParameterSource =
   | { readonly kind: 'argument'; readonly index: number; readonly size: number }
+  /** Always this word. The shader reads it so that the driver cannot fold it into inexact algebra. */
+  | { readonly kind: 'constant'; readonly bits: number }
   /** Bytes from the start of the argument's binding to the argument. */
   | { readonly kind: 'bindingOffset'; readonly index: number }
   /** See FIRST_BUFFER_ADDRESS. */

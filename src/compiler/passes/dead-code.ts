@@ -1,0 +1,56 @@
+/**
+ * Removes assignments and loads whose values never reach an effect, and the branches that this empties.
+ * Loops stay, since one that never ends is an effect.
+ */
+import { apply } from '../ir/build';
+import type { Block, Local, Statement } from '../ir/ir';
+import { blocksOf, forEachRead, forEachStatement, mapBlocks, operandsOf, targetsOf } from '../ir/walk';
+
+/** @param keepLoads Whether a load counts as an effect, as it does where accesses are checked. */
+export function removeDeadCode(body: Block, keepLoads: boolean): Block {
+  const isPure = (statement: Statement): boolean =>
+    statement.kind === 'assign' || (statement.kind === 'load' && !statement.volatile && !keepLoads);
+  const needed = neededLocals(body, isPure);
+
+  const sweep = (block: Block): Block => {
+    const kept: Statement[] = [];
+    // Locals that the straight run of statements below assigns before it reads them.
+    const overwritten = new Set<Local>();
+    for (const statement of block.toReversed()) {
+      const targets = targetsOf(statement);
+      if (isPure(statement) && targets.every((target) => overwritten.has(target) || !needed.has(target)))
+        continue;
+      if (blocksOf(statement).length > 0) overwritten.clear();
+      for (const target of targets) overwritten.add(target);
+      for (const operand of operandsOf(statement)) forEachRead(operand, (local) => overwritten.delete(local));
+      const swept = withoutEmptyBranches(mapBlocks(statement, sweep));
+      if (swept) kept.push(swept);
+    }
+    return kept.reverse();
+  };
+  return sweep(body);
+}
+
+function neededLocals(body: Block, isPure: (statement: Statement) => boolean): Set<Local> {
+  const needed = new Set<Local>();
+  const definitions = new Map<Local, Statement[]>();
+  const need = (statement: Statement): void => {
+    for (const operand of operandsOf(statement)) forEachRead(operand, (local) => needed.add(local));
+  };
+  forEachStatement(body, (statement) => {
+    if (!isPure(statement)) return need(statement);
+    for (const target of targetsOf(statement)) {
+      if (!definitions.has(target)) definitions.set(target, []);
+      definitions.get(target)!.push(statement);
+    }
+  });
+  // Iterating a set also visits what is added meanwhile.
+  for (const local of needed) definitions.get(local)?.forEach(need);
+  return needed;
+}
+
+function withoutEmptyBranches(statement: Statement): Statement | null {
+  if (statement.kind !== 'if' || statement.accept.length > 0) return statement;
+  if (statement.reject.length === 0) return null;
+  return { kind: 'if', condition: apply('not', statement.condition), accept: statement.reject, reject: [] };
+}

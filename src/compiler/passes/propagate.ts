@@ -1,0 +1,215 @@
+/**
+ * Propagates constants and copies through one function, drops the branches that they decide, and inlines calls.
+ *
+ * Each computed value gets a temporary that is assigned once, and a variable is known to equal such a value until
+ * control flow joins. Temporaries never change, so nothing known ever has to be checked again.
+ *
+ * Leaves: assignments that nobody reads any more, for `removeDeadCode`.
+ *
+ *   x = a * b; y = x; f(y);   =>   t = a * b; x = t; y = t; f(t);
+ */
+import type { Location } from '../diagnostics';
+import { apply, assign, read } from '../ir/build';
+import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
+import { isOp } from '../ir/reduce';
+import { assignedIn, jumpsOut, mapBlocks, mapLeaves, mapOperands, mapTargets, targetsOf } from '../ir/walk';
+import { loadConstant } from './load-constant';
+
+export interface Surroundings {
+  /** What is known of a leaf that is not a local. */
+  substitute(leaf: Expr): Expr;
+  /** The function to call in place of the given call's, and whether to inline it. */
+  planCall(call: Call): { call: Call; inline: boolean };
+}
+
+type Known = Map<Local, Expr | undefined>;
+
+const isJump = (statement: Statement | undefined): boolean =>
+  statement?.kind === 'break' || statement?.kind === 'continue' || statement?.kind === 'return';
+
+export function propagate(fn: IrFunction, surroundings: Surroundings): Block {
+  const assigned = assignedIn(fn.body);
+  const unchanging = new Set(fn.parameters.filter((parameter) => !assigned.has(parameter)));
+  const propagator = new Propagator(surroundings, unchanging);
+  propagator.walk(fn.body);
+  return propagator.output;
+}
+
+class Propagator {
+  output: Statement[] = [];
+  private readonly known: Known = new Map();
+  /** For each variable that the current branch has changed, what was known of it before. */
+  private before: Known = new Map();
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly unchanging: Set<Local>,
+  ) {}
+
+  walk(block: Block): void {
+    for (const statement of block) {
+      if (isJump(this.output.at(-1))) return;
+      if (statement.kind === 'loop') this.loop(statement);
+      else this.statement(mapOperands(statement, this.evaluate));
+    }
+  }
+
+  private readonly evaluate = (expr: Expr): Expr =>
+    mapLeaves(expr, (leaf) =>
+      leaf.kind === 'local' ? (this.known.get(leaf.local) ?? leaf) : this.surroundings.substitute(leaf),
+    );
+
+  private statement(statement: Statement): void {
+    if (statement.kind === 'assign') this.assign(statement.target, statement.value);
+    else if (statement.kind === 'if') this.choose(statement.condition, statement.accept, statement.reject);
+    else if (statement.kind === 'switch') this.switch(statement);
+    else if (statement.kind === 'call') this.call(statement);
+    else {
+      const assignments = statement.kind === 'load' && loadConstant(statement);
+      if (assignments) this.walk(assignments);
+      else this.emit(statement);
+    }
+  }
+
+  private emit(statement: Statement): void {
+    const renamed = mapTargets(statement, (target) => this.temporary(target));
+    this.output.push(renamed);
+    const temporaries = targetsOf(renamed);
+    for (const [at, target] of targetsOf(statement).entries()) this.assign(target, read(temporaries[at]!));
+  }
+
+  private temporary({ name, type }: Local): Local {
+    const local = { name, type };
+    this.unchanging.add(local);
+    return local;
+  }
+
+  private isStable(value: Expr): boolean {
+    if (value.kind === 'local') return this.unchanging.has(value.local);
+    if (value.kind === 'image') return this.isStable(value.image);
+    if (isOp(value, 'offset'))
+      return value.operands[0]!.kind === 'region' && value.operands[1]!.kind === 'constant';
+    return value.kind !== 'op';
+  }
+
+  private assign(target: Local, value: Expr): void {
+    let stable = value;
+    if (!this.isStable(value)) {
+      const temporary = this.temporary(target);
+      this.output.push(assign(temporary, value));
+      stable = read(temporary);
+    }
+    this.output.push(assign(target, stable));
+    this.learn(target, stable);
+  }
+
+  private learn(local: Local, value: Expr | undefined): void {
+    if (!this.before.has(local)) this.before.set(local, this.known.get(local));
+    this.known.set(local, value);
+  }
+
+  /** Walks a block that may not run, and hands back what it learned without keeping it. */
+  private branch(block: Block, atEnd?: () => void): { body: Statement[]; learned: Known } {
+    const { output, before } = this;
+    [this.output, this.before] = [[], new Map()];
+    this.walk(block);
+    atEnd?.();
+    const result = { body: this.output, learned: new Map() as Known };
+    for (const [local, value] of this.before) {
+      result.learned.set(local, this.known.get(local));
+      this.known.set(local, value);
+    }
+    [this.output, this.before] = [output, before];
+    return result;
+  }
+
+  private forget(locals: Iterable<Local>): void {
+    for (const local of locals) this.learn(local, undefined);
+  }
+
+  private choose(condition: Expr, accept: Block, reject: Block): void {
+    if (condition.kind === 'constant') {
+      this.walk(condition.value ? accept : reject);
+      return;
+    }
+    let [first, second] = [this.branch(accept), this.branch(reject)];
+    if (!isJump(first.body.at(-1)) && isJump(second.body.at(-1))) {
+      [first, second, condition] = [second, first, apply('not', condition)];
+    }
+    if (isJump(first.body.at(-1))) {
+      // Nothing joins here, so the other branch simply goes on.
+      this.output.push({ kind: 'if', condition, accept: first.body, reject: [] });
+      for (const statement of second.body) this.output.push(statement);
+      for (const [local, value] of second.learned) this.learn(local, value);
+    } else {
+      this.output.push({ kind: 'if', condition, accept: first.body, reject: second.body });
+      this.forget([...first.learned.keys(), ...second.learned.keys()]);
+    }
+  }
+
+  private switch(statement: Switch): void {
+    const { selector } = statement;
+    if (selector.kind === 'constant') {
+      const taken = statement.cases.find(({ values }) =>
+        values.some((value) => !(value ^ Number(selector.value))),
+      );
+      const otherwise = taken?.body ?? statement.otherwise;
+      const body = otherwise.at(-1)?.kind === 'break' ? otherwise.slice(0, -1) : otherwise;
+      if (!jumpsOut(body, 'break')) {
+        this.walk(body);
+        return;
+      }
+      statement = { ...statement, cases: [], otherwise };
+    }
+    this.output.push(mapBlocks(statement, (block) => this.branch(block).body));
+    this.forget(assignedIn([statement]));
+  }
+
+  private loop(loop: Loop): void {
+    const runsOnce = loop.exitIf?.kind === 'constant' && loop.exitIf.value === 1;
+    if (runsOnce && !jumpsOut(loop.body, 'break') && !jumpsOut(loop.body, 'continue')) {
+      this.walk([...loop.body, ...loop.continuing]);
+      return;
+    }
+    this.forget(assignedIn([loop]));
+    const { body } = this.branch(loop.body);
+    let exitIf: Expr | null = null;
+    const continuing = this.branch(loop.continuing, () => {
+      exitIf = loop.exitIf && this.evaluate(loop.exitIf);
+    }).body;
+    if (body[0]?.kind !== 'break') this.output.push({ ...loop, body, continuing, exitIf });
+  }
+
+  private call(original: Call): void {
+    const { call, inline } = this.surroundings.planCall(original);
+    if (inline) this.walk(inlined(call));
+    else this.emit(call);
+  }
+}
+
+/** The callee's body with locals of its own, and its closing `return` as assignments. */
+function inlined({ callee, operands, targets, location }: Call): Block {
+  const copies = new Map<Local, Local>();
+  const copyOf = (local: Local): Local => {
+    if (!copies.has(local)) copies.set(local, { name: local.name, type: local.type });
+    return copies.get(local)!;
+  };
+  const copyExpr = (expr: Expr): Expr =>
+    mapLeaves(expr, (leaf) => (leaf.kind === 'local' ? read(copyOf(leaf.local)) : leaf));
+  const copyBlock = (block: Block): Block =>
+    block.map((statement) =>
+      located(mapBlocks(mapTargets(mapOperands(statement, copyExpr), copyOf), copyBlock), location),
+    );
+
+  const body = copyBlock(callee.body);
+  const last = body.at(-1);
+  return [
+    ...callee.parameters.map((parameter, at) => assign(copyOf(parameter), operands[at]!)),
+    ...(last?.kind === 'return' ? body.slice(0, -1) : body),
+    ...(last?.kind === 'return' ? targets.map((target, at) => assign(target, last.values[at]!)) : []),
+  ];
+}
+
+function located(statement: Statement, location: Location | null): Statement {
+  return 'location' in statement && !statement.location ? { ...statement, location } : statement;
+}
