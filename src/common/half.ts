@@ -4,7 +4,7 @@ const INFINITY_BITS = 0x7c00;
 const SMALLEST_EXPONENT = -14;
 
 /** Rounds to the nearest, ties to even. */
-export function encodeHalf(value: number): number {
+export function floatToHalf(value: number): number {
   if (Number.isNaN(value)) return 0x7e00;
   const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
   const magnitude = Math.abs(value);
@@ -16,7 +16,7 @@ export function encodeHalf(value: number): number {
   return sign | (((exponent - SMALLEST_EXPONENT) << 10) + significand);
 }
 
-export function decodeHalf(bits: number): number {
+export function halfToFloat(bits: number): number {
   const sign = bits & 0x8000 ? -1 : 1;
   const exponent = (bits >> 10) & 0x1f;
   const fraction = bits & 0x3ff;
