@@ -1,6 +1,9 @@
 export interface SourceFile {
   readonly name: string;
   readonly text: string;
+  readonly includedAt?: Location;
+  /** After `#line`: the file as it was read, and what to add to its line numbers. */
+  readonly renumbered?: { readonly original: SourceFile; readonly lineShift: number };
 }
 
 export interface Location {

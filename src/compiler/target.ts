@@ -15,6 +15,8 @@ export interface Target {
   /** Whether the `fma` operation rounds once. If not, the library brings its own. */
   readonly fusedFma: boolean;
   readonly floatDenormals: boolean;
+  /** Whether `-cl-fp32-correctly-rounded-divide-sqrt` may be asked for. */
+  readonly correctlyRoundedDivide?: boolean;
   /** Keeps each variable that has no initialiser in memory, where a read before any write can be seen. */
   readonly trackUninitialised?: boolean;
 }

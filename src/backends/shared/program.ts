@@ -1,0 +1,84 @@
+/** Programs on the back ends that use our own compiler. */
+import { CLError } from '../../common/error';
+import { build, compile, type Executable, link, type Outcome } from '../../compiler';
+import { decodeBinary, encodeBinary, type ProgramBinary } from '../../compiler/binary';
+import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
+import type { KernelSignature } from '../../compiler/signature';
+import type { Target } from '../../compiler/target';
+import { CL } from '../../spec/constants';
+import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
+import { readSourceFile } from './source-file';
+
+export type MakeKernel = (kernel: IrKernel, module: IrModule) => BackendKernel;
+
+const BINARY_TYPES = {
+  object: CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+  library: CL.PROGRAM_BINARY_TYPE_LIBRARY,
+  executable: CL.PROGRAM_BINARY_TYPE_EXECUTABLE,
+};
+
+class TranslatedProgram implements BackendProgram {
+  readonly binaryType: number;
+  readonly kernels: readonly KernelSignature[];
+  readonly globalVariableSize = 0;
+  private readonly kernelsByName: ReadonlyMap<string, IrKernel>;
+  private bytes: Uint8Array | undefined;
+
+  /** @param module Null unless this is a built executable. */
+  constructor(
+    readonly contents: ProgramBinary,
+    private readonly module: IrModule | null,
+    private readonly makeKernel: MakeKernel,
+  ) {
+    const kernels = module?.kernels ?? [];
+    this.binaryType = BINARY_TYPES[contents.kind];
+    this.kernels = kernels.map(({ signature }) => signature);
+    this.kernelsByName = new Map(kernels.map((kernel) => [kernel.signature.name, kernel]));
+  }
+
+  binary(): Uint8Array {
+    this.bytes ??= encodeBinary(this.contents);
+    return this.bytes.slice();
+  }
+
+  createKernel({ name }: KernelSignature): BackendKernel {
+    return this.makeKernel(this.kernelsByName.get(name)!, this.module!);
+  }
+
+  release(): void {}
+}
+
+/** Throws CL_INVALID_BINARY. */
+export function loadTranslated(bytes: Uint8Array, _target: Target, makeKernel: MakeKernel): BackendProgram {
+  return new TranslatedProgram(decodeBinary(bytes), null, makeKernel);
+}
+
+export function buildTranslated(job: BuildJob, target: Target, makeKernel: MakeKernel): BuildOutcome {
+  const unlinked = (contents: ProgramBinary) => new TranslatedProgram(contents, null, makeKernel);
+  const executable = ({ result, log }: Outcome<Executable>): BuildOutcome => ({
+    program:
+      result && new TranslatedProgram({ kind: 'executable', units: result.units }, result.module, makeKernel),
+    log,
+  });
+
+  if (job.step === 'link') {
+    const { createLibrary } = parseLinkOptions(job.options);
+    const units = job.inputs.flatMap((input) => (input as TranslatedProgram).contents.units);
+    return createLibrary
+      ? { program: unlinked({ kind: 'library', units }), log: '' }
+      : executable(link(units, target));
+  }
+
+  const options = parseCompileOptions(job.options, job.step);
+  const { input } = job;
+  if (input.kind === 'binary' && job.step === 'build')
+    return executable(link(decodeBinary(input.bytes).units, target));
+  if (input.kind !== 'source')
+    throw new CLError('CL_INVALID_OPERATION', `the program has no source to ${job.step}`);
+
+  const source = { text: input.text, readFile: readSourceFile };
+  if (job.step === 'build') return executable(build(source, options, target));
+  const { result, log } = compile({ ...source, headers: job.headers }, options, target);
+  return { program: result && unlinked({ kind: 'object', units: [result] }), log };
+}

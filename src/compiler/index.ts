@@ -1,0 +1,125 @@
+/** The compiler: text in, the intermediate form and kernel signatures out. It reads no files and throws for no source. */
+import { CLError } from '../common/error';
+import { type CheckedUnit, checkUnit, signaturesOf } from './check';
+import { CompilationStopped, type Diagnostic, Diagnostics } from './diagnostics';
+import type { IrModule } from './ir/ir';
+import { filterDiagnostics, renderLog } from './log';
+import { lowerProgram } from './lower';
+import { type CompileOptions, parseCompileOptions, type WarningPolicy } from './options';
+import { preprocess, type Source } from './preprocess';
+import type { KernelSignature } from './signature';
+import type { Target } from './target';
+import type { PreprocessedUnit } from './token';
+
+export type { Source };
+
+export interface Outcome<Result> {
+  /** Null if there were errors. */
+  readonly result: Result | null;
+  readonly log: string;
+}
+
+export interface Executable {
+  /** What a binary stores. */
+  readonly units: readonly PreprocessedUnit[];
+  readonly module: IrModule;
+}
+
+/** Checks one source, for linking later. */
+export function compile(source: Source, options: CompileOptions, target: Target): Outcome<PreprocessedUnit> {
+  return run(options.warnings, (diagnostics) => checkSource(source, options, target, diagnostics).unit);
+}
+
+/** Compiles and links one source. */
+export function build(source: Source, options: CompileOptions, target: Target): Outcome<Executable> {
+  return run(options.warnings, (diagnostics) => {
+    const { unit, checked } = checkSource(source, options, target, diagnostics);
+    return { units: [unit], module: lowerProgram([checked], target, diagnostics) };
+  });
+}
+
+/** The units are checked again, as they may come from binaries. Their warnings were given when they were compiled. */
+export function link(units: readonly PreprocessedUnit[], target: Target): Outcome<Executable> {
+  return run('hide', (diagnostics) => {
+    const checked = units.map((unit) => checkUnit(unit, target, diagnostics));
+    stopOnErrors(diagnostics);
+    return { units, module: lowerProgram(checked, target, diagnostics) };
+  });
+}
+
+/** The kernels of a source that a native driver builds, or null if we cannot read it or its options. */
+export function readSignatures(
+  source: string | Source,
+  options: string,
+  target: Target,
+): KernelSignature[] | null {
+  let parsed: CompileOptions;
+  try {
+    parsed = { ...parseCompileOptions(options, 'foreign'), correctlyRoundedDivide: false };
+  } catch (error) {
+    if (error instanceof CLError) return null;
+    throw error;
+  }
+  const input = typeof source === 'string' ? { text: source } : source;
+  return run('hide', (diagnostics) => signaturesOf(checkSource(input, parsed, target, diagnostics).checked))
+    .result;
+}
+
+function checkSource(
+  source: Source,
+  options: CompileOptions,
+  target: Target,
+  diagnostics: Diagnostics,
+): { unit: PreprocessedUnit; checked: CheckedUnit } {
+  requireSupport(options, target, diagnostics);
+  const unit = preprocess(source, options, target, diagnostics);
+  stopOnErrors(diagnostics);
+  const checked = checkUnit(unit, target, diagnostics);
+  stopOnErrors(diagnostics);
+  return { unit, checked };
+}
+
+function requireSupport(options: CompileOptions, target: Target, diagnostics: Diagnostics): void {
+  const nameOf = (version: number) => `CL${(version / 100).toFixed(1)}`;
+  const { version } = options.language;
+  if (!target.languageVersions.includes(version)) {
+    const supported = target.languageVersions.map(nameOf).join(', ');
+    diagnostics.fatal(null, `the device does not support -cl-std=${nameOf(version)}, only ${supported}`);
+  }
+  if (options.correctlyRoundedDivide && !target.correctlyRoundedDivide)
+    diagnostics.fatal(null, 'the device does not support -cl-fp32-correctly-rounded-divide-sqrt');
+}
+
+function stopOnErrors(diagnostics: Diagnostics): void {
+  if (diagnostics.errorCount > 0) throw new CompilationStopped();
+}
+
+function run<Result>(warnings: WarningPolicy, work: (diagnostics: Diagnostics) => Result): Outcome<Result> {
+  const diagnostics = new Diagnostics();
+  let result: Result | null = null;
+  try {
+    result = work(diagnostics);
+  } catch (error) {
+    if (!(error instanceof CompilationStopped))
+      diagnostics.list.push({ severity: 'error', message: describeCrash(error), location: null });
+  }
+  const reported = applyPolicy(warnings, diagnostics.list);
+  const failed = reported.some(({ severity }) => severity === 'error');
+  return { result: failed ? null : result, log: renderLog(reported) };
+}
+
+function describeCrash(error: unknown): string {
+  if (error instanceof RangeError && error.message.includes('call stack'))
+    return 'the program nests too deeply for the compiler; split its longest expression or chain of calls';
+  return `internal compiler error, which is a fault in strictcl: ${error instanceof Error ? error.stack : error}`;
+}
+
+function applyPolicy(policy: WarningPolicy, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+  if (policy === 'show') return diagnostics;
+  if (policy === 'hide') return filterDiagnostics(diagnostics, ({ severity }) => severity !== 'warning');
+  return diagnostics.map((diagnostic) =>
+    diagnostic.severity === 'warning'
+      ? { ...diagnostic, severity: 'error', message: `${diagnostic.message} [-Werror]` }
+      : diagnostic,
+  );
+}

@@ -1,0 +1,144 @@
+/** Reads the option strings of `buildProgram`, `compileProgram` and `linkProgram`. */
+import { CLError } from '../common/error';
+import type { LanguageOptions } from './token';
+
+export type WarningPolicy = 'show' | 'hide' | 'fail';
+
+export interface CompileOptions {
+  /** A `#define` or `#undef` line for each `-D` and `-U`, in order. */
+  readonly definitions: readonly string[];
+  readonly includeFolders: readonly string[];
+  readonly language: LanguageOptions;
+  readonly warnings: WarningPolicy;
+  readonly correctlyRoundedDivide: boolean;
+}
+
+export interface LinkOptions {
+  readonly createLibrary: boolean;
+}
+
+const MATH_FLAGS = [
+  '-cl-denorms-are-zero',
+  '-cl-no-signed-zeros',
+  '-cl-unsafe-math-optimizations',
+  '-cl-finite-math-only',
+  '-cl-fast-relaxed-math',
+  '-cl-no-subgroup-ifp',
+] as const;
+
+const COMPILE_FLAGS = [
+  ...MATH_FLAGS,
+  '-cl-single-precision-constant',
+  '-cl-fp32-correctly-rounded-divide-sqrt',
+  '-cl-opt-disable',
+  '-cl-strict-aliasing',
+  '-cl-uniform-work-group-size',
+  '-cl-mad-enable',
+  '-cl-kernel-arg-info',
+  '-w',
+  '-Werror',
+  '-g',
+] as const;
+
+const LINK_FLAGS: readonly string[] = [...MATH_FLAGS, '-create-library', '-enable-link-options'];
+
+const VERSIONS = new Map(
+  ['1.0', '1.1', '1.2', '2.0', '3.0'].map((name) => [`CL${name}`, Math.round(+name * 100)]),
+);
+const DEFAULT_VERSION = 120;
+
+/** `foreign` options are meant for a native driver, which knows more of them than we do. */
+export type CompileStep = 'build' | 'compile' | 'foreign';
+
+type Refuse = (reason: string) => never;
+
+/** Splits at white space outside double quotes. The quotes stay, and backslashes too, since Windows paths hold them. */
+function splitWords(text: string, refuse: Refuse): string[] {
+  const words = [''];
+  let quoted = false;
+  for (const [piece] of text.matchAll(/\\"(?=[^"]*")|'"'|[\s\S]/g)) {
+    if (piece === '"') quoted = !quoted;
+    if (!quoted && /[\s\0]/.test(piece)) words.push('');
+    else words[words.length - 1] += piece;
+  }
+  if (quoted) refuse(`the option ${words.at(-1)} lacks its closing quote`);
+  return words.filter((word) => word !== '');
+}
+
+/** Removes the quotes that group, as a shell does: `\"` stands for a quote that stays. */
+const unquote = (word: string): string =>
+  word.replace(/'"'|\\?"/g, (found) => (found === '"' ? '' : found.replace('\\', '')));
+
+function definitionOf(flag: string, value: string, refuse: Refuse): string {
+  const line = unquote(value).split(/[\r\n]/, 1)[0]!;
+  if (!/^[\p{XID_Start}_$][\p{XID_Continue}$]*(?:$|[=(])/u.test(line))
+    refuse(`${flag} needs the name of a macro, but got '${line}'`);
+  if (flag === '-U') return `#undef ${line}`;
+  return `#define ${line.includes('=') ? line.replace('=', ' ') : `${line} 1`}`;
+}
+
+export function parseCompileOptions(text: string, step: CompileStep): CompileOptions {
+  const refuse: Refuse = (reason) => {
+    throw new CLError(
+      step === 'compile' ? 'CL_INVALID_COMPILER_OPTIONS' : 'CL_INVALID_BUILD_OPTIONS',
+      reason,
+    );
+  };
+  const flags = new Set<(typeof COMPILE_FLAGS)[number]>();
+  const definitions: string[] = [];
+  const includeFolders: string[] = [];
+  let version = DEFAULT_VERSION;
+
+  const words = splitWords(text, refuse);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at]!.replace(/^"(-.*)"$/s, (_, inner: string) => inner);
+    const prefix = word.slice(0, 2);
+    const flag = COMPILE_FLAGS.find((known) => known === word);
+    if (flag) flags.add(flag);
+    else if (prefix === '-D' || prefix === '-U' || prefix === '-I') {
+      const value =
+        word.slice(2) || words[++at] || refuse(`${prefix} at the end of the options lacks its value`);
+      if (prefix === '-I') includeFolders.push(value.replaceAll('"', ''));
+      else definitions.push(definitionOf(prefix, value, refuse));
+    } else if (word.startsWith('-cl-std=')) {
+      version =
+        VERSIONS.get(word.slice('-cl-std='.length).toUpperCase()) ??
+        refuse(`${word} names no version of OpenCL C; those are ${[...VERSIONS.keys()].join(', ')}`);
+    } else if (step !== 'foreign') refuse(describeUnknown(word));
+  }
+
+  const relaxed = flags.has('-cl-fast-relaxed-math');
+  return {
+    definitions: relaxed ? ['#define __FAST_RELAXED_MATH__ 1', ...definitions] : definitions,
+    includeFolders,
+    language: {
+      version,
+      singlePrecisionConstants: flags.has('-cl-single-precision-constant'),
+      finiteMath: relaxed || flags.has('-cl-finite-math-only'),
+      unsafeMath: relaxed || flags.has('-cl-unsafe-math-optimizations'),
+      uniformWorkGroups: version < 200 || flags.has('-cl-uniform-work-group-size'),
+    },
+    warnings: flags.has('-w') ? 'hide' : flags.has('-Werror') ? 'fail' : 'show',
+    correctlyRoundedDivide: flags.has('-cl-fp32-correctly-rounded-divide-sqrt'),
+  };
+}
+
+function describeUnknown(word: string): string {
+  if (LINK_FLAGS.includes(word)) return `${word} is an option of linkProgram only`;
+  if (!word.startsWith('-'))
+    return `'${word}' is not an option; put double quotes around a value that holds spaces`;
+  return `unknown option '${word}'; the options are -D, -U, -I, -cl-std=, ${COMPILE_FLAGS.join(', ')}`;
+}
+
+export function parseLinkOptions(text: string): LinkOptions {
+  const refuse: Refuse = (reason) => {
+    throw new CLError('CL_INVALID_LINKER_OPTIONS', reason);
+  };
+  const words = splitWords(text, refuse);
+  const unknown = words.find((word) => !LINK_FLAGS.includes(word));
+  if (unknown) refuse(`unknown link option '${unknown}'; the options are ${LINK_FLAGS.join(', ')}`);
+  const createLibrary = words.includes('-create-library');
+  if (!createLibrary && words.includes('-enable-link-options'))
+    refuse('-enable-link-options needs -create-library');
+  return { createLibrary };
+}

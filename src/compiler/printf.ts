@@ -1,0 +1,119 @@
+/**
+ * Turns what kernels left in the printf region into the text that they printed.
+ *
+ * Word 0 counts the bytes claimed after it, which may pass the end. A record is the site's number plus 1 in a word,
+ * then each lane of each operand: one word up to 4 bytes, else two, low first.
+ */
+import { formatFloat } from './format-float';
+import type { ConstantValue, IrModule, PrintfSite } from './ir/ir';
+import { readScalar, sizeOf } from './ir/scalar';
+
+export const PRINTF_BUFFER_SIZE = 2 ** 20;
+
+const WORD = 4;
+const CONVERSION = /%([-+ #0]*)(\d{0,4})(?:\.(\d{0,4}))?(v\d+)?(hh|hl|h|ll?|z)?([diouxXfFeEgGaAcsp%])/g;
+const LENGTH_BITS: Record<string, number> = { hh: 8, h: 16, l: 64, ll: 64 };
+const RADIX: Record<string, number> = { o: 8, x: 16 };
+
+interface Conversion {
+  readonly flags: string;
+  readonly width: number;
+  readonly precision: number | undefined;
+  readonly bits: number;
+  /** The conversion's letter, in lower case. */
+  readonly style: string;
+}
+
+const laneSize = ({ type }: PrintfSite['operands'][number]): number => Math.max(WORD, sizeOf(type));
+
+export function printedBytes(module: IrModule, buffer: Uint8Array): Uint8Array {
+  const claimedEnd = WORD + Number(readScalar(buffer, 0, 'u32'));
+  const end = Math.min(claimedEnd, buffer.length);
+  let text = '';
+  let at = WORD;
+  while (at + WORD <= end) {
+    const site = module.printfSites[Number(readScalar(buffer, at, 'u32')) - 1];
+    if (!site) break;
+    const size = site.operands.reduce((total, operand) => total + operand.lanes * laneSize(operand), WORD);
+    if (at + size > end) break;
+    text += formatText(site.format, readOperands(site, buffer, at + WORD), module.printfStrings);
+    at += size;
+  }
+  if (claimedEnd > PRINTF_BUFFER_SIZE)
+    text += `\n[strictcl: the printf buffer of ${PRINTF_BUFFER_SIZE} bytes is full; the rest was dropped]\n`;
+  return Buffer.from(text, 'latin1');
+}
+
+function readOperands(site: PrintfSite, buffer: Uint8Array, start: number): ConstantValue[][] {
+  let at = start;
+  return site.operands.map((operand) =>
+    Array.from({ length: operand.lanes }, () => {
+      const value = readScalar(buffer, at, operand.type);
+      at += laneSize(operand);
+      return value;
+    }),
+  );
+}
+
+/** Text has one character per byte. A conversion that is malformed, or has no operand, prints as it is written. */
+export function formatText(
+  format: string,
+  operands: readonly (readonly ConstantValue[])[],
+  strings: readonly string[],
+): string {
+  let next = 0;
+  return format.replace(CONVERSION, (written, flags, width, precision, _vector, length, letter: string) => {
+    if (letter === '%') return '%';
+    const conversion: Conversion = {
+      flags,
+      width: Number(width),
+      precision: precision === undefined ? undefined : Number(precision),
+      bits: LENGTH_BITS[length] ?? 32,
+      style: letter.toLowerCase(),
+    };
+    const text = operands[next++]?.map((lane) => formatValue(lane, conversion, strings)).join(',');
+    return text === undefined ? written : letter === conversion.style ? text : text.toUpperCase();
+  });
+}
+
+function formatValue(value: ConstantValue, conversion: Conversion, strings: readonly string[]): string {
+  const { style, precision } = conversion;
+  if ('fega'.includes(style)) return formatReal(Number(value), conversion);
+  if (style === 's')
+    return pad('', (strings[Number(value)] ?? '(null)').slice(0, precision), conversion, false);
+  const whole = typeof value === 'bigint' ? value : BigInt(Number.isFinite(value) ? Math.trunc(value) : 0);
+  if (style === 'c') return pad('', String.fromCharCode(Number(whole & 255n)), conversion, false);
+  if (style === 'p') return pad('0x', BigInt.asUintN(32, whole).toString(16), conversion, false);
+  return formatInteger(whole, conversion);
+}
+
+function formatInteger(whole: bigint, conversion: Conversion): string {
+  const { flags, precision, bits, style } = conversion;
+  const isSigned = style === 'd' || style === 'i';
+  const value = isSigned ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole);
+  const magnitude = value === 0n ? '' : (value < 0n ? -value : value).toString(RADIX[style] ?? 10);
+  let digits = magnitude.padStart(precision ?? 1, '0');
+  let prefix = isSigned ? signOf(value < 0n, flags) : '';
+  if (flags.includes('#') && style === 'o' && digits[0] !== '0') digits = `0${digits}`;
+  if (flags.includes('#') && style === 'x' && value !== 0n) prefix = '0x';
+  return pad(prefix, digits, conversion, precision === undefined);
+}
+
+function formatReal(value: number, conversion: Conversion): string {
+  const { flags, precision, style } = conversion;
+  const sign = signOf(value < 0 || Object.is(value, -0), flags);
+  if (!Number.isFinite(value)) return pad(sign, Number.isNaN(value) ? 'nan' : 'inf', conversion, false);
+  const digits = formatFloat(Math.abs(value), style, precision, flags.includes('#'));
+  return pad(style === 'a' ? `${sign}0x` : sign, digits, conversion, true);
+}
+
+function signOf(negative: boolean, flags: string): string {
+  if (negative) return '-';
+  return ['+', ' '].find((flag) => flags.includes(flag)) ?? '';
+}
+
+function pad(prefix: string, digits: string, { flags, width }: Conversion, zerosAllowed: boolean): string {
+  if (flags.includes('-')) return (prefix + digits).padEnd(width);
+  if (flags.includes('0') && zerosAllowed) return prefix + digits.padStart(width - prefix.length, '0');
+  return (prefix + digits).padStart(width);
+}
