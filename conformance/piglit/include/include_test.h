@@ -1,0 +1,2 @@
+// piglit's build/include-directories.cl includes this, and Debian's package leaves it out.
+#define BUILD_OPT 1
