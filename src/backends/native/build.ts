@@ -1,0 +1,177 @@
+/** Runs one build, compile or link in the driver, on this thread or on libuv's pool. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CLError } from '../../common/error';
+import { CL } from '../../spec/constants';
+import { errorCodes } from '../../spec/errors';
+import type { BuildJob, BuildOutcome } from '../backend';
+import { badOptionsError, driverOptions } from './build-options';
+import { driverError, queryValue, words } from './calls';
+import type { NativeContext } from './context';
+import type { NativeDevice } from './device';
+import { type DriverFunction, NULL, type Pointer } from './functions';
+import { canCompileOnPool } from './loader';
+import { NativeProgram, type Origin } from './program';
+import { addressesOf, createProgram, cString } from './program-input';
+
+const SOURCE_FAULTS: readonly number[] = [
+  errorCodes.CL_BUILD_PROGRAM_FAILURE,
+  errorCodes.CL_COMPILE_PROGRAM_FAILURE,
+  errorCodes.CL_LINK_PROGRAM_FAILURE,
+];
+
+/** NVIDIA's driver reports an unknown option as a fault in the source. */
+const OPTION_FAULT_LOG = /^Error in processing command line/;
+
+/** One build at a time goes to the pool, which leaves its other threads to the program. */
+let lastPoolBuild: Promise<unknown> = Promise.resolve();
+
+export function build(context: NativeContext, device: NativeDevice, job: BuildJob): BuildOutcome {
+  const run = new BuildRun(context, device, job);
+  try {
+    run.prepare().now();
+    return run.outcome();
+  } finally {
+    run.cleanUp();
+  }
+}
+
+export async function buildAsync(
+  context: NativeContext,
+  device: NativeDevice,
+  job: BuildJob,
+): Promise<BuildOutcome> {
+  const run = new BuildRun(context, device, job);
+  try {
+    const call = run.prepare();
+    const turn = lastPoolBuild.then(canCompileOnPool() ? call.onPool : () => nextTurn().then(call.now));
+    lastPoolBuild = turn.catch(() => {});
+    await turn;
+    return run.outcome();
+  } finally {
+    run.cleanUp();
+  }
+}
+
+export function loadBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): NativeProgram {
+  const handle = createProgram(context, device, { kind: 'binary', bytes });
+  return new NativeProgram(context, device, handle, { kind: 'loaded', bytes: bytes.slice() });
+}
+
+interface SlowCall {
+  now(): void;
+  onPool(): Promise<void>;
+}
+
+function slowCall<Args extends unknown[], Result>(
+  fn: DriverFunction<Args, Result>,
+  args: Args,
+  take: (result: Result) => void,
+): SlowCall {
+  return {
+    now: () => take(fn(...args)),
+    onPool: () =>
+      new Promise((resolve, reject) =>
+        fn.async(...args, (error, result) => (error ? reject(error) : resolve(take(result)))),
+      ),
+  };
+}
+
+class BuildRun {
+  private handle: Pointer | null = null;
+  private status: number = CL.SUCCESS;
+  /** Programs that the driver reads during the call, each with a reference of ours. */
+  private readonly inputs: Pointer[] = [];
+
+  constructor(
+    private readonly context: NativeContext,
+    private readonly device: NativeDevice,
+    private readonly job: BuildJob,
+  ) {
+    context.hold();
+  }
+
+  prepare(): SlowCall {
+    const { context, device, job, inputs } = this;
+    const { api } = context;
+    const target = [1, words([device.programHandle]), driverOptions(job, context.platform.isPocl)] as const;
+    const takeStatus = (status: number) => {
+      this.status = status;
+    };
+    if (job.step === 'link') {
+      for (const { handle } of job.inputs as readonly NativeProgram[]) {
+        api.clRetainProgram(handle);
+        inputs.push(handle);
+      }
+      const status = new Int32Array(1);
+      const args = [context.handle, ...target, inputs.length, words(inputs), NULL, NULL, status] as const;
+      return slowCall(api.clLinkProgram, [...args], (handle) => {
+        this.handle = handle;
+        takeStatus(status[0]!);
+      });
+    }
+    this.handle = createProgram(context, device, job.input);
+    if (job.step === 'build')
+      return slowCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);
+    for (const text of job.headers.values())
+      inputs.push(createProgram(context, device, { kind: 'source', text }));
+    const names = [...job.headers.keys()].map(cString);
+    const headers =
+      inputs.length > 0 ? ([words(inputs), addressesOf(names)] as const) : ([NULL, NULL] as const);
+    return slowCall(
+      api.clCompileProgram,
+      [this.handle, ...target, inputs.length, ...headers, NULL, NULL],
+      takeStatus,
+    );
+  }
+
+  outcome(): BuildOutcome {
+    const { job, handle } = this;
+    const log = this.log();
+    const origin = originOf(job);
+    // Built-in kernels need no build by the specification, though they do on PoCL.
+    const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
+    if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
+      const program = new NativeProgram(this.context, this.device, handle, origin);
+      this.handle = null;
+      return { program, log };
+    }
+    if (this.status === errorCodes[badOptionsError[job.step]] || OPTION_FAULT_LOG.test(log))
+      throw new CLError(
+        badOptionsError[job.step],
+        `The driver refused the options "${job.options}". ${log}`.trim(),
+      );
+    if (!SOURCE_FAULTS.includes(this.status))
+      throw Object.assign(driverError(this.status, job.step), { log });
+    return { program: null, log: log || `The driver's ${job.step} failed, and it gave no log.\n` };
+  }
+
+  cleanUp(): void {
+    const { api } = this.context;
+    if (this.handle) api.clReleaseProgram(this.handle);
+    for (const input of this.inputs) api.clReleaseProgram(input);
+    this.context.release();
+  }
+
+  private log(): string {
+    const { handle, context, device } = this;
+    if (!handle) return '';
+    const log = queryValue(
+      (...args) => context.api.clGetProgramBuildInfo(handle, device.programHandle, ...args),
+      CL.PROGRAM_BUILD_LOG,
+      'string',
+    );
+    return log.trim() === '' ? '' : log;
+  }
+}
+
+function originOf(job: BuildJob): Origin {
+  if (job.step === 'link') {
+    const origins = (job.inputs as readonly NativeProgram[]).map(({ origin }) => origin);
+    const units = origins.flatMap((origin) => (origin.kind === 'built' ? origin.units : []));
+    return { kind: 'built', units };
+  }
+  const { input, options } = job;
+  if (input.kind === 'builtIn') return { kind: 'builtIn' };
+  const headers = job.step === 'compile' ? job.headers : new Map<string, string>();
+  return { kind: 'built', units: input.kind === 'source' ? [{ text: input.text, options, headers }] : [] };
+}

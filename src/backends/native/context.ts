@@ -1,0 +1,169 @@
+import { CL } from '../../spec/constants';
+import type {
+  BackendContext,
+  BackendDevice,
+  BackendMemory,
+  BackendQueue,
+  BackendSvm,
+  BuildJob,
+  BuildOutcome,
+  ImageDescription,
+  ImageFormat,
+  SamplerDescription,
+} from '../backend';
+import { build, buildAsync, loadBinary } from './build';
+import { check, create, listItems, words } from './calls';
+import type { NativeDevice } from './device';
+import { type Api, NULL, type Pointer } from './functions';
+import { createImage, type NativeImage } from './image';
+import { settleReadsInto } from './in-flight';
+import { NativeMemory, type NativeSampler } from './memory';
+import type { NativePlatform } from './platform';
+import type { NativeProgram } from './program';
+import { NativeQueue } from './queue';
+import { NativeSvm } from './svm';
+
+export class NativeContext implements BackendContext {
+  readonly api: Api;
+  readonly handle: Pointer;
+  /** Released queues stay here until their commands have run. */
+  readonly queues = new Set<NativeQueue>();
+  /** One of each kind, kept to the end, because PoCL's launches do not retain their samplers. */
+  private readonly samplers = new Map<string, NativeSampler>();
+  private holds = 1;
+
+  constructor(
+    readonly platform: NativePlatform,
+    devices: readonly NativeDevice[],
+  ) {
+    this.api = platform.api;
+    const properties = words([CL.CONTEXT_PLATFORM, platform.handle, 0]);
+    const handles = words([...new Set(devices.map(({ programHandle }) => programHandle))]);
+    this.handle = create('clCreateContext', (status) =>
+      this.api.clCreateContext(properties, handles.length, handles, NULL, NULL, status),
+    );
+  }
+
+  createQueue(device: BackendDevice, properties: number, deviceQueueSize: number | null): NativeQueue {
+    const { handle: deviceHandle } = device as NativeDevice;
+    const size = deviceQueueSize === null ? [] : [CL.QUEUE_SIZE, deviceQueueSize];
+    const list = words([CL.QUEUE_PROPERTIES, properties, ...size, 0]);
+    const handle =
+      properties & CL.QUEUE_ON_DEVICE
+        ? create('clCreateCommandQueueWithProperties', (status) =>
+            this.api.clCreateCommandQueueWithProperties(this.handle, deviceHandle, list, status),
+          )
+        : create('clCreateCommandQueue', (status) =>
+            this.api.clCreateCommandQueue(this.handle, deviceHandle, properties, status),
+          );
+    return new NativeQueue(this, handle, (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) === 0);
+  }
+
+  setDefaultDeviceQueue(device: BackendDevice, queue: BackendQueue): void {
+    const handles = [this.handle, (device as NativeDevice).handle, (queue as NativeQueue).handle] as const;
+    check(this.api.clSetDefaultDeviceCommandQueue(...handles), 'clSetDefaultDeviceCommandQueue');
+  }
+
+  createBuffer(flags: number, size: number, data: Uint8Array | null): NativeMemory {
+    if (data) settleReadsInto(data);
+    const allFlags = data ? flags | CL.MEM_COPY_HOST_PTR : flags;
+    const handle = create('clCreateBuffer', (status) =>
+      this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
+    );
+    return new NativeMemory(this.api, handle, null);
+  }
+
+  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeMemory {
+    const { handle: parentHandle, svm } = parent as NativeMemory;
+    const access = flags & ~CL.MEM_ALLOC_HOST_PTR;
+    const handle = create('clCreateSubBuffer', (status) =>
+      this.api.clCreateSubBuffer(
+        parentHandle,
+        access,
+        CL.BUFFER_CREATE_TYPE_REGION,
+        words([offset, size]),
+        status,
+      ),
+    );
+    return new NativeMemory(this.api, handle, svm);
+  }
+
+  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeMemory {
+    const address = (svm as NativeSvm).addressAt(offset);
+    const handle = create('clCreateBuffer', (status) =>
+      this.api.clCreateBuffer(this.handle, flags | CL.MEM_USE_HOST_PTR, size, address, status),
+    );
+    return new NativeMemory(this.api, handle, svm as NativeSvm);
+  }
+
+  imageFormats(flags: number, imageType: number): ImageFormat[] {
+    const formats = listItems('clGetSupportedImageFormats', (...args) =>
+      this.api.clGetSupportedImageFormats(this.handle, flags, imageType, ...args),
+    );
+    return formats.map((pair) => ({
+      channelOrder: Number(pair & 0xffffffffn),
+      channelType: Number(pair >> 32n),
+    }));
+  }
+
+  createImage(flags: number, description: ImageDescription, data: Uint8Array | null): NativeImage {
+    if (data) settleReadsInto(data);
+    return createImage(this, flags, description, data);
+  }
+
+  createPipe(flags: number, packetSize: number, maxPackets: number): NativeMemory {
+    const handle = create('clCreatePipe', (status) =>
+      this.api.clCreatePipe(this.handle, flags, packetSize, maxPackets, NULL, status),
+    );
+    return new NativeMemory(this.api, handle, null);
+  }
+
+  createSampler({ normalizedCoords, addressingMode, filterMode }: SamplerDescription): NativeSampler {
+    const key = `${normalizedCoords}:${addressingMode}:${filterMode}`;
+    const sampler = this.samplers.get(key) ?? {
+      handle: create('clCreateSampler', (status) =>
+        this.api.clCreateSampler(this.handle, Number(normalizedCoords), addressingMode, filterMode, status),
+      ),
+      release() {},
+    };
+    this.samplers.set(key, sampler);
+    return sampler;
+  }
+
+  allocateSvm(flags: number, size: number, alignment: number): NativeSvm {
+    return new NativeSvm(this, flags, size, alignment);
+  }
+
+  loadBinary(device: BackendDevice, bytes: Uint8Array): NativeProgram {
+    return loadBinary(this, device as NativeDevice, bytes);
+  }
+
+  build(device: BackendDevice, job: BuildJob): BuildOutcome {
+    return build(this, device as NativeDevice, job);
+  }
+
+  buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
+    return buildAsync(this, device as NativeDevice, job);
+  }
+
+  /** Calls `action` once every command submitted so far has ended. */
+  afterSubmittedWork(action: () => void): void {
+    let remaining = this.queues.size + 1;
+    const countDown = () => {
+      if (--remaining === 0) action();
+    };
+    for (const queue of [...this.queues]) queue.afterSubmittedWork(countDown);
+    countDown();
+  }
+
+  /** Keeps the driver's context until a matching `release`. */
+  hold(): void {
+    this.holds++;
+  }
+
+  release(): void {
+    if (--this.holds > 0) return;
+    for (const { handle } of this.samplers.values()) this.api.clReleaseSampler(handle);
+    this.api.clReleaseContext(this.handle);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Target } from '../../compiler/target';
+import type { DeviceInfo } from '../../spec/device-queries';
+import type { BackendDevice } from '../backend';
+import { targetOf } from '../shared/device-info';
+import { check, listItems, type Query, queryBytes, words } from './calls';
+import type { Pointer } from './functions';
+import { readDeviceInfo } from './info';
+import type { NativePlatform } from './platform';
+
+/**
+ * The driver's sub-devices, by parent and partition. They are reused and never released, because PoCL frees one while
+ * its queues and events still point to it.
+ */
+const partitions = new Map<string, readonly Pointer[]>();
+
+export class NativeDevice implements BackendDevice {
+  readonly info: DeviceInfo;
+  /** For our compiler, when it reads signatures. */
+  readonly target: Target;
+  private readonly query: Query;
+
+  constructor(
+    readonly platform: NativePlatform,
+    readonly handle: Pointer,
+    readonly parent: NativeDevice | null = null,
+  ) {
+    this.query = (...args) => platform.api.clGetDeviceInfo(handle, ...args);
+    this.info = readDeviceInfo(this.query, platform.version);
+    this.target = targetOf(this.info, { fusedFma: true });
+  }
+
+  get root(): NativeDevice {
+    return this.parent?.root ?? this;
+  }
+
+  /** The device that programs are built for. PoCL knows them by the root device only. */
+  get programHandle(): Pointer {
+    return this.platform.isPocl ? this.root.handle : this.handle;
+  }
+
+  vendorInfo(param: number): Uint8Array | undefined {
+    return queryBytes(this.query, param);
+  }
+
+  partition(properties: readonly number[]): NativeDevice[] {
+    const key = `${this.handle}:${properties}`;
+    const handles =
+      partitions.get(key) ??
+      listItems('clCreateSubDevices', (...args) =>
+        this.platform.api.clCreateSubDevices(this.handle, words([...properties, 0]), ...args),
+      );
+    partitions.set(key, handles);
+    return handles.map((handle) => new NativeDevice(this.platform, handle, this));
+  }
+
+  timers(): { device: bigint; host: bigint } {
+    const device = new BigUint64Array(1);
+    const host = new BigUint64Array(1);
+    check(this.platform.api.clGetDeviceAndHostTimer(this.handle, device, host), 'clGetDeviceAndHostTimer');
+    return { device: device[0]!, host: host[0]! };
+  }
+}

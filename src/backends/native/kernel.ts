@@ -1,0 +1,169 @@
+import { CLError } from '../../common/error';
+import type { KernelSignature } from '../../compiler/signature';
+import { CL } from '../../spec/constants';
+import type { BackendKernel, KernelLimits } from '../backend';
+import type { KernelArgument, Launch, SvmPointer } from '../command';
+import { check, driverError, type Query, queryValue, words } from './calls';
+import type { EventArguments } from './commands';
+import { type Api, NULL, type Pointer } from './functions';
+import { handleOf, type NativeSampler } from './memory';
+import type { NativeProgram } from './program';
+import type { NativeQueue } from './queue';
+import { Scratch } from './scratch';
+import { svmAddress } from './svm';
+
+const POINTER_SIZE = 8;
+const value = new Scratch(128);
+const offset = new Scratch(24);
+const global = new Scratch(24);
+const local = new Scratch(24);
+
+export class NativeKernel implements BackendKernel {
+  readonly limits: KernelLimits;
+  private readonly api: Api;
+  /** What the driver's kernel holds now. */
+  private readonly bound: (KernelArgument | null)[];
+  private boundIndirectSvm: readonly SvmPointer[] | null = null;
+
+  constructor(
+    private readonly program: NativeProgram,
+    private readonly handle: Pointer,
+    private readonly signature: KernelSignature,
+  ) {
+    this.api = program.context.api;
+    this.bound = signature.parameters.map(() => null);
+    this.limits = this.readLimits();
+  }
+
+  launch(queue: Pointer, launch: Launch, events: EventArguments): void {
+    const { bound } = this;
+    for (let index = 0; index < bound.length; index++) {
+      const argument = launch.arguments[index]!;
+      if (argument !== bound[index]) this.bind(index, argument);
+    }
+    if (launch.indirectSvm.length > 0) this.bindIndirectSvm(launch.indirectSvm);
+    const status = this.api.clEnqueueNDRangeKernel(
+      queue,
+      this.handle,
+      launch.dimensions,
+      offset.holdSizes(launch.offset),
+      global.holdSizes(launch.global),
+      launch.local ? local.holdSizes(launch.local) : NULL,
+      events[0],
+      events[1],
+      events[2],
+    );
+    if (status !== CL.SUCCESS) throw driverError(status, 'clEnqueueNDRangeKernel');
+  }
+
+  checkArgument(index: number, argument: KernelArgument): void {
+    const parameter = this.signature.parameters[index]!;
+    if (argument.kind === 'value' && parameter.kind === 'unknown')
+      this.refuseForgedHandle(index, argument.bytes);
+    if (argument.kind === 'value' && parameter.kind === 'value' && !parameter.layout) {
+      const size = this.program.uncheckedSizeOf(parameter.typeName);
+      if (size !== null && size !== argument.bytes.length) {
+        const reason = `Parameter ${index} (${parameter.typeName} ${parameter.name}) takes ${size} bytes, but the value has ${argument.bytes.length}.`;
+        throw new CLError('CL_INVALID_ARG_SIZE', reason);
+      }
+    }
+    this.bind(index, argument);
+  }
+
+  subGroupInfo(param: number, input: readonly number[], resultLength: number): number[] {
+    const result = new BigUint64Array(resultLength);
+    const status = this.api.clGetKernelSubGroupInfo(
+      this.handle,
+      this.program.device.programHandle,
+      param,
+      input.length * 8,
+      input.length > 0 ? words(input) : NULL,
+      result.byteLength,
+      result,
+      NULL,
+    );
+    check(status, 'clGetKernelSubGroupInfo');
+    return Array.from(result, Number);
+  }
+
+  release(): void {
+    this.api.clReleaseKernel(this.handle);
+  }
+
+  private bind(index: number, argument: KernelArgument): void {
+    const status = this.set(index, argument);
+    this.bound[index] = status === CL.SUCCESS ? argument : null;
+    if (status !== CL.SUCCESS) throw this.refusal(index, argument, status);
+  }
+
+  private set(index: number, argument: KernelArgument): number {
+    switch (argument.kind) {
+      case 'value':
+        return this.setValue(index, argument.bytes);
+      case 'memory':
+        return this.setHandle(index, argument.memory ? handleOf(argument.memory) : NULL);
+      case 'local':
+        return this.api.clSetKernelArg(this.handle, index, argument.size, NULL);
+      case 'sampler':
+        return this.setHandle(index, (argument.sampler as NativeSampler).handle);
+      case 'queue':
+        return this.setHandle(index, (argument.queue as NativeQueue).handle);
+      case 'svm':
+        return this.api.clSetKernelArgSVMPointer(this.handle, index, svmAddress(argument.pointer));
+    }
+  }
+
+  private setValue(index: number, bytes: Uint8Array): number {
+    return this.api.clSetKernelArg(this.handle, index, bytes.length, value.holdBytes(bytes));
+  }
+
+  private setHandle(index: number, handle: Pointer): number {
+    return this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, value.holdPointer(handle));
+  }
+
+  /** A driver takes any 8 bytes for a handle and follows them, so find out with harmless values whether it wants one. */
+  private refuseForgedHandle(index: number, bytes: Uint8Array): void {
+    if (bytes.length !== POINTER_SIZE || bytes.every((byte) => byte === 0)) return;
+    this.bound[index] = null;
+    const takesNull = this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, NULL) === CL.SUCCESS;
+    if (!takesNull && this.setHandle(index, NULL) === CL.SUCCESS) return;
+    const reason = `Parameter ${index} of kernel ${this.signature.name} takes an object or local memory, not a value.`;
+    throw new CLError('CL_INVALID_ARG_VALUE', reason);
+  }
+
+  private refusal(index: number, argument: KernelArgument, status: number): CLError {
+    const given =
+      argument.kind === 'value' ? `a value of ${argument.bytes.length} bytes` : `a ${argument.kind} argument`;
+    return new CLError(
+      status,
+      `The driver refused ${given} for parameter ${index} of kernel ${this.signature.name}.`,
+    );
+  }
+
+  private bindIndirectSvm(pointers: readonly SvmPointer[]): void {
+    if (pointers === this.boundIndirectSvm) return;
+    const addresses = words(pointers.map(svmAddress));
+    const status = this.api.clSetKernelExecInfo(
+      this.handle,
+      CL.KERNEL_EXEC_INFO_SVM_PTRS,
+      addresses.byteLength,
+      addresses,
+    );
+    check(status, 'clSetKernelExecInfo');
+    this.boundIndirectSvm = pointers;
+  }
+
+  private readLimits(): KernelLimits {
+    const { programHandle, info } = this.program.device;
+    const query: Query = (...args) => this.api.clGetKernelWorkGroupInfo(this.handle, programHandle, ...args);
+    const [x, y = 1, z = 1] = queryValue(query, CL.KERNEL_GLOBAL_WORK_SIZE, 'size[]');
+    const hasGlobalLimit = this.program.isBuiltIn || (info.DEVICE_TYPE & CL.DEVICE_TYPE_CUSTOM) !== 0;
+    return {
+      maxGroupSize: queryValue(query, CL.KERNEL_WORK_GROUP_SIZE, 'size') || info.DEVICE_MAX_WORK_GROUP_SIZE,
+      preferredGroupMultiple: queryValue(query, CL.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, 'size') || 1,
+      localMemorySize: queryValue(query, CL.KERNEL_LOCAL_MEM_SIZE, 'ulong'),
+      privateMemorySize: queryValue(query, CL.KERNEL_PRIVATE_MEM_SIZE, 'ulong'),
+      maxGlobalSize: hasGlobalLimit && x ? [x, y, z] : null,
+    };
+  }
+}

@@ -1,0 +1,85 @@
+import { CLError } from '../../common/error';
+import { CL } from '../../spec/constants';
+import type { PlatformInfo } from '../../spec/device-queries';
+import type { BackendDevice, BackendPlatform } from '../backend';
+import { check, listItems, type Query, queryBytes, queryValue } from './calls';
+import { NativeContext } from './context';
+import { NativeDevice } from './device';
+import type { Api, Pointer } from './functions';
+import { readPlatformInfo } from './info';
+import { apiUpTo, type Loader, parseVersion, unavailable } from './loader';
+
+const OLDEST_VERSION = 120;
+
+export class NativePlatform implements BackendPlatform {
+  readonly backend = 'native';
+  readonly info: PlatformInfo;
+  readonly devices: readonly NativeDevice[];
+  /** The newest version that both the driver and the loader implement, such as 120. */
+  readonly version: number;
+  readonly api: Api;
+  readonly isPocl: boolean;
+  private readonly query: Query;
+
+  constructor(
+    loader: Loader,
+    readonly handle: Pointer,
+  ) {
+    const { clGetPlatformInfo } = apiUpTo(loader, OLDEST_VERSION);
+    this.query = (...args) => clGetPlatformInfo(handle, ...args);
+    const claimed = parseVersion(queryValue(this.query, CL.PLATFORM_VERSION, 'string'));
+    this.version = Math.min(claimed, loader.version);
+    this.api = apiUpTo(loader, this.version);
+    this.info = readPlatformInfo(this.query, this.version);
+    this.isPocl = /\bpocl\b/i.test(this.info.PLATFORM_VERSION);
+    this.devices = this.version < OLDEST_VERSION ? [] : this.openDevices();
+  }
+
+  vendorInfo(param: number): Uint8Array | undefined {
+    return queryBytes(this.query, param);
+  }
+
+  createContext(devices: readonly BackendDevice[]): NativeContext {
+    return new NativeContext(this, devices as readonly NativeDevice[]);
+  }
+
+  unloadCompiler(): void {
+    check(this.api.clUnloadPlatformCompiler(this.handle), 'clUnloadPlatformCompiler');
+  }
+
+  private openDevices(): NativeDevice[] {
+    // CL_DEVICE_TYPE_ALL leaves custom devices out.
+    const handles = [CL.DEVICE_TYPE_ALL, CL.DEVICE_TYPE_CUSTOM].flatMap((type) =>
+      orNone(() =>
+        listItems('clGetDeviceIDs', (...args) => this.api.clGetDeviceIDs(this.handle, type, ...args)),
+      ),
+    );
+    return [...new Set(handles)].map((handle) => new NativeDevice(this, handle));
+  }
+}
+
+/** The platforms that have a device. */
+export function openPlatforms(loader: Loader): NativePlatform[] {
+  const { clGetPlatformIDs } = apiUpTo(loader, OLDEST_VERSION);
+  const handles = orNone(() => listItems('clGetPlatformIDs', clGetPlatformIDs));
+  if (handles.length === 0) throw unavailable('The OpenCL loader found no driver');
+
+  const platforms = handles.map((handle) => new NativePlatform(loader, handle));
+  const usable = platforms.filter(({ devices }) => devices.length > 0);
+  if (usable.length > 0) return usable;
+  const causes = platforms.map(
+    ({ info, version }) =>
+      `${info.PLATFORM_NAME} ${version < OLDEST_VERSION ? 'is older than OpenCL 1.2' : 'has no device'}`,
+  );
+  throw unavailable(`No OpenCL driver is usable: ${causes.join(', ')}`);
+}
+
+/** One broken driver must not hide the others. */
+function orNone(list: () => Pointer[]): Pointer[] {
+  try {
+    return list();
+  } catch (error) {
+    if (error instanceof CLError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,247 @@
+import { CLError } from '../../common/error';
+import { CL } from '../../spec/constants';
+import type { BackendEvent, BackendQueue } from '../backend';
+import type { Command } from '../command';
+import { check, words } from './calls';
+import { type EventArguments, enqueueOnDevice } from './commands';
+import type { NativeContext } from './context';
+import { NativeEvent, NO_EVENTS, waitListFailure } from './event';
+import { forgetAtExit, watchAtExit } from './exit';
+import { type Api, NULL, type Pointer } from './functions';
+import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
+import type { NativeKernel } from './kernel';
+import { Scratch } from './scratch';
+import { returnStaging, takeStaging } from './staging';
+import { svmAddressOf } from './svm';
+import { type Transfer, transferOf } from './transfers';
+
+const MARKER: Command = { kind: 'marker' };
+const eventOut = new Scratch(8);
+const shortWaitList = new Scratch(8 * 32);
+const SILENT: EventArguments = [0, NULL, NULL];
+const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
+
+export class NativeQueue implements BackendQueue {
+  readonly api: Api;
+  readonly mayHaveChildKernels: boolean;
+  /** Whether commands may still be running. */
+  private busy = false;
+  private flushed = true;
+  private untoldFailure: CLError | null = null;
+  private lastBarrier: NativeEvent | null = null;
+
+  constructor(
+    private readonly context: NativeContext,
+    readonly handle: Pointer,
+    readonly inOrder: boolean,
+  ) {
+    this.api = context.api;
+    this.mayHaveChildKernels = context.platform.devices.some(
+      ({ info }) => info.DEVICE_MAX_ON_DEVICE_QUEUES > 0,
+    );
+    context.hold();
+    context.queues.add(this);
+    watchAtExit(this);
+  }
+
+  submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
+    if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
+      (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : SILENT);
+      return this.accept(wantEvent, NO_EVENTS);
+    }
+    const event = this.enqueue(command, waitFor as readonly NativeEvent[], blocking, wantEvent);
+    try {
+      if (blocking) this.conclude(event);
+    } catch (error) {
+      event?.release();
+      throw error;
+    }
+    if (wantEvent) return event;
+    event?.release();
+    return null;
+  }
+
+  flush(): void {
+    this.flushed = true;
+    check(this.api.clFlush(this.handle), 'clFlush');
+  }
+
+  /** A failure shows in the status of the commands. */
+  ensureFlushed(): void {
+    if (!this.flushed) this.api.clFlush(this.handle);
+    this.flushed = true;
+  }
+
+  finish(): void {
+    const status = this.api.clFinish(this.handle);
+    this.markIdle();
+    sweep();
+    this.throwUntoldFailure();
+    check(status, 'clFinish');
+  }
+
+  noteFailure(error: CLError): void {
+    this.untoldFailure ??= error;
+  }
+
+  markTold(error: CLError): void {
+    if (this.untoldFailure === error) this.untoldFailure = null;
+  }
+
+  /** An event that ends with the commands submitted so far, or null if nothing can be running. */
+  markSubmittedWork(): NativeEvent | null {
+    if (!this.busy) return null;
+    // A queue that takes no marker has lost its device.
+    if (this.api.clEnqueueMarkerWithWaitList(this.handle, ...WITH_EVENT) !== CL.SUCCESS) return null;
+    const marker = this.accept(true, NO_EVENTS);
+    this.ensureFlushed();
+    return marker;
+  }
+
+  afterSubmittedWork(run: () => void): void {
+    const event = this.markSubmittedWork();
+    if (event) follow({ event, target: null, stagedBytes: 0, run });
+    else run();
+    event?.release();
+  }
+
+  release(): void {
+    this.lastBarrier?.release();
+    makeRoomFor(0);
+    this.afterSubmittedWork(() => {
+      this.markIdle();
+      forgetAtExit(this);
+      this.context.queues.delete(this);
+      // A later follow-up may be a marker of this queue, which has ended too or will without our reference.
+      this.api.clReleaseCommandQueue(this.handle);
+      this.context.release();
+    });
+  }
+
+  /** May return an event that was not asked for. A blocking command that returns none has ended. */
+  private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
+    if (waitFor.some((event) => event.hasFailed)) return this.skip();
+    const transfer = transferOf(command, this.api, this.handle);
+    if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
+    if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
+    return this.call(waitFor, wantEvent || blocking, (events) =>
+      enqueueOnDevice(this.api, this.handle, command, events),
+    );
+  }
+
+  /** Stands in for a command whose wait list has failed. What a driver does with such a list is undefined. */
+  private skip(): NativeEvent {
+    const event = this.enqueue(MARKER, NO_EVENTS, false, true)!;
+    event.fail(waitListFailure());
+    return event;
+  }
+
+  /** PoCL lets a barrier with a wait list overtake the barrier before it. */
+  private chainBarrier(barrier: Command, waitFor: readonly NativeEvent[]): NativeEvent {
+    const earlier = this.lastBarrier;
+    const all = earlier && waitFor.length > 0 ? [...waitFor, earlier] : waitFor;
+    const event = this.call(all, true, (events) => enqueueOnDevice(this.api, this.handle, barrier, events))!;
+    earlier?.release();
+    event.hold();
+    this.lastBarrier = event;
+    return event;
+  }
+
+  private transfer(
+    transfer: Transfer,
+    waitFor: readonly NativeEvent[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ) {
+    const { region, isRead } = transfer;
+    if (blocking || !isRead) settleReadsInto(region.host);
+    if (!region.isIntact) throw hostMemoryGone();
+    if (waitFor.some((event) => event.hasFailed)) return this.skip();
+    const direct = svmAddressOf(region.host, this.context) ?? (blocking ? region.host : null);
+    if (direct === null) return this.stage(transfer, waitFor);
+    const event = this.call(waitFor, wantEvent || waitFor.length > 0, (events) =>
+      transfer.enqueue(direct, region, blocking, events),
+    );
+    // A blocking write may return as soon as the driver has its own copy.
+    if (blocking && isRead && this.inOrder) this.markIdle();
+    return event;
+  }
+
+  private stage(transfer: Transfer, waitFor: readonly NativeEvent[]): NativeEvent {
+    const { region, isRead } = transfer;
+    makeRoomFor(region.size);
+    const staging = takeStaging(region.size);
+    let event: NativeEvent;
+    try {
+      if (!isRead) region.gather(staging.bytes);
+      event = this.call(waitFor, true, (events) => transfer.enqueue(staging.address, null, false, events))!;
+    } catch (error) {
+      returnStaging(staging);
+      throw error;
+    }
+    const run = () => {
+      if (isRead && !region.isIntact) event.fail(hostMemoryGone());
+      if (isRead && !event.hasFailed) region.scatter(staging.bytes);
+      if (isRead) event.markDelivered();
+      returnStaging(staging);
+    };
+    event.awaitsDelivery = isRead;
+    follow({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
+    return event;
+  }
+
+  private call(
+    waitFor: readonly NativeEvent[],
+    wantEvent: boolean,
+    enqueue: (events: EventArguments) => void,
+  ) {
+    if (waitFor.length === 0) {
+      enqueue(wantEvent ? WITH_EVENT : SILENT);
+      return this.accept(wantEvent, NO_EVENTS);
+    }
+    // A command need not start before the queues that it waits for have been flushed.
+    for (const { queue } of waitFor) if (queue !== this) queue.ensureFlushed();
+    enqueue([waitFor.length, waitList(waitFor), wantEvent ? eventOut.address : NULL]);
+    const reads = waitFor.flatMap((event) => event.undeliveredReads);
+    return this.accept(wantEvent, reads.length === 0 ? NO_EVENTS : [...new Set(reads)]);
+  }
+
+  /** Takes note of the command that the driver has just accepted. */
+  private accept(hasEvent: boolean, earlierReads: readonly NativeEvent[]): NativeEvent | null {
+    this.busy = true;
+    this.flushed = false;
+    return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!, earlierReads) : null;
+  }
+
+  private conclude(event: NativeEvent | null): void {
+    if (event) event.wait();
+    else sweep();
+    const failure = event?.failure();
+    if (failure) throw failure;
+    this.throwUntoldFailure();
+  }
+
+  private markIdle(): void {
+    this.busy = false;
+    this.flushed = true;
+  }
+
+  private throwUntoldFailure(): void {
+    const failure = this.untoldFailure;
+    this.untoldFailure = null;
+    if (failure) throw failure;
+  }
+}
+
+function waitList(events: readonly NativeEvent[]): Pointer | BigUint64Array {
+  if (events.length > shortWaitList.pointers.length) return words(events.map(({ handle }) => handle));
+  for (let index = 0; index < events.length; index++) shortWaitList.pointers[index] = events[index]!.handle;
+  return shortWaitList.address;
+}
+
+function hostMemoryGone(): CLError {
+  return new CLError(
+    'CL_INVALID_VALUE',
+    'The host array of a transfer was detached or shrunk before it ended.',
+  );
+}
