@@ -1,3 +1,4 @@
+import { CL } from '../spec/constants';
 import type { ChannelType } from '../spec/image-formats';
 import { channelOrders, channelTypes } from '../spec/image-formats';
 import { floatToHalf } from './half';
@@ -13,20 +14,48 @@ export function pixelSize(format: Format): number {
   return kind === 'packed' ? size : size * channelOrders.get(format.channelOrder)!.components.length;
 }
 
+/** The bits of each component in a packed pixel, from the top. */
+const packedWidths: Record<number, readonly number[]> = {
+  [CL.UNORM_SHORT_565]: [5, 6, 5],
+  [CL.UNORM_SHORT_555]: [5, 5, 5],
+  [CL.UNORM_INT_101010]: [10, 10, 10],
+  [CL.UNORM_INT_101010_2]: [10, 10, 10, 2],
+};
+
 /**
- * Converts a colour to a pixel as `write_image` does. Not for packed or sRGB formats, which only native devices have.
+ * Converts a colour to a pixel as `write_image` does.
  *
  * @param color Sixteen bytes: four floats, ints or uints, to suit the format.
  */
 export function encodePixel(format: Format, color: Uint8Array): Uint8Array {
   const type = channelTypes.get(format.channelType)!;
-  const components = new DataView(color.buffer, color.byteOffset, color.length);
-  const pixel = new Uint8Array(pixelSize(format));
-  channelOrders.get(format.channelOrder)!.components.forEach((component, channel) => {
-    const bits = component === null ? 0 : channelBits(type, components, 4 * component);
-    for (let byte = 0; byte < type.size; byte++) pixel[channel * type.size + byte] = bits >> (8 * byte);
-  });
-  return pixel;
+  const order = channelOrders.get(format.channelOrder)!;
+  const values = new DataView(Uint8Array.from(color).buffer);
+  if (order.name.startsWith('CL_s')) toSrgb(values);
+  const channels =
+    type.kind === 'packed'
+      ? [packedBits(packedWidths[format.channelType]!, values)]
+      : order.components.map((component) =>
+          component === null ? 0 : channelBits(type, values, 4 * component),
+        );
+  return Uint8Array.from(
+    { length: pixelSize(format) },
+    (_, at) => channels[Math.floor(at / type.size)]! >> (8 * (at % type.size)),
+  );
+}
+
+function toSrgb(color: DataView): void {
+  for (const at of [0, 4, 8]) {
+    const linear = color.getFloat32(at, true);
+    color.setFloat32(at, linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055, true);
+  }
+}
+
+function packedBits(widths: readonly number[], color: DataView): number {
+  return widths.reduce((bits, width, component) => {
+    const largest = 2 ** width - 1;
+    return (bits << width) | clamp(scale(color.getFloat32(4 * component, true), largest), 0, largest);
+  }, 0);
 }
 
 function channelBits({ kind, size }: ChannelType, color: DataView, at: number): number {

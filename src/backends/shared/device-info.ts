@@ -252,6 +252,7 @@ export function targetOf(info: DeviceInfo, { fusedFma }: { readonly fusedFma: bo
     embeddedProfile: info.DEVICE_PROFILE === 'EMBEDDED_PROFILE',
     imageSupport: info.DEVICE_IMAGE_SUPPORT,
     fusedFma,
+    correctlyRoundedDivide: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0,
     floatDenormals: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_DENORM) !== 0,
   };
 }

@@ -1,0 +1,73 @@
+import type { Target } from '../../../compiler/target';
+import { CL } from '../../../spec/constants';
+import type {
+  BackendDevice,
+  BackendPlatform,
+  BackendProgram,
+  BuildJob,
+  BuildOutcome,
+  ImageFormat,
+} from '../../backend';
+import { targetOf, translatedPlatformInfo } from '../../shared/device-info';
+import { translatedImageFormats } from '../../shared/images';
+import { buildTranslated, loadTranslated, type MakeKernel } from '../../shared/program';
+import { HostContext } from '../context';
+import { hostDeviceInfo } from '../device';
+import { HostSvm } from '../memory';
+import { allocate, Storage } from '../storage';
+import { SvmAddresses } from './addresses';
+import { type Checks, parseChecks } from './checks';
+import { CpuKernel } from './kernel';
+
+export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
+  const checks = parseChecks(checkSetting);
+  const info = hostDeviceInfo('strictcl cpu');
+  const target = { ...targetOf(info, { fusedFma: true }), trackUninitialised: checks.uninit };
+  return [
+    {
+      backend: 'cpu',
+      info: translatedPlatformInfo('strictcl cpu', [info]),
+      devices: [{ info }],
+      createContext: () => new CpuContext(target, checks),
+    },
+  ];
+}
+
+class CpuContext extends HostContext {
+  private readonly svmAddresses = new SvmAddresses();
+  private readonly makeKernel: MakeKernel = (kernel, module) => CpuKernel.of(kernel, module, this.checks);
+
+  constructor(
+    private readonly target: Target,
+    private readonly checks: Checks,
+  ) {
+    super();
+  }
+
+  protected createStorage(size: number): Storage {
+    const storage = new Storage(size);
+    if (this.checks.uninit) storage.defined = new Storage(size);
+    return storage;
+  }
+
+  /** The host writes to it unseen, so all of it counts as written. */
+  allocateSvm(flags: number, size: number): HostSvm {
+    const bytes = allocate(size);
+    const range = this.svmAddresses.reserve(size);
+    const svm = new HostSvm(bytes, flags, () => this.svmAddresses.free(range));
+    svm.memory.storage.address = range.start;
+    return svm;
+  }
+
+  imageFormats(flags: number): readonly ImageFormat[] {
+    return flags & CL.MEM_KERNEL_READ_AND_WRITE ? [] : translatedImageFormats;
+  }
+
+  loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
+    return loadTranslated(bytes, this.target, this.makeKernel);
+  }
+
+  build(_device: BackendDevice, job: BuildJob): BuildOutcome {
+    return buildTranslated(job, this.target, this.makeKernel);
+  }
+}

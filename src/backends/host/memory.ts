@@ -1,0 +1,49 @@
+import type {
+  BackendMemory,
+  BackendSampler,
+  BackendSvm,
+  ImageDescription,
+  SamplerDescription,
+} from '../backend';
+import { Storage } from './storage';
+
+/** A buffer, image or pipe: a range of a storage, which sub-buffers and images of buffers share. */
+export class HostMemory implements BackendMemory {
+  constructor(
+    readonly storage: Storage,
+    readonly offset: number,
+    readonly size: number,
+    readonly flags: number,
+    readonly image: ImageDescription | null = null,
+  ) {
+    storage.retain();
+  }
+
+  release(): void {
+    this.storage.release();
+  }
+}
+
+export class HostSvm implements BackendSvm {
+  /** The whole allocation. */
+  readonly memory: HostMemory;
+
+  constructor(
+    readonly bytes: Uint8Array,
+    flags: number,
+    private readonly onRelease?: () => void,
+  ) {
+    this.memory = new HostMemory(Storage.over(bytes), 0, bytes.length, flags);
+  }
+
+  release(): void {
+    this.memory.release();
+    this.onRelease?.();
+  }
+}
+
+export class HostSampler implements BackendSampler {
+  constructor(readonly description: SamplerDescription) {}
+
+  release(): void {}
+}

@@ -1,0 +1,78 @@
+import { CLError } from '../../common/error';
+
+/** Bytes in pages, each allocated when it is first used. Kernels need the whole in one page. */
+export class Storage {
+  /** A byte for each byte: 1 once something has written it. Null if all count as written. */
+  defined: Storage | null = null;
+  /** The address that kernels see, for shared virtual memory. Other storage gets one for each launch. */
+  address: number | null = null;
+  private pages: Uint8Array[] = [];
+  private users = 0;
+
+  constructor(
+    readonly size: number,
+    private readonly pageSize = size,
+    private readonly onFree?: () => void,
+  ) {}
+
+  static over(bytes: Uint8Array): Storage {
+    const storage = new Storage(bytes.length);
+    storage.pages[0] = bytes;
+    return storage;
+  }
+
+  /** The bytes from `offset`: `size` of them, or fewer where a page ends. */
+  piece(offset: number, size: number): Uint8Array {
+    const index = Math.floor(offset / this.pageSize) || 0;
+    const start = index * this.pageSize;
+    this.pages[index] ??= allocate(Math.max(0, Math.min(this.pageSize, this.size - start)));
+    const piece = this.pages[index].subarray(offset - start, offset - start + size);
+    if (piece.length > 0) return piece;
+    throw new CLError('CL_INVALID_VALUE', 'the host memory that the command uses was detached or has shrunk');
+  }
+
+  /** The two ranges must be the same or apart. */
+  copyFrom(source: Storage, sourceOffset: number, offset: number, size: number): void {
+    for (let done = 0; done < size; ) {
+      const from = source.piece(sourceOffset + done, size - done);
+      const to = this.piece(offset + done, from.length);
+      to.set(to.length < from.length ? from.subarray(0, to.length) : from);
+      done += to.length;
+    }
+    if (source.defined) this.defined?.copyFrom(source.defined, sourceOffset, offset, size);
+    else this.defined?.fill(DEFINED, offset, size);
+  }
+
+  fill(pattern: Uint8Array, offset: number, size: number): void {
+    for (let done = 0; done < size; ) {
+      const piece = this.piece(offset + done, size - done);
+      const phase = done % pattern.length;
+      const rotated = phase ? Buffer.concat([pattern.subarray(phase), pattern.subarray(0, phase)]) : pattern;
+      Buffer.from(piece.buffer, piece.byteOffset, piece.length).fill(rotated);
+      done += piece.length;
+    }
+    this.defined?.fill(DEFINED, offset, size);
+  }
+
+  retain(): void {
+    this.users++;
+  }
+
+  /** The last release frees the bytes, even if the user keeps a handle. */
+  release(): void {
+    if (--this.users > 0) return;
+    this.pages = [];
+    this.defined = null;
+    this.onFree?.();
+  }
+}
+
+const DEFINED = Uint8Array.of(1);
+
+export function allocate(size: number): Uint8Array {
+  try {
+    return new Uint8Array(new ArrayBuffer(size));
+  } catch {
+    throw new CLError('CL_MEM_OBJECT_ALLOCATION_FAILURE', `the host has no room for ${size} more bytes`);
+  }
+}
