@@ -100,11 +100,9 @@ export function completeDeviceInfo(stated: Given, path: string): DeviceInfo {
     ...(version !== undefined && { DEVICE_NUMERIC_VERSION: parseVersion(version, `${path}.DEVICE_VERSION`) }),
     ...stated,
   };
-  const implied = rules.reduce(
-    (info, rule) => ({ ...info, ...rule(given, info) }),
-    hostDeviceInfo('strictcl null'),
-  );
-  const info = { ...implied, ...given };
+  const info = hostDeviceInfo('strictcl null');
+  for (const rule of rules) Object.assign(info, rule(given, info));
+  Object.assign(info, given);
   requireUsable(info, path);
   return info;
 }
