@@ -1,0 +1,96 @@
+import { CLError } from '../../common/error';
+import { roundUp } from '../../common/size3';
+import type { Connection } from './connection';
+import { hostMemorySize } from './limits';
+import type { Operations, Span } from './operations';
+import type { Timeline } from './timeline';
+
+/** The size of a binding must be a multiple of this. */
+export const BINDING_GRANULE = 16;
+/** Smaller buffers are made without waiting for the outcome, until memory has once run out. */
+const CONFIRMED_SIZE = 256 << 10;
+const MIN_SCRATCH_SIZE = 64 << 10;
+const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
+
+/** Makes and frees GPU buffers, each as the span of its whole. */
+export class Allocator {
+  private lastId = 0;
+  private liveBytes = 0;
+  private hasRunOut = false;
+  private spareScratch: Span | null = null;
+  /** A software adapter is granted more than the machine has, and the system kills the process that uses it. */
+  private readonly budget: number;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly operations: Operations,
+    private readonly timeline: Timeline,
+  ) {
+    this.budget = connection.adapter.software ? hostMemorySize() : Infinity;
+  }
+
+  allocate(bytes: number): Span {
+    if (this.connection.lossReason !== null) throw this.connection.lossError();
+    const span = { buffer: ++this.lastId, offset: 0, size: roundUp(bytes, BINDING_GRANULE) };
+    if (span.size > this.budget - this.liveBytes) throw this.exhausted(bytes, 'the machine has no more');
+    if (span.size < CONFIRMED_SIZE && !this.hasRunOut) this.operations.createBuffer(span.buffer, span.size);
+    else this.createConfirmed(span);
+    this.liveBytes += span.size;
+    return span;
+  }
+
+  /** The operations so far still find it. */
+  free(span: Span): void {
+    this.liveBytes -= span.size;
+    this.connection.unlessLost(() => {
+      this.operations.destroyBuffer(span.buffer);
+      this.operations.ring.publish();
+    });
+  }
+
+  /** Lends a buffer of at least that size. Operations run in order, so the next borrower may have it at once. */
+  withScratch<Result>(size: number, use: (scratch: Span) => Result): Result {
+    const scratch = this.takeScratch(size);
+    try {
+      return use(scratch);
+    } finally {
+      this.keepOrFree(scratch);
+    }
+  }
+
+  private takeScratch(size: number): Span {
+    const spare = this.spareScratch;
+    if (spare && spare.size >= size) {
+      this.spareScratch = null;
+      return spare;
+    }
+    const generous = Math.max(MIN_SCRATCH_SIZE, 2 ** Math.ceil(Math.log2(size)));
+    return this.allocate(generous <= MAX_KEPT_SCRATCH_SIZE ? generous : size);
+  }
+
+  private keepOrFree(scratch: Span): void {
+    const spare = this.spareScratch;
+    if (scratch.size > MAX_KEPT_SCRATCH_SIZE || (spare && spare.size >= scratch.size)) {
+      this.free(scratch);
+    } else {
+      this.spareScratch = scratch;
+      if (spare) this.free(spare);
+    }
+  }
+
+  private createConfirmed({ buffer, size }: Span): void {
+    if (this.operations.tryCreateBuffer(buffer, size) === null) return;
+    this.hasRunOut = true;
+    // Released buffers only give their memory back once a submission after their release has finished.
+    this.timeline.complete(this.timeline.endCommand(true));
+    const refusal = this.operations.tryCreateBuffer(buffer, size);
+    if (refusal !== null) throw this.exhausted(size, refusal);
+  }
+
+  private exhausted(size: number, cause: string): CLError {
+    return new CLError(
+      'CL_MEM_OBJECT_ALLOCATION_FAILURE',
+      `the device has no room for ${size} more bytes beside the ${this.liveBytes} in use: ${cause}`,
+    );
+  }
+}

@@ -1,0 +1,201 @@
+/// <reference lib="es2024.sharedmemory" />
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { CLError } from '../../common/error';
+import { patienceWith } from './patience';
+import {
+  type AdapterFacts,
+  createSharedState,
+  Parking,
+  type PipelineDescription,
+  Slot,
+  type WorkerMessage,
+  type WorkerSetup,
+} from './protocol';
+
+/** A blocked thread gets no events, so it looks this often whether the worker still exists. */
+const LIFE_CHECK_MILLISECONDS = 200;
+const START_LIMIT_MILLISECONDS = 120_000;
+
+type Listeners = {
+  [Kind in 'data' | 'times']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
+};
+
+/** The connections whose workers may still be inside Dawn. */
+const running = new Set<Connection>();
+let exiting = false;
+
+function parkAll(): void {
+  exiting = true;
+  for (const connection of running) connection.park();
+}
+
+/** The host's end of a GPU worker: starts it, waits for it, hears of its end, and makes it safe to stop. */
+export class Connection {
+  readonly shared = createSharedState();
+  readonly adapter: AdapterFacts;
+  readonly listeners: Listeners = {};
+  /** Why nothing more will complete. */
+  lossReason: string | null = null;
+  private readonly control = this.shared.control;
+  private readonly worker: Worker;
+  private port: MessagePort;
+  private started: AdapterFacts | null = null;
+  private refusal: string | null = null;
+  private received = 0;
+  private spinMilliseconds = 0;
+  private lastLifeCheckAt = performance.now();
+  private awaiting = 0;
+
+  /** Throws an error that says why, if there is no adapter. */
+  constructor(adapterName: string) {
+    const { port1, port2 } = new MessageChannel();
+    const workerData: WorkerSetup = { shared: this.shared, port: port2, adapterName };
+    this.port = port1;
+    // The user's flags are for the user's code: --input-type or --inspect-brk would stop the worker.
+    this.worker = new Worker(require.resolve('./worker/main'), {
+      workerData,
+      transferList: [port2],
+      execArgv: [],
+    });
+    this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));
+    this.worker.on('exit', () => this.markGone('the GPU worker ended'));
+    this.worker.unref();
+    if (!process.listeners('exit').includes(parkAll)) process.on('exit', parkAll);
+    running.add(this);
+
+    const deadline = performance.now() + START_LIMIT_MILLISECONDS;
+    this.waitUntil(() => this.started !== null || performance.now() > deadline);
+    if (!this.started)
+      throw new CLError('CL_DEVICE_NOT_AVAILABLE', this.lossReason ?? 'the GPU worker did not start');
+    this.adapter = this.started;
+    this.spinMilliseconds = patienceWith(this.adapter).hostForWorker;
+  }
+
+  lossError(): CLError {
+    return new CLError(
+      'CL_OUT_OF_RESOURCES',
+      `${this.lossReason}. This context is unusable: create a new one`,
+    );
+  }
+
+  /** For what has no point on a lost device, and must not fail there. */
+  unlessLost(action: () => void): void {
+    try {
+      if (this.lossReason === null) action();
+    } catch (error) {
+      if (this.lossReason === null) throw error;
+    }
+  }
+
+  send(description: PipelineDescription): void {
+    this.port.postMessage(description);
+  }
+
+  takeRefusal(): string | null {
+    const { refusal } = this;
+    this.refusal = null;
+    return refusal;
+  }
+
+  wakeWorker(): void {
+    Atomics.store(this.control, Slot.Sleeping, 0);
+    Atomics.add(this.control, Slot.Doorbell, 1);
+    Atomics.notify(this.control, Slot.Doorbell);
+  }
+
+  receiveMessages(): void {
+    const posted = Atomics.load(this.control, Slot.Messages);
+    if (posted === this.received) return;
+    this.received = posted;
+    this.drainPort();
+  }
+
+  /** For callers that poll: notices a worker that vanished without a word. */
+  checkLifeIfDue(): void {
+    if (performance.now() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();
+  }
+
+  checkLife(): void {
+    this.lastLifeCheckAt = performance.now();
+    if (!running.has(this)) return;
+    this.drainPort();
+    try {
+      // The one synchronous sign of a closed port, and so of a thread that is gone: it cannot be transferred.
+      this.port = structuredClone(this.port, { transfer: [this.port] });
+    } catch {
+      this.markGone('the GPU worker ended');
+    }
+  }
+
+  /** Blocks. Returns false if the worker was lost first. All messages from before the condition held are received. */
+  waitUntil(condition: () => boolean): boolean {
+    if (exiting) this.resume();
+    const met = this.block(condition, () => this.lossReason !== null);
+    if (exiting) this.park();
+    return met;
+  }
+
+  /** The same without blocking. The process lives until then. */
+  async until(condition: () => boolean): Promise<void> {
+    if (this.awaiting++ === 0) this.worker.ref();
+    for (;;) {
+      const progress = Atomics.load(this.control, Slot.Progress);
+      this.receiveMessages();
+      if (condition() || this.lossReason !== null) break;
+      await Atomics.waitAsync(this.control, Slot.Progress, progress).value;
+    }
+    if (--this.awaiting === 0) this.worker.unref();
+  }
+
+  /** Waits for what the GPU has been given already. Later commands only run if an exit handler waits for them. */
+  park(): void {
+    Atomics.compareExchange(this.control, Slot.Parking, Parking.No, Parking.Requested);
+    this.wakeWorker();
+    this.block(
+      () => Atomics.load(this.control, Slot.Parking) !== Parking.Requested,
+      () => !running.has(this),
+    );
+  }
+
+  private resume(): void {
+    Atomics.compareExchange(this.control, Slot.Parking, Parking.Parked, Parking.No);
+    Atomics.notify(this.control, Slot.Parking);
+  }
+
+  private block(condition: () => boolean, hopeless: () => boolean): boolean {
+    const spinUntil = performance.now() + this.spinMilliseconds;
+    for (;;) {
+      const progress = Atomics.load(this.control, Slot.Progress);
+      this.receiveMessages();
+      const givenUp = hopeless();
+      if (condition()) {
+        this.receiveMessages();
+        return true;
+      }
+      if (givenUp) return false;
+      while (Atomics.load(this.control, Slot.Progress) === progress && performance.now() < spinUntil);
+      if (Atomics.wait(this.control, Slot.Progress, progress, LIFE_CHECK_MILLISECONDS) === 'timed-out') {
+        this.checkLife();
+      }
+    }
+  }
+
+  private drainPort(): void {
+    for (let entry = receiveMessageOnPort(this.port); entry; entry = receiveMessageOnPort(this.port)) {
+      const message = entry.message as WorkerMessage;
+      if (message.kind === 'data') this.listeners.data?.(message);
+      else if (message.kind === 'times') this.listeners.times?.(message);
+      else if (message.kind === 'refused') this.refusal = message.reason;
+      else if (message.kind === 'started') this.started = message.adapter;
+      else this.lossReason ??= message.reason;
+    }
+  }
+
+  private markGone(reason: string): void {
+    this.drainPort();
+    this.lossReason ??= reason;
+    running.delete(this);
+    Atomics.add(this.control, Slot.Progress, 1);
+    Atomics.notify(this.control, Slot.Progress);
+  }
+}

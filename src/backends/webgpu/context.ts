@@ -1,0 +1,83 @@
+import type { Target } from '../../compiler/target';
+import { CL } from '../../spec/constants';
+import type {
+  BackendContext,
+  BackendDevice,
+  BackendMemory,
+  BackendProgram,
+  BuildJob,
+  BuildOutcome,
+  ImageDescription,
+  ImageFormat,
+  SamplerDescription,
+} from '../backend';
+import { imageByteSize, samplerBits, translatedImageFormats } from '../shared/images';
+import { buildTranslated, loadTranslated, type MakeKernel } from '../shared/program';
+import type { Gpu } from './gpu';
+import { GpuKernel } from './launch/kernel';
+import { GpuMemory, GpuSampler } from './memory';
+import { GpuQueue } from './queue';
+
+export class GpuContext implements BackendContext {
+  /** The kernel objects of one function share their variants. */
+  private readonly kernels = new WeakMap<object, GpuKernel>();
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly target: Target,
+  ) {}
+
+  createQueue(_device: BackendDevice, properties: number): GpuQueue {
+    return new GpuQueue(this.gpu, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0);
+  }
+
+  createBuffer(_flags: number, size: number, data: Uint8Array | null): GpuMemory {
+    return this.allocate(size, null, data);
+  }
+
+  createSubBuffer(parent: BackendMemory, _flags: number, offset: number, size: number): GpuMemory {
+    return (parent as GpuMemory).view(offset, size, null);
+  }
+
+  imageFormats(): readonly ImageFormat[] {
+    return translatedImageFormats;
+  }
+
+  createImage(_flags: number, image: ImageDescription, data: Uint8Array | null): GpuMemory {
+    const size = imageByteSize(image);
+    return image.parent ? (image.parent as GpuMemory).view(0, size, image) : this.allocate(size, image, data);
+  }
+
+  createSampler(description: SamplerDescription): GpuSampler {
+    return new GpuSampler(samplerBits(description));
+  }
+
+  loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
+    return loadTranslated(bytes, this.target, this.makeKernel);
+  }
+
+  build(_device: BackendDevice, job: BuildJob): BuildOutcome {
+    return buildTranslated(job, this.target, this.makeKernel);
+  }
+
+  async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
+    await new Promise(setImmediate);
+    return this.build(device, job);
+  }
+
+  release(): void {}
+
+  private allocate(size: number, image: ImageDescription | null, data: Uint8Array | null): GpuMemory {
+    const memory = GpuMemory.allocate(this.gpu.allocator, size, image);
+    if (data) {
+      this.gpu.uploads.writeWords(memory.buffer, 0, data.subarray(0, size));
+      this.gpu.operations.ring.publish();
+    }
+    return memory;
+  }
+
+  private readonly makeKernel: MakeKernel = (kernel, module) => {
+    if (!this.kernels.has(kernel)) this.kernels.set(kernel, new GpuKernel(this.gpu, kernel, module));
+    return this.kernels.get(kernel)!;
+  };
+}

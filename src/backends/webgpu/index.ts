@@ -1,0 +1,28 @@
+/** OpenCL on WebGPU. See docs/webgpu.md for how it works. */
+import type { StartBackend } from '../backend';
+import { targetOf, translatedPlatformInfo } from '../shared/device-info';
+import { GpuContext } from './context';
+import { openGpu } from './gpu';
+import { deviceInfoOf } from './limits';
+
+export const startWebGpu: StartBackend = () => {
+  const adapterName = process.env.STRICTCL_ADAPTER?.trim() ?? '';
+  let gpu = openGpu(adapterName);
+  const info = deviceInfoOf(gpu.adapter);
+  const target = targetOf(info, gpu.adapter);
+
+  function createContext(): GpuContext {
+    gpu.connection.checkLife();
+    if (gpu.connection.lossReason !== null) gpu = openGpu(adapterName);
+    return new GpuContext(gpu, target);
+  }
+
+  return [
+    {
+      backend: 'webgpu',
+      info: translatedPlatformInfo('strictcl on WebGPU', [info]),
+      devices: [{ info }],
+      createContext,
+    },
+  ];
+};

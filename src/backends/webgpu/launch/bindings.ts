@@ -1,0 +1,121 @@
+/** Decides through which binding a kernel reaches each of its buffers and images. */
+import { CLError } from '../../../common/error';
+import { roundUp } from '../../../common/size3';
+import { FIRST_BUFFER_ADDRESS, type KernelFacts } from '../../../compiler/specialisation';
+import { BINDING_GRANULE } from '../allocator';
+import type { Span } from '../operations';
+import { BINDING_ALIGNMENT } from '../protocol';
+
+/** The part of one GPU buffer that covers all the arguments within it. */
+interface Cover extends Span {
+  readonly written: boolean;
+}
+
+/** Covers that are copied into one scratch buffer for the launch, because the adapter binds too few. */
+export interface Pack {
+  readonly size: number;
+  readonly members: readonly { readonly cover: Cover; readonly offset: number }[];
+}
+
+export interface BindingPlan {
+  /** The first bindings. */
+  readonly direct: readonly Span[];
+  /** The rest. */
+  readonly packs: readonly Pack[];
+  /** By argument: null unless the kernel accesses memory through it. */
+  readonly places: readonly ({ readonly binding: number; readonly offset: number } | null)[];
+}
+
+/** @param memories By argument, null for all but buffers and images. */
+export function planBindings(
+  memories: readonly (Span | null)[],
+  access: KernelFacts['access'],
+  maxBindings: number,
+  maxBindingSize: number,
+): BindingPlan {
+  const accessed = memories.map((memory, index) => (access[index] === 'none' ? null : memory));
+  const covers = coversOf(accessed, access);
+  const packs = covers.length > maxBindings ? packExcess(covers, maxBindings, maxBindingSize) : [];
+  const direct =
+    packs.length === 0 ? covers : covers.filter((cover) => !packs.some((pack) => memberOf(pack, cover)));
+  const places = accessed.map((memory) => memory && placeOf(memory, direct, packs));
+  return { direct, packs, places };
+}
+
+/** The flat address of each argument, or 0. Those that share bytes share addresses. */
+export function flatAddresses(memories: readonly (Span | null)[]): number[] {
+  const bases = new Map<number, number>();
+  let next = FIRST_BUFFER_ADDRESS;
+  for (const { buffer, offset, size } of coversOf(memories, [])) {
+    bases.set(buffer, next - offset);
+    // The gap keeps a pointer just past one buffer from being the start of the next.
+    next += roundUp(size + 1, BINDING_ALIGNMENT);
+  }
+  if (next > 2 ** 32) {
+    const reason =
+      'the kernel keeps pointers as numbers, and its buffers do not fit 32-bit addresses together';
+    throw new CLError('CL_OUT_OF_RESOURCES', reason);
+  }
+  return memories.map((memory) => (memory ? bases.get(memory.buffer)! + memory.offset : 0));
+}
+
+/** Memory objects start at multiples of the binding alignment, so covers do. */
+function coversOf(memories: readonly (Span | null)[], access: KernelFacts['access']): Cover[] {
+  const covers: Cover[] = [];
+  for (let index = 0; index < memories.length; index++) {
+    const memory = memories[index];
+    if (!memory) continue;
+    const found = covers.findIndex((cover) => cover.buffer === memory.buffer);
+    const earlier = found < 0 ? null : covers[found]!;
+    const offset = Math.min(memory.offset, earlier?.offset ?? memory.offset);
+    const end = Math.max(memory.offset + memory.size, earlier ? earlier.offset + earlier.size : 0);
+    covers[found < 0 ? covers.length : found] = {
+      buffer: memory.buffer,
+      offset,
+      size: roundUp(end - offset, BINDING_GRANULE),
+      written: access[index] === 'write' || (earlier?.written ?? false),
+    };
+  }
+  return covers;
+}
+
+/** Takes the smallest, for they cost least to copy, and among equals those that need no copying back. */
+function packExcess(covers: readonly Cover[], maxBindings: number, maxBindingSize: number): Pack[] {
+  const candidates = covers.toSorted((a, b) => a.size - b.size || Number(a.written) - Number(b.written));
+  const packs: { size: number; members: Pack['members'][number][] }[] = [];
+  let bindings = covers.length;
+  for (const cover of candidates) {
+    if (bindings <= maxBindings) break;
+    let pack = packs.at(-1);
+    if (pack && pack.size + cover.size <= maxBindingSize) {
+      bindings--;
+    } else {
+      pack = { size: 0, members: [] };
+      packs.push(pack);
+    }
+    pack.members.push({ cover, offset: pack.size });
+    pack.size += cover.size;
+  }
+  if (bindings <= maxBindings) return packs;
+  throw new CLError(
+    'CL_OUT_OF_RESOURCES',
+    `the kernel uses ${covers.length} buffers, which do not fit the adapter's ${maxBindings} bindings of ` +
+      `${maxBindingSize} bytes`,
+  );
+}
+
+function memberOf(pack: Pack, { buffer }: Span): Pack['members'][number] | undefined {
+  return pack.members.find(({ cover }) => cover.buffer === buffer);
+}
+
+function placeOf(
+  memory: Span,
+  direct: readonly Span[],
+  packs: readonly Pack[],
+): { binding: number; offset: number } {
+  const binding = direct.findIndex(({ buffer }) => buffer === memory.buffer);
+  if (binding >= 0) return { binding, offset: memory.offset - direct[binding]!.offset };
+  const index = packs.findIndex((pack) => memberOf(pack, memory));
+  const { cover, offset } = memberOf(packs[index]!, memory)!;
+  return { binding: direct.length + index, offset: offset + memory.offset - cover.offset };
+}

@@ -1,0 +1,83 @@
+/** Fills in the values that a kernel's shader takes with each dispatch. */
+import type { ImageProperty } from '../../../compiler/ir/ir';
+import type { ParameterSource, WgslKernel } from '../../../compiler/wgsl/interface';
+import type { ImageDescription } from '../../backend';
+import type { Launch } from '../../command';
+import type { GpuMemory } from '../memory';
+import type { RingWriter } from '../ring';
+import type { BindingPlan } from './bindings';
+import type { Dispatch, RangePlan } from './range';
+
+export interface ParameterValues {
+  readonly launch: Launch;
+  readonly range: RangePlan;
+  readonly memories: readonly (GpuMemory | null)[];
+  readonly bindings: BindingPlan;
+  /** Empty unless some field needs them. */
+  readonly addresses: readonly number[];
+}
+
+export function writeParameters(
+  ring: RingWriter,
+  at: number,
+  { fields, size }: WgslKernel['parameters'],
+  values: ParameterValues,
+  dispatch: Dispatch,
+): void {
+  const { words, bytes } = ring;
+  for (let word = 0; word < size / 4; word++) words[at + word] = 0;
+  for (const { offset, source } of fields) {
+    if (source.kind === 'argument') {
+      const value = (values.launch.arguments[source.index] as { bytes: Uint8Array }).bytes;
+      const start = at * 4 + offset;
+      const length = Math.min(source.size, value.length);
+      for (let i = 0; i < length; i++) bytes[start + i] = value[i]!;
+    } else {
+      words[at + offset / 4] = wordOf(source, values, dispatch);
+    }
+  }
+}
+
+function wordOf(
+  source: Exclude<ParameterSource, { kind: 'argument' }>,
+  values: ParameterValues,
+  dispatch: Dispatch,
+): number {
+  switch (source.kind) {
+    case 'constant':
+      return source.bits;
+    case 'bindingOffset':
+      return values.bindings.places[source.index]?.offset ?? 0;
+    case 'address':
+      return values.addresses[source.index]!;
+    case 'image':
+      return imageProperty(values.memories[source.index]!.image!, source.property);
+    case 'launch':
+      return launchValue(source, values, dispatch);
+  }
+}
+
+function imageProperty(image: ImageDescription, property: ImageProperty): number {
+  return property === 'channelOrder' || property === 'channelType' ? image.format[property] : image[property];
+}
+
+function launchValue(
+  { value, dimension }: Extract<ParameterSource, { kind: 'launch' }>,
+  { launch, range }: ParameterValues,
+  dispatch: Dispatch,
+): number {
+  switch (value) {
+    case 'globalSize':
+      return launch.global[dimension];
+    case 'globalOffset':
+      return launch.offset[dimension];
+    case 'workDim':
+      return launch.dimensions;
+    case 'enqueuedLocalSize':
+      return range.enqueuedLocalSize[dimension];
+    case 'numGroups':
+      return range.numGroups[dimension];
+    case 'firstGroup':
+      return dispatch.firstGroup[dimension];
+  }
+}

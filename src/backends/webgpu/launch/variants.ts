@@ -1,0 +1,129 @@
+import type { Size3 } from '../../../common/size3';
+import type { IrKernel } from '../../../compiler/ir/ir';
+import type { ArgumentFacts } from '../../../compiler/specialisation';
+import { emitWgsl } from '../../../compiler/wgsl';
+import type { WgslKernel } from '../../../compiler/wgsl/interface';
+import type { KernelArgument } from '../../command';
+import type { Gpu } from '../gpu';
+import type { GpuMemory, GpuSampler } from '../memory';
+import type { Pipeline } from '../pipelines';
+import type { PipelineDescription } from '../protocol';
+import type { BindingPlan } from './bindings';
+import type { RangePlan } from './range';
+
+const MAX_VARIANTS = 64;
+
+/** A kernel compiled for one shape of launch. */
+export interface Variant {
+  readonly pipeline: Pipeline;
+  readonly parameters: WgslKernel['parameters'];
+  readonly usesAddresses: boolean;
+  readonly usesPrintf: boolean;
+}
+
+/** A kernel's constants turned out to need a storage binding, and the arguments had taken them all. */
+export const NO_BINDING_LEFT = Symbol('no binding left');
+
+/** The variants of one kernel. Each launch's shape is written as numbers, to be compared with the last one's first. */
+export class Variants {
+  private readonly byShape = new Map<string, Variant>();
+  private readonly shape: Uint32Array;
+  private shapeChanged = true;
+  private last: Variant | undefined;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly kernel: IrKernel,
+  ) {
+    this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
+  }
+
+  /** Blocks while a new one compiles. */
+  find(
+    args: readonly KernelArgument[],
+    bindings: BindingPlan,
+    range: RangePlan,
+    localSize: Size3,
+  ): Variant | typeof NO_BINDING_LEFT {
+    this.noteShape(args, bindings, range, localSize);
+    if (this.shapeChanged) this.last = this.byShape.get(this.shape.join());
+    this.shapeChanged = false;
+    if (this.last && this.gpu.pipelines.markUsed(this.last.pipeline)) return this.last;
+
+    const wgsl = emitWgsl(this.kernel, {
+      arguments: args.map(factsOf),
+      localSize,
+      placements: bindings.places.map(
+        (place) => place && { binding: place.binding, offset: place.offset > 0 },
+      ),
+      padded: range.padded,
+      partial: range.partial,
+      immediateBytes: this.gpu.adapter.immediateBytes,
+    });
+    const description = describePipeline(wgsl);
+    const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
+    if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
+    return this.remember({
+      pipeline: this.gpu.pipelines.get(description, `the code of kernel "${this.kernel.signature.name}"`),
+      parameters: wgsl.parameters,
+      usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
+      usesPrintf: wgsl.printf !== null,
+    });
+  }
+
+  private remember(variant: Variant): Variant {
+    if (this.byShape.size >= MAX_VARIANTS) this.byShape.delete(this.byShape.keys().next().value!);
+    this.byShape.set(this.shape.join(), variant);
+    this.last = variant;
+    return variant;
+  }
+
+  private noteShape(
+    args: readonly KernelArgument[],
+    bindings: BindingPlan,
+    range: RangePlan,
+    localSize: Size3,
+  ): void {
+    for (let d = 0; d < 3; d++) this.note(d, localSize[d]!);
+    this.note(3, (range.padded ? 1 : 0) + (range.partial ? 2 : 0));
+    for (let index = 0; index < args.length; index++) {
+      const place = bindings.places[index];
+      this.note(4 + 2 * index, factsAsNumber(args[index]!));
+      this.note(5 + 2 * index, place ? 2 * place.binding + (place.offset > 0 ? 2 : 1) : 0);
+    }
+  }
+
+  private note(index: number, value: number): void {
+    if (this.shape[index] === value) return;
+    this.shape[index] = value;
+    this.shapeChanged = true;
+  }
+}
+
+function factsOf(argument: KernelArgument): ArgumentFacts {
+  if (argument.kind === 'local') return { kind: 'local', size: argument.size };
+  if (argument.kind === 'sampler') return { kind: 'sampler', bits: (argument.sampler as GpuSampler).bits };
+  if (argument.kind !== 'memory') return { kind: 'value' };
+  if (!argument.memory) return { kind: 'null' };
+  const { image } = argument.memory as GpuMemory;
+  return image ? { kind: 'image', ...image.format } : { kind: 'buffer' };
+}
+
+/** Tells apart all the facts that one parameter can have. */
+function factsAsNumber(argument: KernelArgument): number {
+  if (argument.kind === 'local') return argument.size;
+  if (argument.kind === 'sampler') return (argument.sampler as GpuSampler).bits;
+  if (argument.kind !== 'memory' || !argument.memory) return 0;
+  const { image } = argument.memory as GpuMemory;
+  return image ? image.format.channelOrder * 0x10000 + image.format.channelType : 1;
+}
+
+function describePipeline({ code, storage, parameters, constants, printf }: WgslKernel): PipelineDescription {
+  const bindings = storage.map(({ writable }, binding) => ({ binding, writable }));
+  return {
+    code,
+    storage: printf === null ? bindings : [...bindings, { binding: printf, writable: true }],
+    parameters: { binding: parameters.binding, size: parameters.size },
+    constants,
+  };
+}

@@ -1,0 +1,47 @@
+/** What an adapter amounts to as an OpenCL device. */
+import { availableParallelism, totalmem } from 'node:os';
+import { CL } from '../../spec/constants';
+import type { DeviceInfo } from '../../spec/device-queries';
+import { translatedDeviceInfo } from '../shared/device-info';
+import { type AdapterFacts, BINDING_ALIGNMENT } from './protocol';
+
+/** PCI numbers, or Khronos's own, by Dawn's name for the vendor. */
+const vendorIds: Readonly<Record<string, number>> = {
+  amd: 0x1002,
+  apple: 0x106b,
+  arm: 0x13b5,
+  google: 0x1ae0,
+  intel: 0x8086,
+  mesa: 0x10005,
+  microsoft: 0x1414,
+  nvidia: 0x10de,
+  qualcomm: 0x5143,
+};
+
+/** WebGPU does not tell. Programs size their ranges by this, and too many groups cost less than too few. */
+const ASSUMED_GPU_COMPUTE_UNITS = 64;
+
+export function hostMemorySize(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+export function deviceInfoOf(adapter: AdapterFacts): DeviceInfo {
+  // WebGPU does not tell this either. OpenCL wants a quarter of it to fit in one buffer.
+  const globalMemorySize = Math.min(4 * adapter.maxBufferSize, hostMemorySize());
+  return translatedDeviceInfo({
+    name: `${adapter.name} (WebGPU, ${adapter.driver})`,
+    vendor: adapter.vendor,
+    vendorId: vendorIds[adapter.vendor] ?? 0,
+    type: adapter.software ? CL.DEVICE_TYPE_CPU : CL.DEVICE_TYPE_GPU,
+    computeUnits: adapter.software ? availableParallelism() : ASSUMED_GPU_COMPUTE_UNITS,
+    maxGroupSize: adapter.maxGroupSize,
+    maxItemSizes: adapter.maxGroupExtent,
+    preferredGroupMultiple: adapter.subgroupSize,
+    globalMemorySize,
+    maxAllocationSize: Math.min(adapter.maxBufferSize, globalMemorySize),
+    localMemorySize: adapter.localMemorySize,
+    unifiedMemory: adapter.software,
+    floatCapabilities: adapter.fusedFma ? CL.FP_FMA : 0,
+    baseAlignment: BINDING_ALIGNMENT,
+  });
+}

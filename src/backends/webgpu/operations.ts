@@ -1,0 +1,115 @@
+import type { Size3 } from '../../common/size3';
+import type { Connection } from './connection';
+import { Op, type PipelineDescription } from './protocol';
+import { RingWriter } from './ring';
+
+/** Bytes of a GPU buffer, which the worker knows by number. */
+export interface Span {
+  readonly buffer: number;
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** Writes the worker's operations, as `Op` lays them out. Offsets and sizes are multiples of 4, but for reads. */
+export class Operations {
+  readonly ring: RingWriter;
+  private readonly words: Uint32Array;
+
+  constructor(private readonly connection: Connection) {
+    this.ring = new RingWriter(connection);
+    this.words = this.ring.words;
+  }
+
+  endCommand(serial: number, flush: boolean): void {
+    const at = this.ring.append(Op.EndCommand, 2);
+    this.words[at] = serial;
+    this.words[at + 1] = flush ? 1 : 0;
+    this.ring.publish();
+  }
+
+  /** If this fails, the device is lost. */
+  createBuffer(buffer: number, size: number): void {
+    this.record(Op.CreateBuffer, buffer, size, 0);
+  }
+
+  /** Waits for the outcome, and returns Dawn's message if it failed. */
+  tryCreateBuffer(buffer: number, size: number): string | null {
+    this.record(Op.CreateBuffer, buffer, size, 1);
+    return this.outcome();
+  }
+
+  destroyBuffer(buffer: number): void {
+    this.record(Op.DestroyBuffer, buffer);
+  }
+
+  /** Waits for the outcome, and returns Dawn's message if it failed. */
+  tryCreatePipeline(pipeline: number, description: PipelineDescription): string | null {
+    this.connection.send(description);
+    this.record(Op.CreatePipeline, pipeline);
+    return this.outcome();
+  }
+
+  destroyPipeline(pipeline: number): void {
+    this.record(Op.DestroyPipeline, pipeline);
+  }
+
+  /** Returns where in the ring the caller must put the parameters. */
+  dispatch(pipeline: number, groups: Size3, bindings: readonly Span[], parameterWords: number): number {
+    const { words } = this;
+    let at = this.ring.append(Op.Dispatch, 4 + bindings.length * 3 + parameterWords);
+    words[at++] = pipeline;
+    words[at++] = groups[0];
+    words[at++] = groups[1];
+    words[at++] = groups[2];
+    for (const binding of bindings) {
+      words[at++] = binding.buffer;
+      words[at++] = binding.offset;
+      words[at++] = binding.size;
+    }
+    return at;
+  }
+
+  /** The buffers must differ. */
+  copy(source: Span, buffer: number, offset: number): void {
+    this.record(Op.Copy, source.buffer, source.offset, buffer, offset, source.size);
+  }
+
+  clear({ buffer, offset, size }: Span): void {
+    this.record(Op.Clear, buffer, offset, size);
+  }
+
+  /** Fewer bytes than a multiple of 4 are padded with anything. */
+  write(buffer: number, offset: number, bytes: Uint8Array): void {
+    const count = Math.ceil(bytes.length / 4);
+    const at = this.ring.append(Op.Write, 3 + count);
+    this.words[at] = buffer;
+    this.words[at + 1] = offset;
+    this.words[at + 2] = count * 4;
+    this.ring.bytes.set(bytes, (at + 3) * 4);
+  }
+
+  writeFromAddress({ buffer, offset, size }: Span, address: bigint): void {
+    this.record(Op.WriteFromAddress, buffer, offset, size, lowWord(address), highWord(address));
+  }
+
+  read({ buffer, offset, size }: Span, sink: number, address = 0n): void {
+    this.record(Op.Read, buffer, offset, size, sink, lowWord(address), highWord(address));
+  }
+
+  timestamp(serial: number): void {
+    this.record(Op.Timestamp, serial);
+  }
+
+  private record(op: number, ...operands: number[]): void {
+    const at = this.ring.append(op, operands.length);
+    for (let i = 0; i < operands.length; i++) this.words[at + i] = operands[i]!;
+  }
+
+  private outcome(): string | null {
+    this.ring.drain();
+    return this.connection.takeRefusal();
+  }
+}
+
+const lowWord = (address: bigint) => Number(address & 0xffff_ffffn);
+const highWord = (address: bigint) => Number(address >> 32n);

@@ -1,0 +1,135 @@
+/**
+ * What the calling thread (the host) and the GPU worker agree on.
+ *
+ * The host turns each command into operations that WebGPU can do as they stand, and writes them to a shared ring. The
+ * worker runs them in order. Whatever is rare or of no fixed size goes through a message port instead.
+ */
+import type { MessagePort } from 'node:worker_threads';
+import type { Size3 } from '../../common/size3';
+
+/** A record is a word of `op | lengthInWords << 8`, then the operands named here, one word each. */
+export const Op = {
+  /** The next record is at the start of the ring. */
+  Wrap: 0,
+  /** serial, flush: everything so far belongs to the commands up to this one. */
+  EndCommand: 1,
+  /** buffer, size, confirm */
+  CreateBuffer: 2,
+  /** buffer */
+  DestroyBuffer: 3,
+  /** pipeline: its description is the next message on the port. */
+  CreatePipeline: 4,
+  /** pipeline */
+  DestroyPipeline: 5,
+  /** pipeline, groups x, y and z, then buffer, offset and size of each storage binding, then the parameters. */
+  Dispatch: 6,
+  /** source, source offset, target, target offset, size */
+  Copy: 7,
+  /** buffer, offset, size */
+  Clear: 8,
+  /** buffer, offset, size, then the bytes. */
+  Write: 9,
+  /** buffer, offset, size, and the low and high words of a host address. */
+  WriteFromAddress: 10,
+  /** buffer, offset, size, sink, and the low and high words of a host address. Needs no alignment. */
+  Read: 11,
+  /** serial: a command has two, at its start and its end. */
+  Timestamp: 12,
+} as const;
+
+/** Where the bytes of a read go. */
+export const Sink = { Mailbox: 0, Address: 1, Message: 2 } as const;
+
+/** Indices of the shared control words, a cache line apart where both threads are busy with them. */
+export const Slot = {
+  /** Where the host's records end. */
+  Head: 0,
+  /** Where the records that the worker has taken end. */
+  Tail: 16,
+  /** The worker adds to this, and notifies, whenever the host may have something to see. */
+  Progress: 32,
+  /** The low 32 bits of the last completed command's serial. */
+  Completed: 33,
+  /** How many messages the worker has posted. */
+  Messages: 34,
+  /** The host adds to this, and notifies, to wake the worker. */
+  Doorbell: 48,
+  /** Whether the worker sleeps until there are new records. */
+  Sleeping: 49,
+  /** A `Parking` value. */
+  Parking: 50,
+} as const;
+
+/** A worker may only be stopped while it is parked or has ended. Inside Dawn, that aborts the process. */
+export const Parking = { No: 0, Requested: 1, Parked: 2, Ended: 3 } as const;
+
+export const RING_WORDS = 1 << 20;
+/** The most bytes of one `Write`, and of a read into the mailbox. */
+export const INLINE_BYTES = 256 << 10;
+/** The most bytes of one `Read` or `WriteFromAddress`. Larger transfers are split, so that their stages overlap. */
+export const CHUNK_BYTES = 4 << 20;
+/** The largest alignment that WebGPU may ask of a binding's offset. */
+export const BINDING_ALIGNMENT = 256;
+
+export interface SharedState {
+  readonly control: Int32Array;
+  readonly ring: Uint32Array;
+  /** Holds the result of a small blocking read. */
+  readonly mailbox: Uint8Array;
+}
+
+export function createSharedState(): SharedState {
+  return {
+    control: new Int32Array(new SharedArrayBuffer(256)),
+    ring: new Uint32Array(new SharedArrayBuffer(RING_WORDS * 4)),
+    mailbox: new Uint8Array(new SharedArrayBuffer(INLINE_BYTES)),
+  };
+}
+
+export interface WorkerSetup {
+  readonly shared: SharedState;
+  readonly port: MessagePort;
+  /** A part of the wanted adapter's name; empty for the best one. */
+  readonly adapterName: string;
+}
+
+export interface AdapterFacts {
+  readonly name: string;
+  readonly vendor: string;
+  readonly driver: string;
+  readonly software: boolean;
+  readonly fusedFma: boolean;
+  readonly subgroupSize: number;
+  /** The largest buffer that can be bound whole. */
+  readonly maxBufferSize: number;
+  readonly maxStorageBindings: number;
+  readonly immediateBytes: number;
+  readonly maxGroupSize: number;
+  readonly maxGroupExtent: Size3;
+  readonly maxGroupsPerDimension: number;
+  readonly localMemorySize: number;
+}
+
+export interface PipelineDescription {
+  readonly code: string;
+  /** In the order of a `Dispatch` record. */
+  readonly storage: readonly { readonly binding: number; readonly writable: boolean }[];
+  /** With a null binding they are immediate data. */
+  readonly parameters: { readonly binding: number | null; readonly size: number };
+  readonly constants: {
+    readonly binding: number;
+    readonly uniform: boolean;
+    readonly bytes: Uint8Array;
+  } | null;
+}
+
+export type WorkerMessage =
+  | { readonly kind: 'started'; readonly adapter: AdapterFacts }
+  /** The last `CreatePipeline`, or confirmed `CreateBuffer`, failed and did no harm. */
+  | { readonly kind: 'refused'; readonly reason: string }
+  /** The bytes of the oldest `Read` into `Sink.Message`. */
+  | { readonly kind: 'data'; readonly bytes: Uint8Array }
+  /** Nanoseconds on the clock of `process.hrtime`. */
+  | { readonly kind: 'times'; readonly serials: readonly number[]; readonly times: readonly bigint[] }
+  /** Nothing more will complete, and the worker has stopped using host addresses. */
+  | { readonly kind: 'lost'; readonly reason: string };

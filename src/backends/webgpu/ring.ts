@@ -1,0 +1,61 @@
+import type { Connection } from './connection';
+import { Op, RING_WORDS, Slot } from './protocol';
+
+/** Appends records to the shared ring. A host that runs ahead waits here for room, so memory stays bounded. */
+export class RingWriter {
+  readonly words: Uint32Array;
+  readonly bytes: Uint8Array;
+  private readonly control: Int32Array;
+  private head = 0;
+  /** Records may end before this without a look at the worker's position. */
+  private knownFreeEnd = RING_WORDS;
+
+  constructor(private readonly connection: Connection) {
+    this.words = connection.shared.ring;
+    this.bytes = new Uint8Array(this.words.buffer);
+    this.control = connection.shared.control;
+  }
+
+  /** Starts a record, and returns where its operands go. Fill them in before the next call. */
+  append(op: number, operands: number): number {
+    const length = operands + 1;
+    if (this.head + length >= this.knownFreeEnd) this.makeRoom(length);
+    const start = this.head;
+    this.words[start] = op | (length << 8);
+    this.head += length;
+    return start + 1;
+  }
+
+  /** Lets the worker see the records so far. */
+  publish(): void {
+    Atomics.store(this.control, Slot.Head, this.head);
+    if (Atomics.load(this.control, Slot.Sleeping) === 1) this.connection.wakeWorker();
+  }
+
+  /** Waits until the worker has taken every record, which is long before the GPU has done them. */
+  drain(): void {
+    this.waitFor(() => this.tail === this.head);
+  }
+
+  private get tail(): number {
+    return Atomics.load(this.control, Slot.Tail);
+  }
+
+  /** The head never catches up with the tail, for that would look like an empty ring. */
+  private makeRoom(length: number): void {
+    if (this.head + length >= RING_WORDS) {
+      this.waitFor(() => this.tail > length && this.tail <= this.head);
+      this.words[this.head] = Op.Wrap;
+      this.head = 0;
+    } else {
+      this.waitFor(() => this.tail <= this.head || this.tail > this.head + length);
+    }
+    const { tail } = this;
+    this.knownFreeEnd = tail > this.head ? tail : RING_WORDS;
+  }
+
+  private waitFor(condition: () => boolean): void {
+    this.publish();
+    if (!this.connection.waitUntil(condition)) throw this.connection.lossError();
+  }
+}

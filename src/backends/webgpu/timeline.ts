@@ -1,0 +1,85 @@
+import type { Connection } from './connection';
+import type { Operations } from './operations';
+import { Slot } from './protocol';
+
+/**
+ * Numbers the commands, and knows how far the GPU has come. Those of all queues run in the order of their serials,
+ * which satisfies every dependency that the front end lets through.
+ */
+export class Timeline {
+  /** The serial of the last command. */
+  issued = 0;
+  private completed = 0;
+  private flushed = 0;
+  /** By the low 32 bits of the command's serial: its start, then its end. */
+  private readonly awaitedTimes = new Map<number, bigint[]>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly operations: Operations,
+  ) {
+    connection.listeners.times = ({ serials, times }) => {
+      serials.forEach((serial, index) => {
+        if (this.awaitedTimes.get(serial)?.push(times[index]!) === 2) this.awaitedTimes.delete(serial);
+      });
+    };
+  }
+
+  /** Makes a command of the operations since the last one, and returns its serial. */
+  endCommand(flush: boolean): number {
+    this.operations.endCommand(this.issued + 1, flush);
+    this.issued++;
+    if (flush) this.flushed = this.issued;
+    return this.issued;
+  }
+
+  /** Times the coming command's operations. The list holds its start and end by the time it is complete. */
+  timed(writeOperations: () => void): bigint[] {
+    const serial = (this.issued + 1) >>> 0;
+    const times: bigint[] = [];
+    this.awaitedTimes.set(serial, times);
+    this.operations.timestamp(serial);
+    try {
+      writeOperations();
+    } catch (error) {
+      this.awaitedTimes.delete(serial);
+      this.operations.timestamp(serial);
+      // The next command must not inherit this one's timestamps.
+      this.endCommand(false);
+      throw error;
+    }
+    this.operations.timestamp(serial);
+    return times;
+  }
+
+  flush(serial: number): void {
+    if (serial <= this.flushed) return;
+    this.connection.unlessLost(() => this.operations.endCommand(this.issued, true));
+    this.flushed = this.issued;
+  }
+
+  /** If so, its reads have delivered. */
+  hasCompleted(serial: number): boolean {
+    if (serial <= this.completed) return true;
+    const lowBits = Atomics.load(this.connection.shared.control, Slot.Completed);
+    this.completed = this.issued - ((this.issued - lowBits) | 0);
+    this.connection.receiveMessages();
+    return serial <= this.completed;
+  }
+
+  /** Returns false if the device was lost first. */
+  wait(serial: number): boolean {
+    if (this.hasCompleted(serial)) return true;
+    this.flush(serial);
+    return this.connection.waitUntil(() => this.hasCompleted(serial));
+  }
+
+  /** Throws if the device was lost first. */
+  complete(serial: number): void {
+    if (!this.wait(serial)) throw this.connection.lossError();
+  }
+
+  settled(serial: number): Promise<void> {
+    return this.connection.until(() => this.hasCompleted(serial));
+  }
+}

@@ -1,0 +1,71 @@
+import { type Size3, volumeOf } from '../../common/size3';
+import type { Allocator } from './allocator';
+import { type Blitter, type GpuRows, runAt } from './blitter';
+import { addressOf } from './host-address';
+import type { Operations } from './operations';
+import { CHUNK_BYTES, INLINE_BYTES } from './protocol';
+import { copyRows, endOf, isTight, type Rows, tightRows } from './rect';
+
+/** Larger writes are not copied through the ring: the caller waits while the worker takes them from where they are. */
+const MAX_COPIED_BYTES = 1 << 20;
+
+/** Brings host memory to the GPU. The bytes have been taken when a method returns. */
+export class Uploads {
+  constructor(
+    private readonly operations: Operations,
+    private readonly allocator: Allocator,
+    private readonly blitter: Blitter,
+  ) {}
+
+  write(buffer: number, offset: number, bytes: Uint8Array): void {
+    const start = Math.min((4 - (offset % 4)) % 4, bytes.length);
+    const end = bytes.length - ((bytes.length - start) % 4);
+    if (start > 0) this.writeWithinWord(buffer, offset, bytes.subarray(0, start));
+    if (end < bytes.length) this.writeWithinWord(buffer, offset + end, bytes.subarray(end));
+    this.writeWords(
+      buffer,
+      offset + start,
+      end - start === bytes.length ? bytes : bytes.subarray(start, end),
+    );
+  }
+
+  writeRect(to: GpuRows, host: Uint8Array, from: Rows, region: Size3): void {
+    const bytes = gathered(host, from, region);
+    if (isTight(to, region)) this.write(to.buffer, to.offset, bytes);
+    else this.writeThroughScratch(to, bytes, region);
+  }
+
+  /** For a word-aligned place where up to 3 bytes after the last may be overwritten, as at the end of a buffer. */
+  writeWords(buffer: number, offset: number, bytes: Uint8Array): void {
+    const address = bytes.length > MAX_COPIED_BYTES ? addressOf(bytes) : null;
+    const lent = address === null ? 0 : bytes.length - (bytes.length % 4);
+    for (let at = 0; at < lent; at += CHUNK_BYTES) {
+      const size = Math.min(CHUNK_BYTES, lent - at);
+      this.operations.writeFromAddress({ buffer, offset: offset + at, size }, address! + BigInt(at));
+    }
+    if (lent > 0) this.operations.ring.drain();
+    for (let at = lent; at < bytes.length; at += INLINE_BYTES) {
+      const whole = at === 0 && bytes.length <= INLINE_BYTES;
+      this.operations.write(buffer, offset + at, whole ? bytes : bytes.subarray(at, at + INLINE_BYTES));
+    }
+  }
+
+  private writeWithinWord(buffer: number, offset: number, bytes: Uint8Array): void {
+    const region: Size3 = [bytes.length, 1, 1];
+    this.writeThroughScratch(runAt(buffer, offset, region), bytes, region);
+  }
+
+  private writeThroughScratch(to: GpuRows, bytes: Uint8Array, region: Size3): void {
+    this.allocator.withScratch(bytes.length, ({ buffer }) => {
+      this.writeWords(buffer, 0, bytes);
+      this.blitter.copy(runAt(buffer, 0, region), to, region);
+    });
+  }
+}
+
+function gathered(host: Uint8Array, rows: Rows, region: Size3): Uint8Array {
+  if (isTight(rows, region)) return host.subarray(rows.offset, endOf(rows, region));
+  const bytes = new Uint8Array(volumeOf(region));
+  copyRows(host, rows, bytes, tightRows(0, region), region);
+  return bytes;
+}

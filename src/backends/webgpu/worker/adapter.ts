@@ -1,0 +1,145 @@
+/// <reference types="@webgpu/types" />
+/** Finds an adapter and opens its device. */
+import { existsSync } from 'node:fs';
+import { optionalKoffi } from '../host-address';
+import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
+import { isFmaFused } from './fma-probe';
+
+type CreateGpu = (flags: string[]) => GPU;
+
+const dawnFlags = [
+  // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow.
+  'enable-dawn-features=allow_unsafe_apis,disable_workgroup_init',
+  'disable-dawn-features=timestamp_quantization',
+];
+
+const raisedLimits = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxStorageBuffersPerShaderStage',
+  'maxImmediateSize',
+  'maxComputeWorkgroupStorageSize',
+  'maxComputeInvocationsPerWorkgroup',
+  'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupSizeY',
+  'maxComputeWorkgroupSizeZ',
+  'maxComputeWorkgroupsPerDimension',
+] as const;
+
+const browserFolders = [
+  '/usr/lib/chromium',
+  '/usr/lib/chromium-browser',
+  '/usr/lib64/chromium-browser',
+  '/opt/google/chrome',
+  '/opt/microsoft/msedge',
+];
+
+/** Offsets within a buffer must fit a signed 32-bit integer. */
+const LARGEST_BUFFER = 2 ** 31;
+
+/** An adapter and its device die with the instance that made them, so none is left to the collector. */
+const instances: GPU[] = [];
+
+export async function openAdapter(name: string): Promise<{ device: GPUDevice; facts: AdapterFacts }> {
+  const create = await loadDawn();
+  const seen: string[] = [];
+  const search = () => (name ? findNamed(create, name, seen) : request(create, []));
+  const adapter = (await search()) ?? (await withBrowserSwiftShader(search));
+  if (!adapter) throw new Error(whyNoAdapter(name, seen));
+
+  const device = await adapter.requestDevice({
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredLimits: Object.fromEntries(raisedLimits.map((limit) => [limit, adapter.limits[limit]])),
+  });
+  try {
+    return { device, facts: describe(adapter.info, device.limits, await isFmaFused(device)) };
+  } catch (error) {
+    device.destroy();
+    throw error;
+  }
+}
+
+async function loadDawn(): Promise<CreateGpu> {
+  try {
+    const { create, globals } = await import('webgpu');
+    const { GPUBufferUsage, GPUMapMode, GPUShaderStage } = globals as Record<string, unknown>;
+    Object.assign(globalThis, { GPUBufferUsage, GPUMapMode, GPUShaderStage });
+    return create;
+  } catch (error) {
+    throw new Error(`the "webgpu" package (Dawn) did not load: ${(error as Error).message}`);
+  }
+}
+
+function request(create: CreateGpu, flags: string[]): Promise<GPUAdapter | null> {
+  const gpu = create([...dawnFlags, ...flags]);
+  instances.push(gpu);
+  return gpu.requestAdapter({ powerPreference: 'high-performance' });
+}
+
+/** Dawn matches names exactly, and only lists them when none matches. They are added to `seen`. */
+async function findNamed(create: CreateGpu, wanted: string, seen: string[]): Promise<GPUAdapter | null> {
+  try {
+    return await request(create, [`adapter=${wanted}`]);
+  } catch (refusal) {
+    const names = [...String(refusal).matchAll(/name: '(.*)'/g)].map((match) => match[1]!);
+    seen.push(...names);
+    const match = names.find((name) => plainWords(name).includes(plainWords(wanted)));
+    return match ? request(create, [`adapter=${match}`]) : null;
+  }
+}
+
+function plainWords(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim();
+}
+
+async function withBrowserSwiftShader(search: () => Promise<GPUAdapter | null>): Promise<GPUAdapter | null> {
+  if (process.platform !== 'linux' || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES)
+    return null;
+  const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(existsSync);
+  // The Vulkan loader reads the real environment, of which a worker's `process.env` is only a copy.
+  const libc = manifest && optionalKoffi()?.load(null);
+  if (!libc) return null;
+  libc.func('int setenv(const char *, const char *, int)')('VK_ICD_FILENAMES', manifest, 1);
+  try {
+    return await search();
+  } finally {
+    libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
+  }
+}
+
+function whyNoAdapter(name: string, seen: readonly string[]): string {
+  if (seen.length > 0) {
+    const names = seen.map((adapter) => JSON.stringify(adapter)).join(', ');
+    return `STRICTCL_ADAPTER is ${JSON.stringify(name)}, but no adapter has that in its name. There are: ${names}`;
+  }
+  return (
+    'WebGPU found no adapter. Install the Vulkan driver of your GPU, or a software adapter: on Debian, ' +
+    '"apt install libvulkan1 chromium-common" brings SwiftShader'
+  );
+}
+
+function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits, fusedFma: boolean): AdapterFacts {
+  const largest = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
+  return {
+    name: plainWords(info.device) || info.description,
+    vendor: info.vendor,
+    driver: info.description,
+    software: info.isFallbackAdapter,
+    fusedFma,
+    subgroupSize: info.subgroupMaxSize || 32,
+    maxBufferSize: largest - (largest % BINDING_ALIGNMENT),
+    maxStorageBindings: limits.maxStorageBuffersPerShaderStage,
+    immediateBytes: limits.maxImmediateSize ?? 0,
+    maxGroupSize: limits.maxComputeInvocationsPerWorkgroup,
+    maxGroupExtent: [
+      limits.maxComputeWorkgroupSizeX,
+      limits.maxComputeWorkgroupSizeY,
+      limits.maxComputeWorkgroupSizeZ,
+    ],
+    maxGroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
+    localMemorySize: limits.maxComputeWorkgroupStorageSize,
+  };
+}

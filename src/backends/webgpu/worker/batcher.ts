@@ -1,0 +1,206 @@
+import type { Faults } from './faults';
+import type { HostLink } from './host-link';
+import { type ReadbackPage, ReadbackPages, type Receiver, UploadArena, UploadPages } from './staging';
+import { MAX_TIMESTAMPS, Timestamps } from './timestamps';
+
+/** More would not keep the GPU busier. This also bounds the staging memory, and the wait at exit. */
+const MAX_IN_FLIGHT = 4;
+const MAX_BATCH_OPERATIONS = 256;
+const TARGET_BATCH_MILLISECONDS = 4;
+
+/** One submission to the GPU. */
+class Batch {
+  readonly openedAt = performance.now();
+  operations = 0;
+  /** The last command that is complete when this batch is. */
+  serial: number | null = null;
+  readback: ReadbackPage | null = null;
+  /** The commands that its timestamps belong to. */
+  readonly timed: number[] = [];
+  /** Buffers to destroy once it has been submitted. */
+  readonly garbage: GPUBuffer[] = [];
+  submittedAt = 0n;
+  done = false;
+
+  constructor(readonly encoder: GPUCommandEncoder) {}
+}
+
+/** Gathers operations into submissions, and tells the host of those that have finished, in order. */
+export class Batcher {
+  readonly arena: UploadArena;
+  private readonly queue: GPUQueue;
+  private readonly uploadPages: UploadPages;
+  private readonly readbackPages: ReadbackPages;
+  private readonly timestamps: Timestamps | null;
+  private readonly inFlight: Batch[] = [];
+  private open: Batch | null = null;
+  private openPass: GPUComputePassEncoder | null = null;
+  /** Follows how long operations take, so that slow kernels go one by one and small ones by the hundred. */
+  private operationLimit = 4;
+  private lastRetiredAt = 0n;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly host: HostLink,
+    private readonly faults: Faults,
+  ) {
+    this.queue = device.queue;
+    this.arena = new UploadArena(device);
+    this.uploadPages = new UploadPages(device);
+    this.readbackPages = new ReadbackPages(device);
+    this.timestamps = device.features.has('timestamp-query') ? new Timestamps(device) : null;
+  }
+
+  get isRunning(): boolean {
+    return this.inFlight.length > 0;
+  }
+
+  get isSaturated(): boolean {
+    return this.inFlight.length >= MAX_IN_FLIGHT;
+  }
+
+  /** When the unsubmitted batch began, if there is one. */
+  get openedAt(): number | null {
+    return this.open?.openedAt ?? null;
+  }
+
+  /** For one operation outside a compute pass. */
+  encoder(): GPUCommandEncoder {
+    this.endPass();
+    return this.addOperation().encoder;
+  }
+
+  /** For one dispatch. */
+  pass(): GPUComputePassEncoder {
+    const batch = this.addOperation();
+    this.openPass ??= batch.encoder.beginComputePass();
+    return this.openPass;
+  }
+
+  writeChunk(buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
+    const page = this.uploadPages.fill(bytes);
+    this.encoder().copyBufferToBuffer(page, 0, buffer, offset, bytes.length);
+    this.submit();
+    this.uploadPages.recycle(page).catch(this.onRejection);
+  }
+
+  /** Better where the device's memory is the host's, for Dawn can then write in place. */
+  writeChunkDirectly(buffer: GPUBuffer, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
+    this.submit();
+    this.queue.writeBuffer(buffer, offset, bytes);
+    this.addOperation();
+    this.submit();
+  }
+
+  read(buffer: GPUBuffer, offset: number, size: number, receive: Receiver): void {
+    if (this.open?.readback?.hasRoomFor(size) === false) this.submit();
+    const encoder = this.encoder();
+    this.open!.readback ??= this.readbackPages.take(size);
+    this.open!.readback.add(encoder, buffer, offset, size, receive);
+  }
+
+  timestamp(serial: number): void {
+    const encoder = this.encoder();
+    const index = this.open!.timed.push(serial) - 1;
+    this.timestamps?.write(encoder, index);
+  }
+
+  /** Dawn only frees the memory once a later submission has finished. */
+  destroy(buffer: GPUBuffer): void {
+    this.addOperation().garbage.push(buffer);
+  }
+
+  endCommand(serial: number): void {
+    const batch = this.open ?? this.inFlight.at(-1);
+    if (batch) batch.serial = serial;
+    else if (this.faults.first === null) this.host.complete(serial);
+  }
+
+  submitIfFull(): void {
+    const batch = this.open;
+    if (!batch) return;
+    // A command's two timestamps stay together where they can: between batches the GPU may stand idle.
+    const limit = this.operationLimit + (batch.timed.length % 2 === 0 ? 0 : MAX_BATCH_OPERATIONS);
+    if (batch.operations >= limit || batch.timed.length === MAX_TIMESTAMPS || this.arena.isFull)
+      this.submit();
+  }
+
+  submit(): void {
+    const batch = this.open;
+    if (!batch) return;
+    this.endPass();
+    this.open = null;
+    if (batch.timed.length > 0 && this.timestamps) this.readTimestamps(batch, this.timestamps);
+    this.arena.upload(this.queue);
+    batch.submittedAt = process.hrtime.bigint();
+    this.queue.submit([batch.encoder.finish()]);
+    for (const buffer of batch.garbage) buffer.destroy();
+    this.inFlight.push(batch);
+    (batch.readback?.map() ?? this.queue.onSubmittedWorkDone()).then(() => {
+      batch.done = true;
+    }, this.onRejection);
+  }
+
+  /** Returns whether any batch had finished. A lost device finishes them all, so none counts after a fault. */
+  retire(): boolean {
+    const before = this.inFlight.length;
+    while (this.inFlight[0]?.done && this.faults.first === null) {
+      const batch = this.inFlight.shift()!;
+      if (batch.readback) {
+        batch.readback.deliver();
+        this.readbackPages.recycle(batch.readback);
+      }
+      if (batch.timed.length > 0 && !this.timestamps) this.estimateTimes(batch);
+      if (batch.serial !== null) this.host.complete(batch.serial);
+      this.adaptLimit(batch);
+    }
+    return this.inFlight.length < before;
+  }
+
+  private addOperation(): Batch {
+    this.open ??= new Batch(this.device.createCommandEncoder());
+    this.open.operations++;
+    return this.open;
+  }
+
+  private endPass(): void {
+    this.openPass?.end();
+    this.openPass = null;
+  }
+
+  private readTimestamps(batch: Batch, timestamps: Timestamps): void {
+    const resolved = timestamps.resolve(batch.encoder, batch.timed.length);
+    batch.readback ??= this.readbackPages.take(0);
+    batch.readback.add(batch.encoder, resolved, 0, batch.timed.length * 8, (bytes) => {
+      const gpuTimes = new BigUint64Array(bytes.buffer, bytes.byteOffset, batch.timed.length);
+      const times = timestamps.toHostClock(gpuTimes, batch.submittedAt);
+      this.host.post({ kind: 'times', serials: batch.timed, times });
+    });
+  }
+
+  /** Without GPU timestamps, the batch's own time is shared out evenly. */
+  private estimateTimes(batch: Batch): void {
+    const start = this.startOf(batch);
+    const step = (process.hrtime.bigint() - start) / BigInt(Math.max(1, batch.timed.length - 1));
+    const times = batch.timed.map((_, index) => start + step * BigInt(index));
+    this.host.post({ kind: 'times', serials: batch.timed, times });
+  }
+
+  private startOf(batch: Batch): bigint {
+    return batch.submittedAt > this.lastRetiredAt ? batch.submittedAt : this.lastRetiredAt;
+  }
+
+  private adaptLimit(batch: Batch): void {
+    const now = process.hrtime.bigint();
+    const milliseconds = Number(now - this.startOf(batch)) / 1e6;
+    this.lastRetiredAt = now;
+    if (milliseconds > TARGET_BATCH_MILLISECONDS) {
+      this.operationLimit = Math.ceil((batch.operations * TARGET_BATCH_MILLISECONDS) / milliseconds);
+    } else if (batch.operations >= this.operationLimit) {
+      this.operationLimit = Math.min(this.operationLimit * 2, MAX_BATCH_OPERATIONS);
+    }
+  }
+
+  private readonly onRejection = (error: Error): void =>
+    this.faults.add(`a WebGPU buffer could not be mapped: ${error.message || error.name}`);
+}

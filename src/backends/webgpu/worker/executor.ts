@@ -1,0 +1,194 @@
+import { bytesAt } from '../host-address';
+import { type AdapterFacts, BINDING_ALIGNMENT, CHUNK_BYTES, Op, Sink } from '../protocol';
+import type { Batcher } from './batcher';
+import type { Faults } from './faults';
+import type { HostLink } from './host-link';
+import { Pipeline } from './pipeline';
+import type { Receiver } from './staging';
+
+/** Does what the ring's records say, one at a time. */
+export class Executor {
+  private readonly ring: Uint32Array;
+  private readonly buffers = new Map<number, GPUBuffer>();
+  private readonly pipelines = new Map<number, Pipeline>();
+  /** Dawn crashes on a view of shared memory, so immediate data is copied here first. */
+  private readonly immediates: Uint32Array<ArrayBuffer>;
+  // What the current compute pass has been told already.
+  private pass: GPUComputePassEncoder | null = null;
+  private pipeline: Pipeline | null = null;
+  private bindGroup: GPUBindGroup | null = null;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly adapter: AdapterFacts,
+    private readonly host: HostLink,
+    private readonly batcher: Batcher,
+    private readonly faults: Faults,
+  ) {
+    this.ring = host.ring;
+    this.immediates = new Uint32Array(adapter.immediateBytes / 4);
+  }
+
+  /** Returns where the next record starts. */
+  execute(position: number): number {
+    const header = this.ring[position]!;
+    const op = header & 0xff;
+    if (op === Op.Wrap) return 0;
+    this.perform(op, position + 1);
+    this.batcher.submitIfFull();
+    return position + (header >>> 8);
+  }
+
+  private perform(op: number, at: number): void {
+    const { ring, batcher } = this;
+    switch (op) {
+      case Op.Dispatch:
+        this.dispatch(at);
+        break;
+      case Op.EndCommand:
+        batcher.endCommand(ring[at]!);
+        if (ring[at + 1]) batcher.submit();
+        break;
+      case Op.CreateBuffer:
+        this.createBuffer(ring[at]!, ring[at + 1]!, ring[at + 2] === 1);
+        break;
+      case Op.DestroyBuffer:
+        this.destroyBuffer(ring[at]!);
+        break;
+      case Op.CreatePipeline:
+        this.createPipeline(ring[at]!);
+        break;
+      case Op.DestroyPipeline:
+        this.destroyPipeline(ring[at]!);
+        break;
+      case Op.Copy:
+        batcher
+          .encoder()
+          .copyBufferToBuffer(
+            this.buffer(at),
+            ring[at + 1]!,
+            this.buffer(at + 2),
+            ring[at + 3]!,
+            ring[at + 4],
+          );
+        break;
+      case Op.Clear:
+        batcher.encoder().clearBuffer(this.buffer(at), ring[at + 1], ring[at + 2]);
+        break;
+      case Op.Write:
+        this.write(this.buffer(at), ring[at + 1]!, ring[at + 2]!, at + 3);
+        break;
+      case Op.WriteFromAddress:
+        this.writeChunk(this.buffer(at), ring[at + 1]!, bytesAt(ring[at + 3]!, ring[at + 4]!, ring[at + 2]!));
+        break;
+      case Op.Read:
+        batcher.read(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.receiver(at + 3));
+        break;
+      case Op.Timestamp:
+        batcher.timestamp(ring[at]!);
+        break;
+    }
+  }
+
+  private buffer(at: number): GPUBuffer {
+    return this.buffers.get(this.ring[at]!)!;
+  }
+
+  private createBuffer(id: number, size: number, confirm: boolean): void {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    const create = () => this.buffers.set(id, this.device.createBuffer({ size, usage }));
+    if (!confirm) create();
+    else if (!this.succeeds(create)) this.buffers.delete(id);
+  }
+
+  private destroyBuffer(id: number): void {
+    const buffer = this.buffers.get(id)!;
+    this.buffers.delete(id);
+    this.batcher.destroy(buffer);
+    if (buffer.size >= CHUNK_BYTES) this.batcher.submit();
+  }
+
+  private createPipeline(id: number): void {
+    const description = this.host.takePipelineDescription();
+    // The GPU can work while the driver compiles.
+    this.batcher.submit();
+    const create = () =>
+      this.pipelines.set(id, new Pipeline(this.device, description, this.batcher.arena.buffer));
+    if (!this.succeeds(create)) this.destroyPipeline(id);
+  }
+
+  private destroyPipeline(id: number): void {
+    const { constants } = this.pipelines.get(id)!;
+    this.pipelines.delete(id);
+    if (constants) this.batcher.destroy(constants);
+  }
+
+  /** Tells the host if not. */
+  private succeeds(action: () => void): boolean {
+    const reason = this.faults.attempt(action);
+    if (reason !== null) this.host.post({ kind: 'refused', reason });
+    return reason === null;
+  }
+
+  private dispatch(at: number): void {
+    const { ring } = this;
+    const pipeline = this.pipelines.get(ring[at]!)!;
+    const bindGroup = pipeline.bindGroup(ring, at + 4, this.buffers);
+    const parametersAt = at + 4 + pipeline.bindingWords;
+    const { parameterWords } = pipeline;
+
+    const pass = this.batcher.pass();
+    const samePipeline = pass === this.pass && pipeline === this.pipeline;
+    if (!samePipeline) pass.setPipeline(pipeline.pipeline);
+    if (parameterWords > 0 && !pipeline.usesImmediates) {
+      const offset = this.batcher.arena.add(ring, parametersAt, parameterWords, BINDING_ALIGNMENT);
+      pass.setBindGroup(0, bindGroup, [offset]);
+    } else {
+      if (!samePipeline || bindGroup !== this.bindGroup) pass.setBindGroup(0, bindGroup);
+      const changed = this.takeImmediates(parametersAt, parameterWords);
+      if (parameterWords > 0 && (changed || !samePipeline))
+        pass.setImmediates(0, this.immediates, 0, parameterWords);
+    }
+    pass.dispatchWorkgroups(ring[at + 1]!, ring[at + 2], ring[at + 3]);
+    this.pass = pass;
+    this.pipeline = pipeline;
+    this.bindGroup = bindGroup;
+  }
+
+  /** Returns whether they differ from the last ones. */
+  private takeImmediates(at: number, count: number): boolean {
+    let changed = false;
+    for (let i = 0; i < count; i++) {
+      changed ||= this.immediates[i] !== this.ring[at + i];
+      this.immediates[i] = this.ring[at + i]!;
+    }
+    return changed;
+  }
+
+  private write(buffer: GPUBuffer, offset: number, size: number, bytesAt: number): void {
+    const { arena } = this.batcher;
+    const staged = arena.add(this.ring, bytesAt, size / 4, 4);
+    this.batcher.encoder().copyBufferToBuffer(arena.buffer, staged, buffer, offset, size);
+  }
+
+  private writeChunk(buffer: GPUBuffer, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.adapter.software) this.batcher.writeChunkDirectly(buffer, offset, bytes);
+    else this.batcher.writeChunk(buffer, offset, bytes);
+  }
+
+  private receiver(at: number): Receiver {
+    const sink = this.ring[at];
+    if (sink === Sink.Mailbox) return this.toMailbox;
+    if (sink === Sink.Message) return this.toMessage;
+    const low = this.ring[at + 1]!;
+    const high = this.ring[at + 2]!;
+    return (bytes) => bytesAt(low, high, bytes.length).set(bytes);
+  }
+
+  private readonly toMailbox: Receiver = (bytes) => this.host.mailbox.set(bytes);
+
+  private readonly toMessage: Receiver = (mapped) => {
+    const bytes = mapped.slice();
+    this.host.post({ kind: 'data', bytes }, [bytes.buffer]);
+  };
+}

@@ -1,0 +1,35 @@
+/**
+ * Watches for Dawn's errors. It raises them within the call that caused them, so no error scope is needed.
+ * One that nobody expects ends the device: work may have been dropped, and later results could not be trusted.
+ */
+export class Faults {
+  /** Why the device cannot be used any more. */
+  first: string | null = null;
+  private expected: string[] | null = null;
+
+  constructor(device: GPUDevice) {
+    device.onuncapturederror = (event) => {
+      // Dawn would print the error otherwise.
+      event.preventDefault();
+      if (this.expected) this.expected.push(event.error.message);
+      else this.add(`WebGPU reported an error: ${event.error.message}`);
+    };
+    device.lost.then(({ message }) => this.add(`the WebGPU device was lost: ${message}`));
+  }
+
+  add(reason: string): void {
+    this.first ??= reason.trim();
+  }
+
+  /** Runs an action that may fail without harm. Returns Dawn's first message if it does. */
+  attempt(action: () => void): string | null {
+    const messages: string[] = [];
+    this.expected = messages;
+    try {
+      action();
+    } finally {
+      this.expected = null;
+    }
+    return messages[0]?.trim() ?? null;
+  }
+}

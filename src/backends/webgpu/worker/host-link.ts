@@ -1,0 +1,71 @@
+import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
+import { Parking, type PipelineDescription, Slot, type WorkerMessage, type WorkerSetup } from '../protocol';
+
+/** The worker's end of the shared state and the port. */
+export class HostLink {
+  readonly ring: Uint32Array;
+  readonly mailbox: Uint8Array;
+  private readonly control: Int32Array;
+  private readonly port: MessagePort;
+
+  constructor({ shared, port }: WorkerSetup) {
+    this.ring = shared.ring;
+    this.mailbox = shared.mailbox;
+    this.control = shared.control;
+    this.port = port;
+  }
+
+  get head(): number {
+    return Atomics.load(this.control, Slot.Head);
+  }
+
+  get parkingRequested(): boolean {
+    return Atomics.load(this.control, Slot.Parking) === Parking.Requested;
+  }
+
+  releaseRingUpTo(tail: number): void {
+    Atomics.store(this.control, Slot.Tail, tail);
+    this.announce();
+  }
+
+  complete(serial: number): void {
+    Atomics.store(this.control, Slot.Completed, serial);
+    this.announce();
+  }
+
+  post(message: WorkerMessage, transfer: ArrayBuffer[] = []): void {
+    this.port.postMessage(message, transfer);
+    Atomics.add(this.control, Slot.Messages, 1);
+    this.announce();
+  }
+
+  takePipelineDescription(): PipelineDescription {
+    return receiveMessageOnPort(this.port)!.message;
+  }
+
+  /** @param tail Wakes for records past this position; if null, records do not wake it. */
+  sleep(tail: number | null, milliseconds: number): void {
+    const rings = Atomics.load(this.control, Slot.Doorbell);
+    if (tail !== null) Atomics.store(this.control, Slot.Sleeping, 1);
+    const idle = tail === null || (tail === this.head && !this.parkingRequested);
+    if (idle) Atomics.wait(this.control, Slot.Doorbell, rings, milliseconds);
+    Atomics.store(this.control, Slot.Sleeping, 0);
+  }
+
+  /** Returns only if the host needs the worker again. */
+  park(): void {
+    Atomics.store(this.control, Slot.Parking, Parking.Parked);
+    this.announce();
+    while (Atomics.wait(this.control, Slot.Parking, Parking.Parked) !== 'not-equal');
+  }
+
+  markEnded(): void {
+    Atomics.store(this.control, Slot.Parking, Parking.Ended);
+    this.announce();
+  }
+
+  private announce(): void {
+    Atomics.add(this.control, Slot.Progress, 1);
+    Atomics.notify(this.control, Slot.Progress);
+  }
+}

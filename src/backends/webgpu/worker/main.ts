@@ -1,0 +1,39 @@
+/** The entry point of the GPU worker, the only thread that touches Dawn. */
+import { workerData } from 'node:worker_threads';
+import type { WorkerSetup } from '../protocol';
+import { openAdapter } from './adapter';
+import { Batcher } from './batcher';
+import { Executor } from './executor';
+import { Faults } from './faults';
+import { HostLink } from './host-link';
+import { Scheduler } from './scheduler';
+
+const setup = workerData as WorkerSetup;
+const host = new HostLink(setup);
+
+function reportLoss(error: unknown): void {
+  host.post({ kind: 'lost', reason: error instanceof Error ? error.message : String(error) });
+}
+
+async function serve(): Promise<void> {
+  const { device, facts } = await openAdapter(setup.adapterName);
+  const faults = new Faults(device);
+  process.on('uncaughtException', (error) => faults.add(`the GPU worker failed: ${error.message}`));
+  const batcher = new Batcher(device, host, faults);
+  const executor = new Executor(device, facts, host, batcher, faults);
+  host.post({ kind: 'started', adapter: facts });
+  try {
+    await new Scheduler(facts, host, batcher, executor, faults).run();
+  } catch (error) {
+    faults.add(`the GPU worker failed: ${error instanceof Error ? error.message : error}`);
+  }
+  reportLoss(faults.first);
+  // Dawn keeps the event loop turning until its device is gone.
+  device.destroy();
+}
+
+process.on('exit', () => {
+  reportLoss('the GPU worker ended');
+  host.markEnded();
+});
+serve().catch(reportLoss);

@@ -1,0 +1,96 @@
+import { type Patience, patienceWith } from '../patience';
+import type { AdapterFacts } from '../protocol';
+import type { Batcher } from './batcher';
+import type { Executor } from './executor';
+import type { Faults } from './faults';
+import type { HostLink } from './host-link';
+
+/** After so many records, finished batches get their turn. */
+const RECORDS_PER_TURN = 256;
+/** How long work for an idle GPU waits for company, unless it is flushed. */
+const LINGER_MILLISECONDS = 0.04;
+
+/**
+ * The worker's loop. Dawn learns of finished work only by polling, once in each turn of the event loop, and keeps that
+ * turning for as long as it has a device. So it is up to this loop to sleep.
+ */
+export class Scheduler {
+  private readonly patience: Patience;
+  private tail = 0;
+  private lastActiveAt = 0;
+
+  constructor(
+    adapter: AdapterFacts,
+    private readonly host: HostLink,
+    private readonly batcher: Batcher,
+    private readonly executor: Executor,
+    private readonly faults: Faults,
+  ) {
+    this.patience = patienceWith(adapter);
+  }
+
+  /** Ends with the first fault. */
+  run(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const turn = (): void => {
+        try {
+          if (this.faults.first === null) this.step();
+          if (this.faults.first === null) setImmediate(turn);
+          else resolve();
+        } catch (error) {
+          reject(error);
+        }
+      };
+      turn();
+    });
+  }
+
+  private step(): void {
+    const { batcher, host } = this;
+    if (batcher.retire()) this.lastActiveAt = performance.now();
+    if (host.parkingRequested) {
+      if (batcher.isRunning) host.sleep(null, 1);
+      else host.park();
+      return;
+    }
+    if (!batcher.isRunning && batcher.openedAt === null) this.awaitRecords();
+    if (this.executeRecords()) this.lastActiveAt = performance.now();
+    else if (batcher.isRunning) this.awaitGpu();
+    if (!batcher.isRunning && performance.now() - (batcher.openedAt ?? Infinity) > LINGER_MILLISECONDS) {
+      batcher.submit();
+    }
+  }
+
+  /** Returns whether there were any. */
+  private executeRecords(): boolean {
+    const { head } = this.host;
+    let count = 0;
+    while (
+      this.tail !== head &&
+      count < RECORDS_PER_TURN &&
+      !this.batcher.isSaturated &&
+      !this.faults.first
+    ) {
+      this.tail = this.executor.execute(this.tail);
+      count++;
+    }
+    if (count > 0) this.host.releaseRingUpTo(this.tail);
+    return count > 0;
+  }
+
+  private awaitRecords(): void {
+    const deadline = this.lastActiveAt + this.patience.workerForHost;
+    while (this.host.head === this.tail) {
+      if (performance.now() < deadline) continue;
+      this.host.sleep(this.tail, Infinity);
+      return;
+    }
+  }
+
+  /** Naps grow with the wait, so that they add only a few percent to it. */
+  private awaitGpu(): void {
+    const waited = performance.now() - this.lastActiveAt;
+    if (waited < this.patience.workerForGpu) return;
+    this.host.sleep(this.batcher.isSaturated ? null : this.tail, Math.min(waited / 32, 2));
+  }
+}

@@ -1,0 +1,128 @@
+/** The memory through which bytes travel to and from the GPU. All of it is reused. */
+import { roundUp } from '../../../common/size3';
+import { CHUNK_BYTES, INLINE_BYTES } from '../protocol';
+
+const ARENA_BYTES = 4 * INLINE_BYTES;
+
+/**
+ * Gathers a batch's small writes and parameters, so that they go up in one `writeBuffer`. The queue orders that after
+ * the batch before, so one buffer serves all batches, and bind groups over it stay valid.
+ */
+export class UploadArena {
+  readonly buffer: GPUBuffer;
+  private readonly words = new Uint32Array(ARENA_BYTES / 4);
+  private used = 0;
+
+  constructor(device: GPUDevice) {
+    const { UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    this.buffer = device.createBuffer({ size: ARENA_BYTES, usage: UNIFORM | COPY_SRC | COPY_DST });
+  }
+
+  /** Whether the next operation might not fit. */
+  get isFull(): boolean {
+    return this.used > ARENA_BYTES - INLINE_BYTES;
+  }
+
+  /** Returns the byte offset that the words will have in `buffer`. */
+  add(source: Uint32Array, start: number, count: number, alignment: number): number {
+    const offset = roundUp(this.used, alignment);
+    if (count > 64) this.words.set(source.subarray(start, start + count), offset / 4);
+    else for (let i = 0; i < count; i++) this.words[offset / 4 + i] = source[start + i]!;
+    this.used = offset + count * 4;
+    return offset;
+  }
+
+  upload(queue: GPUQueue): void {
+    if (this.used > 0) queue.writeBuffer(this.buffer, 0, this.words, 0, this.used / 4);
+    this.used = 0;
+  }
+}
+
+/** Mapped buffers for the chunks of large writes. */
+export class UploadPages {
+  private readonly free: GPUBuffer[] = [];
+
+  constructor(private readonly device: GPUDevice) {}
+
+  /** Returns an unmapped buffer that starts with the bytes. */
+  fill(bytes: Uint8Array): GPUBuffer {
+    const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
+    const page =
+      this.free.pop() ?? this.device.createBuffer({ size: CHUNK_BYTES, usage, mappedAtCreation: true });
+    new Uint8Array(page.getMappedRange(0, bytes.length)).set(bytes);
+    page.unmap();
+    return page;
+  }
+
+  /** Call this once the copy from the page has been submitted. */
+  async recycle(page: GPUBuffer): Promise<void> {
+    await page.mapAsync(GPUMapMode.WRITE);
+    this.free.push(page);
+  }
+}
+
+/** Takes the bytes while they are mapped; it must not keep the view. */
+export type Receiver = (bytes: Uint8Array) => void;
+
+/** Each page keeps this much free for its batch's timestamps, and for aligning a read. */
+const PAGE_SLACK = 8 << 10;
+
+/** The mappable buffer into which one batch copies all that it reads. */
+export class ReadbackPage {
+  private readonly buffer: GPUBuffer;
+  private reads: { readonly start: number; readonly size: number; readonly receive: Receiver }[] = [];
+  private used = 0;
+
+  constructor(
+    device: GPUDevice,
+    readonly capacity: number,
+  ) {
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    this.buffer = device.createBuffer({ size: capacity + PAGE_SLACK, usage });
+  }
+
+  hasRoomFor(size: number): boolean {
+    return this.used + size <= this.capacity;
+  }
+
+  add(encoder: GPUCommandEncoder, source: GPUBuffer, offset: number, size: number, receive: Receiver): void {
+    const lead = offset % 4;
+    const span = roundUp(lead + size, 4);
+    encoder.copyBufferToBuffer(source, offset - lead, this.buffer, this.used, span);
+    this.reads.push({ start: this.used + lead, size, receive });
+    this.used += roundUp(span, 8);
+  }
+
+  map(): Promise<unknown> {
+    return this.buffer.mapAsync(GPUMapMode.READ, 0, this.used);
+  }
+
+  /** Hands out the mapped bytes, and leaves the page empty. */
+  deliver(): void {
+    const mapped = this.buffer.getMappedRange(0, this.used);
+    for (const { start, size, receive } of this.reads) receive(new Uint8Array(mapped, start, size));
+    this.buffer.unmap();
+    this.reads = [];
+    this.used = 0;
+  }
+}
+
+export class ReadbackPages {
+  private readonly small: ReadbackPage[] = [];
+  private readonly large: ReadbackPage[] = [];
+
+  constructor(private readonly device: GPUDevice) {}
+
+  take(size: number): ReadbackPage {
+    const capacity = size <= INLINE_BYTES ? INLINE_BYTES : CHUNK_BYTES;
+    return this.poolOf(capacity).pop() ?? new ReadbackPage(this.device, capacity);
+  }
+
+  recycle(page: ReadbackPage): void {
+    this.poolOf(page.capacity).push(page);
+  }
+
+  private poolOf(capacity: number): ReadbackPage[] {
+    return capacity === INLINE_BYTES ? this.small : this.large;
+  }
+}
