@@ -1,0 +1,121 @@
+// Samplers: from coordinates to texels, and filtering. `sampler` is the CLK_ bits, a constant when code is made.
+
+uint __image_addressing(uint sampler) { return sampler & 0xeu; }
+
+// A coordinate in texels. The repeating modes fold it into the image first.
+float __image_unnormalize(float s, int size, uint sampler) {
+  if (!(sampler & CLK_NORMALIZED_COORDS_TRUE)) return s;
+  if (__image_addressing(sampler) == CLK_ADDRESS_REPEAT) s -= floor(s);
+  if (__image_addressing(sampler) == CLK_ADDRESS_MIRRORED_REPEAT) s = fabs(s - 2.0 * rint(0.5 * s));
+  return s * (float)size;
+}
+
+// A whole coordinate as an int. Far outside the image, any place on the same side will do.
+int __image_index(float whole) { return (int)min(max(whole, -2.0), 0x1p30); }
+
+// The texel to read along one axis, or -1 for the border. CLK_ADDRESS_NONE keeps to the edge, so no read strays.
+int __image_address(int i, int size, uint sampler) {
+  if (__image_addressing(sampler) == CLK_ADDRESS_CLAMP) return (uint)i < (uint)size ? i : -1;
+  if (__image_addressing(sampler) == CLK_ADDRESS_REPEAT) i = i < 0 ? i + size : i >= size ? i - size : i;
+  return clamp(i, 0, size - 1);
+}
+
+int __image_nearest(int s, int size, uint sampler) { return __image_address(s, size, sampler); }
+int __image_nearest(float s, int size, uint sampler) {
+  return __image_address(__image_index(floor(__image_unnormalize(s, size, sampler))), size, sampler);
+}
+
+int __image_layer(int s, int layers) { return clamp(s, 0, layers - 1); }
+int __image_layer(float s, int layers) { return __image_layer(__image_index(rint(s)), layers); }
+
+// The two texels that a linear filter blends along one axis, and the bits of the second one's weight.
+int3 __image_neighbours(float s, int size, uint sampler) {
+  float centred = __image_unnormalize(s, size, sampler) - 0.5, whole = floor(centred);
+  int i = __image_index(whole);
+  return (int3)(__image_address(i, size, sampler), __image_address(i + 1, size, sampler), as_int(centred - whole));
+}
+
+float4 __image_blend(float4 first, float4 second, int3 neighbours) {
+  float weight = as_float(neighbours.z);
+  return mad(second, (float4)(weight), first * (1.0 - weight));
+}
+
+// `at` counts along a row, rows and slices.
+@for ACCESS: read_only write_only read_write
+@for SHAPE: 1d 1d_buffer 1d_array 2d 2d_array 3d
+global uchar *__image_place($ACCESS image$SHAPE_t image, int3 at) {
+  uint size = __pixel_size(__image_channelOrder(image), __image_channelType(image));
+  // Pitches are whole pixels. Counting in pixels shows the compiler that every access is aligned.
+  uint rows = at.y * (__image_rowPitch(image) / size), slices = at.z * (__image_slicePitch(image) / size);
+  return __image_data(image) + (at.x + rows + slices) * size;
+}
+
+@for ACCESS: read_only read_write
+@for SHAPE: 1d 1d_buffer 1d_array 2d 2d_array 3d
+@for T KIND: float f, int i, uint ui
+$T4 __image_texel$KIND($ACCESS image$SHAPE_t image, int3 at, uint sampler) {
+  bool isInside = __image_addressing(sampler) != CLK_ADDRESS_CLAMP || (at.x | at.y | at.z) >= 0;
+  global uchar *p = __image_place(image, isInside ? at : (int3)(0));
+  return __pixel_read$KIND(p, __image_channelOrder(image), __image_channelType(image), isInside);
+}
+
+@for SHAPE: 1d 1d_array 2d 2d_array 3d
+float4 __image_filter_row(read_only image$SHAPE_t image, int3 x, int y, int z, uint sampler) {
+  float4 first = __image_texelf(image, (int3)(x.s0, y, z), sampler);
+  return __image_blend(first, __image_texelf(image, (int3)(x.s1, y, z), sampler), x);
+}
+float4 __image_filter_plane(read_only image$SHAPE_t image, int3 x, int3 y, int z, uint sampler) {
+  float4 first = __image_filter_row(image, x, y.s0, z, sampler);
+  return __image_blend(first, __image_filter_row(image, x, y.s1, z, sampler), y);
+}
+
+float4 __image_filter(read_only image1d_t image, float s, uint sampler) {
+  return __image_filter_row(image, __image_neighbours(s, get_image_width(image), sampler), 0, 0, sampler);
+}
+float4 __image_filter(read_only image1d_array_t image, float2 s, uint sampler) {
+  int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
+  return __image_filter_row(image, x, 0, __image_layer(s.y, __image_arraySize(image)), sampler);
+}
+float4 __image_filter(read_only image2d_t image, float2 s, uint sampler) {
+  int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
+  int3 y = __image_neighbours(s.y, get_image_height(image), sampler);
+  return __image_filter_plane(image, x, y, 0, sampler);
+}
+float4 __image_filter(read_only image2d_array_t image, float4 s, uint sampler) {
+  int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
+  int3 y = __image_neighbours(s.y, get_image_height(image), sampler);
+  return __image_filter_plane(image, x, y, __image_layer(s.z, __image_arraySize(image)), sampler);
+}
+float4 __image_filter(read_only image3d_t image, float4 s, uint sampler) {
+  int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
+  int3 y = __image_neighbours(s.y, get_image_height(image), sampler);
+  int3 z = __image_neighbours(s.z, get_image_depth(image), sampler);
+  float4 first = __image_filter_plane(image, x, y, z.s0, sampler);
+  return __image_blend(first, __image_filter_plane(image, x, y, z.s1, sampler), z);
+}
+
+// The nearest texel.
+@for ACCESS: read_only write_only read_write
+@for C: int float
+int3 __image_locate($ACCESS image2d_t image, $C2 s, uint sampler) {
+  int x = __image_nearest(s.x, get_image_width(image), sampler);
+  return (int3)(x, __image_nearest(s.y, get_image_height(image), sampler), 0);
+}
+int3 __image_locate($ACCESS image2d_array_t image, $C4 s, uint sampler) {
+  int x = __image_nearest(s.x, get_image_width(image), sampler);
+  int y = __image_nearest(s.y, get_image_height(image), sampler);
+  return (int3)(x, y, __image_layer(s.z, __image_arraySize(image)));
+}
+int3 __image_locate($ACCESS image3d_t image, $C4 s, uint sampler) {
+  int x = __image_nearest(s.x, get_image_width(image), sampler);
+  int y = __image_nearest(s.y, get_image_height(image), sampler);
+  return (int3)(x, y, __image_nearest(s.z, get_image_depth(image), sampler));
+}
+int3 __image_locate($ACCESS image1d_array_t image, $C2 s, uint sampler) {
+  int x = __image_nearest(s.x, get_image_width(image), sampler);
+  return (int3)(x, 0, __image_layer(s.y, __image_arraySize(image)));
+}
+@for SHAPE: 1d 1d_buffer
+int3 __image_locate($ACCESS image$SHAPE_t image, $C s, uint sampler) {
+  return (int3)(__image_nearest(s, get_image_width(image), sampler), 0, 0);
+}

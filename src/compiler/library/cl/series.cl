@@ -1,0 +1,378 @@
+// Made by scripts/fit-series.mjs.
+
+// (exp(x) - 1 - x) / x^2, for x from -0.35 to 0.351
+float __exp_series(float x) {
+  float p = 1.3932002e-3;
+  p = __op_mad(p, x, 8.363858e-3);
+  p = __op_mad(p, x, 4.1666504e-2);
+  p = __op_mad(p, x, 1.6666573e-1);
+  p = __op_mad(p, x, 5.00000e-1);
+  return p;
+}
+double __exp_series(double x) {
+  double p = 2.0924395459525785e-9;
+  p = __op_mad(p, x, 2.5106419216234764e-8);
+  p = __op_mad(p, x, 2.7557247094419095e-7);
+  p = __op_mad(p, x, 2.755725247844592e-6);
+  p = __op_mad(p, x, 2.4801587350585186e-5);
+  p = __op_mad(p, x, 1.9841269877150675e-4);
+  p = __op_mad(p, x, 1.3888888888874294e-3);
+  p = __op_mad(p, x, 8.333333333325461e-3);
+  p = __op_mad(p, x, 4.1666666666666685e-2);
+  p = __op_mad(p, x, 1.666666666666667e-1);
+  p = __op_mad(p, x, 5e-1);
+  return p;
+}
+
+// (exp(x) - 1 - x) / x^2, for x from -0.35 to 0.7
+float __expm1_series(float x) {
+  float p = 2.2762695e-4;
+  p = __op_mad(p, x, 1.3870482e-3);
+  p = __op_mad(p, x, 8.328291e-3);
+  p = __op_mad(p, x, 4.1667227e-2);
+  p = __op_mad(p, x, 1.6666687e-1);
+  p = __op_mad(p, x, 5.00000e-1);
+  return p;
+}
+double __expm1_series(double x) {
+  double p = 1.873411070079441e-10;
+  p = __op_mad(p, x, 2.07164765787422e-9);
+  p = __op_mad(p, x, 2.5048923843072704e-8);
+  p = __op_mad(p, x, 2.755786992297887e-7);
+  p = __op_mad(p, x, 2.7557313145550243e-6);
+  p = __op_mad(p, x, 2.480158668790134e-5);
+  p = __op_mad(p, x, 1.9841269852391758e-4);
+  p = __op_mad(p, x, 1.3888888889174895e-3);
+  p = __op_mad(p, x, 8.333333333328282e-3);
+  p = __op_mad(p, x, 4.166666666666616e-2);
+  p = __op_mad(p, x, 1.666666666666667e-1);
+  p = __op_mad(p, x, 5e-1);
+  return p;
+}
+
+// (log(1 + x) - x) / x^2, for x from -0.293 to 0.414
+float __log_series(float x) {
+  float p = -7.673641e-2;
+  p = __op_mad(p, x, 1.2722673e-1);
+  p = __op_mad(p, x, -1.3127555e-1);
+  p = __op_mad(p, x, 1.4204855e-1);
+  p = __op_mad(p, x, -1.6626646e-1);
+  p = __op_mad(p, x, 2.0001234e-1);
+  p = __op_mad(p, x, -2.500078e-1);
+  p = __op_mad(p, x, 3.333333e-1);
+  p = __op_mad(p, x, -4.9999997e-1);
+  return p;
+}
+double __log_series(double x) {
+  double p = -2.4326174918214368e-2;
+  p = __op_mad(p, x, 5.647814073538772e-2);
+  p = __op_mad(p, x, -6.207496038793951e-2);
+  p = __op_mad(p, x, 5.408138175300363e-2);
+  p = __op_mad(p, x, -5.349238997325343e-2);
+  p = __op_mad(p, x, 5.825070238646302e-2);
+  p = __op_mad(p, x, -6.266871141028912e-2);
+  p = __op_mad(p, x, 6.673746435165462e-2);
+  p = __op_mad(p, x, -7.142178144931366e-2);
+  p = __op_mad(p, x, 7.691846251495121e-2);
+  p = __op_mad(p, x, -8.333341859605121e-2);
+  p = __op_mad(p, x, 9.090926519529235e-2);
+  p = __op_mad(p, x, -1.0000000293648051e-1);
+  p = __op_mad(p, x, 1.111111072996344e-1);
+  p = __op_mad(p, x, -1.2499999988229632e-1);
+  p = __op_mad(p, x, 1.4285714290226392e-1);
+  p = __op_mad(p, x, -1.6666666666809152e-1);
+  p = __op_mad(p, x, 1.9999999999975535e-1);
+  p = __op_mad(p, x, -2.4999999999999434e-1);
+  p = __op_mad(p, x, 3.333333333333337e-1);
+  p = __op_mad(p, x, -5e-1);
+  return p;
+}
+
+// (atanh(s) - s - s^3 / 3) / s^5 at x = s^2, for x from 0 to 0.0295
+float __atanh_series(float x) {
+  float p = 1.1524982e-1;
+  p = __op_mad(p, x, 1.4281099e-1);
+  p = __op_mad(p, x, 2.0000008e-1);
+  return p;
+}
+double __atanh_series(double x) {
+  double p = 5.862885610905572e-2;
+  p = __op_mad(p, x, 5.8529940782504536e-2);
+  p = __op_mad(p, x, 6.667406985646002e-2);
+  p = __op_mad(p, x, 7.692297395881176e-2);
+  p = __op_mad(p, x, 9.090909168496285e-2);
+  p = __op_mad(p, x, 1.111111111082441e-1);
+  p = __op_mad(p, x, 1.428571428571469e-1);
+  p = __op_mad(p, x, 2e-1);
+  return p;
+}
+
+// (sin(s) - s) / s^3 at x = s^2, for x from 0 to 0.63
+float __sin_series(float x) {
+  float p = -1.9582524e-4;
+  p = __op_mad(p, x, 8.332723e-3);
+  p = __op_mad(p, x, -1.6666664e-1);
+  return p;
+}
+
+// (cos(s) - 1) / s^2 at x = s^2, for x from 0 to 0.63
+float __cos_series(float x) {
+  float p = 2.4456634e-5;
+  p = __op_mad(p, x, -1.3887533e-3);
+  p = __op_mad(p, x, 4.166665e-2);
+  p = __op_mad(p, x, -5.00000e-1);
+  return p;
+}
+
+// (tan(s) - s) / s^3 at x = s^2, for x from 0 to 0.63
+float __tan_series(float x) {
+  float p = 3.933127e-3;
+  p = __op_mad(p, x, 1.0320576e-3);
+  p = __op_mad(p, x, 1.0059107e-2);
+  p = __op_mad(p, x, 2.1593183e-2);
+  p = __op_mad(p, x, 5.3998053e-2);
+  p = __op_mad(p, x, 1.3333215e-1);
+  p = __op_mad(p, x, 3.3333334e-1);
+  return p;
+}
+
+// (asin(s) - s) / s^3 at x = s^2, for x from 0 to 0.33
+float __asin_series(float x) {
+  float p = 4.297109e-2;
+  p = __op_mad(p, x, 1.1098293e-2);
+  p = __op_mad(p, x, 3.2470208e-2);
+  p = __op_mad(p, x, 4.4474456e-2);
+  p = __op_mad(p, x, 7.500486e-2);
+  p = __op_mad(p, x, 1.6666664e-1);
+  return p;
+}
+double __asin_series(double x) {
+  double p = 6.168498146036982e-2;
+  p = __op_mad(p, x, -8.552574947766578e-2);
+  p = __op_mad(p, x, 7.732531192904958e-2);
+  p = __op_mad(p, x, -2.8451586438258434e-2);
+  p = __op_mad(p, x, 1.8754475162660395e-2);
+  p = __op_mad(p, x, 5.766360530636907e-3);
+  p = __op_mad(p, x, 1.0189271464580766e-2);
+  p = __op_mad(p, x, 1.1502254833591212e-2);
+  p = __op_mad(p, x, 1.3968869604319365e-2);
+  p = __op_mad(p, x, 1.735254140064879e-2);
+  p = __op_mad(p, x, 2.2372167117728832e-2);
+  p = __op_mad(p, x, 3.0381944271134383e-2);
+  p = __op_mad(p, x, 4.4642857144810304e-2);
+  p = __op_mad(p, x, 7.499999999999134e-2);
+  p = __op_mad(p, x, 1.6666666666666669e-1);
+  return p;
+}
+
+// (atan(s) - s) / s^3 at x = s^2, for x from 0 to 1
+float __atan_series(float x) {
+  float p = -2.3869972e-3;
+  p = __op_mad(p, x, 1.3507771e-2);
+  p = __op_mad(p, x, -3.587154e-2);
+  p = __op_mad(p, x, 6.250169e-2);
+  p = __op_mad(p, x, -8.65688e-2);
+  p = __op_mad(p, x, 1.10337645e-1);
+  p = __op_mad(p, x, -1.4278568e-1);
+  p = __op_mad(p, x, 1.999974e-1);
+  p = __op_mad(p, x, -3.333333e-1);
+  return p;
+}
+double __atan_series(double x) {
+  double p = -1.183250541755569e-5;
+  p = __op_mad(p, x, 1.368724853148122e-4);
+  p = __op_mad(p, x, -7.51847252697382e-4);
+  p = __op_mad(p, x, 2.6229778919060888e-3);
+  p = __op_mad(p, x, -6.575683344151698e-3);
+  p = __op_mad(p, x, 1.2756172907694296e-2);
+  p = __op_mad(p, x, -2.0238706986393514e-2);
+  p = __op_mad(p, x, 2.7567942297344675e-2);
+  p = __op_mad(p, x, -3.3750132001619734e-2);
+  p = __op_mad(p, x, 3.872640214042632e-2);
+  p = __op_mad(p, x, -4.308119655330471e-2);
+  p = __op_mad(p, x, 4.752086773576656e-2);
+  p = __op_mad(p, x, -5.261265735709454e-2);
+  p = __op_mad(p, x, 5.882074956371294e-2);
+  p = __op_mad(p, x, -6.666636435777692e-2);
+  p = __op_mad(p, x, 7.692305354678655e-2);
+  p = __op_mad(p, x, -9.090908969557403e-2);
+  p = __op_mad(p, x, 1.1111111107234799e-1);
+  p = __op_mad(p, x, -1.4285714285648404e-1);
+  p = __op_mad(p, x, 1.9999999999999554e-1);
+  p = __op_mad(p, x, -3.333333333333333e-1);
+  return p;
+}
+
+// (sinh(s) - s) / s^3 at x = s^2, for x from 0 to 1
+float __sinh_series(float x) {
+  float p = 2.8062802e-6;
+  p = __op_mad(p, x, 1.9838102e-4);
+  p = __op_mad(p, x, 8.333339e-3);
+  p = __op_mad(p, x, 1.6666667e-1);
+  return p;
+}
+double __sinh_series(double x) {
+  double p = 7.746178593018827e-13;
+  p = __op_mad(p, x, 1.6057679623801638e-10);
+  p = __op_mad(p, x, 2.5052117695907823e-8);
+  p = __op_mad(p, x, 2.7557319191381816e-6);
+  p = __op_mad(p, x, 1.9841269841324198e-4);
+  p = __op_mad(p, x, 8.333333333333299e-3);
+  p = __op_mad(p, x, 1.6666666666666666e-1);
+  return p;
+}
+
+// (tanh(s) - s) / s^3 at x = s^2, for x from 0 to 0.4
+float __tanh_series(float x) {
+  float p = -6.045165e-3;
+  p = __op_mad(p, x, 2.096133e-2);
+  p = __op_mad(p, x, -5.3843264e-2);
+  p = __op_mad(p, x, 1.3332719e-1);
+  p = __op_mad(p, x, -3.3333328e-1);
+  return p;
+}
+double __tanh_series(double x) {
+  double p = 6.3543408148597184e-6;
+  p = __op_mad(p, x, -3.092912547386467e-5);
+  p = __op_mad(p, x, 9.23274970808537e-5);
+  p = __op_mad(p, x, -2.374675659822325e-4);
+  p = __op_mad(p, x, 5.89622148687206e-4);
+  p = __op_mad(p, x, -1.4557676940659455e-3);
+  p = __op_mad(p, x, 3.592120760870841e-3);
+  p = __op_mad(p, x, -8.863235024306106e-3);
+  p = __op_mad(p, x, 2.1869488515352347e-2);
+  p = __op_mad(p, x, -5.396825396781054e-2);
+  p = __op_mad(p, x, 1.333333333333296e-1);
+  p = __op_mad(p, x, -3.333333333333333e-1);
+  return p;
+}
+
+// erf(s) / s - 1 at x = s^2, for x from 0 to 1
+float __erf_series(float x) {
+  float p = -5.64806e-4;
+  p = __op_mad(p, x, 4.921762e-3);
+  p = __op_mad(p, x, -2.6715055e-2);
+  p = __op_mad(p, x, 1.1280317e-1);
+  p = __op_mad(p, x, -3.7612343e-1);
+  p = __op_mad(p, x, 1.2837912e-1);
+  return p;
+}
+double __erf_series(double x) {
+  double p = -7.795898827002142e-10;
+  p = __op_mad(p, x, 1.3720064546777686e-8);
+  p = __op_mad(p, x, -1.6208483801871705e-7);
+  p = __op_mad(p, x, 1.6447424703317362e-6);
+  p = __op_mad(p, x, -1.492473690741966e-5);
+  p = __op_mad(p, x, 1.2055294904839707e-4);
+  p = __op_mad(p, x, -8.548325975389692e-4);
+  p = __op_mad(p, x, 5.2239776071164225e-3);
+  p = __op_mad(p, x, -2.686617064323777e-2);
+  p = __op_mad(p, x, 1.1283791670945006e-1);
+  p = __op_mad(p, x, -3.7612638903183543e-1);
+  p = __op_mad(p, x, 1.2837916709551256e-1);
+  return p;
+}
+
+// log2(erfc(1 + x)), for x from 0 to 3
+float __erf_tail_series(float x) {
+  float p = -1.914797e-5;
+  p = __op_mad(p, x, 3.2320767e-4);
+  p = __op_mad(p, x, -2.610483e-3);
+  p = __op_mad(p, x, 1.4041084e-2);
+  p = __op_mad(p, x, -5.9599657e-2);
+  p = __op_mad(p, x, -1.2164865e+0);
+  p = __op_mad(p, x, -3.8072052e+0);
+  p = __op_mad(p, x, -2.6684172e+0);
+  return p;
+}
+
+// erfc(s) exp(s^2) (1 + 2s) at x = (s - 3) / (s + 3), for x from -0.72 to 0.81
+float __erfc_series(float x) {
+  float p = -6.5504346e-4;
+  p = __op_mad(p, x, 1.759628e-3);
+  p = __op_mad(p, x, 2.4884955e-3);
+  p = __op_mad(p, x, -2.3713939e-2);
+  p = __op_mad(p, x, 6.83109e-2);
+  p = __op_mad(p, x, -1.1928378e-1);
+  p = __op_mad(p, x, 1.2964568e-1);
+  p = __op_mad(p, x, -4.7561664e-2);
+  p = __op_mad(p, x, -1.3562115e-1);
+  p = __op_mad(p, x, 1.253008e+0);
+  return p;
+}
+double __erfc_series(double x) {
+  double p = -1.5216330331407634e-8;
+  p = __op_mad(p, x, 2.2568826579114083e-8);
+  p = __op_mad(p, x, 1.1146158678991786e-7);
+  p = __op_mad(p, x, -1.2083636652948417e-7);
+  p = __op_mad(p, x, -6.298001063739035e-7);
+  p = __op_mad(p, x, 3.439509454497199e-7);
+  p = __op_mad(p, x, 3.4817806731782856e-6);
+  p = __op_mad(p, x, -7.265672930655165e-7);
+  p = __op_mad(p, x, -2.010456038851426e-5);
+  p = __op_mad(p, x, 4.948286050867769e-6);
+  p = __op_mad(p, x, 1.2510041733466596e-4);
+  p = __op_mad(p, x, -1.0515961713183038e-4);
+  p = __op_mad(p, x, -7.798324497182811e-4);
+  p = __op_mad(p, x, 1.888690342133627e-3);
+  p = __op_mad(p, x, 2.5293918338891524e-3);
+  p = __op_mad(p, x, -2.3770514917710026e-2);
+  p = __op_mad(p, x, 6.830802734299232e-2);
+  p = __op_mad(p, x, -1.192736634153364e-1);
+  p = __op_mad(p, x, 1.2964515870278576e-1);
+  p = __op_mad(p, x, -4.75622943534504e-2);
+  p = __op_mad(p, x, -1.3562110612458136e-1);
+  p = __op_mad(p, x, 1.2530080582697296e+0);
+  return p;
+}
+
+// (1 / gamma(1 + x) - 1) / x, for x from -0.5 to 0.501
+float __gamma_series(float x) {
+  float p = -1.1021496e-3;
+  p = __op_mad(p, x, 7.1077556e-3);
+  p = __op_mad(p, x, -9.631628e-3);
+  p = __op_mad(p, x, -4.2180173e-2);
+  p = __op_mad(p, x, 1.6653907e-1);
+  p = __op_mad(p, x, -4.2003516e-2);
+  p = __op_mad(p, x, -6.5587807e-1);
+  p = __op_mad(p, x, 5.772157e-1);
+  return p;
+}
+double __gamma_series(double x) {
+  double p = 5.048967514201092e-9;
+  p = __op_mad(p, x, -2.00881930211653e-7);
+  p = __op_mad(p, x, 1.1334108998030074e-6);
+  p = __op_mad(p, x, -1.252285191040146e-6);
+  p = __op_mad(p, x, -2.013492420626372e-5);
+  p = __op_mad(p, x, 1.2805062576241944e-4);
+  p = __op_mad(p, x, -2.152416675384141e-4);
+  p = __op_mad(p, x, -1.1651676270734105e-3);
+  p = __op_mad(p, x, 7.218943246359188e-3);
+  p = __op_mad(p, x, -9.62197152602389e-3);
+  p = __op_mad(p, x, -4.219773455553906e-2);
+  p = __op_mad(p, x, 1.665386113822485e-1);
+  p = __op_mad(p, x, -4.200263503409524e-2);
+  p = __op_mad(p, x, -6.558780715202536e-1);
+  p = __op_mad(p, x, 5.772156649015329e-1);
+  return p;
+}
+
+// s times the error of Stirling's formula for log(gamma(s)) at x = 1 / s^2, for x from 0.00001 to 0.0156
+float __stirling_series(float x) {
+  float p = -2.765494e-3;
+  p = __op_mad(p, x, 8.3333306e-2);
+  return p;
+}
+double __stirling_series(double x) {
+  double p = 5.065160056304088e-3;
+  p = __op_mad(p, x, -1.8903450759281148e-3);
+  p = __op_mad(p, x, 8.414693429733378e-4);
+  p = __op_mad(p, x, -5.952365775268039e-4);
+  p = __op_mad(p, x, 7.936507897204805e-4);
+  p = __op_mad(p, x, -2.7777777777739255e-3);
+  p = __op_mad(p, x, 8.333333333333333e-2);
+  return p;
+}
+
+// The bits of 2 / pi, after a word of zeros
+constant uint __two_over_pi_series[8] = {0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};

@@ -1,0 +1,106 @@
+// Sine, cosine and tangent: |x| = n * pi / 2 + r, with a whole n and |r| <= pi / 4. A reduction is (r, n).
+
+// pi / 2 is subtracted in parts. With a fused product three full floats do; without, each part but the last has 12
+// bits, so that its product with n is exact.
+@if fusedFma
+float2 __reduce_angle(float x) {
+  if (!__within(x, 65536.0)) return __reduce_large_angle(x);
+  float n = __nearest_multiple(x, M_2_PI);
+  return (float2)(fma(n, 1.71512451e-15, fma(n, 4.37113883e-8, fma(n, -1.57079637, x))), n);
+}
+
+float2 __reduce_angle(float x) {
+  if (!__within(x, 6400.0)) return __reduce_large_angle(x);
+  float n = __nearest_multiple(x, M_2_PI);
+  float exact = mad(n, 4.453584551811218e-6, mad(n, -1.57080078125, x));
+  float2 rest = __pair_sum(exact, n * 8.706138032721356e-10);
+  return (float2)(rest.x + mad(n, -5.7211889e-18, mad(n, -6.222800053024002e-14, rest.y)), n);
+}
+// 32 bits of 2 / pi, from bit `first` of the table.
+uint __two_over_pi_bits(uint first) {
+  uint word = first >> 5, shift = first & 31;
+  return __two_over_pi_series[word] << shift | __two_over_pi_series[word + 1] >> 1 >> (31 - shift);
+}
+// Payne and Hanek's method: of the bits of 2 / pi, the earlier ones only add whole turns, and the later are too small.
+float2 __reduce_large_angle(float x) {
+  if (!isfinite(x)) return (float2)(NAN, 0.0);
+  uint significand = (as_uint(x) & 0x7fffffu) | 0x800000u, first = (as_uint(x) >> 23) - 120;
+  uint middleBits = __two_over_pi_bits(first + 32), carried = mul_hi(significand, __two_over_pi_bits(first + 64));
+  // x * 2 / pi modulo 4, with 62 bits after the point
+  uint low = significand * middleBits + carried;
+  uint high = significand * __two_over_pi_bits(first) + mul_hi(significand, middleBits) + (low < carried);
+  uint n = (high + 0x20000000u) >> 30, flip = (int)(high << 2) >> 31;
+  high = (high << 2 | low >> 30) ^ flip;
+  low = low << 2 ^ flip;
+  // No float is so close to a multiple of pi / 2 that `high` is zero. The factor is pi / 2 times 2^31.
+  uint zeros = clz(high), leading = high << zeros | low >> 1 >> (31 - zeros);
+  float r = __shift_exponent((float)mul_hi(leading, 0xc90fdaa2u), -31 - (int)zeros);
+  return (float2)(__negate_if(r, flip != 0), (float)n);
+}
+
+// The sine and tangent of r + quarters * pi / 2.
+float __sin_turned(float r, int quarters) {
+  float square = r * r;
+  float sine = mad(r * square, __sin_series(square), r), cosine = mad(square, __cos_series(square), 1.0);
+  return __negate_if(quarters & 1 ? cosine : sine, (quarters & 2) != 0);
+}
+float __tan_turned(float r, int quarters) {
+  float square = r * r, tangent = mad(r * square, __tan_series(square), r);
+  return quarters & 1 ? __op_nativeDiv(-1.0, tangent) : tangent;
+}
+double __sin_turned(double r, int quarters) { return __negate_if(quarters & 1 ? cos(r) : sin(r), (quarters & 2) != 0); }
+double __tan_turned(double r, int quarters) { return quarters & 1 ? -cos(r) / sin(r) : tan(r); }
+
+@lanes
+float sin(float x) {
+  float2 reduced = __reduce_angle(fabs(x));
+  return __negate_if(__sin_turned(reduced.x, __whole(reduced.y)), signbit(x));
+}
+float cos(float x) {
+  float2 reduced = __reduce_angle(fabs(x));
+  return __sin_turned(reduced.x, __whole(reduced.y) + 1);
+}
+float tan(float x) {
+  float2 reduced = __reduce_angle(fabs(x));
+  return __negate_if(__tan_turned(reduced.x, __whole(reduced.y)), signbit(x));
+}
+float sincos(float x, float *cosine) {
+  float2 reduced = __reduce_angle(fabs(x));
+  *cosine = __sin_turned(reduced.x, __whole(reduced.y) + 1);
+  return __negate_if(__sin_turned(reduced.x, __whole(reduced.y)), signbit(x));
+}
+// Doubles only run on the cpu back end, whose own sine and cosine are within an ulp for every argument.
+double sin(double x) { return __op_nativeSin(x); }
+double cos(double x) { return __op_nativeCos(x); }
+double tan(double x) { return sin(x) / cos(x); }
+double sincos(double x, double *cosine) {
+  *cosine = cos(x);
+  return sin(x);
+}
+
+@for T: floats
+// The reduction of pi * |x|, which is exact up to the product with pi.
+$T2 __reduce_half_turns($T x) {
+  if (!isfinite(x)) return ($T2)(($T)NAN, 0.0);
+  $T inTurn = fabs(x) - 2.0 * floor(0.5 * fabs(x));
+  $T n = rint(2.0 * inTurn), rest = mad(n, -0.5, inTurn);
+  return ($T2)(mad(rest, 3.1415927410125732, rest * -8.742278000372485e-8), n);
+}
+$T __sinpi($T x) {
+  $T2 reduced = __reduce_half_turns(x);
+  $T sine = __sin_turned(reduced.x, __whole(reduced.y));
+  return __negate_if(__is_zero(sine) ? fabs(sine) : sine, signbit(x));
+}
+@lanes
+$T sinpi($T x) { return __sinpi(x); }
+$T cospi($T x) {
+  $T2 reduced = __reduce_half_turns(x);
+  $T cosine = __sin_turned(reduced.x, __whole(reduced.y) + 1);
+  return __is_zero(cosine) ? fabs(cosine) : cosine;
+}
+$T tanpi($T x) {
+  $T2 reduced = __reduce_half_turns(x);
+  int quarters = __whole(reduced.y);
+  if (!__is_zero(reduced.x)) return __negate_if(__tan_turned(reduced.x, quarters), signbit(x));
+  return __negate_if(quarters & 1 ? INFINITY : 0.0, signbit(x) != (quarters >> 1 & 1));
+}
