@@ -27,6 +27,8 @@ export function driverOptions({ step, options }: BuildJob, isPocl: boolean): str
   const words: string[] = options.replace(/^\uFEFF/, '').match(/(?:\\"|"[^"]*"|[^\s\0])+/g) ?? [];
   if (TAKING_A_VALUE.includes(words.at(-1) ?? ''))
     throw new CLError(badOptionsError[step], `${words.at(-1)} at the end of the options lacks its value`);
+  const unclosed = words.find((word) => word.replace(/\\"|'"'|"[^"]*"/g, '').includes('"'));
+  if (unclosed) throw new CLError(badOptionsError[step], `the option ${unclosed} lacks its closing quote`);
   // Without this option on its link too, PoCL hides the argument info.
   const ours = step !== 'link' || isPocl ? [ARGUMENT_INFO] : [];
   return [...ours, ...(isPocl ? acceptableToPocl(words, step === 'link') : words)].join(' ');

@@ -19,8 +19,18 @@ const SOURCE_FAULTS: readonly number[] = [
   errorCodes.CL_LINK_PROGRAM_FAILURE,
 ];
 
-/** NVIDIA's driver reports an unknown option as a fault in the source. */
-const OPTION_FAULT_LOG = /^Error in processing command line/;
+/** NVIDIA's driver reports an unknown option as a fault in the source, and so does PoCL for some. */
+const OPTION_FAULT_LOG = /^(Error in processing command line|error: +unknown argument)/;
+
+/** PoCL names a file after each kernel, and aborts at the first launch if the name is too long for that. */
+const POCL_MAX_KERNEL_NAME = 252;
+
+/** Stands in for the log of a driver that gives none, as PoCL never does for a link. */
+const SILENT_FAULTS = {
+  link: 'The link failed. The driver does not say why: look for a function that is defined twice, or not at all.\n',
+  builtIn: 'The driver lists these built-in kernels, but failed to load them.\n',
+  other: 'The driver refused the program and gave no log.\n',
+};
 
 /** One build at a time goes to the pool, which leaves its other threads to the program. */
 let lastPoolBuild: Promise<unknown> = Promise.resolve();
@@ -132,6 +142,11 @@ class BuildRun {
     const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
     if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
       const program = new NativeProgram(this.context, this.device, handle, origin);
+      const tooLong = program.kernels.find(({ name }) => Buffer.byteLength(name) > POCL_MAX_KERNEL_NAME);
+      if (tooLong && this.context.platform.isPocl) {
+        const fault = `PoCL cannot run a kernel whose name is longer than ${POCL_MAX_KERNEL_NAME} bytes`;
+        return { program: null, log: `error: ${fault}: ${tooLong.name}\n` };
+      }
       this.handle = null;
       return { program, log };
     }
@@ -142,7 +157,8 @@ class BuildRun {
       );
     if (!SOURCE_FAULTS.includes(this.status))
       throw Object.assign(driverError(this.status, job.step), { log });
-    return { program: null, log: log || `The driver's ${job.step} failed, and it gave no log.\n` };
+    const fault = job.step === 'link' ? 'link' : origin.kind === 'builtIn' ? 'builtIn' : 'other';
+    return { program: null, log: log || SILENT_FAULTS[fault] };
   }
 
   cleanUp(): void {
