@@ -23,7 +23,7 @@ export function resolveKernel(
   };
   const addresses = new Addresses(kernel.signature, specialisation);
   const buffers = kernel.signature.parameters.flatMap(({ kind }, index) =>
-    kind === 'buffer' && specialisation?.arguments[index]!.kind !== 'null' ? [argumentRegion(index)] : [],
+    kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
   );
   const simplified = optimise(inlineKernel(kernel.entry), options);
   const functions = reachableFrom(optimise(resolvePointers(simplified, buffers, addresses), options));

@@ -235,10 +235,10 @@ class Resolver {
     return { regions, tag, bytes };
   }
 
-  private byRegion({ regions, tag }: Pointer, valueOf: (region: Region) => Expr): Expr {
+  private byRegion({ regions, tag }: Pointer, valueIn: (region: Region) => Expr): Expr {
     const shared = regions.length > 1 ? this.spill(tag) : tag;
     return regions
-      .map(valueOf)
+      .map(valueIn)
       .reduce((rest, value, at) =>
         this.spill(select(compare('eq', shared, this.tagOf(regions[at])), value, rest)),
       );

@@ -1,0 +1,195 @@
+/** Writes the statements of one function. */
+import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
+import { normalise } from '../ir/scalar';
+import { jumpsOut } from '../ir/walk';
+import { type Written, writeAtomic, writeLoad, writeStore } from './accesses';
+import { expression } from './expressions';
+import { bare, integerLiteral, wgslType } from './scalars';
+import { Scopes } from './scopes';
+import type { Shader } from './shader';
+
+const GLOBAL_OR_IMAGE_FENCE = 6;
+
+export function writeFunction(fn: IrFunction, shader: Shader): string {
+  const writer = new FunctionWriter(fn, shader);
+  const name = shader.names.of(fn);
+  const { parameters, result, body } = writer.write();
+  const members = fn.results.map((type, at) => `r${at}: ${wgslType(type)}`);
+  return [
+    ...(members.length > 1 ? [`struct ${result} { ${members.join(', ')} }`] : []),
+    `fn ${name}(${parameters.join(', ')})${result ? ` -> ${result}` : ''} {`,
+    ...body,
+    '}',
+  ].join('\n');
+}
+
+export function writeBody(fn: IrFunction, shader: Shader): string[] {
+  return new FunctionWriter(fn, shader).write().body;
+}
+
+class FunctionWriter {
+  private readonly lines: string[] = [];
+  private readonly scopes: Scopes;
+  private indent = '  ';
+
+  constructor(
+    private readonly fn: IrFunction,
+    private readonly shader: Shader,
+  ) {
+    this.scopes = new Scopes(fn);
+  }
+
+  private get resultType(): string {
+    const { results } = this.fn;
+    return results.length > 1
+      ? `${this.shader.names.of(this.fn)}result`
+      : results[0]
+        ? wgslType(results[0])
+        : '';
+  }
+
+  write(): { parameters: string[]; result: string; body: string[] } {
+    const { names, storage } = this.shader;
+    const declarations = [...storage.variablesOf(this.fn)];
+    const parameters = this.fn.parameters.map((local) => {
+      const given = this.scopes.isWritten(local) ? names.fresh(local.name) : names.of(local);
+      if (this.scopes.isWritten(local)) declarations.push(`var ${names.of(local)} = ${given};`);
+      return `${given}: ${wgslType(local.type)}`;
+    });
+    this.block(this.fn.body);
+    if (this.resultType && this.fn.body.at(-1)?.kind !== 'return') this.line(`return ${this.resultType}();`);
+    for (const local of this.scopes.variables)
+      declarations.push(`var ${names.of(local)}: ${wgslType(local.type)};`);
+    return {
+      parameters,
+      result: this.resultType,
+      body: [...declarations.map((line) => `  ${line}`), ...this.lines],
+    };
+  }
+
+  private line(text: string): void {
+    this.lines.push(this.indent + text);
+  }
+
+  private code(expr: Expr): string {
+    return bare(expression(expr, this.shader));
+  }
+
+  private nested(header: string, write: () => void): void {
+    this.line(`${header} {`);
+    this.indent += '  ';
+    write();
+    this.indent = this.indent.slice(2);
+    this.line('}');
+  }
+
+  private block(block: Block): void {
+    for (const [at, statement] of block.entries()) {
+      if (statement.kind === 'loop') this.loop(statement, block.slice(Math.max(0, at - 16), at));
+      else this.statement(statement);
+    }
+  }
+
+  private statement(statement: Exclude<Statement, Loop>): void {
+    switch (statement.kind) {
+      case 'assign':
+        return this.assign(statement.target, this.code(statement.value));
+      case 'load':
+        return this.deliver(writeLoad(statement, this.shader), statement.targets);
+      case 'store':
+        return this.deliver(writeStore(statement, this.shader), []);
+      case 'atomic':
+        return this.atomic(writeAtomic(statement, this.shader), statement.target);
+      case 'call':
+        return this.call(statement);
+      case 'if':
+        this.nested(`if ${this.code(statement.condition)}`, () => this.block(statement.accept));
+        if (statement.reject.length > 0)
+          this.nested(`${this.lines.pop()!.trim()} else`, () => this.block(statement.reject));
+        return;
+      case 'switch':
+        return this.switch(statement);
+      case 'break':
+      case 'continue':
+        return this.line(`${statement.kind};`);
+      case 'return':
+        return this.return(statement.values);
+      case 'barrier':
+        return this.barrier(statement.flags);
+    }
+  }
+
+  private assign(target: Local, value: string): void {
+    this.line(`${this.scopes.isLet(target) ? 'let ' : ''}${this.shader.names.of(target)} = ${value};`);
+  }
+
+  private deliver({ lines, values }: Written, targets: readonly Local[]): void {
+    for (const line of lines) this.line(line);
+    for (const [at, target] of targets.entries()) {
+      if (this.scopes.isRead(target)) this.assign(target, values[at]!);
+    }
+  }
+
+  private atomic(written: Written, target: Local): void {
+    this.deliver(written, [target]);
+    if (!this.scopes.isRead(target)) this.line(`_ = ${written.values[0]};`);
+  }
+
+  private call({ callee, operands, targets }: Call): void {
+    const codes = operands.map((operand) => expression(operand, this.shader));
+    const call = `${this.shader.names.of(callee)}(${codes.join(', ')})`;
+    if (targets.length === 0) this.line(`${call};`);
+    else if (targets.length === 1) this.assign(targets[0]!, call);
+    else {
+      const results = this.shader.names.fresh('results');
+      this.deliver(
+        { lines: [`let ${results} = ${call};`], values: targets.map((_, at) => `${results}.r${at}`) },
+        targets,
+      );
+    }
+  }
+
+  private return(values: readonly Expr[]): void {
+    const codes = values.map((value) => expression(value, this.shader));
+    const value =
+      codes.length === 1 ? bare(codes[0]!) : this.resultType && `${this.resultType}(${codes.join(', ')})`;
+    this.line(value ? `return ${value};` : 'return;');
+  }
+
+  /** Local memory is always fenced: that is free on a GPU, and kernels that name the wrong fence work natively. */
+  private barrier(flags: Expr): void {
+    this.line('workgroupBarrier();');
+    if (flags.kind !== 'constant' || Number(flags.value) & GLOBAL_OR_IMAGE_FENCE)
+      this.line('storageBarrier();');
+  }
+
+  private switch({ selector, cases, otherwise }: Switch): void {
+    const literal = (value: number): string => integerLiteral(selector.type, normalise(selector.type, value));
+    this.nested(`switch ${this.code(selector)}`, () => {
+      for (const { values, body } of cases)
+        this.nested(`case ${values.map(literal).join(', ')}`, () => this.block(body));
+      this.nested('default', () => this.block(otherwise));
+    });
+  }
+
+  private loop(loop: Loop, preceding: Block): void {
+    const counted = this.scopes.counted(loop, preceding);
+    if (counted) {
+      // The loop's own variable hides the function's, which only brings the first value.
+      const name = this.shader.names.of(counted.counter);
+      const header = `for (var ${name} = ${name}; ${this.code(counted.condition)}; ${name} = ${this.code(counted.next)})`;
+      this.nested(header, () => this.block(loop.body.slice(1)));
+      return;
+    }
+    this.nested('loop', () => {
+      // WGSL refuses a loop without a way out, even where a `return` or the kernel's input is the way.
+      if (!jumpsOut(loop.body, 'break')) this.line('if false { break; }');
+      this.block(loop.body);
+      if (loop.continuing.length === 0 && !loop.exitIf) return;
+      this.nested('continuing', () => {
+        this.block(loop.continuing);
+        if (loop.exitIf) this.line(`break if ${this.code(loop.exitIf)};`);
+      });
+    });
+  }
+}

@@ -1,0 +1,120 @@
+// What WGSL lacks. A 64-bit integer is a vec2u with its low word in x.
+
+// Operations on literals are evaluated while WGSL is compiled, and overflow or a zero divisor is then an error.
+fn at_run_time_f32(x: f32) -> f32 { return x; }
+
+fn at_run_time_i32(x: i32) -> i32 { return x; }
+
+fn at_run_time_u32(x: u32) -> u32 { return x; }
+
+fn is_nan(x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u; }
+
+// GPUs multiply by the reciprocal, which underflows to zero for a divisor above 2^126.
+fn divide(a: f32, b: f32) -> f32 {
+  let scale = select(1.0, 0.25, abs(b) > 0x1p126f);
+  return (a * scale) / (b * scale);
+}
+
+fn mul_hi(a: u32, b: u32) -> u32 {
+  let low = (a & 0xffffu) * (b & 0xffffu);
+  let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
+  let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
+}
+
+fn long_from_int(x: i32) -> vec2u { return vec2u(u32(x), u32(x >> 31u)); }
+
+fn long_add(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+fn long_sub(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x)); }
+
+fn long_neg(a: vec2u) -> vec2u { return long_sub(vec2u(), a); }
+
+fn long_mul(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x * b.x, mul_hi(a.x, b.x) + a.x * b.y + a.y * b.x); }
+
+fn long_shl(a: vec2u, count: u32) -> vec2u {
+  let n = count & 31u;
+  let near = vec2u(a.x << n, (a.y << n) | ((a.x >> 1u) >> (31u - n)));
+  return select(near, vec2u(0u, near.x), (count & 32u) != 0u);
+}
+
+fn ulong_shr(a: vec2u, count: u32) -> vec2u {
+  let n = count & 31u;
+  let near = vec2u((a.x >> n) | ((a.y << 1u) << (31u - n)), a.y >> n);
+  return select(near, vec2u(near.y, 0u), (count & 32u) != 0u);
+}
+
+fn long_shr(a: vec2u, count: u32) -> vec2u {
+  let n = count & 31u;
+  let near = vec2u((a.x >> n) | ((a.y << 1u) << (31u - n)), u32(i32(a.y) >> n));
+  return select(near, vec2u(near.y, u32(i32(a.y) >> 31u)), (count & 32u) != 0u);
+}
+
+fn ulong_lt(a: vec2u, b: vec2u) -> bool { return select(a.y < b.y, a.x < b.x, a.y == b.y); }
+
+fn long_lt(a: vec2u, b: vec2u) -> bool { return select(i32(a.y) < i32(b.y), a.x < b.x, a.y == b.y); }
+
+fn ulong_min(a: vec2u, b: vec2u) -> vec2u { return select(a, b, ulong_lt(b, a)); }
+
+fn ulong_max(a: vec2u, b: vec2u) -> vec2u { return select(a, b, ulong_lt(a, b)); }
+
+fn long_min(a: vec2u, b: vec2u) -> vec2u { return select(a, b, long_lt(b, a)); }
+
+fn long_max(a: vec2u, b: vec2u) -> vec2u { return select(a, b, long_lt(a, b)); }
+
+fn long_clz(a: vec2u) -> u32 { return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x), a.y == 0u); }
+
+fn long_negate_if(a: vec2u, sign: u32) -> vec2u { return select(a, long_neg(a), i32(sign) < 0); }
+
+// The quotient in xy and the remainder in zw.
+fn ulong_divide(a: vec2u, b: vec2u) -> vec4u {
+  if ((a.y | b.y) == 0u) { return vec4u(a.x / b.x, 0u, a.x % b.x, 0u); }
+  var quotient = vec2u();
+  var rest = a;
+  let lead = i32(long_clz(b)) - i32(long_clz(a));
+  var divisor = long_shl(b, u32(lead));
+  for (var bit = lead; bit > -1; bit--) {
+    let fits = !ulong_lt(rest, divisor);
+    rest = select(rest, long_sub(rest, divisor), fits);
+    quotient = long_shl(quotient, 1u) | vec2u(u32(fits), 0u);
+    divisor = ulong_shr(divisor, 1u);
+  }
+  return vec4u(quotient, rest);
+}
+
+fn ulong_div(a: vec2u, b: vec2u) -> vec2u { return ulong_divide(a, b).xy; }
+
+fn ulong_rem(a: vec2u, b: vec2u) -> vec2u { return ulong_divide(a, b).zw; }
+
+fn long_div(a: vec2u, b: vec2u) -> vec2u {
+  return long_negate_if(ulong_div(long_negate_if(a, a.y), long_negate_if(b, b.y)), a.y ^ b.y);
+}
+
+fn long_rem(a: vec2u, b: vec2u) -> vec2u {
+  return long_negate_if(ulong_rem(long_negate_if(a, a.y), long_negate_if(b, b.y)), a.y);
+}
+
+// Rounds to the nearest even by hand: the top 24 bits are the significand, and a carry spills into the exponent.
+fn ulong_to_float(a: vec2u) -> f32 {
+  let zeros = long_clz(a);
+  let top = long_shl(a, zeros);
+  let dropped = (top.y & 0xffu) | u32(top.x != 0u);
+  let kept = top.y >> 8u;
+  let bits = ((189u - zeros) << 23u) + kept + u32(dropped + (kept & 1u) > 0x80u);
+  return bitcast<f32>(select(bits, 0u, zeros == 64u));
+}
+
+fn long_to_float(a: vec2u) -> f32 {
+  return bitcast<f32>(bitcast<u32>(ulong_to_float(long_negate_if(a, a.y))) | (a.y & 0x80000000u));
+}
+
+fn float_to_long(x: f32) -> vec2u {
+  let bits = bitcast<u32>(x);
+  let exponent = (bits >> 23u) & 0xffu;
+  let significand = vec2u((bits & 0x7fffffu) | 0x800000u, 0u);
+  let whole = select(ulong_shr(significand, min(150u - exponent, 63u)), long_shl(significand, exponent - 150u), exponent > 150u);
+  return long_negate_if(whole, bits);
+}

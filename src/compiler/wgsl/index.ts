@@ -1,0 +1,68 @@
+/** Translates one kernel, as one variant launches it, into a WGSL shader. */
+import type { IrKernel, Region } from '../ir/ir';
+import { reachableFrom, rewriteFunctions } from '../ir/walk';
+import { resolveKernel } from '../passes';
+import { optimise } from '../passes/optimise';
+import type { ResolvedKernel } from '../specialisation';
+import { flattenChains } from './flatten-chains';
+import { writeBody, writeFunction } from './function-writer';
+import { Helpers } from './helpers';
+import type { WgslKernel, WgslVariant } from './interface';
+import { knownForVariant, LaunchValues } from './launch-values';
+import { Names } from './names';
+import { Parameters } from './parameters';
+import type { Shader } from './shader';
+import { StoragePlan } from './storage';
+import { toWordAccesses } from './word-accesses';
+
+export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
+  const resolved = legalise(resolveKernel(kernel, variant), variant);
+  const names = new Names();
+  const parameters = new Parameters(kernel.signature, names);
+  const launch = new LaunchValues(variant, parameters);
+  const storage = new StoragePlan(resolved, variant, names, parameters);
+  const shader: Shader = { kernel, names, helpers: new Helpers(), parameters, launch, storage };
+
+  const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
+  const body = writeBody(resolved.functions.at(-1)!, shader);
+  const idle = launch.pastTheEnd();
+  const inputs = launch.declare();
+  const block = parameters.declare(variant.immediateBytes, storage.nextBinding);
+  const main = [
+    `@compute @workgroup_size(${variant.localSize.join(', ')})`,
+    `fn main(${inputs.entryParameters.join(', ')}) {`,
+    ...[...inputs.prologue, ...(idle ? [`if ${idle} { return; }`] : [])].map((line) => `  ${line}`),
+    ...body,
+    '}',
+  ];
+  const sections = [
+    // OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
+    'enable chromium_disable_uniformity_analysis;',
+    block.code,
+    [...storage.declarations, ...inputs.variables].join('\n'),
+    ...shader.helpers.code,
+    ...functions,
+    main.join('\n'),
+  ];
+  return {
+    code: `${sections.filter(Boolean).join('\n\n')}\n`,
+    storage: storage.bindings,
+    parameters: block.layout,
+    constants: storage.constants,
+    printf: storage.printf,
+  };
+}
+
+function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKernel {
+  // A pointer that was stored may seem to reach anything, constants included.
+  const isWritable = (region: Region): boolean =>
+    region.kind === 'argument'
+      ? variant.arguments[region.index]!.kind !== 'value'
+      : region.kind !== 'allocation' || region.space !== 'constant';
+  const inWords = toWordAccesses(resolved.functions.at(-1)!, isWritable);
+  const simplified = optimise(inWords, { substitute: (leaf) => knownForVariant(leaf, variant) });
+  return {
+    ...resolved,
+    functions: reachableFrom(rewriteFunctions(simplified, (fn) => flattenChains(fn.body))),
+  };
+}

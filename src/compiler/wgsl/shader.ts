@@ -1,0 +1,16 @@
+import type { IrKernel } from '../ir/ir';
+import type { Helpers } from './helpers';
+import type { LaunchValues } from './launch-values';
+import type { Names } from './names';
+import type { Parameters } from './parameters';
+import type { StoragePlan } from './storage';
+
+/** What the writers of one shader share. */
+export interface Shader {
+  readonly kernel: IrKernel;
+  readonly names: Names;
+  readonly helpers: Helpers;
+  readonly parameters: Parameters;
+  readonly launch: LaunchValues;
+  readonly storage: StoragePlan;
+}

@@ -1,0 +1,203 @@
+/**
+ * Rewrites memory accesses into the only kind that WGSL has: aligned 32-bit words.
+ *
+ * Needs:  resolved pointers.
+ * Leaves: no `copy` or `clear`, no access to the null region, and only loads and stores of i32, u32 or f32 lanes that
+ *         are aligned to 4 or more. A store of part of a word that other work-items can reach is two atomic operations,
+ *         so it never damages a neighbour.
+ *
+ *   bytes[i] = x;   =>   atomicAnd(&words[i / 4], ~mask | bits); atomicOr(&words[i / 4], bits);
+ */
+import {
+  apply,
+  assign,
+  bitcast,
+  compare,
+  constant,
+  convert,
+  offset,
+  placeOf,
+  pointerTo,
+  read,
+  u32,
+} from '../ir/build';
+import type { Block, Clear, Copy, Expr, IrFunction, Load, Local, Region, ScalarType, Store } from '../ir/ir';
+import { isLong, sizeOf } from '../ir/scalar';
+import { isMemoryStatement, rewriteFunctions, rewriteStatements, targetsOf } from '../ir/walk';
+import { alignmentsIn, MAX_ALIGNMENT } from './alignment';
+
+/** Longer copies become loops. */
+const MAX_UNROLLED_STEPS = 16;
+
+export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) => boolean): IrFunction {
+  return rewriteFunctions(entry, (fn) => {
+    const body = rewriteStatements(fn.body, (statement) =>
+      statement.kind === 'copy' || statement.kind === 'clear' ? inSteps(statement) : statement,
+    );
+    const alignmentOf = alignmentsIn({ ...fn, body });
+    return rewriteStatements(body, (statement) => {
+      if (!isMemoryStatement(statement)) return statement;
+      const { region, bytes } = placeOf(statement.pointer);
+      if (region.kind === 'null' || (statement.kind !== 'load' && !isWritable(region))) {
+        return targetsOf(statement).map((target) => assign(target, constant(target.type, 0)));
+      }
+      const align = Math.min(Math.max(statement.align, alignmentOf(bytes)), MAX_ALIGNMENT);
+      if (statement.kind === 'load') return loadWords({ ...statement, align });
+      return statement.kind === 'store' ? storeWords({ ...statement, align }) : statement;
+    });
+  });
+}
+
+const word = (name = 'word'): Local => ({ name, type: 'u32' });
+
+function inSteps(statement: Copy | Clear): Block {
+  const { size } = statement;
+  let width = Math.min(statement.align, MAX_ALIGNMENT);
+  while (size % width !== 0) width /= 2;
+  const type: ScalarType = width === 1 ? 'u8' : width === 2 ? 'u16' : 'u32';
+  const access = { align: width, volatile: false, location: null };
+  const step = (at: Expr): Block => {
+    const targets = Array.from({ length: width / sizeOf(type) }, (): Local => ({ name: 'copied', type }));
+    const values = targets.map((target) => (statement.kind === 'copy' ? read(target) : constant(type, 0)));
+    const store: Store = { kind: 'store', ...access, pointer: offset(statement.pointer, at), values };
+    if (statement.kind === 'clear') return [store];
+    return [{ kind: 'load', ...access, pointer: offset(statement.source, at), targets }, store];
+  };
+
+  const steps = size / width;
+  if (steps <= MAX_UNROLLED_STEPS)
+    return Array.from({ length: steps }, (_, at) => step(u32(at * width))).flat();
+  const counter = word('step');
+  const done = apply('not', compare('lt', read(counter), u32(steps)));
+  return [
+    assign(counter, u32(0)),
+    {
+      kind: 'loop',
+      body: [
+        { kind: 'if', condition: done, accept: [{ kind: 'break' }], reject: [] },
+        ...step(apply('mul', read(counter), u32(width))),
+      ],
+      continuing: [assign(counter, apply('add', read(counter), u32(1)))],
+      exitIf: null,
+    },
+  ];
+}
+
+/** A run of bytes within an access, held in the low end of a u32. */
+interface Piece {
+  readonly start: number;
+  readonly size: number;
+  readonly value: Expr;
+}
+
+const maskOf = (size: number): Expr => u32(2 ** (8 * size) - 1);
+
+/** The bytes from `start` on, gathered from the pieces that hold them. */
+function gather(pieces: readonly Piece[], start: number, size: number): Expr {
+  return pieces
+    .filter((piece) => piece.start < start + size && start < piece.start + piece.size)
+    .map((piece) => {
+      const moved = apply(
+        piece.start < start ? 'shr' : 'shl',
+        piece.value,
+        u32(8 * Math.abs(piece.start - start)),
+      );
+      return piece.start + piece.size > start + size ? apply('and', moved, maskOf(size)) : moved;
+    })
+    .reduce((low, high) => apply('or', low, high));
+}
+
+/** Where the byte at `start` of an access lies: a pointer to its word, and its position there in bits. */
+function locate({ pointer, align }: Load | Store, start: number): { pointer: Expr; shift: Expr } {
+  const { region, bytes } = placeOf(offset(pointer, u32(start)));
+  if (align >= 4) return { pointer: offset(pointerTo(region), bytes), shift: u32(0) };
+  return {
+    pointer: offset(pointerTo(region), apply('and', bytes, u32(~3))),
+    shift: apply('shl', apply('and', bytes, u32(3)), u32(3)),
+  };
+}
+
+function loadWords(load: Load): Block {
+  const { type } = load.targets[0]!;
+  if (sizeOf(type) === 4 && load.align >= 4) return [load];
+  const unit = Math.min(load.align, 4);
+  const words = Array.from({ length: Math.ceil((sizeOf(type) * load.targets.length) / unit) }, () => word());
+  const loads: Block =
+    unit === 4
+      ? [{ ...load, targets: words }]
+      : words.map((target, at) => ({
+          ...load,
+          pointer: locate(load, at * unit).pointer,
+          align: 4,
+          targets: [target],
+        }));
+  const parts = words.map(() => word());
+  const extractions = words.map((whole, at) =>
+    assign(parts[at]!, apply('and', apply('shr', read(whole), locate(load, at * unit).shift), maskOf(unit))),
+  );
+  const pieces = parts.map((part, at) => ({ start: at * unit, size: unit, value: read(part) }));
+
+  const laneAt = (start: number): Expr => {
+    const low = gather(pieces, start, Math.min(sizeOf(type), 4));
+    if (!isLong(type)) return type === 'f32' ? bitcast(type, low) : convert(type, low);
+    const high = apply('shl', convert('u64', gather(pieces, start + 4, 4)), u32(32));
+    return convert(type, apply('or', high, convert('u64', low)));
+  };
+  return [
+    ...loads,
+    ...extractions,
+    ...load.targets.map((target, lane) => assign(target, laneAt(lane * sizeOf(type)))),
+  ];
+}
+
+function piecesOf(value: Expr, start: number): Piece[] {
+  const size = sizeOf(value.type);
+  if (size === 4) return [{ start, size, value: bitcast('u32', value) }];
+  if (size < 4) return [{ start, size, value: apply('and', convert('u32', value), maskOf(size)) }];
+  return [0, 4].map((at) => ({
+    start: start + at,
+    size: 4,
+    value: convert('u32', apply('shr', value, u32(8 * at))),
+  }));
+}
+
+function storeWords(store: Store): Block {
+  const { type } = store.values[0]!;
+  if (sizeOf(type) === 4 && store.align >= 4) return [store];
+  const lanes = store.values.map((): Local => ({ name: 'stored', type }));
+  const pieces = lanes.flatMap((lane, at) => piecesOf(read(lane), at * sizeOf(type)));
+  const [size, unit] = [sizeOf(type) * lanes.length, Math.min(store.align, 4)];
+  const words = unit === 4 ? Math.floor(size / 4) : 0;
+
+  const output = lanes.map((lane, at) => assign(lane, store.values[at]!));
+  if (words > 0)
+    output.push({ ...store, values: Array.from({ length: words }, (_, at) => gather(pieces, 4 * at, 4)) });
+  for (let start = 4 * words; start < size; start += unit) {
+    const length = Math.min(unit, size - start);
+    output.push(...storePart(store, { start, size: length, value: gather(pieces, start, length) }));
+  }
+  return output;
+}
+
+function storePart(store: Store, { start, size, value }: Piece): Block {
+  const { pointer, shift } = locate(store, start);
+  const { region } = placeOf(pointer);
+  const access = { pointer, align: 4, location: store.location };
+  const [old, bits] = [word(), word('bits')];
+  const others = apply('not', apply('shl', maskOf(size), shift));
+  const placed = assign(bits, apply('shl', value, shift));
+  if (region.kind === 'allocation' && region.space === 'private') {
+    const values = [apply('or', apply('and', read(old), others), read(bits))];
+    return [
+      placed,
+      { kind: 'load', ...access, volatile: false, targets: [old] },
+      { kind: 'store', ...access, volatile: false, values },
+    ];
+  }
+  // Clearing only the bits that end up clear lets several work-items store the same flag at once.
+  return [
+    placed,
+    { kind: 'atomic', ...access, op: 'and', target: old, operands: [apply('or', others, read(bits))] },
+    { kind: 'atomic', ...access, op: 'or', target: old, operands: [read(bits)] },
+  ];
+}
