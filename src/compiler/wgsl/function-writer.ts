@@ -93,30 +93,42 @@ class FunctionWriter {
   private statement(statement: Exclude<Statement, Loop>): void {
     switch (statement.kind) {
       case 'assign':
-        return this.assign(statement.target, this.code(statement.value));
+        this.assign(statement.target, this.code(statement.value));
+        break;
       case 'load':
-        return this.deliver(writeLoad(statement, this.shader), statement.targets);
+        this.deliver(writeLoad(statement, this.shader), statement.targets);
+        break;
       case 'store':
-        return this.deliver(writeStore(statement, this.shader), []);
+        this.deliver(writeStore(statement, this.shader), []);
+        break;
       case 'atomic':
-        return this.atomic(writeAtomic(statement, this.shader), statement.target);
+        this.atomic(writeAtomic(statement, this.shader), statement.target);
+        break;
       case 'call':
-        return this.call(statement);
+        this.call(statement);
+        break;
       case 'if':
-        this.nested(`if ${this.code(statement.condition)}`, () => this.block(statement.accept));
-        if (statement.reject.length > 0)
-          this.nested(`${this.lines.pop()!.trim()} else`, () => this.block(statement.reject));
-        return;
+        this.if(statement.condition, statement.accept, statement.reject);
+        break;
       case 'switch':
-        return this.switch(statement);
+        this.switch(statement);
+        break;
       case 'break':
       case 'continue':
-        return this.line(`${statement.kind};`);
+        this.line(`${statement.kind};`);
+        break;
       case 'return':
-        return this.return(statement.values);
+        this.return(statement.values);
+        break;
       case 'barrier':
-        return this.barrier(statement.flags);
+        this.barrier(statement.flags);
+        break;
     }
+  }
+
+  private if(condition: Expr, accept: Block, reject: Block): void {
+    this.nested(`if ${this.code(condition)}`, () => this.block(accept));
+    if (reject.length > 0) this.nested(`${this.lines.pop()!.trim()} else`, () => this.block(reject));
   }
 
   private assign(target: Local, value: string): void {
