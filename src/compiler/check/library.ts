@@ -1,7 +1,8 @@
 /** The built-in library as the checker sees it. Each part is read when first used, and kept for later builds. */
-import { CompilationStopped, Diagnostics } from '../diagnostics';
+import { CompilationStopped, Diagnostics, type SourceFile } from '../diagnostics';
 import { openLibrary } from '../library';
 import type { BuiltinOverload, Library } from '../library/builtin';
+import { Lexer } from '../preprocess/lexer';
 import type { Target } from '../target';
 import type { LanguageOptions, Token } from '../token';
 import { Checker } from './checker';
@@ -85,7 +86,7 @@ export class LinkedLibrary {
     const diagnostics = new Diagnostics();
     const checker = new Checker(this.dialect, this, diagnostics, true);
     try {
-      checkProgram(checker, tokenise(name, text));
+      checkProgram(checker, tokenise({ name, text }, diagnostics));
     } catch (error) {
       if (!(error instanceof CompilationStopped)) throw error;
     }
@@ -97,17 +98,11 @@ export class LinkedLibrary {
   }
 }
 
-const tokenPattern =
-  /\s+|\/\/.*|\/\*[\s\S]*?\*\/|([A-Za-z_]\w*)|(\.?\d(?:[eEpP][+-]|[\w.])*)|(<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S)/g;
-
-/** The library has no directives, macros, strings or characters, so it needs no preprocessor. */
-function tokenise(name: string, text: string): Token[] {
-  const file = { name, text };
+/** The library has no directives or macros, so it needs no preprocessor. */
+function tokenise(file: SourceFile, diagnostics: Diagnostics): Token[] {
+  const lexer = new Lexer(file, diagnostics);
   const tokens: Token[] = [];
-  for (const { 0: spelled, 1: word, 2: number, 3: punctuator, index } of text.matchAll(tokenPattern)) {
-    const kind = word ? 'identifier' : number ? 'number' : punctuator && 'punctuator';
-    if (kind) tokens.push({ kind, text: spelled, location: { file, offset: index } });
-  }
-  tokens.push({ kind: 'end', text: '', location: { file, offset: text.length } });
-  return tokens;
+  for (let line = lexer.nextLine(); line.length > 0; line = lexer.nextLine())
+    tokens.push(...(line as Token[]));
+  return [...tokens, { kind: 'end', text: '', location: lexer.location }];
 }

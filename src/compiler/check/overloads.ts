@@ -12,7 +12,8 @@ const costs = {
   promotion: 4,
   conversion: 5,
   widening: 6,
-  doubtful: 7,
+  lostQualifier: 7,
+  wrongPointee: 8,
   none: Infinity,
 };
 const MAX_NOTES = 6;
@@ -33,9 +34,11 @@ export function resolveOverload(
   if (exact) return exact;
 
   const fitting = candidates.filter((callee) => callee.parameterTypes.length === values.length);
-  const matches = fitting
+  const viable = fitting
     .map((callee) => ({ callee, costs: values.map((value, at) => costOf(checker, value, callee, at)) }))
     .filter((match) => !match.costs.includes(costs.none));
+  const sound = viable.filter((match) => !match.costs.includes(costs.wrongPointee));
+  const matches = sound.length > 0 ? sound : viable;
   const chosen = best(matches) ?? best(matches.filter(({ callee }) => callee.kind === 'user'));
   if (chosen) return chosen;
 
@@ -99,9 +102,9 @@ function pointerCost(checker: Checker, from: PointerType, to: PointerType): numb
   const [source, destination] = [from.target, to.target];
   if (!reachesSpace(from, to, checker.inLibrary)) return costs.none;
   if (!sameType(source, destination)) {
-    return source.kind === 'void' || destination.kind === 'void' ? costs.conversion : costs.doubtful + 1;
+    return source.kind === 'void' || destination.kind === 'void' ? costs.conversion : costs.wrongPointee;
   }
-  if (dropsQualifiers(from, to)) return costs.doubtful;
+  if (dropsQualifiers(from, to)) return costs.lostQualifier;
   const added = [
     source.space !== destination.space,
     !source.isConst && destination.isConst,

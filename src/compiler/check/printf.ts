@@ -36,7 +36,7 @@ export function checkPrintf(checker: Checker, values: readonly Expression[], loc
   return { ...call, unused };
 }
 
-/** The text of a string literal, or of a constant that was initialised with one. */
+/** The text of a string literal, or of a constant that was initialised with one: a character for each byte. */
 function stringOf(value: Expression): string | undefined {
   if (value.kind === 'convert') return value.left.type.kind === 'pointer' ? stringOf(value.left) : undefined;
   if ((value.kind !== 'address' && value.kind !== 'load') || value.object.kind !== 'variable')
@@ -48,7 +48,7 @@ function stringOf(value: Expression): string | undefined {
     return source && source.kind === 'address' ? stringOf(source) : undefined;
   }
   const end = data?.bytes.indexOf(0) ?? -1;
-  return end < 0 ? undefined : Buffer.from(data!.bytes.subarray(0, end)).toString();
+  return end < 0 ? undefined : Buffer.from(data!.bytes.subarray(0, end)).toString('latin1');
 }
 
 /** Replaces each literal by its position in `strings`. */

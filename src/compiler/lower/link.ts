@@ -52,7 +52,8 @@ export class Linker {
   }
 
   variableFor(variable: Variable, location: Location): Variable | null {
-    if (variable.data) return variable;
+    // Only targets that never run code have variables in global memory.
+    if (variable.data || variable.type.space === 'global') return variable;
     const definition = this.variables.get(variable.name);
     if (definition?.data && shapeOf(definition.type) === shapeOf(variable.type)) return definition;
     return this.refuse(variable, definition, location);
