@@ -1,0 +1,86 @@
+// One benchmark kernel on one device: its memory, its launches, and its results.
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import cl from 'strictcl';
+
+const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
+
+export class KernelJob {
+  #queue;
+  #context;
+  #program;
+  #launches = [];
+  #memories = [];
+  #readers = [];
+
+  constructor({ context, queue }, path, options = '') {
+    [this.#context, this.#queue] = [context, queue];
+    this.#program = cl.createProgramWithSource(context, readFileSync(path, 'utf8'));
+    cl.buildProgram(this.#program, null, `-I ${dirname(path)} ${options}`);
+  }
+
+  input(data) {
+    return this.#argument(cl.createBuffer(this.#context, cl.MEM_COPY_HOST_PTR, data.byteLength, data));
+  }
+
+  /** A buffer that is compared afterwards. */
+  output(initial) {
+    const argument = this.input(initial);
+    this.#readers.push(() => {
+      const data = new initial.constructor(initial.length);
+      cl.enqueueReadBuffer(this.#queue, argument[1], true, 0, data.byteLength, data);
+      return data;
+    });
+    return argument;
+  }
+
+  image(width, height, data) {
+    const format = {
+      channel_order: data.length === width * height ? cl.R : cl.RGBA,
+      channel_data_type: channelTypes[data.constructor.name],
+    };
+    const description = { type: cl.MEM_OBJECT_IMAGE2D, width, height };
+    return this.#argument(cl.createImage(this.#context, cl.MEM_COPY_HOST_PTR, format, description, data));
+  }
+
+  outputImage(width, height, initial) {
+    const argument = this.image(width, height, initial);
+    this.#readers.push(() => {
+      const data = new initial.constructor(initial.length);
+      cl.enqueueReadImage(this.#queue, argument[1], true, [0, 0, 0], [width, height, 1], 0, 0, data);
+      return data;
+    });
+    return argument;
+  }
+
+  #argument(memory) {
+    this.#memories.push(memory);
+    return ['cl_mem', memory];
+  }
+
+  /** @param args Pairs of a type and a value, as `setKernelArg` takes them. */
+  launch(name, global, local, ...args) {
+    const kernel = cl.createKernel(this.#program, name);
+    for (const [index, [type, value]] of args.entries()) cl.setKernelArg(kernel, index, type, value);
+    this.#launches.push({ kernel, global, local });
+  }
+
+  run(times) {
+    for (let time = 0; time < times; time++) {
+      for (const { kernel, global, local } of this.#launches) {
+        cl.enqueueNDRangeKernel(this.#queue, kernel, global.length, null, global, local);
+      }
+    }
+    cl.finish(this.#queue);
+  }
+
+  results() {
+    return this.#readers.map((read) => read());
+  }
+
+  release() {
+    for (const { kernel } of this.#launches) cl.releaseKernel(kernel);
+    for (const memory of this.#memories) cl.releaseMemObject(memory);
+    cl.releaseProgram(this.#program);
+  }
+}

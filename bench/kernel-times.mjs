@@ -1,0 +1,66 @@
+// Times each kernel of the set on `webgpu` beside `native`, after checking that both give the same results.
+import { join } from 'node:path';
+import { cacheFolder, unpackPackage } from '../conformance/support/debian-package.mjs';
+import { openBoth } from './devices.mjs';
+import { KernelJob } from './kernel-job.mjs';
+import { debianKernels, ownKernels } from './kernel-set.mjs';
+import { milliseconds, sideBySide } from './measure.mjs';
+
+const ROUNDS = 7;
+/** Long enough to hide the cost of one `finish`. */
+const ROUND_MILLISECONDS = 30;
+
+function compare(
+  actual,
+  expected,
+  { tolerance = expected instanceof Float32Array ? 1e-5 : 0, mayDiffer = 0 },
+) {
+  const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  if (largest === 0) throw new Error('the kernel wrote nothing');
+  let wrong = 0;
+  for (let at = 0; at < expected.length; at++) {
+    if (!(Math.abs(actual[at] - expected[at]) <= tolerance * largest)) wrong++;
+  }
+  if (wrong > mayDiffer * expected.length) throw new Error(`${wrong} of ${expected.length} results differ`);
+}
+
+function pathOf(kernel, from) {
+  if (!kernel.package) return kernel.path;
+  unpackPackage(kernel.package, join(from, kernel.package));
+  return join(from, kernel.package, kernel.path);
+}
+
+function measure(kernel, devices, from) {
+  const size = kernel.sizes[devices.every(({ isGpu }) => isGpu) ? 0 : 1];
+  const jobs = devices.map((device) => new KernelJob(device, pathOf(kernel, from), kernel.options));
+  try {
+    const [actual, expected] = jobs.map((job) => {
+      kernel.plan(job, size);
+      job.run(1);
+      return job.results();
+    });
+    for (const [at, values] of expected.entries()) compare(actual[at], values, kernel);
+    const times = Math.ceil(ROUND_MILLISECONDS / milliseconds(() => jobs[1].run(1)));
+    return sideBySide(
+      jobs.map((job) => () => milliseconds(() => job.run(times)) / times),
+      ROUNDS,
+    );
+  } finally {
+    for (const job of jobs) job.release();
+  }
+}
+
+/** Yields a row for each kernel whose name holds one of `filters`, or for all. */
+export function* kernelTimes({ filters, from = cacheFolder('debian') }) {
+  const { native, webgpu } = openBoth();
+  for (const kernel of [...ownKernels, ...debianKernels]) {
+    const { name } = kernel;
+    if (filters.length > 0 && !filters.some((text) => name.includes(text))) continue;
+    try {
+      const [ours, theirs] = measure(kernel, [webgpu, native], from);
+      yield { name, ours, theirs };
+    } catch (error) {
+      yield { name, failure: error.log ?? error.reason ?? error.message };
+    }
+  }
+}

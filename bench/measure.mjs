@@ -1,0 +1,24 @@
+/** The median of some samples, and how far apart their quartiles lie as a share of it. */
+export function summarise(samples) {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share) => sorted[Math.round(share * (sorted.length - 1))];
+  return { median: at(0.5), spread: (at(0.75) - at(0.25)) / at(0.5) };
+}
+
+export function milliseconds(work) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** Times each of `contenders` in turn, round after round, so that a change in the machine's pace hits them alike. */
+export function sideBySide(contenders, rounds) {
+  const samples = contenders.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, measureOnce] of contenders.entries()) samples[at].push(measureOnce());
+  }
+  return samples.map(summarise);
+}
+
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
