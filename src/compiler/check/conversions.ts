@@ -53,10 +53,13 @@ export function toCondition(checker: Checker, value: Expression): Expression {
   return checker.reject(location, `a condition needs a scalar type (${quote(type)} invalid)${advice}`);
 }
 
-/** The library's generic pointers reach `constant` memory too. */
+/** The library's generic pointers reach `constant` memory too, but users may only pass it to be read. */
 export function reachesSpace(from: PointerType, to: PointerType, inLibrary: boolean): boolean {
   const [source, destination] = [from.target.space, to.target.space];
-  return source === destination || (destination === 'generic' && (inLibrary || source !== 'constant'));
+  return (
+    source === destination ||
+    (destination === 'generic' && (inLibrary || source !== 'constant' || Boolean(to.target.isConst)))
+  );
 }
 
 export function dropsQualifiers({ target: from }: PointerType, { target: to }: PointerType): boolean {
