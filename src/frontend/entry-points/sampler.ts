@@ -1,0 +1,69 @@
+import type { SamplerDescription } from '../../backends/backend';
+import { Context } from '../../objects/context';
+import type { ContextHandle, SamplerHandle } from '../../objects/handle';
+import { samplerInfo } from '../../objects/info/memory';
+import { type Info, queryInfo } from '../../objects/info/table';
+import { Sampler } from '../../objects/sampler';
+import { CL } from '../../spec/constants';
+import { requireImageSupport, validateSampler } from '../../validation/image';
+import { ArgumentTypeError } from '../decode/argument-error';
+import { decodeHandle, releaseHandle } from '../decode/handles';
+import { type Bool, decodeProperties, decodeUint, type Nullable, type Size } from '../decode/values';
+
+const samplerKeys = [CL.SAMPLER_NORMALIZED_COORDS, CL.SAMPLER_ADDRESSING_MODE, CL.SAMPLER_FILTER_MODE];
+
+export function createSampler(
+  context: ContextHandle,
+  normalizedCoords: Bool,
+  addressingMode: number,
+  filterMode: number,
+): SamplerHandle {
+  const owner = decodeHandle(context, Context, 'context');
+  const description = {
+    normalizedCoords: Boolean(normalizedCoords),
+    addressingMode: decodeUint(addressingMode, 'addressingMode'),
+    filterMode: decodeUint(filterMode, 'filterMode'),
+  };
+  return makeSampler(owner, description, []);
+}
+
+export function createSamplerWithProperties(
+  context: ContextHandle,
+  properties?: Nullable<readonly (Size | boolean)[]>,
+): SamplerHandle {
+  const owner = decodeHandle(context, Context, 'context');
+  const given = decodeProperties(properties, samplerKeys, 'CL_INVALID_VALUE');
+  const values = new Map([...(given ?? [])].map(([key, value]) => [key, decodeProperty(key, value)]));
+  const description = {
+    normalizedCoords: values.get(CL.SAMPLER_NORMALIZED_COORDS) !== CL.FALSE,
+    addressingMode: values.get(CL.SAMPLER_ADDRESSING_MODE) ?? CL.ADDRESS_CLAMP,
+    filterMode: values.get(CL.SAMPLER_FILTER_MODE) ?? CL.FILTER_NEAREST,
+  };
+  return makeSampler(owner, description, given ? [...[...values].flat(), 0] : []);
+}
+
+function decodeProperty(key: number, value: unknown): number {
+  if (key !== CL.SAMPLER_NORMALIZED_COORDS) return decodeUint(value, `the property 0x${key.toString(16)}`);
+  const truth = ['boolean', 'number', 'bigint'].includes(typeof value) ? Number(value) : null;
+  if (truth === CL.TRUE || truth === CL.FALSE) return truth;
+  throw new ArgumentTypeError('CL_INVALID_VALUE', 'CL_SAMPLER_NORMALIZED_COORDS', 'number', value, 'true or false');
+}
+
+function makeSampler(context: Context, description: SamplerDescription, propertyList: number[]): SamplerHandle {
+  validateSampler(description);
+  requireImageSupport(context);
+  return new Sampler(context, description, propertyList).handle;
+}
+
+export function getSamplerInfo(sampler: SamplerHandle, param: number): Info<typeof samplerInfo> {
+  const subject = decodeHandle(sampler, Sampler, 'sampler');
+  return queryInfo(samplerInfo, subject, decodeUint(param, 'param'), subject.context.platform.version);
+}
+
+export function retainSampler(sampler: SamplerHandle): void {
+  decodeHandle(sampler, Sampler, 'sampler').retain();
+}
+
+export function releaseSampler(sampler: SamplerHandle): void {
+  releaseHandle(sampler, Sampler, 'sampler');
+}

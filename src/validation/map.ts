@@ -1,0 +1,56 @@
+import { CLError } from '../common/error';
+import { firstSharedByte } from '../common/footprint';
+import { type MappedRegion, type Mapping, mapsForWriting } from '../objects/mapping';
+import type { MemObject } from '../objects/memory';
+import { CL } from '../spec/constants';
+import { MAP_WRITES } from '../spec/memory-flags';
+import { requireHostAccess } from './memory-flags';
+import { inRoot } from './transfer';
+
+export function validateMapRequest(flags: number, size: number): void {
+  if (size === 0) throw new CLError('CL_INVALID_VALUE', 'size is 0, but a mapping needs at least 1 byte');
+  if (flags & CL.MAP_WRITE_INVALIDATE_REGION && flags !== CL.MAP_WRITE_INVALIDATE_REGION) {
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      'mapFlags has CL_MAP_WRITE_INVALIDATE_REGION, which excludes CL_MAP_READ and CL_MAP_WRITE',
+    );
+  }
+}
+
+export function validateMap(region: MappedRegion, flags: number): void {
+  const { memory } = region;
+  validateMapRequest(flags, region.size);
+  if (flags & CL.MAP_READ) requireHostAccess(memory, 'read');
+  if (flags & MAP_WRITES) requireHostAccess(memory, 'write');
+  if (mapsForWriting(flags)) requireNoOtherWriter(region);
+  if (memory.flags & CL.MEM_USE_HOST_PTR && !memory.host?.length) {
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `the host array of this CL_MEM_USE_HOST_PTR ${memory.noun} has been detached or shrunk`,
+    );
+  }
+}
+
+function requireNoOtherWriter({ memory, footprint }: MappedRegion): void {
+  const wanted = inRoot(memory, footprint);
+  for (const { region } of memory.root.writeMappings) {
+    const shared = firstSharedByte(wanted, inRoot(region.memory, region.footprint));
+    if (shared === null) continue;
+    throw new CLError(
+      'CL_INVALID_OPERATION',
+      `byte ${shared - memory.rootOffset} of the ${memory.noun} is already mapped for writing`,
+    );
+  }
+}
+
+/** The latest mapping of `memory` that starts where `mapped` does. */
+export function requireMapping(memory: MemObject, mapped: Uint8Array): Mapping {
+  const mapping = memory.mappings.findLast(({ bytes }) => bytes.buffer === mapped.buffer);
+  if (mapping && mapped.byteOffset === 0) return mapping;
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    mapping
+      ? `mapped starts ${mapped.byteOffset} bytes into its mapping, but must start it`
+      : `mapped is not a mapping of this ${memory.noun}, or has been unmapped`,
+  );
+}
