@@ -61,7 +61,12 @@ export class Mapping {
     this.baseline = this.twin && this.writes ? allocate(this.twin.length) : null;
   }
 
-  map(queue: Queue, waitList: readonly Event[], blocking: boolean, wantEvent: boolean): EventHandle | undefined {
+  map(
+    queue: Queue,
+    waitList: readonly Event[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ): EventHandle | undefined {
     const { memory, commandType } = this.region;
     const work = { type: commandType, command: this.submitMap, uses: [memory] };
     let handle: EventHandle | undefined;

@@ -100,7 +100,11 @@ export class PipeObject extends MemObject {
     readonly maxPackets: number,
   ) {
     const backend = context.backend.createPipe!(flags & KERNEL_ACCESS, packetSize, maxPackets);
-    super(CL.MEM_OBJECT_PIPE, backend, { context, flags: flags || PIPE_FLAGS, size: packetSize * maxPackets });
+    super(CL.MEM_OBJECT_PIPE, backend, {
+      context,
+      flags: flags || PIPE_FLAGS,
+      size: packetSize * maxPackets,
+    });
   }
 }
 

@@ -22,7 +22,10 @@ export function requireInImage(image: ImageObject, origin: Size3, region: Size3,
 /** The pitches of a region in host memory, with none left 0. */
 export function resolveHostPitches(image: ImageObject, region: Size3, given: Pitches): Pitches {
   if (!image.shape.sliced && given.slicePitch !== 0) {
-    throw new CLError('CL_INVALID_VALUE', `slicePitch must be 0 for a ${image.noun}, but is ${given.slicePitch}`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `slicePitch must be 0 for a ${image.noun}, but is ${given.slicePitch}`,
+    );
   }
   const rowPitch = resolvePitch(given.rowPitch, region[0] * image.pixelSize, 1, 'rowPitch');
   const slicePitch = resolvePitch(given.slicePitch, rowPitch * image.rowsIn(region), 1, 'slicePitch');

@@ -46,7 +46,8 @@ export function validateFormat(format: ImageFormat): void {
   if (!channelTypes.has(channelType)) {
     throw new CLError(BAD_FORMAT, `channel_data_type ${hex(channelType)} is not a channel type`);
   }
-  if (!order.types.includes(channelType)) throw new CLError(BAD_FORMAT, `${formatName(format)} is not a format`);
+  if (!order.types.includes(channelType))
+    throw new CLError(BAD_FORMAT, `${formatName(format)} is not a format`);
 }
 
 /** Why the image is too large or too small for the device, if it is. */
@@ -110,11 +111,18 @@ export function validateImageParent(context: Context, layout: ImageLayout, paren
 
 function requireRoomInBuffer(layout: ImageLayout, buffer: BufferObject): void {
   if (byteSizeOf(layout) <= buffer.size) return;
-  throw new CLError(BAD_DESCRIPTOR, `buffer holds ${buffer.size} bytes, but the image needs ${byteSizeOf(layout)}`);
+  throw new CLError(
+    BAD_DESCRIPTOR,
+    `buffer holds ${buffer.size} bytes, but the image needs ${byteSizeOf(layout)}`,
+  );
 }
 
 function validateImageFromBuffer(context: Context, layout: ImageLayout, buffer: BufferObject): void {
-  requireSupport(context, '2D images made from buffers', (device) => device.info.DEVICE_IMAGE_PITCH_ALIGNMENT);
+  requireSupport(
+    context,
+    '2D images made from buffers',
+    (device) => device.info.DEVICE_IMAGE_PITCH_ALIGNMENT,
+  );
   const requireAligned = (
     subject: string,
     bytes: number,
@@ -122,21 +130,31 @@ function validateImageFromBuffer(context: Context, layout: ImageLayout, buffer: 
   ): void => {
     const pixels = Math.max(1, ...context.devices.map((device) => device.info[query]));
     if (bytes % (pixels * pixelSize(layout.format)) === 0) return;
-    throw new CLError(BAD_FORMAT, `${subject} is ${bytes} bytes, not a multiple of CL_${query} (${pixels} pixels)`);
+    throw new CLError(
+      BAD_FORMAT,
+      `${subject} is ${bytes} bytes, not a multiple of CL_${query} (${pixels} pixels)`,
+    );
   };
   requireAligned('row_pitch', layout.rowPitch, 'DEVICE_IMAGE_PITCH_ALIGNMENT');
   requireAligned('the offset of buffer', buffer.offset, 'DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT');
 }
 
 function validateImageView(view: ImageLayout, source: ImageLayout): void {
-  const sizeOf = ({ width, height, rowPitch }: ImageLayout) => `${width} by ${height} with a row_pitch of ${rowPitch}`;
+  const sizeOf = ({ width, height, rowPitch }: ImageLayout) =>
+    `${width} by ${height} with a row_pitch of ${rowPitch}`;
   const { channelOrder, channelType } = view.format;
   const orders = [source.format.channelOrder, viewOrders.get(source.format.channelOrder)];
   if (channelType !== source.format.channelType || !orders.includes(channelOrder)) {
-    throw new CLError(BAD_FORMAT, `${formatName(source.format)} cannot be viewed as ${formatName(view.format)}`);
+    throw new CLError(
+      BAD_FORMAT,
+      `${formatName(source.format)} cannot be viewed as ${formatName(view.format)}`,
+    );
   }
   if (sizeOf(view) !== sizeOf(source)) {
-    throw new CLError(BAD_DESCRIPTOR, `the image is ${sizeOf(view)}, but the one that it views is ${sizeOf(source)}`);
+    throw new CLError(
+      BAD_DESCRIPTOR,
+      `the image is ${sizeOf(view)}, but the one that it views is ${sizeOf(source)}`,
+    );
   }
 }
 
@@ -158,7 +176,10 @@ export function requireSupportedImage(context: Context, flags: number, layout: I
 
 export function validateSampler({ addressingMode, filterMode }: SamplerDescription): void {
   if (addressingMode < CL.ADDRESS_NONE || addressingMode > CL.ADDRESS_MIRRORED_REPEAT) {
-    throw new CLError('CL_INVALID_VALUE', `the addressing mode ${hex(addressingMode)} is not a CL_ADDRESS_* value`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `the addressing mode ${hex(addressingMode)} is not a CL_ADDRESS_* value`,
+    );
   }
   if (filterMode !== CL.FILTER_NEAREST && filterMode !== CL.FILTER_LINEAR) {
     throw new CLError('CL_INVALID_VALUE', `the filter mode ${hex(filterMode)} is not a CL_FILTER_* value`);

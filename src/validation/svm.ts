@@ -21,7 +21,12 @@ export function requireSvmSupport(device: Device): void {
   throw new CLError('CL_INVALID_OPERATION', "the queue's device does not support shared virtual memory");
 }
 
-export function validateSvmAllocation(context: Context, flags: number, size: number, alignment: number): void {
+export function validateSvmAllocation(
+  context: Context,
+  flags: number,
+  size: number,
+  alignment: number,
+): void {
   const refuse = (reason: string) => new CLError(SVM_ALLOCATION_FAILED, reason);
   const devices = context.devices.filter(supportsSvm);
   if (devices.length === 0) throw refuse('no device of the context supports shared virtual memory');
@@ -71,7 +76,10 @@ export function requireSvmPointer(
 
 export function requireWholeAllocation({ allocation, pointer }: SvmAddress, name: string): SvmAllocation {
   if (pointer.offset === 0) return allocation;
-  throw new CLError('CL_INVALID_VALUE', `${name} starts ${pointer.offset} bytes into its allocation, not at 0`);
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    `${name} starts ${pointer.offset} bytes into its allocation, not at 0`,
+  );
 }
 
 export function requireFreedOnce(allocations: readonly SvmAllocation[]): void {
@@ -95,5 +103,8 @@ export function requireInAllocation(
 
 export function requireSvmMapped({ allocation, pointer }: SvmAddress): void {
   if (allocation.mappedOffsets.includes(pointer.offset)) return;
-  throw new CLError('CL_INVALID_VALUE', `no mapped region starts at byte ${pointer.offset} of the allocation`);
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    `no mapped region starts at byte ${pointer.offset} of the allocation`,
+  );
 }

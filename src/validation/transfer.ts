@@ -91,7 +91,10 @@ export function requireNoOverlap(src: MemObject, read: Footprint, dst: MemObject
 export function requireDisjoint(read: Footprint, written: Footprint): void {
   const shared = firstSharedByte(read, written);
   if (shared === null) return;
-  throw new CLError('CL_MEM_COPY_OVERLAP', `src and dst overlap, from byte ${shared} of the memory that they share`);
+  throw new CLError(
+    'CL_MEM_COPY_OVERLAP',
+    `src and dst overlap, from byte ${shared} of the memory that they share`,
+  );
 }
 
 export function validatePattern(pattern: Uint8Array, offset: number, size: number): void {
@@ -108,5 +111,8 @@ export function validatePattern(pattern: Uint8Array, offset: number, size: numbe
 
 function requireWholePatterns(value: number, name: string, length: number): void {
   if (value % length === 0) return;
-  throw new CLError('CL_INVALID_VALUE', `${name} is ${value}, which is not a multiple of the pattern's ${length} bytes`);
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    `${name} is ${value}, which is not a multiple of the pattern's ${length} bytes`,
+  );
 }

@@ -39,7 +39,12 @@ export function transferBuffer(
   requireHostAccess(buffer, direction);
   const host = requireHostBytes(array, size, 'host');
   const reads = direction === 'read';
-  const command: Command = { kind: reads ? 'readBuffer' : 'writeBuffer', buffer: buffer.backend, offset, host };
+  const command: Command = {
+    kind: reads ? 'readBuffer' : 'writeBuffer',
+    buffer: buffer.backend,
+    offset,
+    host,
+  };
   const type = reads ? CL.COMMAND_READ_BUFFER : CL.COMMAND_WRITE_BUFFER;
   return { type, command: size > 0 ? command : emptyCommand, uses: [buffer] };
 }
@@ -64,7 +69,10 @@ export function transferRect(
   };
 }
 
-export function copyBuffer(queue: Queue, given: Given<'src' | 'dst' | 'srcOffset' | 'dstOffset' | 'size'>): Work {
+export function copyBuffer(
+  queue: Queue,
+  given: Given<'src' | 'dst' | 'srcOffset' | 'dstOffset' | 'size'>,
+): Work {
   const src = decodeBufferFor(queue, given.src, 'src');
   const dst = decodeBufferFor(queue, given.dst, 'dst');
   const srcOffset = decodeSize(given.srcOffset, 'srcOffset');
@@ -73,7 +81,14 @@ export function copyBuffer(queue: Queue, given: Given<'src' | 'dst' | 'srcOffset
   requireInBounds(src, srcOffset, size, 'src');
   requireInBounds(dst, dstOffset, size, 'dst');
   requireNoOverlap(src, linearFootprint(srcOffset, size), dst, linearFootprint(dstOffset, size));
-  const command: Command = { kind: 'copyBuffer', src: src.backend, srcOffset, dst: dst.backend, dstOffset, size };
+  const command: Command = {
+    kind: 'copyBuffer',
+    src: src.backend,
+    srcOffset,
+    dst: dst.backend,
+    dstOffset,
+    size,
+  };
   return { type: CL.COMMAND_COPY_BUFFER, command: size > 0 ? command : emptyCommand, uses: [src, dst] };
 }
 

@@ -55,7 +55,9 @@ export function fillImage(queue: Queue, given: Given<'image' | 'color' | 'origin
   const array = decodeHostData(given.color, 'color');
   const { origin, region } = decodeImageRegion(image, given);
   const color = new Uint8Array(COLOR_SIZE);
-  color.set(requireHostBytes(array, image.layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE, 'color'));
+  color.set(
+    requireHostBytes(array, image.layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE, 'color'),
+  );
   return {
     type: CL.COMMAND_FILL_IMAGE,
     command: { kind: 'fillImage', image: image.backend, color, origin, region },
@@ -63,7 +65,10 @@ export function fillImage(queue: Queue, given: Given<'image' | 'color' | 'origin
   };
 }
 
-export function copyImage(queue: Queue, given: Given<'src' | 'dst' | 'srcOrigin' | 'dstOrigin' | 'region'>): Work {
+export function copyImage(
+  queue: Queue,
+  given: Given<'src' | 'dst' | 'srcOrigin' | 'dstOrigin' | 'region'>,
+): Work {
   const src = decodeImageFor(queue, given.src, 'src');
   const dst = decodeImageFor(queue, given.dst, 'dst');
   requireSameFormat(src, dst);

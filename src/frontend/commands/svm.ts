@@ -22,7 +22,11 @@ export function copySvm(queue: Queue, given: Given<'dst' | 'src' | 'size'>): Wor
   const dst = copySide(queue, dstView, size, 'dst');
   const src = copySide(queue, srcView, size, 'src');
   const command: Command = { kind: 'copySvm', src: src.memory, dst: dst.memory, size };
-  return { type: CL.COMMAND_SVM_MEMCPY, command: size > 0 ? command : emptyCommand, uses: [...src.uses, ...dst.uses] };
+  return {
+    type: CL.COMMAND_SVM_MEMCPY,
+    command: size > 0 ? command : emptyCommand,
+    uses: [...src.uses, ...dst.uses],
+  };
 }
 
 function copySide(queue: Queue, view: Uint8Array, size: number, name: string) {
@@ -40,7 +44,11 @@ export function fillSvm(queue: Queue, given: Given<'svm' | 'pattern' | 'size'>):
   validatePattern(pattern, address.pointer.offset, size);
   requireInAllocation(address, size, 'svm');
   const command: Command = { kind: 'fillSvm', pointer: address.pointer, pattern, size };
-  return { type: CL.COMMAND_SVM_MEMFILL, command: size > 0 ? command : emptyCommand, uses: [address.allocation] };
+  return {
+    type: CL.COMMAND_SVM_MEMFILL,
+    command: size > 0 ? command : emptyCommand,
+    uses: [address.allocation],
+  };
 }
 
 export function migrateSvm(queue: Queue, given: Given<'pointers' | 'sizes' | 'flags'>): Work {

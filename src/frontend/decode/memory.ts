@@ -139,7 +139,9 @@ export function decodeDescriptor(
   const type = decodeUint(fields.type ?? CL.MEM_OBJECT_IMAGE1D, 'type', status);
   const { axes, sliced } = requireImageType(type, status);
   const extent = (axis: ImageExtent, field: string, missing: number): number =>
-    axes.some(([name]) => name === axis) ? decodeSize(fields[field] ?? missing, field, 'CL_INVALID_IMAGE_SIZE') : 1;
+    axes.some(([name]) => name === axis)
+      ? decodeSize(fields[field] ?? missing, field, 'CL_INVALID_IMAGE_SIZE')
+      : 1;
   for (const field of ['num_mip_levels', 'num_samples']) {
     const count = decodeUint(fields[field] ?? 0, field, status);
     if (count !== 0) throw new CLError(status, `${field} must be 0, but is ${count}`);

@@ -29,7 +29,14 @@ import {
   decodeMemoryProperties,
   type ImageDescriptor,
 } from '../decode/memory';
-import { decodeFlags, decodeUint, type Flags, type HostData, type Nullable, type Size } from '../decode/values';
+import {
+  decodeFlags,
+  decodeUint,
+  type Flags,
+  type HostData,
+  type Nullable,
+  type Size,
+} from '../decode/values';
 
 export function createImage(
   context: ContextHandle,
@@ -61,7 +68,12 @@ export function createImage2D(
   rowPitch: Size,
   host?: Nullable<HostData>,
 ): MemoryHandle {
-  const description = { type: CL.MEM_OBJECT_IMAGE2D, width: width ?? 0, height: height ?? 0, row_pitch: rowPitch };
+  const description = {
+    type: CL.MEM_OBJECT_IMAGE2D,
+    width: width ?? 0,
+    height: height ?? 0,
+    row_pitch: rowPitch,
+  };
   return makeImage({ context, properties: null, flags, format, description, host }, 'CL_INVALID_IMAGE_SIZE');
 }
 
@@ -80,7 +92,12 @@ export function createImage3D(
     throw new CLError('CL_INVALID_IMAGE_SIZE', 'depth is 1, but createImage3D needs at least 2');
   }
   const extents = { width: width ?? 0, height: height ?? 0, depth: depth ?? 0 };
-  const description = { type: CL.MEM_OBJECT_IMAGE3D, ...extents, row_pitch: rowPitch, slice_pitch: slicePitch };
+  const description = {
+    type: CL.MEM_OBJECT_IMAGE3D,
+    ...extents,
+    row_pitch: rowPitch,
+    slice_pitch: slicePitch,
+  };
   return makeImage({ context, properties: null, flags, format, description, host }, 'CL_INVALID_IMAGE_SIZE');
 }
 
@@ -94,7 +111,11 @@ function makeImage(
   const propertyList = decodeMemoryProperties(given.properties);
   const ownFlags = decodeFlags(given.flags, 'flags', MEMORY_FLAGS);
   validateMemoryFlags(ownFlags);
-  const { layout: wanted, parent } = decodeDescriptor(given.description, decodeFormat(given.format), pitchStatus);
+  const { layout: wanted, parent } = decodeDescriptor(
+    given.description,
+    decodeFormat(given.format),
+    pitchStatus,
+  );
   const host = decodeInitialData(given.host);
   if (parent) validateChildFlags(ownFlags, parent);
   validateImageSize(context, wanted);
@@ -109,7 +130,11 @@ function makeImage(
   return new ImageObject({ context, flags, propertyList, parent }, layout, data).handle;
 }
 
-export function getSupportedImageFormats(context: ContextHandle, flags: Flags, imageType: number): ChannelFormat[] {
+export function getSupportedImageFormats(
+  context: ContextHandle,
+  flags: Flags,
+  imageType: number,
+): ChannelFormat[] {
   const { devices, backend } = decodeHandle(context, Context, 'context');
   const usage = decodeFlags(flags, 'flags', MEMORY_FLAGS | CL.MEM_KERNEL_READ_AND_WRITE);
   validateMemoryFlags(usage);

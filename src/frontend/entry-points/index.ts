@@ -6,4 +6,12 @@
  * - A refusal is a thrown `CLError`. A status result is `undefined`, and a query's result is an `Info`.
  * - Callbacks get their arguments in the C order, with `userData` last.
  */
+
+export * from './buffer-commands';
 export * from './event';
+export * from './image';
+export * from './image-commands';
+export * from './map';
+export * from './memory';
+export * from './sampler';
+export * from './svm';

@@ -12,7 +12,15 @@ import type { Given } from '../commands/enqueue';
 import { decodeImageRegion } from '../commands/image';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
 import { type Coordinates, decodeBufferFor, decodeBufferOrImage, decodeImageFor } from '../decode/memory';
-import { type Bool, decodeFlags, decodeHostData, decodeSize, type Flags, type HostData, type Size } from '../decode/values';
+import {
+  type Bool,
+  decodeFlags,
+  decodeHostData,
+  decodeSize,
+  type Flags,
+  type HostData,
+  type Size,
+} from '../decode/values';
 
 export interface MappedBuffer {
   readonly buffer: ArrayBuffer;
@@ -45,7 +53,12 @@ export function enqueueMapBuffer(
     commandType: CL.COMMAND_MAP_BUFFER,
     footprint: linearFootprint(start, length),
     size: length,
-    transfer: (direction, host) => ({ kind: `${direction}Buffer`, buffer: memory.backend, offset: start, host }),
+    transfer: (direction, host) => ({
+      kind: `${direction}Buffer`,
+      buffer: memory.backend,
+      offset: start,
+      host,
+    }),
   };
   return map(target, region, { blocking, mapFlags, waitList, wantEvent });
 }
@@ -74,7 +87,14 @@ export function enqueueMapImage(
     commandType: CL.COMMAND_MAP_IMAGE,
     footprint,
     size: memory.shape.sliced ? slicePitch * slices : rowPitch * rows,
-    transfer: (direction, host) => ({ kind: `${direction}Image`, image: memory.backend, ...box, host, rowPitch, slicePitch }),
+    transfer: (direction, host) => ({
+      kind: `${direction}Image`,
+      image: memory.backend,
+      ...box,
+      host,
+      rowPitch,
+      slicePitch,
+    }),
   };
   return {
     ...map(target, mapped, { blocking, mapFlags, waitList, wantEvent }),

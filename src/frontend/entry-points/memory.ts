@@ -17,7 +17,13 @@ import {
 import { findSvmPointer, requireInAllocation } from '../../validation/svm';
 import { requireHostBytes } from '../../validation/transfer';
 import { decodeHandle, releaseHandle } from '../decode/handles';
-import { decodeBuffer, decodeInitialData, decodeMemoryProperties, decodePipe, decodeRecord } from '../decode/memory';
+import {
+  decodeBuffer,
+  decodeInitialData,
+  decodeMemoryProperties,
+  decodePipe,
+  decodeRecord,
+} from '../decode/memory';
 import {
   decodeCallback,
   decodeFlags,
@@ -30,7 +36,12 @@ import {
   type Size,
 } from '../decode/values';
 
-export function createBuffer(context: ContextHandle, flags: Flags, size: Size, host?: Nullable<HostData>): MemoryHandle {
+export function createBuffer(
+  context: ContextHandle,
+  flags: Flags,
+  size: Size,
+  host?: Nullable<HostData>,
+): MemoryHandle {
   return createBufferWithProperties(context, null, flags, size, host);
 }
 

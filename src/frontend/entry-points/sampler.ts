@@ -46,10 +46,20 @@ function decodeProperty(key: number, value: unknown): number {
   if (key !== CL.SAMPLER_NORMALIZED_COORDS) return decodeUint(value, `the property 0x${key.toString(16)}`);
   const truth = ['boolean', 'number', 'bigint'].includes(typeof value) ? Number(value) : null;
   if (truth === CL.TRUE || truth === CL.FALSE) return truth;
-  throw new ArgumentTypeError('CL_INVALID_VALUE', 'CL_SAMPLER_NORMALIZED_COORDS', 'number', value, 'true or false');
+  throw new ArgumentTypeError(
+    'CL_INVALID_VALUE',
+    'CL_SAMPLER_NORMALIZED_COORDS',
+    'number',
+    value,
+    'true or false',
+  );
 }
 
-function makeSampler(context: Context, description: SamplerDescription, propertyList: number[]): SamplerHandle {
+function makeSampler(
+  context: Context,
+  description: SamplerDescription,
+  propertyList: number[],
+): SamplerHandle {
   validateSampler(description);
   requireImageSupport(context);
   return new Sampler(context, description, propertyList).handle;

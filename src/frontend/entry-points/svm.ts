@@ -21,7 +21,13 @@ import {
 } from '../../validation/svm';
 import { emptyCommand, enqueue } from '../commands/enqueue';
 import { copySvm, fillSvm, migrateSvm } from '../commands/svm';
-import { decodeHandle, decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
+import {
+  decodeHandle,
+  decodeHostQueue,
+  decodeWaitList,
+  type Enqueued,
+  type WaitList,
+} from '../decode/handles';
 import { decodeSvmFor } from '../decode/memory';
 import {
   type Bool,
@@ -37,7 +43,12 @@ import {
   type Size,
 } from '../decode/values';
 
-export function SVMAlloc(context: ContextHandle, flags: Flags, size: Size, alignment?: Nullable<number>): ArrayBuffer {
+export function SVMAlloc(
+  context: ContextHandle,
+  flags: Flags,
+  size: Size,
+  alignment?: Nullable<number>,
+): ArrayBuffer {
   const owner = decodeHandle(context, Context, 'context');
   const svmFlags = decodeFlags(flags, 'flags', SVM_FLAGS, SVM_ALLOCATION_FAILED);
   const length = decodeSize(size, 'size', SVM_ALLOCATION_FAILED);
@@ -144,12 +155,21 @@ export function enqueueSVMMap(
   return event;
 }
 
-export function enqueueSVMUnmap(queue: QueueHandle, svm: HostData, waitList?: WaitList, wantEvent?: Bool): Enqueued {
+export function enqueueSVMUnmap(
+  queue: QueueHandle,
+  svm: HostData,
+  waitList?: WaitList,
+  wantEvent?: Bool,
+): Enqueued {
   const target = decodeSvmQueue(queue);
   const address = decodeSvmFor(target, svm, 'svm');
   requireSvmMapped(address);
   const { allocation, pointer } = address;
-  const work: Work = { type: CL.COMMAND_SVM_UNMAP, command: { kind: 'unmapSvm', pointer }, uses: [allocation] };
+  const work: Work = {
+    type: CL.COMMAND_SVM_UNMAP,
+    command: { kind: 'unmapSvm', pointer },
+    uses: [allocation],
+  };
   const event = target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
   allocation.mappedOffsets.splice(allocation.mappedOffsets.lastIndexOf(pointer.offset), 1);
   return event;

@@ -58,7 +58,11 @@ export const samplerInfo = {
     since: '1.0',
     read: (sampler) => sampler.description.normalizedCoords,
   },
-  SAMPLER_ADDRESSING_MODE: { type: 'uint', since: '1.0', read: (sampler) => sampler.description.addressingMode },
+  SAMPLER_ADDRESSING_MODE: {
+    type: 'uint',
+    since: '1.0',
+    read: (sampler) => sampler.description.addressingMode,
+  },
   SAMPLER_FILTER_MODE: { type: 'uint', since: '1.0', read: (sampler) => sampler.description.filterMode },
   SAMPLER_PROPERTIES: { type: 'properties', since: '3.0', read: (sampler) => sampler.propertyList },
 } as const satisfies InfoTable<Sampler>;
