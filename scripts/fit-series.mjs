@@ -140,10 +140,11 @@ function interpolate(f, nodes) {
       differences[k] = div(differences[k] - differences[k - 1], nodes[k] - nodes[k - order]);
     }
   }
-  return nodes.reduceRight(
-    (higher, node, k) => [differences[k], ...higher].map((term, at) => term - mul(node, higher[at] ?? 0n)),
-    [],
-  );
+  // Multiplies out Newton's form.
+  for (let node = nodes.length - 2; node >= 0; node--) {
+    for (let k = node; k < nodes.length - 1; k++) differences[k] -= mul(nodes[node], differences[k + 1]);
+  }
+  return differences;
 }
 
 function fit(f, range, count, type) {

@@ -8,7 +8,7 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/image|pixel/, ['image-access', 'image-sampling', 'pixel']],
   [/^get_|barrier|fence|async|^wait_group|^prefetch/, ['work-group']],
   [/^_*atom/, ['atomic']],
-  [/^_*(convert|shuffle)|_half(\d|_|$)/, ['convert', 'half', 'shuffle']],
+  [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
   [/_series$/, ['series']],
   // Of two definitions with one signature the first wins, so the relaxed ones lead.
   [/./, ['relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],

@@ -1,0 +1,47 @@
+// Prints each math function's worst error beside its bound, as a Markdown table, and fails if one is over.
+// Floats are compared with JavaScript's doubles. With "--setup cpu", doubles are compared with the native driver's.
+import { fileURLToPath } from 'node:url';
+import { probeSetup } from '../../test/support/setups.mjs';
+import { readCommandLine, select } from '../support/command-line.mjs';
+import { runInChildren } from '../support/pool.mjs';
+import { describeResult } from './error.mjs';
+import { functions } from './functions.mjs';
+
+const INPUTS = 200_000;
+const worker = fileURLToPath(new URL('worker.mjs', import.meta.url));
+const options = readCommandLine();
+const chosen = select(functions, options);
+
+async function measure(type, env) {
+  const jobs = chosen.map(({ name }) => ({ name, type, count: INPUTS }));
+  return { type, ...(await runInChildren(worker, jobs, { ...options, env })) };
+}
+
+const columns = [await measure('float', options.env)];
+if (options.env.STRICTCL_BACKEND === 'cpu') {
+  if (probeSetup('native')) columns.push(await measure('double', { STRICTCL_BACKEND: 'cpu,native' }));
+  else console.error('Doubles are not measured, because there is no native driver to compare them with.');
+}
+
+const failures = [];
+const inUlps = (error) => (error < 1000 ? error.toFixed(2) : error.toPrecision(2));
+
+function cell({ name, bound }, type, { result, crash }) {
+  const fails = crash !== undefined || result.error > bound;
+  if (fails || options.verbose) console.error(`${type} ${name}: ${crash ?? describeResult(result)}`);
+  if (fails) failures.push(`${type} ${name}`);
+  return crash ? '**crashed**' : fails ? `**${inUlps(result.error)}**` : inUlps(result.error);
+}
+
+const heading = ['Function', 'Allowed', ...columns.map(({ type }) => type)];
+const rows = chosen.map((fn, at) => [
+  fn.name,
+  fn.bound === Infinity ? 'any' : fn.bound,
+  ...columns.map(({ type, answers }) => cell(fn, type, answers[at])),
+]);
+console.log(`Worst error in ulps over ${INPUTS} inputs and the edge cases, on ${columns[0].device}\n`);
+for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+console.log(
+  `\n${failures.length ? `Over the bound: ${failures.join('; ')}` : 'All are within their bounds.'}`,
+);
+process.exitCode = failures.length ? 1 : 0;
