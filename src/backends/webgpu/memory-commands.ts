@@ -8,7 +8,7 @@ import { type Deliver, whenWhole } from './downloads';
 import type { GpuEvent } from './event';
 import type { Gpu } from './gpu';
 import type { GpuMemory } from './memory';
-import type { Span } from './operations';
+import type { CommandEncoder, Span } from './operations';
 import { copyRows, endOf, isTight, rowsOf, tightRows } from './rect';
 
 export function isRead({ kind }: Command): boolean {
@@ -16,7 +16,7 @@ export function isRead({ kind }: Command): boolean {
 }
 
 /** Turns one command other than a launch into operations. */
-export class MemoryCommand {
+export class MemoryCommand implements CommandEncoder {
   private collect: (() => void) | null = null;
   private awaitedHost: Uint8Array | null = null;
 
@@ -28,11 +28,10 @@ export class MemoryCommand {
     private readonly blocking: boolean,
   ) {}
 
-  run(): void {
-    this.encode(this.command);
+  encode(): void {
+    this.lower(this.command);
   }
 
-  /** To be called as soon as the command has its serial. */
   conclude(serial: number): void {
     if (this.awaitedHost) this.gpu.downloads.claim(this.awaitedHost, serial);
     if (!this.collect) return;
@@ -40,7 +39,7 @@ export class MemoryCommand {
     this.collect();
   }
 
-  private encode(command: Exclude<Command, Launch> | RectFill): void {
+  private lower(command: Exclude<Command, Launch> | RectFill): void {
     const { uploads, downloads, blitter } = this.gpu;
     switch (command.kind) {
       case 'readBuffer':
@@ -91,7 +90,7 @@ export class MemoryCommand {
       case 'copyImageToBuffer':
       case 'copyBufferToImage':
       case 'fillImage':
-        this.encode(asRectCommand(command, (image) => (image as GpuMemory).image!));
+        this.lower(asRectCommand(command, (image) => (image as GpuMemory).image!));
         break;
       case 'marker':
       case 'barrier':

@@ -10,10 +10,19 @@ export interface Span {
   readonly size: number;
 }
 
+/** One command on its way to the worker. */
+export interface CommandEncoder {
+  /** Writes its operations. */
+  encode(): void;
+  /** Called as soon as it has its serial. */
+  conclude(serial: number): void;
+}
+
 /** Writes the worker's operations, as `Op` lays them out. Offsets and sizes are multiples of 4, but for reads. */
 export class Operations {
   readonly ring: RingWriter;
   private readonly words: Uint32Array;
+  private timedSerial: number | null = null;
 
   constructor(private readonly connection: Connection) {
     this.ring = new RingWriter(connection);
@@ -46,6 +55,8 @@ export class Operations {
   tryCreatePipeline(pipeline: number, description: PipelineDescription): string | null {
     this.connection.send(description);
     this.record(Op.CreatePipeline, pipeline);
+    // Compiling is no part of a command's time.
+    if (this.timedSerial !== null) this.startTiming(this.timedSerial);
     return this.outcome();
   }
 
@@ -96,8 +107,14 @@ export class Operations {
     this.record(Op.Read, buffer, offset, size, sink, lowWord(address), highWord(address));
   }
 
-  timestamp(serial: number): void {
-    this.record(Op.Timestamp, serial);
+  startTiming(serial: number): void {
+    this.timedSerial = serial;
+    this.record(Op.Timestamp, serial, 0);
+  }
+
+  endTiming(serial: number): void {
+    this.timedSerial = null;
+    this.record(Op.Timestamp, serial, 1);
   }
 
   private record(op: number, ...operands: number[]): void {

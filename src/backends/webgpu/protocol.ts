@@ -33,7 +33,7 @@ export const Op = {
   WriteFromAddress: 10,
   /** buffer, offset, size, sink, and the low and high words of a host address. Needs no alignment. */
   Read: 11,
-  /** serial: a command has two, at its start and its end. */
+  /** serial, edge: 0 for the command's start, 1 for its end. */
   Timestamp: 12,
 } as const;
 
@@ -123,6 +123,11 @@ export interface PipelineDescription {
   } | null;
 }
 
+export interface TimeMark {
+  readonly serial: number;
+  readonly edge: number;
+}
+
 export type WorkerMessage =
   | { readonly kind: 'started'; readonly adapter: AdapterFacts }
   /** The last `CreatePipeline`, or confirmed `CreateBuffer`, failed and did no harm. */
@@ -130,6 +135,6 @@ export type WorkerMessage =
   /** The bytes of the oldest `Read` into `Sink.Message`. */
   | { readonly kind: 'data'; readonly bytes: Uint8Array }
   /** Nanoseconds on the clock of `process.hrtime`. */
-  | { readonly kind: 'times'; readonly serials: readonly number[]; readonly times: readonly bigint[] }
+  | { readonly kind: 'times'; readonly marks: readonly TimeMark[]; readonly times: readonly bigint[] }
   /** Nothing more will complete, and the worker has stopped using host addresses. */
   | { readonly kind: 'lost'; readonly reason: string };

@@ -1,9 +1,10 @@
 import type { BackendEvent, BackendQueue } from '../backend';
-import type { Command, Launch } from '../command';
+import type { Command } from '../command';
 import { GpuEvent } from './event';
 import type { Gpu } from './gpu';
 import type { GpuKernel } from './launch/kernel';
 import { isRead, MemoryCommand } from './memory-commands';
+import type { CommandEncoder } from './operations';
 
 /** Every queue is in order on the GPU, which an out-of-order one is allowed to be. */
 export class GpuQueue implements BackendQueue {
@@ -26,17 +27,19 @@ export class GpuQueue implements BackendQueue {
     const needsEvent = wantEvent || waitFor.length > 0 || isRead(command);
     const event = needsEvent ? new GpuEvent(this.gpu, this.failures) : null;
     for (const cause of waitFor) event!.dependOn(cause as GpuEvent);
-    const timedEvent = this.profiling && wantEvent ? event : null;
 
-    if (event?.hasFailed) this.endCommand(event, blocking);
-    else if (command.kind === 'launch') this.launch(command, event, timedEvent, blocking);
-    else
-      this.runMemoryCommand(
-        new MemoryCommand(this.gpu, command, event, blocking),
-        event,
-        timedEvent,
-        blocking,
-      );
+    const encoder = event?.hasFailed ? null : this.encoderFor(command, event, blocking);
+    if (encoder && wantEvent && this.profiling) {
+      event!.profile = {
+        queued: process.hrtime.bigint(),
+        startAndEnd: timeline.timed(() => encoder.encode()),
+      };
+    } else {
+      encoder?.encode();
+    }
+    this.lastSerial = timeline.endCommand(blocking);
+    if (event) event.serial = this.lastSerial;
+    encoder?.conclude(this.lastSerial);
 
     if (blocking) {
       timeline.complete(this.lastSerial);
@@ -58,37 +61,9 @@ export class GpuQueue implements BackendQueue {
     this.flush();
   }
 
-  private launch(command: Launch, event: GpuEvent | null, timedEvent: GpuEvent | null, flush: boolean): void {
-    const kernel = command.kernel as GpuKernel;
-    const queued = timedEvent ? process.hrtime.bigint() : 0n;
-    // Compiling comes first, so that it is no part of the kernel's time.
-    const plan = kernel.plan(command);
-    if (timedEvent) this.profile(timedEvent, queued, () => kernel.run(plan));
-    else kernel.run(plan);
-    this.endCommand(event, flush);
-    // What a kernel prints should appear even if nobody waits for it.
-    if (kernel.prints) void this.gpu.timeline.settled(this.lastSerial);
-  }
-
-  private runMemoryCommand(
-    command: MemoryCommand,
-    event: GpuEvent | null,
-    timedEvent: GpuEvent | null,
-    blocking: boolean,
-  ): void {
-    if (timedEvent) this.profile(timedEvent, process.hrtime.bigint(), () => command.run());
-    else command.run();
-    this.endCommand(event, blocking);
-    command.conclude(this.lastSerial);
-  }
-
-  private profile(event: GpuEvent, queued: bigint, run: () => void): void {
-    event.profile = { queued, startAndEnd: this.gpu.timeline.timed(run) };
-  }
-
-  private endCommand(event: GpuEvent | null, flush: boolean): void {
-    this.lastSerial = this.gpu.timeline.endCommand(flush);
-    if (event) event.serial = this.lastSerial;
+  private encoderFor(command: Command, event: GpuEvent | null, blocking: boolean): CommandEncoder {
+    if (command.kind === 'launch') return (command.kernel as GpuKernel).plan(command);
+    return new MemoryCommand(this.gpu, command, event, blocking);
   }
 
   private throwUntoldFailure(): void {

@@ -18,9 +18,10 @@ export class Timeline {
     private readonly connection: Connection,
     private readonly operations: Operations,
   ) {
-    connection.listeners.times = ({ serials, times }) => {
-      serials.forEach((serial, index) => {
-        if (this.awaitedTimes.get(serial)?.push(times[index]!) === 2) this.awaitedTimes.delete(serial);
+    connection.listeners.times = ({ marks, times }) => {
+      marks.forEach(({ serial, edge }, index) => {
+        this.awaitedTimes.get(serial)![edge] = times[index]!;
+        if (edge === 1) this.awaitedTimes.delete(serial);
       });
     };
   }
@@ -38,17 +39,16 @@ export class Timeline {
     const serial = (this.issued + 1) >>> 0;
     const times: bigint[] = [];
     this.awaitedTimes.set(serial, times);
-    this.operations.timestamp(serial);
+    this.operations.startTiming(serial);
     try {
       writeOperations();
     } catch (error) {
-      this.awaitedTimes.delete(serial);
-      this.operations.timestamp(serial);
-      // The next command must not inherit this one's timestamps.
+      // The serial is spent, or the next command would inherit these timestamps.
+      this.operations.endTiming(serial);
       this.endCommand(false);
       throw error;
     }
-    this.operations.timestamp(serial);
+    this.operations.endTiming(serial);
     return times;
   }
 

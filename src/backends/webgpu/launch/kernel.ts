@@ -1,29 +1,20 @@
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
 import { describeKernel } from '../../../compiler/passes';
-import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
 import type { KernelFacts } from '../../../compiler/specialisation';
 import type { BackendKernel, KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
-import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
 import type { GpuMemory } from '../memory';
-import type { Span } from '../operations';
 import { type BindingPlan, flatAddresses, planBindings } from './bindings';
-import { type ParameterValues, writeParameters } from './parameters';
+import { LaunchEncoder, type LaunchPlan } from './encoder';
 import { isSameRange, planRange, type RangePlan } from './range';
 import { NO_BINDING_LEFT, type Variant, Variants } from './variants';
 
 const NO_ADDRESSES: readonly number[] = [];
 
-/** A launch with everything decided and compiled. */
-export interface LaunchPlan extends ParameterValues {
-  /** One for each of the range's dispatches. */
-  readonly variants: readonly Variant[];
-}
-
+/** Decides how each launch of a kernel runs. */
 export class GpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
-  readonly prints: boolean;
   private readonly facts: KernelFacts;
   private readonly variants: Variants;
   /** How many storage bindings the arguments may take. */
@@ -36,9 +27,8 @@ export class GpuKernel implements BackendKernel {
     private readonly module: IrModule,
   ) {
     this.facts = describeKernel(kernel);
-    this.prints = this.facts.usesPrintf;
     this.variants = new Variants(gpu, kernel);
-    this.maxBindings = gpu.adapter.maxStorageBindings - Number(this.prints);
+    this.maxBindings = gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf);
     this.limits = {
       maxGroupSize: gpu.adapter.maxGroupSize,
       preferredGroupMultiple: gpu.adapter.subgroupSize,
@@ -49,7 +39,7 @@ export class GpuKernel implements BackendKernel {
   }
 
   /** Reuses what it can of the last launch's plan: mostly only values have changed. */
-  plan(launch: Launch): LaunchPlan {
+  plan(launch: Launch): LaunchEncoder {
     const { last, facts, gpu } = this;
     const range =
       last && isSameRange(last.launch, launch)
@@ -72,11 +62,7 @@ export class GpuKernel implements BackendKernel {
       ? flatAddresses(memories)
       : NO_ADDRESSES;
     this.last = { launch, range, memories, bindings, addresses, variants };
-    return this.last;
-  }
-
-  run(plan: LaunchPlan): void {
-    this.runPacked(plan, plan.bindings.direct);
+    return new LaunchEncoder(gpu, this.last, this.module);
   }
 
   release(): void {}
@@ -90,56 +76,8 @@ export class GpuKernel implements BackendKernel {
     }
     return variants;
   }
-
-  /** Adds a scratch buffer to `bound` for each pack that has none yet. */
-  private runPacked(plan: LaunchPlan, bound: readonly Span[]): void {
-    const { operations, allocator } = this.gpu;
-    const pack = plan.bindings.packs[bound.length - plan.bindings.direct.length];
-    if (!pack) {
-      if (this.prints) this.runPrinting(plan, bound);
-      else this.dispatch(plan, bound, null);
-      return;
-    }
-    allocator.withScratch(pack.size, ({ buffer }) => {
-      for (const { cover, offset } of pack.members) operations.copy(cover, buffer, offset);
-      this.runPacked(plan, [...bound, { buffer, offset: 0, size: pack.size }]);
-      for (const { cover, offset } of pack.members) {
-        if (cover.written) operations.copy({ buffer, offset, size: cover.size }, cover.buffer, cover.offset);
-      }
-    });
-  }
-
-  private runPrinting(plan: LaunchPlan, bound: readonly Span[]): void {
-    const { operations, allocator, downloads } = this.gpu;
-    const { module } = this;
-    allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {
-      const output = { buffer, offset: 0, size: PRINTF_BUFFER_SIZE };
-      operations.clear(output);
-      this.dispatch(plan, bound, output);
-      downloads.readLater(
-        output,
-        whenWhole(output.size, (bytes) => print(printedBytes(module, bytes))),
-      );
-    });
-  }
-
-  private dispatch(plan: LaunchPlan, bound: readonly Span[], printfOutput: Span | null): void {
-    const { operations } = this.gpu;
-    const { dispatches } = plan.range;
-    for (let index = 0; index < dispatches.length; index++) {
-      const dispatch = dispatches[index]!;
-      const { pipeline, parameters, usesPrintf } = plan.variants[index]!;
-      const bindings = usesPrintf ? [...bound, printfOutput!] : bound;
-      const at = operations.dispatch(pipeline.id, dispatch.groups, bindings, parameters.size / 4);
-      writeParameters(operations.ring, at, parameters, plan, dispatch);
-    }
-  }
 }
 
 function memoryOf(argument: KernelArgument): GpuMemory | null {
   return argument.kind === 'memory' ? (argument.memory as GpuMemory | null) : null;
-}
-
-function print(text: Uint8Array): void {
-  if (text.length > 0) process.stdout.write(text);
 }

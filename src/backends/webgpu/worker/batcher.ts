@@ -1,3 +1,4 @@
+import type { TimeMark } from '../protocol';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
 import { type ReadbackPage, ReadbackPages, type Receiver, UploadArena, UploadPages } from './staging';
@@ -15,8 +16,8 @@ class Batch {
   /** The last command that is complete when this batch is. */
   serial: number | null = null;
   readback: ReadbackPage | null = null;
-  /** The commands that its timestamps belong to. */
-  readonly timed: number[] = [];
+  /** What its timestamps mark. */
+  readonly marks: TimeMark[] = [];
   /** Buffers to destroy once it has been submitted. */
   readonly garbage: GPUBuffer[] = [];
   submittedAt = 0n;
@@ -99,9 +100,9 @@ export class Batcher {
     this.open!.readback.add(encoder, buffer, offset, size, receive);
   }
 
-  timestamp(serial: number): void {
+  timestamp(mark: TimeMark): void {
     const encoder = this.encoder();
-    const index = this.open!.timed.push(serial) - 1;
+    const index = this.open!.marks.push(mark) - 1;
     this.timestamps?.write(encoder, index);
   }
 
@@ -120,8 +121,8 @@ export class Batcher {
     const batch = this.open;
     if (!batch) return;
     // A command's two timestamps stay together where they can: between batches the GPU may stand idle.
-    const limit = this.operationLimit + (batch.timed.length % 2 === 0 ? 0 : MAX_BATCH_OPERATIONS);
-    if (batch.operations >= limit || batch.timed.length === MAX_TIMESTAMPS || this.arena.isFull)
+    const limit = this.operationLimit + (batch.marks.at(-1)?.edge === 0 ? MAX_BATCH_OPERATIONS : 0);
+    if (batch.operations >= limit || batch.marks.length === MAX_TIMESTAMPS || this.arena.isFull)
       this.submit();
   }
 
@@ -130,7 +131,7 @@ export class Batcher {
     if (!batch) return;
     this.endPass();
     this.open = null;
-    if (batch.timed.length > 0 && this.timestamps) this.readTimestamps(batch, this.timestamps);
+    if (batch.marks.length > 0 && this.timestamps) this.readTimestamps(batch, this.timestamps);
     this.arena.upload(this.queue);
     batch.submittedAt = process.hrtime.bigint();
     this.queue.submit([batch.encoder.finish()]);
@@ -150,7 +151,7 @@ export class Batcher {
         batch.readback.deliver();
         this.readbackPages.recycle(batch.readback);
       }
-      if (batch.timed.length > 0 && !this.timestamps) this.estimateTimes(batch);
+      if (batch.marks.length > 0 && !this.timestamps) this.estimateTimes(batch);
       if (batch.serial !== null) this.host.complete(batch.serial);
       this.adaptLimit(batch);
     }
@@ -169,21 +170,21 @@ export class Batcher {
   }
 
   private readTimestamps(batch: Batch, timestamps: Timestamps): void {
-    const resolved = timestamps.resolve(batch.encoder, batch.timed.length);
+    const resolved = timestamps.resolve(batch.encoder, batch.marks.length);
     batch.readback ??= this.readbackPages.take(0);
-    batch.readback.add(batch.encoder, resolved, 0, batch.timed.length * 8, (bytes) => {
-      const gpuTimes = new BigUint64Array(bytes.buffer, bytes.byteOffset, batch.timed.length);
+    batch.readback.add(batch.encoder, resolved, 0, batch.marks.length * 8, (bytes) => {
+      const gpuTimes = new BigUint64Array(bytes.buffer, bytes.byteOffset, batch.marks.length);
       const times = timestamps.toHostClock(gpuTimes, batch.submittedAt);
-      this.host.post({ kind: 'times', serials: batch.timed, times });
+      this.host.post({ kind: 'times', marks: batch.marks, times });
     });
   }
 
   /** Without GPU timestamps, the batch's own time is shared out evenly. */
   private estimateTimes(batch: Batch): void {
     const start = this.startOf(batch);
-    const step = (process.hrtime.bigint() - start) / BigInt(Math.max(1, batch.timed.length - 1));
-    const times = batch.timed.map((_, index) => start + step * BigInt(index));
-    this.host.post({ kind: 'times', serials: batch.timed, times });
+    const step = (process.hrtime.bigint() - start) / BigInt(Math.max(1, batch.marks.length - 1));
+    const times = batch.marks.map((_, index) => start + step * BigInt(index));
+    this.host.post({ kind: 'times', marks: batch.marks, times });
   }
 
   private startOf(batch: Batch): bigint {

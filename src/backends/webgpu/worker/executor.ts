@@ -85,7 +85,7 @@ export class Executor {
         batcher.read(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.receiver(at + 3));
         break;
       case Op.Timestamp:
-        batcher.timestamp(ring[at]!);
+        batcher.timestamp({ serial: ring[at]!, edge: ring[at + 1]! });
         break;
     }
   }

@@ -1,0 +1,81 @@
+import type { IrModule } from '../../../compiler/ir/ir';
+import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
+import { whenWhole } from '../downloads';
+import type { Gpu } from '../gpu';
+import type { CommandEncoder, Span } from '../operations';
+import { type ParameterValues, writeParameters } from './parameters';
+import type { Variant } from './variants';
+
+/** A launch with everything decided and compiled. */
+export interface LaunchPlan extends ParameterValues {
+  /** One for each of the range's dispatches. */
+  readonly variants: readonly Variant[];
+}
+
+/** Turns a planned launch into operations. */
+export class LaunchEncoder implements CommandEncoder {
+  private readonly prints: boolean;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly plan: LaunchPlan,
+    private readonly module: IrModule,
+  ) {
+    this.prints = plan.variants.some((variant) => variant.usesPrintf);
+  }
+
+  encode(): void {
+    this.encodePacks(this.plan.bindings.direct);
+  }
+
+  conclude(serial: number): void {
+    // What a kernel prints appears even if nobody waits for it.
+    if (this.prints) void this.gpu.timeline.settled(serial);
+  }
+
+  /** Adds a scratch buffer to `bound` for each pack that has none yet. */
+  private encodePacks(bound: readonly Span[]): void {
+    const { operations, allocator } = this.gpu;
+    const { packs, direct } = this.plan.bindings;
+    if (bound.length === direct.length + packs.length) {
+      if (this.prints) this.encodePrinting(bound);
+      else this.encodeDispatches(bound, null);
+      return;
+    }
+    const { size, members } = packs[bound.length - direct.length]!;
+    allocator.withScratch(size, ({ buffer }) => {
+      for (const { cover, offset } of members) operations.copy(cover, buffer, offset);
+      this.encodePacks([...bound, { buffer, offset: 0, size }]);
+      for (const { cover, offset } of members) {
+        if (cover.written) operations.copy({ buffer, offset, size: cover.size }, cover.buffer, cover.offset);
+      }
+    });
+  }
+
+  private encodePrinting(bound: readonly Span[]): void {
+    const { operations, allocator, downloads } = this.gpu;
+    const print = (bytes: Uint8Array): void => {
+      const text = printedBytes(this.module, bytes);
+      if (text.length > 0) process.stdout.write(text);
+    };
+    allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {
+      const output = { buffer, offset: 0, size: PRINTF_BUFFER_SIZE };
+      operations.clear(output);
+      this.encodeDispatches(bound, output);
+      downloads.readLater(output, whenWhole(output.size, print));
+    });
+  }
+
+  private encodeDispatches(bound: readonly Span[], printfOutput: Span | null): void {
+    const { plan } = this;
+    const { operations } = this.gpu;
+    const { dispatches } = plan.range;
+    for (let index = 0; index < dispatches.length; index++) {
+      const dispatch = dispatches[index]!;
+      const { pipeline, parameters, usesPrintf } = plan.variants[index]!;
+      const bindings = usesPrintf ? [...bound, printfOutput!] : bound;
+      const at = operations.dispatch(pipeline.id, dispatch.groups, bindings, parameters.size / 4);
+      writeParameters(operations.ring, at, parameters, plan, dispatch);
+    }
+  }
+}
