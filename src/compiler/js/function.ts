@@ -1,45 +1,58 @@
-/** The code of one function and its control flow. */
+/** The code of a function that reaches no barrier, and of the parts of any other function that do not. */
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
 import { isFloat, isLong } from '../ir/scalar';
 import { emitAccess, emitDeclare } from './accesses';
-import { Scope } from './scope';
+import type { Words } from './operations';
+import { asType, Scope } from './scope';
 import type { Tables } from './tables';
 
 /** Every function is told who runs it. It is also given `at`, the location of the user's call that led to it. */
 export const WORK_ITEM = 'localId0, localId1, localId2, item';
 
-/** The labels that `break` and `continue` go to. */
-type Jumps = Readonly<Record<'break' | 'continue', string>>;
+/** The code of each jump. */
+export type Jumps = Readonly<Record<'break' | 'continue' | 'return', string>>;
 
-export function emitFunction(fn: IrFunction, tables: Tables): string {
-  const scope = new Scope(tables);
-  const parameters = fn.parameters.flatMap((parameter) => scope.variable(parameter));
-  new BodyEmitter(fn, scope).block(fn.body, { break: '', continue: '' });
-  const keyword = tables.pausing.has(fn) ? 'function*' : 'function';
-  return [
-    `${keyword} ${tables.nameOf(fn)}(${[WORK_ITEM, 'at', ...parameters].join(', ')}) {`,
-    scope.declarations(fn.parameters),
-    scope.lines.join('\n'),
-    '}',
-  ].join('\n');
-}
-
-class BodyEmitter {
+export class FunctionEmitter {
+  protected readonly scope: Scope;
   private labels = 0;
 
   constructor(
     private readonly fn: IrFunction,
-    private readonly scope: Scope,
-  ) {}
+    protected readonly tables: Tables,
+  ) {
+    this.scope = new Scope(tables);
+  }
 
-  block(block: Block, jumps: Jumps): void {
+  emit(): string {
+    const { fn, scope } = this;
+    const parameters = fn.parameters.flatMap((parameter) => scope.variable(parameter));
+    for (const parameter of fn.parameters) {
+      scope.assign(
+        parameter,
+        scope.variable(parameter).map((word) => asType(scope.heldAs(parameter), word)),
+      );
+    }
+    this.body(fn.body);
+    return [
+      `function ${this.tables.nameOf(fn)}(${[WORK_ITEM, 'at', ...parameters].join(', ')}) {`,
+      scope.declarations(fn.parameters),
+      scope.lines.join('\n'),
+      '}',
+    ].join('\n');
+  }
+
+  protected body(block: Block): void {
+    this.block(block, { break: '', continue: '', return: 'return;' });
+  }
+
+  protected block(block: Block, jumps: Jumps): void {
     for (const statement of block) {
       this.scope.startStatement();
       this.statement(statement, jumps);
     }
   }
 
-  private statement(statement: Statement, jumps: Jumps): void {
+  protected statement(statement: Statement, jumps: Jumps): void {
     const { scope } = this;
     switch (statement.kind) {
       case 'assign':
@@ -53,36 +66,38 @@ class BodyEmitter {
         scope.line('}');
         break;
       case 'loop':
-        this.loop(statement);
+        this.loop(statement, jumps);
         break;
       case 'switch':
         this.switch(statement, jumps);
         break;
       case 'break':
       case 'continue':
-        scope.line(`break ${jumps[statement.kind]};`);
+        scope.line(jumps[statement.kind]);
         break;
       case 'call':
-        this.call(statement);
+        scope.line(`${this.invocation(statement, this.operandWords(statement))};`);
+        this.takeResults(statement);
         break;
       case 'return':
-        this.return(statement.values);
-        break;
-      case 'barrier':
-        scope.line(`yield ${scope.tables.at(statement.location)} << 3 | ${scope.word(statement.flags)} & 7;`);
+        this.giveResults(statement.values);
+        scope.line(jumps.return);
         break;
       case 'declare':
         emitDeclare(scope, statement.allocation);
         break;
+      case 'barrier':
+        throw new Error('A function with a barrier must be resumable.');
       default:
         emitAccess(scope, statement);
     }
   }
 
-  private loop({ body, continuing, exitIf }: Loop): void {
+  private loop({ body, continuing, exitIf }: Loop, outer: Jumps): void {
     const { scope } = this;
-    const jumps = { break: `loop${this.labels}`, continue: `body${this.labels++}` };
-    scope.line(`${jumps.break}: for (;;) { ${jumps.continue}: {`);
+    const label = this.labels++;
+    const jumps = { ...outer, break: `break loop${label};`, continue: `break body${label};` };
+    scope.line(`loop${label}: for (;;) { body${label}: {`);
     this.block(body, jumps);
     scope.line('}');
     this.block(continuing, jumps);
@@ -93,11 +108,11 @@ class BodyEmitter {
 
   private switch({ selector, cases, otherwise }: Switch, outer: Jumps): void {
     const { scope } = this;
-    const jumps = { ...outer, break: `switch${this.labels++}` };
-    scope.line(`${jumps.break}: switch (${scope.word(selector)}) {`);
+    const label = this.labels++;
+    const jumps = { ...outer, break: `break switch${label};` };
+    scope.line(`switch${label}: switch (${scope.word(selector)}) {`);
     for (const { values, body } of cases) {
-      if (values.length === 0) continue;
-      scope.line(values.map((value) => `case ${value | 0}:`).join(' '));
+      scope.line(caseLabels(values));
       this.block(body, jumps);
       scope.line('break;');
     }
@@ -106,31 +121,33 @@ class BodyEmitter {
     scope.line('}');
   }
 
-  private call({ callee, operands, targets, location }: Call): void {
+  protected operandWords({ callee, operands }: Call): Words {
     const { scope } = this;
-    const { tables } = scope;
-    const words = operands.flatMap((operand, at) =>
-      scope.valueAs(scope.heldAs(callee.parameters[at]!), operand),
-    );
-    const call = `${tables.nameOf(callee)}(${[WORK_ITEM, tables.at(location), ...words].join(', ')});`;
-    scope.line(tables.pausing.has(callee) ? `yield* ${call}` : call);
+    return operands.flatMap((operand, at) => scope.valueAs(scope.heldAs(callee.parameters[at]!), operand));
+  }
+
+  protected invocation({ callee, location }: Call, words: Words): string {
+    return `${this.tables.nameOf(callee)}(${[WORK_ITEM, this.tables.at(location), ...words].join(', ')})`;
+  }
+
+  protected takeResults({ callee, targets }: Call): void {
     for (const [at, target] of targets.entries()) {
-      const result = tables.resultsOf(callee)[at]!;
-      const cells = this.cellsOf(result, at).map((cell) => (result.type === 'bool' ? `${cell} !== 0` : cell));
-      scope.assign(target, cells, scope.heldAs(result));
+      const result = this.tables.resultsOf(callee)[at]!;
+      const type = this.scope.heldAs(result);
+      const words = this.cellsOf(result, at).map((cell) => asType(type, cell));
+      this.scope.assign(target, words, type);
     }
   }
 
-  private return(values: readonly Expr[]): void {
-    const { scope } = this;
+  private giveResults(values: readonly Expr[]): void {
     for (const [at, value] of values.entries()) {
-      const result = scope.tables.resultsOf(this.fn)[at]!;
-      const words = scope.valueAs(scope.heldAs(result), value);
-      for (const [part, cell] of this.cellsOf(result, at).entries()) {
-        scope.line(`${cell} = ${words[part]}${result.type === 'bool' ? ' ? 1 : 0' : ''};`);
-      }
+      const result = this.tables.resultsOf(this.fn)[at]!;
+      this.scope.storeCells(
+        this.cellsOf(result, at),
+        result.type,
+        this.scope.valueAs(this.scope.heldAs(result), value),
+      );
     }
-    scope.line('return;');
   }
 
   /** Results travel through typed arrays, so that returning several allocates nothing. */
@@ -138,4 +155,9 @@ class BodyEmitter {
     if (isFloat(this.scope.heldAs(result))) return [`floatResults[${at}]`];
     return (isLong(result.type) ? [2 * at, 2 * at + 1] : [2 * at]).map((cell) => `intResults[${cell}]`);
   }
+}
+
+/** A case without values gets a label that no int32 matches. */
+export function caseLabels(values: readonly number[]): string {
+  return values.map((value) => `case ${value | 0}:`).join(' ') || 'case NaN:';
 }

@@ -2,7 +2,7 @@
 import type { IrFunction, IrKernel } from '../ir/ir';
 import { resolveKernel } from '../passes';
 import { readWords } from './accesses';
-import { emitFunction, WORK_ITEM } from './function';
+import { FunctionEmitter, WORK_ITEM } from './function';
 import { helpers } from './helpers';
 import {
   INPUT_SIZE,
@@ -12,13 +12,17 @@ import {
   type JsRuntime,
   type JsVariant,
 } from './interface';
+import { ResumableEmitter } from './resumable';
 import { wordsNamed } from './scope';
 import { Tables } from './tables';
 
 export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
   const { functions, constants } = resolveKernel(kernel, variant, { keepLoads: true });
   const tables = new Tables(kernel, variant, functions);
-  const bodies = functions.map((fn) => emitFunction(fn, tables));
+  const bodies = functions.map((fn) => {
+    const pauses = tables.pauses.get(fn);
+    return (pauses ? new ResumableEmitter(fn, tables, pauses) : new FunctionEmitter(fn, tables)).emit();
+  });
   const results = functions.reduce((most, fn) => Math.max(most, fn.results.length), 0);
   const code = [
     "'use strict';",
@@ -28,8 +32,9 @@ export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
     ...bodies,
     setter('bind(memories, inputs)', launchVariables(tables)),
     setter('enterGroup(group)', groupVariables()),
-    runGroup(functions.at(-1)!, tables),
-    'return { bind, enterGroup, runGroup };',
+    frames(tables),
+    runRound(functions.at(-1)!, tables),
+    'return { bind, reset, enterGroup, runRound };',
   ].join('\n');
   return {
     code,
@@ -80,12 +85,25 @@ function groupVariables(): Variables {
   );
 }
 
-function runGroup(entry: IrFunction, tables: Tables): string {
+function frames({ frame }: Tables): string {
   return [
-    'function runGroup(items) {',
+    `const INTS_PER_ITEM = ${frame.ints}, FLOATS_PER_ITEM = ${frame.floats};`,
+    'var intFrames, floatFrames, frameCount = 0;',
+    'function reset(groupSize) {',
+    'if (groupSize <= frameCount) return void intFrames.fill(0, 0, groupSize * INTS_PER_ITEM);',
+    'intFrames = new Int32Array(groupSize * INTS_PER_ITEM);',
+    'floatFrames = new Float64Array(groupSize * FLOATS_PER_ITEM);',
+    'frameCount = groupSize;',
+    '}',
+  ].join('\n');
+}
+
+function runRound(entry: IrFunction, tables: Tables): string {
+  return [
+    'function runRound(stops) {',
     'let item = 0;',
     ...[2, 1, 0].map((d) => `for (let localId${d} = 0; localId${d} < localSize${d}; localId${d}++)`),
-    `{ ${tables.hasBarriers ? 'items[item] = ' : ''}${tables.nameOf(entry)}(${WORK_ITEM}, 0); item++; }`,
+    `{ ${tables.hasBarriers ? 'stops[item] = ' : ''}${tables.nameOf(entry)}(${WORK_ITEM}, 0); item++; }`,
     '}',
   ].join('\n');
 }

@@ -74,14 +74,16 @@ export interface JsRuntime<Memory extends JsMemory = JsMemory> {
   declared(memory: Memory, offset: number, size: number): void;
 }
 
-/** At each barrier, a work-item yields its location's number times 8 plus its fence flags. */
-export type WorkItem = Generator<number, void>;
+/** Where a work-item stops: at the kernel's end, or else at a barrier, as its `at` times 8 plus its fence flags. */
+export const ENDED = -1;
 
 export interface JsInstance {
   /** @param memories One for each region. */
   bind(memories: readonly JsMemory[], inputs: DataView): void;
+  /** Only with barriers: readies that many work-items to start. Those that end are ready again. */
+  reset(groupSize: number): void;
   /** @param group Three numbers each: the group's id, its size, and the global id of its first work-item. */
   enterGroup(group: Int32Array): void;
-  /** Runs the group's work-items, or with barriers, puts them into `items` without starting them. */
-  runGroup(items: WorkItem[]): void;
+  /** Runs each work-item of the group until it stops. With barriers, `stops` gets where each did. */
+  runRound(stops: Int32Array): void;
 }

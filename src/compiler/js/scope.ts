@@ -9,6 +9,11 @@ import type { Tables } from './tables';
 export const wordsNamed = (name: string, type: ScalarType): Words =>
   isLong(type) ? [name, `${name}h`] : [name];
 
+/** Tells V8 the type of a word from elsewhere, so that it can keep the variables that get it in registers. */
+export function asType(type: ScalarType, word: string): string {
+  return type === 'bool' ? `!!${word}` : isFloat(type) ? `(+${word})` : `(${word} | 0)`;
+}
+
 /** Each operation gets a temporary. V8 sees through them, and no expression nests too deep for its parser. */
 export class Scope implements Output {
   readonly lines: string[] = [];
@@ -67,6 +72,12 @@ export class Scope implements Output {
     for (const [at, name] of names.entries()) this.line(`${name} = ${value[at]};`);
   }
 
+  /** Writes a value to cells of typed arrays, from which `asType` reads it. */
+  storeCells(cells: readonly string[], type: ScalarType, words: Words): void {
+    for (const [at, cell] of cells.entries())
+      this.line(`${cell} = ${words[at]}${type === 'bool' ? ' ? 1 : 0' : ''};`);
+  }
+
   word(expr: Expr): string {
     return this.value(expr)[0]!;
   }
@@ -89,7 +100,7 @@ export class Scope implements Output {
       case 'argument':
         return this.argument(expr, expr.type);
       case 'launch':
-        return [this.launchValue(expr)];
+        return [asType('u32', this.launchValue(expr))];
       case 'address':
         return [this.tables.input({ kind: 'address', index: expr.index }, 'u32')];
       case 'image': {
@@ -109,11 +120,12 @@ export class Scope implements Output {
   }
 
   private argument({ index, offset }: { index: number; offset: number }, type: ScalarType): Words {
-    return wordsNamed(this.tables.input({ kind: 'argument', index, offset }, type), type);
+    const name = this.tables.input({ kind: 'argument', index, offset }, type);
+    return wordsNamed(name, type).map((word) => asType(type, word));
   }
 
   private launchValue({ value, dimension }: Extract<Expr, { kind: 'launch' }>): string {
-    if (value === 'globalId') return this.temporary(`firstId${dimension} + localId${dimension} | 0`);
+    if (value === 'globalId') return this.temporary(`firstId${dimension} + localId${dimension}`);
     if (value === 'localId' || value === 'groupId' || value === 'localSize') return `${value}${dimension}`;
     return this.tables.input({ kind: 'launch', value, dimension }, 'u32');
   }

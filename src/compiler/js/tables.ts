@@ -1,7 +1,7 @@
 import type { Location } from '../diagnostics';
 import type { IrFunction, IrKernel, Local, Region, ScalarType } from '../ir/ir';
-import { countStatements } from '../ir/walk';
 import type { AccessSite, InputSource, JsVariant } from './interface';
+import { findPauses, type Pauses } from './pauses';
 import { findRawFloats } from './raw-floats';
 
 /** Gives each distinct item a number. */
@@ -22,8 +22,10 @@ export class Tables {
   readonly inputs = new Numbering<{ readonly source: InputSource; readonly type: ScalarType }>();
   readonly sites: AccessSite[] = [];
   readonly functions = new Numbering<IrFunction>();
-  /** The functions that can reach a barrier, and so are generators. */
-  readonly pausing = new Set<IrFunction>();
+  /** For the functions that can reach a barrier. */
+  readonly pauses = new Map<IrFunction, Pauses>();
+  /** How many cells a paused work-item needs. */
+  readonly frame = { ints: 0, floats: 0 };
   readonly rawFloats: ReadonlySet<Local>;
   private readonly results = new Map<IrFunction, Local[]>();
 
@@ -39,18 +41,14 @@ export class Tables {
         fn,
         fn.results.map((type) => ({ name: 'result', type })),
       );
-      const pauses = countStatements(
-        fn.body,
-        (statement) =>
-          statement.kind === 'barrier' || (statement.kind === 'call' && this.pausing.has(statement.callee)),
-      );
-      if (pauses > 0) this.pausing.add(fn);
+      const pauses = findPauses(fn, (callee) => this.pauses.has(callee));
+      if (pauses) this.pauses.set(fn, pauses);
     }
     this.rawFloats = findRawFloats(functions, (fn) => this.resultsOf(fn));
   }
 
   get hasBarriers(): boolean {
-    return this.pausing.size > 0;
+    return this.pauses.size > 0;
   }
 
   resultsOf(fn: IrFunction): readonly Local[] {

@@ -3,14 +3,15 @@ import { volumeOf } from '../../../common/size3';
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
 import { emitJs, instantiate } from '../../../compiler/js';
 import {
+  ENDED,
   INPUT_SIZE,
   type InputSource,
   type JsInstance,
   type JsKernel,
   type JsVariant,
-  type WorkItem,
 } from '../../../compiler/js/interface';
 import { printedBytes } from '../../../compiler/printf';
+import { MAX_GROUP_SIZE } from '../device';
 import { LaunchAddresses } from './addresses';
 import type { Checks } from './checks';
 import { Monitor } from './monitor';
@@ -18,9 +19,7 @@ import { offsetOf, PointerMap } from './pointer-map';
 import type { NdRange } from './range';
 import { hostMemoryOf, noMemory, printfMemory, Regions } from './regions';
 
-/** Each generator function has a prototype of its own, so looking `next` up on a work-item would be slow. */
-const resume: WorkItem['next'] = (function* () {})().next;
-const ENDED = -1;
+const stops = new Int32Array(MAX_GROUP_SIZE);
 
 export class Executable {
   /** Whether the kernel sees the addresses of its buffers. */
@@ -83,24 +82,25 @@ export class Executable {
   }
 
   private runGroups(range: NdRange): void {
-    const items: WorkItem[] = [];
+    if (this.js.hasBarriers) this.instance.reset(volumeOf(range.local));
     const { groupCount } = range;
     for (let number = 0; number < groupCount; number++) {
       const size = range.describeGroup(number, this.group);
       this.monitor.enterGroup(number);
       this.instance.enterGroup(this.group);
-      this.instance.runGroup(items);
-      if (this.js.hasBarriers) this.takeTurns(items, size, number);
+      if (this.js.hasBarriers) this.takeTurns(size, number);
+      else this.instance.runRound(stops);
     }
   }
 
   /** Runs each work-item to its next barrier, round after round. All must stop where the first did. */
-  private takeTurns(items: readonly WorkItem[], size: number, group: number): void {
+  private takeTurns(size: number, group: number): void {
     for (;;) {
-      const first = resume.call(items[0]).value ?? ENDED;
+      this.instance.runRound(stops);
+      const first = stops[0]!;
       let flags = first;
       for (let item = 1; item < size; item++) {
-        const stop = resume.call(items[item]).value ?? ENDED;
+        const stop = stops[item]!;
         if (stop >> 3 !== first >> 3) throw this.divergence(group, first, item, stop);
         flags &= stop;
       }
