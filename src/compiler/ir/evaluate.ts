@@ -1,4 +1,5 @@
 /** Evaluates operations on constants. */
+import { fmaDouble, fmaFloat } from './fma';
 import type { Constant, ConstantValue, Operation, ScalarType } from './ir';
 import { isFloat, isLong, isSigned, normalise, readScalar, sizeOf, writeScalar } from './scalar';
 
@@ -80,6 +81,8 @@ function evaluateFloat(op: Operation, type: ScalarType, a: number, b: number, c:
       return a / b;
     case 'mad':
       return (normalise(type, a * b) as number) + c;
+    case 'fma':
+      return type === 'f32' ? fmaFloat(a, b, c) : fmaDouble(a, b, c);
     case 'neg':
       return -a;
     case 'rint':

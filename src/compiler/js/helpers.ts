@@ -1,6 +1,6 @@
 /** The functions that generated code calls. Integers are held as int32, and 64-bit ones as two, low first. */
 import { roundHalfToEven } from '../ir/evaluate';
-import { fmaDouble, fmaFloat } from './fma';
+import { fmaDouble, fmaFloat } from '../ir/fma';
 
 const WORD = 2 ** 32;
 

@@ -4,12 +4,12 @@ import { reachableFrom, rewriteFunctions } from '../ir/walk';
 import { resolveKernel } from '../passes';
 import { optimise } from '../passes/optimise';
 import type { ResolvedKernel } from '../specialisation';
-import { flattenChains } from './flatten-chains';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
 import { knownForVariant, LaunchValues } from './launch-values';
 import { Names } from './names';
+import { limitNesting } from './nesting';
 import { Parameters } from './parameters';
 import type { Shader } from './shader';
 import { StoragePlan } from './storage';
@@ -63,6 +63,6 @@ function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKerne
   const simplified = optimise(inWords, { substitute: (leaf) => knownForVariant(leaf, variant) });
   return {
     ...resolved,
-    functions: reachableFrom(rewriteFunctions(simplified, (fn) => flattenChains(fn.body))),
+    functions: reachableFrom(rewriteFunctions(simplified, (fn) => limitNesting(fn.body))),
   };
 }
