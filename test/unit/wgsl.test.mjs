@@ -1,0 +1,97 @@
+// What the WGSL emitter promises about its output. That the output computes the right values is tested on devices.
+import { createRequire } from 'node:module';
+import { describe, expect, test } from 'vitest';
+
+const require = createRequire(import.meta.url);
+const { build } = require('../../dist/compiler');
+const { parseCompileOptions } = require('../../dist/compiler/options');
+const { describeKernel } = require('../../dist/compiler/passes');
+const { emitWgsl } = require('../../dist/compiler/wgsl');
+
+const target = {
+  addressBits: 32,
+  extensions: [],
+  features: [],
+  deviceVersion: 300,
+  languageVersions: [120],
+  imageSupport: true,
+  fusedFma: true,
+};
+
+function kernelOf(text, options = '') {
+  const { result, log } = build({ text }, parseCompileOptions(options, 'build'), target);
+  if (!result) throw new Error(log);
+  return result.module.kernels[0];
+}
+
+function wgslOf(text, options) {
+  const kernel = kernelOf(text, options);
+  const { parameters } = kernel.signature;
+  return emitWgsl(kernel, {
+    arguments: parameters.map(({ kind }) => ({ kind })),
+    placements: parameters.map(({ kind }, binding) =>
+      kind === 'buffer' ? { binding, offset: false } : null,
+    ),
+    localSize: [64, 1, 1],
+    padded: false,
+    partial: false,
+    immediateBytes: 0,
+  }).code;
+}
+
+describe('a binding is typed from its uses', () => {
+  test.each([
+    ['global float4 *p', 'out[0] = p[i].x + length(p[i + 1]);', 'read', 'vec4f'],
+    ['global float4 *p', 'p[i] *= 2;', 'read_write', 'vec4f'],
+    ['global float4 *p', 'p[i].y = length(p[0]);', 'read_write', 'f32'],
+    ['global float *p', 'vstore4(vload4(i, p).wzyx, i, p);', 'read_write', 'vec4f'],
+    ['global float *p', 'vstore4(vload4(i, p + 1).wzyx, i, p + 1);', 'read_write', 'f32'],
+    ['global long *p', 'p[i]++;', 'read_write', 'vec2u'],
+    ['global uchar *p', 'out[i] = p[i];', 'read', 'u32'],
+    ['global uchar4 *p', 'p[i] = p[i].wzyx;', 'read_write', 'u32'],
+    ['global uchar *p', 'p[i] = 1;', 'read_write', 'atomic<u32>'],
+    ['global int *p', 'atomic_min(p, i);', 'read_write', 'atomic<i32>'],
+  ])('%s with %s', (parameter, body, mode, element) => {
+    const code = wgslOf(
+      `kernel void k(${parameter}, global float *out) { int i = get_global_id(0); ${body} }`,
+    );
+    expect(code).toContain(`var<storage, ${mode}> p_1: array<${element}>;`);
+  });
+});
+
+test('sums are guarded unless the options relax math', () => {
+  const source = 'kernel void k(global float *p) { p[0] = p[1] + p[2]; }';
+  expect(wgslOf(source)).toContain('fma(');
+  expect(wgslOf(source, '-cl-fast-relaxed-math')).not.toContain('fma(');
+});
+
+describe('output grows in step with the source', () => {
+  const levels = (count, level) =>
+    Array.from({ length: count }, (_, n) => level(`f${n + 1}`, `f${n}`)).join('\n');
+  test.each([
+    [
+      'calls that double at each level',
+      (count) => `int f0(int x) { return x * x + 1; }
+        ${levels(count, (f, below) => `int ${f}(int x) { return ${below}(${below}(x)); }`)}
+        kernel void k(global int *p) { *p = f${count}(*p); }`,
+    ],
+    [
+      'constants that differ at each level',
+      (count) => `int f0(global int *p, uint n) { return p[n & 63]; }
+        ${levels(count, (f, below) => `int ${f}(global int *p, uint n) { return ${below}(p, 2 * n) + ${below}(p, 2 * n + 1); }`)}
+        kernel void k(global int *p) { *p = f${count}(p, 1); }`,
+    ],
+  ])('%s', (_, sourceOf) => {
+    expect(wgslOf(sourceOf(40)).length).toBeLessThan(4 * wgslOf(sourceOf(20)).length);
+  });
+});
+
+test('a kernel is described by what it may do with any arguments', () => {
+  const facts = describeKernel(
+    kernelOf(`void put(global int *to, int value) { *to = value; }
+      kernel void k(global int *optional, global int *fallback, global int *source, global int *unused) {
+        if (!optional) put(fallback, *source);
+      }`),
+  );
+  expect(facts).toMatchObject({ access: ['none', 'write', 'read', 'none'], observesGroups: false });
+});
