@@ -23,6 +23,8 @@ import type { NativeProgram } from './program';
 import { NativeQueue } from './queue';
 import { NativeSvm } from './svm';
 
+const REPEATING: readonly number[] = [CL.ADDRESS_REPEAT, CL.ADDRESS_MIRRORED_REPEAT];
+
 export class NativeContext implements BackendContext {
   readonly api: Api;
   readonly handle: Pointer;
@@ -70,22 +72,22 @@ export class NativeContext implements BackendContext {
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
     );
-    return new NativeMemory(this.api, handle, null);
+    return new NativeMemory(this.api, handle);
   }
 
   createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeMemory {
-    const { handle: parentHandle, svm } = parent as NativeMemory;
+    const place = { parent: parent as NativeMemory, offset };
     const access = flags & ~CL.MEM_ALLOC_HOST_PTR;
     const handle = create('clCreateSubBuffer', (status) =>
       this.api.clCreateSubBuffer(
-        parentHandle,
+        place.parent.handle,
         access,
         CL.BUFFER_CREATE_TYPE_REGION,
         words([offset, size]),
         status,
       ),
     );
-    return new NativeMemory(this.api, handle, svm);
+    return new NativeMemory(this.api, handle, place);
   }
 
   createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeMemory {
@@ -93,7 +95,7 @@ export class NativeContext implements BackendContext {
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, flags | CL.MEM_USE_HOST_PTR, size, address, status),
     );
-    return new NativeMemory(this.api, handle, svm as NativeSvm);
+    return new NativeMemory(this.api, handle, null, svm as NativeSvm);
   }
 
   imageFormats(flags: number, imageType: number): ImageFormat[] {
@@ -115,10 +117,15 @@ export class NativeContext implements BackendContext {
     const handle = create('clCreatePipe', (status) =>
       this.api.clCreatePipe(this.handle, flags, packetSize, maxPackets, NULL, status),
     );
-    return new NativeMemory(this.api, handle, null);
+    return new NativeMemory(this.api, handle);
   }
 
-  createSampler({ normalizedCoords, addressingMode, filterMode }: SamplerDescription): NativeSampler {
+  createSampler(description: SamplerDescription): NativeSampler {
+    const { normalizedCoords, filterMode } = description;
+    // Repeating needs normalised coordinates to mean anything, but PoCL refuses even to make such a sampler.
+    const isUndefined = !normalizedCoords && REPEATING.includes(description.addressingMode);
+    const addressingMode =
+      isUndefined && this.platform.isPocl ? CL.ADDRESS_CLAMP : description.addressingMode;
     const key = `${normalizedCoords}:${addressingMode}:${filterMode}`;
     const sampler = this.samplers.get(key) ?? {
       handle: create('clCreateSampler', (status) =>

@@ -1,7 +1,8 @@
+import { CLError } from '../../common/error';
 import { pixelSize } from '../../common/pixel';
 import type { Size3 } from '../../common/size3';
 import { CL } from '../../spec/constants';
-import type { ImageDescription } from '../backend';
+import type { ImageDescription, ImageFormat } from '../backend';
 import { create, words } from './calls';
 import type { NativeContext } from './context';
 import { type Api, NULL, type Pointer } from './functions';
@@ -10,11 +11,13 @@ import { NativeMemory } from './memory';
 
 export class NativeImage extends NativeMemory {
   readonly type: number;
+  readonly format: ImageFormat;
   readonly pixelSize: number;
 
   constructor(api: Api, handle: Pointer, { type, format, parent }: ImageDescription) {
-    super(api, handle, (parent as NativeMemory | null)?.svm ?? null);
+    super(api, handle, parent && { parent: parent as NativeMemory, offset: 0 });
     this.type = type;
+    this.format = format;
     this.pixelSize = pixelSize(format);
   }
 }
@@ -27,6 +30,8 @@ export function createImage(
 ): NativeImage {
   const { type, format, width, height, depth, arraySize } = description;
   const parent = description.parent as NativeMemory | null;
+  if (parent?.place && context.platform.isPocl)
+    throw new CLError('CL_INVALID_OPERATION', 'PoCL cannot make an image from a sub-buffer.');
   const rowPitch = parent && type === CL.MEM_OBJECT_IMAGE2D ? description.rowPitch : 0;
   const cFormat = Uint32Array.of(format.channelOrder, format.channelType);
   const cDescription = words([type, width, height, depth, arraySize, rowPitch, 0, 0, parent?.handle ?? NULL]);

@@ -6,12 +6,19 @@ export interface NativeSampler extends BackendSampler {
   readonly handle: Pointer;
 }
 
+/** Where in another object a sub-buffer or an image lies. */
+export interface Place {
+  readonly parent: NativeMemory;
+  readonly offset: number;
+}
+
 export class NativeMemory implements BackendMemory {
   /** @param svm The shared virtual memory that this object lies in, which must outlive it. */
   constructor(
     private readonly api: Api,
     readonly handle: Pointer,
-    readonly svm: NativeSvm | null,
+    readonly place: Place | null = null,
+    readonly svm: NativeSvm | null = place?.parent.svm ?? null,
   ) {
     svm?.hold();
   }

@@ -1,7 +1,8 @@
 import { CLError } from '../../common/error';
+import { volumeOf } from '../../common/size3';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../backend';
-import type { Command } from '../command';
+import type { Command, RectCopy } from '../command';
 import { check, words } from './calls';
 import { type EventArguments, enqueueOnDevice } from './commands';
 import type { NativeContext } from './context';
@@ -10,6 +11,7 @@ import { forgetAtExit, watchAtExit } from './exit';
 import { type Api, NULL, type Pointer } from './functions';
 import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
 import type { NativeKernel } from './kernel';
+import { restateForPocl, splitRectCopy } from './pocl-commands';
 import { Scratch } from './scratch';
 import { returnStaging, takeStaging } from './staging';
 import { svmAddressOf } from './svm';
@@ -112,7 +114,6 @@ export class NativeQueue implements BackendQueue {
       this.markIdle();
       forgetAtExit(this);
       this.context.queues.delete(this);
-      // A later follow-up may be a marker of this queue, which has ended too or will without our reference.
       this.api.clReleaseCommandQueue(this.handle);
       this.context.release();
     });
@@ -124,9 +125,28 @@ export class NativeQueue implements BackendQueue {
     const transfer = transferOf(command, this.api, this.handle);
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
-    return this.call(waitFor, wantEvent || blocking, (events) =>
-      enqueueOnDevice(this.api, this.handle, command, events),
-    );
+    if (!this.context.platform.isPocl) return this.run(command, waitFor, wantEvent || blocking);
+    const restated = restateForPocl(command);
+    if (restated.kind === 'copyRect' && restated.src === restated.dst)
+      return this.copyWithin(restated, waitFor);
+    return this.run(restated, waitFor, wantEvent || blocking);
+  }
+
+  private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
+    return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
+  }
+
+  private copyWithin(copy: RectCopy, waitFor: readonly NativeEvent[]) {
+    const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(copy.region), null);
+    const [there, back] = splitRectCopy(copy, between);
+    let first: NativeEvent | undefined;
+    try {
+      first = this.run(there, waitFor, true)!;
+      return this.run(back, [first], true);
+    } finally {
+      first?.release();
+      between.release();
+    }
   }
 
   /** Stands in for a command whose wait list has failed. What a driver does with such a list is undefined. */
@@ -140,7 +160,7 @@ export class NativeQueue implements BackendQueue {
   private chainBarrier(barrier: Command, waitFor: readonly NativeEvent[]): NativeEvent {
     const earlier = this.lastBarrier;
     const all = earlier && waitFor.length > 0 ? [...waitFor, earlier] : waitFor;
-    const event = this.call(all, true, (events) => enqueueOnDevice(this.api, this.handle, barrier, events))!;
+    const event = this.run(barrier, all, true)!;
     earlier?.release();
     event.hold();
     this.lastBarrier = event;
