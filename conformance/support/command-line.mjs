@@ -16,7 +16,7 @@ export function stop(message) {
   process.exit(2);
 }
 
-function count(name, text) {
+export function count(name, text) {
   if (text === undefined) return undefined;
   return /^[1-9]\d*$/.test(text)
     ? Number(text)

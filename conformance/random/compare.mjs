@@ -1,0 +1,36 @@
+// Runs random programs on several setups, and compares what they write with what the native driver's do.
+import { fileURLToPath } from 'node:url';
+import { setups } from '../../test/support/setups.mjs';
+import { runInChildren } from '../support/pool.mjs';
+
+const WORKER = fileURLToPath(new URL('worker.mjs', import.meta.url));
+const BATCH_SIZE = 10;
+const BUFFER_NAMES = ['traces', 'first', 'second'];
+
+/** For each seed, `{ buffers }` or `{ refusal }`. A batch that crashes is run again seed by seed. */
+export async function runSeeds(setup, seeds, { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = {}) {
+  const batches = [];
+  for (let at = 0; at < seeds.length; at += batchSize) batches.push({ seeds: seeds.slice(at, at + batchSize), options });
+  const { device, answers } = await runInChildren(WORKER, batches, { env: setups[setup], jobs, timeout });
+  const outcomes = [];
+  for (const [at, { result, crash }] of answers.entries()) {
+    if (result || batchSize === 1) outcomes.push(...(result ?? [{ refusal: crash }]));
+    else outcomes.push(...(await runSeeds(setup, batches[at].seeds, { jobs, timeout, options, batchSize: 1 })).outcomes);
+  }
+  return { device, outcomes };
+}
+
+/** Without optimisation, PoCL builds faster and has fewer chances to be wrong itself. */
+export const runReference = (seeds, limits) => runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
+
+/** Null if the outcomes agree. */
+export function differenceOf(expected, actual) {
+  if (expected.refusal) return `the reference failed: ${expected.refusal}`;
+  if (actual.refusal) return actual.refusal;
+  for (const [index, words] of expected.buffers.entries()) {
+    const at = words.findIndex((word, position) => word !== actual.buffers[index][position]);
+    if (at < 0) continue;
+    return `word ${at} of ${BUFFER_NAMES[index]} is ${actual.buffers[index][at]}, not ${words[at]}`;
+  }
+  return null;
+}

@@ -1,0 +1,52 @@
+// A child process that builds a batch of random programs at once, and runs each.
+import cl from 'strictcl';
+import { describeRefusal, device, deviceName, withObjects } from '../support/device.mjs';
+import { serveJobs } from '../support/pool.mjs';
+import { Chance } from './chance.mjs';
+import { GROUP_SIZE, generateProgram, ITEM_COUNT, SLICE_LENGTH } from './generate.mjs';
+
+/** Room for the widest scratch type. */
+const WORDS = 2 * ITEM_COUNT * SLICE_LENGTH;
+
+const context = cl.createContext(null, [device]);
+
+/** The words of the three buffers that the kernel may write. */
+function launch(program, name, seed) {
+  return withObjects((own) => {
+    const chance = new Chance(seed);
+    const queue = own('CommandQueue', cl.createCommandQueue(context, device, 0));
+    const kernel = own('Kernel', cl.createKernel(program, name));
+    const arrays = [0, 1, 2, 3].map(() => Uint32Array.from({ length: WORDS }, () => chance.word()));
+    const buffers = arrays.map((array, index) => {
+      const buffer = own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array));
+      cl.setKernelArg(kernel, index, 'uint*', buffer);
+      return buffer;
+    });
+    cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEM_COUNT], [GROUP_SIZE]);
+    return arrays.slice(1).map((array, at) => {
+      cl.enqueueReadBuffer(queue, buffers[at + 1], true, 0, array.byteLength, array);
+      return array;
+    });
+  });
+}
+
+function orRefusal(work) {
+  try {
+    return work();
+  } catch (error) {
+    return { refusal: describeRefusal(error) };
+  }
+}
+
+/** For each seed, `{ buffers }` or `{ refusal }`. */
+function runBatch({ seeds, options }) {
+  return withObjects((own) => {
+    const programs = seeds.map(generateProgram);
+    const program = own('Program', cl.createProgramWithSource(context, programs.map(({ source }) => source).join('')));
+    const failure = orRefusal(() => void cl.buildProgram(program, [device], `-w ${options}`));
+    if (failure) return seeds.length > 1 ? seeds.flatMap((seed) => runBatch({ seeds: [seed], options })) : [failure];
+    return programs.map(({ kernel }, at) => orRefusal(() => ({ buffers: launch(program, kernel, seeds[at]) })));
+  });
+}
+
+serveJobs(deviceName, runBatch);
