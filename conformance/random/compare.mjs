@@ -8,20 +8,29 @@ const BATCH_SIZE = 10;
 const BUFFER_NAMES = ['traces', 'first', 'second'];
 
 /** For each seed, `{ buffers }` or `{ refusal }`. A batch that crashes is run again seed by seed. */
-export async function runSeeds(setup, seeds, { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = {}) {
+export async function runSeeds(
+  setup,
+  seeds,
+  { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = {},
+) {
   const batches = [];
-  for (let at = 0; at < seeds.length; at += batchSize) batches.push({ seeds: seeds.slice(at, at + batchSize), options });
+  for (let at = 0; at < seeds.length; at += batchSize)
+    batches.push({ seeds: seeds.slice(at, at + batchSize), options });
   const { device, answers } = await runInChildren(WORKER, batches, { env: setups[setup], jobs, timeout });
   const outcomes = [];
   for (const [at, { result, crash }] of answers.entries()) {
     if (result || batchSize === 1) outcomes.push(...(result ?? [{ refusal: crash }]));
-    else outcomes.push(...(await runSeeds(setup, batches[at].seeds, { jobs, timeout, options, batchSize: 1 })).outcomes);
+    else
+      outcomes.push(
+        ...(await runSeeds(setup, batches[at].seeds, { jobs, timeout, options, batchSize: 1 })).outcomes,
+      );
   }
   return { device, outcomes };
 }
 
 /** Without optimisation, PoCL builds faster and has fewer chances to be wrong itself. */
-export const runReference = (seeds, limits) => runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
+export const runReference = (seeds, limits) =>
+  runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
 
 /** Null if the outcomes agree. */
 export function differenceOf(expected, actual) {

@@ -31,8 +31,13 @@ export class Expressions {
       return { ...whole, type: type.element, text: `${text}.${this.lanes(type, 1)}`, isPointable: false };
     }
     if (type.kind === 'array') {
-      const index = depth > 0 && chance.oneIn(2) ? this.index(type.length, depth - 1) : chance.below(type.length);
-      return { ...whole, type: type.element, text: chance.oneIn(5) ? `(*(${text} + ${index}))` : `${text}[${index}]` };
+      const index =
+        depth > 0 && chance.oneIn(2) ? this.index(type.length, depth - 1) : chance.below(type.length);
+      return {
+        ...whole,
+        type: type.element,
+        text: chance.oneIn(5) ? `(*(${text} + ${index}))` : `${text}[${index}]`,
+      };
     }
     const field = chance.pick(type.fields);
     const isPointable = whole.isPointable && type.kind === 'struct' && !type.isPacked;
@@ -41,7 +46,11 @@ export class Expressions {
     const hidden = type.kind === 'union' && field.type.kind === 'array';
     const part = { ...whole, type: field.type, text: base + field.name, isPointable };
     if (!hidden) return part;
-    return { ...part, type: field.type.element, text: `${part.text}[${this.index(field.type.length, depth - 1)}]` };
+    return {
+      ...part,
+      type: field.type.element,
+      text: `${part.text}[${this.index(field.type.length, depth - 1)}]`,
+    };
   }
 
   index(length, depth = 1) {
@@ -82,7 +91,12 @@ export class Expressions {
     return chance.firstOf([
       [4, () => `(${this.anyScalar(depth - 1)} ${chance.pick(COMPARISONS)} ${this.anyScalar(depth - 1)})`],
       [4, () => `((${this.anyScalar(depth - 1)} >> ${chance.below(7)}) & 1)`],
-      [2, () => depth > 0 && `(${this.condition(depth - 1)} ${chance.pick(['&&', '||'])} ${this.condition(depth - 1)})`],
+      [
+        2,
+        () =>
+          depth > 0 &&
+          `(${this.condition(depth - 1)} ${chance.pick(['&&', '||'])} ${this.condition(depth - 1)})`,
+      ],
       [1, () => `(!${this.anyScalar(depth - 1)})`],
     ]);
   }
@@ -96,10 +110,18 @@ export class Expressions {
       [8, () => this.#arithmetic(depth - 1)],
       [2, () => `${this.anyScalar(depth - 1)} ${chance.pick(BITWISE)} ${this.anyScalar(depth - 1)}`],
       [2, () => `${this.anyScalar(depth - 1)} >> ${this.anyScalar(depth - 1)}`],
-      [2, () => `${this.scalar(scalarOf(chance.pick([32, 64]), false), depth - 1)} << ${this.anyScalar(depth - 1)}`],
+      [
+        2,
+        () =>
+          `${this.scalar(scalarOf(chance.pick([32, 64]), false), depth - 1)} << ${this.anyScalar(depth - 1)}`,
+      ],
       [2, () => this.#division(depth - 1)],
       [1, () => `~${this.anyScalar(depth - 1)}`],
-      [1, () => `-${this.scalar(chance.pick(scalars.filter(({ bits, signed }) => bits < 32 || !signed)), depth - 1)}`],
+      [
+        1,
+        () =>
+          `-${this.scalar(chance.pick(scalars.filter(({ bits, signed }) => bits < 32 || !signed)), depth - 1)}`,
+      ],
       [1, () => this.condition(depth - 1)],
       [2, () => `${this.condition(depth - 1)} ? ${this.anyScalar(depth - 1)} : ${this.anyScalar(depth - 1)}`],
       [1, () => this.#throughFloat(depth - 1)],
@@ -114,7 +136,8 @@ export class Expressions {
     const { chance } = this;
     const [a, b] = [chance.pick(scalars), chance.pick(scalars)];
     const bits = Math.max(a.bits, b.bits);
-    const isSafe = a.bits + b.bits < 32 || [a, b].some((type) => type.bits === bits && bits >= 32 && !type.signed);
+    const isSafe =
+      a.bits + b.bits < 32 || [a, b].some((type) => type.bits === bits && bits >= 32 && !type.signed);
     const sides = chance.shuffled([a, isSafe ? b : scalarOf(Math.max(bits, 32), false)]);
     return sides.map((type) => this.scalar(type, depth)).join(` ${chance.pick(['+', '-', '*'])} `);
   }
@@ -132,7 +155,17 @@ export class Expressions {
   }
 
   #builtin(type, depth) {
-    const name = this.chance.pick(['min', 'max', 'rotate', 'mul_hi', 'hadd', 'add_sat', 'sub_sat', 'clz', 'popcount']);
+    const name = this.chance.pick([
+      'min',
+      'max',
+      'rotate',
+      'mul_hi',
+      'hadd',
+      'add_sat',
+      'sub_sat',
+      'clz',
+      'popcount',
+    ]);
     const count = name === 'clz' || name === 'popcount' ? 1 : 2;
     return `${name}(${Array.from({ length: count }, () => this.of(type, depth)).join(', ')})`;
   }
@@ -153,9 +186,15 @@ export class Expressions {
       [5, () => this.#swizzleOfPlace(type, depth)],
       [2, () => `(${name})(${this.#parts(type, depth - 1).join(', ')})`],
       [1, () => `(${name})(${this.anyScalar(depth - 1)})`],
-      [2 * weight, () => `${same()} ${chance.pick(element.signed ? BITWISE : ['+', '-', '*'])} ${sameOrScalar()}`],
+      [
+        2 * weight,
+        () => `${same()} ${chance.pick(element.signed ? BITWISE : ['+', '-', '*'])} ${sameOrScalar()}`,
+      ],
       [weight, () => `${same()} ${element.signed ? '>>' : chance.pick(['<<', '>>'])} ${sameOrScalar()}`],
-      [weight, () => element.signed && `${same()} ${chance.pick([...COMPARISONS, '&&', '||'])} ${sameOrScalar()}`],
+      [
+        weight,
+        () => element.signed && `${same()} ${chance.pick([...COMPARISONS, '&&', '||'])} ${sameOrScalar()}`,
+      ],
       [weight, () => `${like(scalarOf(element.bits, true))} ? ${same()} : ${same()}`],
       [weight, () => `${this.condition(depth - 1)} ? ${same()} : ${same()}`],
       [weight, () => `convert_${name}${chance.pick(['', '_sat'])}(${like(chance.pick(scalars))})`],
@@ -168,7 +207,10 @@ export class Expressions {
   #swizzleOfPlace({ element, lanes }, depth) {
     const place = this.place(({ type }) => type.kind === 'vector', depth);
     if (!place) return undefined;
-    const text = place.type.lanes === lanes && this.chance.oneIn(2) ? place.text : `${place.text}.${this.lanes(place.type, lanes)}`;
+    const text =
+      place.type.lanes === lanes && this.chance.oneIn(2)
+        ? place.text
+        : `${place.text}.${this.lanes(place.type, lanes)}`;
     return place.type.element === element ? text : `convert_${element.name}${lanes}(${text})`;
   }
 
@@ -187,7 +229,12 @@ export class Expressions {
     return this.chance.firstOf([
       [5, () => this.place((part) => part.type === type, depth)?.text],
       [1, () => `((${type.name})${this.initialiser(type, depth - 1)})`],
-      [1, () => depth > 0 && `(${this.condition(1)} ? ${this.record(type, depth - 1)} : ${this.record(type, depth - 1)})`],
+      [
+        1,
+        () =>
+          depth > 0 &&
+          `(${this.condition(1)} ? ${this.record(type, depth - 1)} : ${this.record(type, depth - 1)})`,
+      ],
     ]);
   }
 
@@ -204,7 +251,9 @@ export class Expressions {
     const count = type.kind === 'union' ? 1 : chance.between(Math.ceil(members.length / 2), members.length);
     const items = (isDesignated ? chance.shuffled(members) : members)
       .slice(0, count)
-      .map(([designator, member]) => (isDesignated ? `${designator} = ` : '') + this.initialiser(member, depth));
+      .map(
+        ([designator, member]) => (isDesignated ? `${designator} = ` : '') + this.initialiser(member, depth),
+      );
     return `{ ${items.join(', ')} }`;
   }
 }

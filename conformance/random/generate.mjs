@@ -34,14 +34,23 @@ class Scope {
     this.records = shared.records;
     this.expressions = new Expressions(chance, [...shared.constants, ...objects]);
     const { pointers } = this;
-    this.statements = new Statements(chance, this.expressions, { pointers, helpers: [...shared.helpers], leave });
+    this.statements = new Statements(chance, this.expressions, {
+      pointers,
+      helpers: [...shared.helpers],
+      leave,
+    });
   }
 
   addVariable(type) {
     const text = `v${this.#owned.length}`;
     this.lines.push(`${declare(type, text)} = ${this.expressions.initialiser(type, 1)};`);
     // Pointers are only taken to some, so that the others stay out of memory.
-    const variable = { text, type, space: 'private', isPointable: type.kind !== 'scalar' || this.chance.oneIn(2) };
+    const variable = {
+      text,
+      type,
+      space: 'private',
+      isPointable: type.kind !== 'scalar' || this.chance.oneIn(2),
+    };
     this.#owned.push(variable);
     this.expressions.objects.push(variable);
     return variable;
@@ -53,13 +62,20 @@ class Scope {
     if (chance.oneIn(2)) this.addVariable(randomVector(chance));
     if (!chance.oneIn(3)) return;
     const words = this.addVariable(arrayOf(uint, 2));
-    this.expressions.objects.push({ text: `((uchar *)${words.text})`, type: arrayOf(uchar, 8), space: 'private' });
+    this.expressions.objects.push({
+      text: `((uchar *)${words.text})`,
+      type: arrayOf(uchar, 8),
+      space: 'private',
+    });
   }
 
   /** Some pointers are plain variables, and some lie in an array or a struct. */
   addPointer() {
     const { chance, expressions, statements } = this;
-    const target = expressions.place((part) => part.isPointable && !part.isReadOnly && part.type.kind !== 'array', 0);
+    const target = expressions.place(
+      (part) => part.isPointable && !part.isReadOnly && part.type.kind !== 'array',
+      0,
+    );
     if (!target) return;
     const { type, space } = target;
     const address = () => statements.addressOf(type, space) ?? `&${target.text}`;
@@ -67,7 +83,10 @@ class Scope {
     const [line, name] = chance.firstOf([
       [3, () => [`${pointee} *${variable} = ${address()};`, variable]],
       [1, () => [`${pointee} *${variable}[2] = { ${address()}, ${address()} };`, `${variable}[fuel & 1]`]],
-      [1, () => [`struct { char tag; ${pointee} *to; } ${variable} = { 1, ${address()} };`, `${variable}.to`]],
+      [
+        1,
+        () => [`struct { char tag; ${pointee} *to; } ${variable} = { 1, ${address()} };`, `${variable}.to`],
+      ],
     ]);
     this.lines.push(line);
     this.pointers.push({ name, type, space });
@@ -81,7 +100,8 @@ class Scope {
 }
 
 function makeHelper(chance, shared, name) {
-  const valueType = () => chance.pick([chance.pick(scalars), chance.pick(scalars), randomVector(chance), ...shared.records]);
+  const valueType = () =>
+    chance.pick([chance.pick(scalars), chance.pick(scalars), randomVector(chance), ...shared.records]);
   const result = valueType();
   const parameters = chance.repeat(1, 4, () =>
     chance.firstOf([
@@ -100,8 +120,15 @@ function makeHelper(chance, shared, name) {
   const scope = new Scope(chance, shared, objects, leave);
   scope.addVariables(1, 2);
   chance.repeat(0, 1, () => scope.addPointer());
-  const list = parameters.map(({ type, space }, at) => (space ? `${space} ${type.name} *a${at}` : `${type.name} a${at}`));
-  const body = [...scope.lines, ...scope.statements.region(chance.between(2, 3)), ...scope.summary(), leave()];
+  const list = parameters.map(({ type, space }, at) =>
+    space ? `${space} ${type.name} *a${at}` : `${type.name} a${at}`,
+  );
+  const body = [
+    ...scope.lines,
+    ...scope.statements.region(chance.between(2, 3)),
+    ...scope.summary(),
+    leave(),
+  ];
   shared.helpers.push({ name, result, parameters });
   return [
     `${chance.pick(['', 'static ', 'static inline '])}${result.name} ${name}(${['ulong *callers', ...list].join(', ')}) {`,
@@ -125,7 +152,12 @@ function exchange(chance, { expressions }) {
 
 function makeKernel(chance, shared, name) {
   const { scratchType, records } = shared;
-  const slice = (text, space) => ({ text, type: arrayOf(scratchType, SLICE_LENGTH), space, isPointable: true });
+  const slice = (text, space) => ({
+    text,
+    type: arrayOf(scratchType, SLICE_LENGTH),
+    space,
+    isPointable: true,
+  });
   const seeds = { text: 'seeds', type: arrayOf(uint, SLICE_LENGTH), space: 'global', isReadOnly: true };
   const scope = new Scope(chance, shared, [seeds, seeds, slice('mine', 'global'), slice('other', 'global')]);
   const hasLocal = chance.oneIn(2);
@@ -167,9 +199,16 @@ export function generateProgram(seed) {
   const shared = { records: [], constants: [], helpers: [], scratchType: chance.pick(scalars) };
   chance.repeat(0, 3, (at) => {
     const name = `Record${seed}_${at}`;
-    shared.records.push(chance.oneIn(4) ? randomUnion(chance, name) : randomStruct(chance, name, shared.records.slice(-1)));
+    shared.records.push(
+      chance.oneIn(4) ? randomUnion(chance, name) : randomStruct(chance, name, shared.records.slice(-1)),
+    );
   });
-  const table = { text: `table${seed}`, type: arrayOf(chance.pick(scalars), 4), space: 'constant', isReadOnly: true };
+  const table = {
+    text: `table${seed}`,
+    type: arrayOf(chance.pick(scalars), 4),
+    space: 'constant',
+    isReadOnly: true,
+  };
   const entries = chance.repeat(2, 4, () => new Expressions(chance, []).literal(table.type.element));
   shared.constants.push(table);
   const kernel = `random${seed}`;

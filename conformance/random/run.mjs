@@ -17,8 +17,9 @@ function readOptions() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
   const setup = { ...text, multiple: true, default: ['cpu', 'webgpu'] };
   try {
-    return parseArgs({ options: { setup, sample: text, seed: text, jobs: text, timeout: text, print: flag, help: flag } })
-      .values;
+    return parseArgs({
+      options: { setup, sample: text, seed: text, jobs: text, timeout: text, print: flag, help: flag },
+    }).values;
   } catch (error) {
     return stop(`${error.message}\n${USAGE}`);
   }
@@ -28,7 +29,10 @@ async function compareAll(options, firstSeed) {
   const unknown = options.setup.find((name) => !Object.hasOwn(setups, name));
   if (unknown) stop(`There is no setup "${unknown}". Choose from ${Object.keys(setups).join(', ')}.`);
   const seeds = Array.from({ length: count('sample', options.sample) ?? 2000 }, (_, at) => firstSeed + at);
-  const limits = { jobs: count('jobs', options.jobs) ?? availableParallelism(), timeout: count('timeout', options.timeout) };
+  const limits = {
+    jobs: count('jobs', options.jobs) ?? availableParallelism(),
+    timeout: count('timeout', options.timeout),
+  };
   const reference = await runReference(seeds, limits);
   for (const setup of options.setup) {
     const { device, outcomes } = await runSeeds(setup, seeds, limits);

@@ -25,7 +25,9 @@ export class Statements {
   region(count) {
     this.#labels = this.chance.oneIn(2) ? this.chance.repeat(1, 3, () => this.#fresh('label')) : [];
     this.#unplaced = [...this.#labels];
-    const lines = Array.from({ length: count }, () => this.#statement({ depth: 3, takesLabels: true })).flat();
+    const lines = Array.from({ length: count }, () =>
+      this.#statement({ depth: 3, takesLabels: true }),
+    ).flat();
     return [...lines, ...this.#unplaced.map((label) => `${label}:;`)];
   }
 
@@ -55,7 +57,13 @@ export class Statements {
       [2, () => within.canBreak && rarely('break;')],
       [2, () => within.canContinue && rarely('continue;')],
       [1, () => this.leave && rarely(this.leave())],
-      [4, () => this.#labels[0] && [`if (${expressions.condition(1)} && fuel-- > 0) goto ${chance.pick(this.#labels)};`]],
+      [
+        4,
+        () =>
+          this.#labels[0] && [
+            `if (${expressions.condition(1)} && fuel-- > 0) goto ${chance.pick(this.#labels)};`,
+          ],
+      ],
     ]);
     const label = within.takesLabels && chance.oneIn(5) && this.#unplaced.pop();
     const hiddenCase = chance.oneIn(3) && within.hiddenCases?.pop();
@@ -86,18 +94,25 @@ export class Statements {
     if (!place) return undefined;
     const { element, lanes } = place.type;
     const count = chance.pick([2, 3, 4, 8, lanes].filter((each) => each <= lanes));
-    const target = count === lanes && chance.oneIn(2) ? place.text : `${place.text}.${expressions.lanes(place.type, count)}`;
+    const target =
+      count === lanes && chance.oneIn(2)
+        ? place.text
+        : `${place.text}.${expressions.lanes(place.type, count)}`;
     const operator = chance.pick(['=', '=', '^=', element.signed ? '|=' : '+=']);
     return [`${target} ${operator} ${expressions.vector(vectorOf(element, count), 2)};`];
   }
 
   #recordAssignment() {
     const { chance, expressions } = this;
-    const array = expressions.place((part) => isWritable('array')(part) && part.type.element.kind === 'scalar');
+    const array = expressions.place(
+      (part) => isWritable('array')(part) && part.type.element.kind === 'scalar',
+    );
     if (array?.isPointable && array.type.length > 2 && chance.oneIn(2)) {
       const type = vectorOf(array.type.element, chance.between(2, Math.min(4, array.type.length)));
       const start = () => `${array.text} + ${expressions.index(array.type.length - type.lanes + 1, 0)}`;
-      return [`vstore${type.lanes}(vload${type.lanes}(0, ${start()}) ^ ${expressions.vector(type, 1)}, 0, ${start()});`];
+      return [
+        `vstore${type.lanes}(vload${type.lanes}(0, ${start()}) ^ ${expressions.vector(type, 1)}, 0, ${start()});`,
+      ];
     }
     const place = expressions.place(isWritable(chance.pick(['struct', 'struct', 'union'])));
     return place && [`${place.text} = ${expressions.record(place.type, 2)};`];
@@ -122,7 +137,8 @@ export class Statements {
   /** A pointer to an object of this type and space that outlives every pointer, or nothing. */
   addressOf(type, space) {
     const { chance, expressions } = this;
-    const accepts = (part) => part.isPointable && !part.isReadOnly && part.type === type && part.space === space;
+    const accepts = (part) =>
+      part.isPointable && !part.isReadOnly && part.type === type && part.space === space;
     const [a, b] = [expressions.place(accepts), expressions.place(accepts)];
     if (!a) return undefined;
     return b && !chance.oneIn(3) ? `(${expressions.condition(1)} ? &${a.text} : &${b.text})` : `&${a.text}`;
@@ -139,7 +155,9 @@ export class Statements {
     const { chance, expressions } = this;
     const helper = chance.pick(this.helpers);
     const operands = helper?.parameters.map(({ type, space }) =>
-      space ? this.addressOf(type, space) : expressions.of(type.kind === 'scalar' ? chance.pick(scalars) : type, 1),
+      space
+        ? this.addressOf(type, space)
+        : expressions.of(type.kind === 'scalar' ? chance.pick(scalars) : type, 1),
     );
     if (!operands?.every(Boolean)) return undefined;
     const { name, result } = helper;
@@ -183,10 +201,18 @@ export class Statements {
     const { chance, expressions } = this;
     const cases = chance.shuffled(['default', ...[-2, -1, 0, 1, 2, 3].map((value) => `case ${value}`)]);
     const hiddenCases = chance.oneIn(3) ? cases.splice(0, 2) : undefined;
-    const within = { ...outer, canBreak: true, hiddenCases, takesLabels: outer.takesLabels && chance.oneIn(2) };
+    const within = {
+      ...outer,
+      canBreak: true,
+      hiddenCases,
+      takesLabels: outer.takesLabels && chance.oneIn(2),
+    };
     const sections = chance.repeat(2, 4, (at) => [
       `${cases[at]}:${at === 0 && chance.oneIn(2) ? ` ${cases[4]}:` : ''}`,
-      ...indent([...this.#block({ ...within, depth: within.depth - chance.below(2) }), ...(chance.oneIn(3) ? [] : ['break;'])]),
+      ...indent([
+        ...this.#block({ ...within, depth: within.depth - chance.below(2) }),
+        ...(chance.oneIn(3) ? [] : ['break;']),
+      ]),
     ]);
     const width = chance.pick(['int', 'int', 'char', 'long']);
     return braced(`switch ((${width})(${expressions.scalar(ulong, 1)} % 6) - 2)`, sections.flat());

@@ -5,7 +5,8 @@ export const scalars = ['char', 'short', 'int', 'long'].flatMap((name, at) => [
   { kind: 'scalar', name: `u${name}`, bits: 8 << at, signed: false },
 ]);
 
-export const scalarOf = (bits, signed) => scalars.find((type) => type.bits === bits && type.signed === signed);
+export const scalarOf = (bits, signed) =>
+  scalars.find((type) => type.bits === bits && type.signed === signed);
 export const [uchar, uint, ulong] = [8, 32, 64].map((bits) => scalarOf(bits, false));
 export const int = scalarOf(32, true);
 
@@ -18,7 +19,8 @@ export const vectorOf = (element, lanes) =>
   lanes === 1 ? element : vectors.find((type) => type.element === element && type.lanes === lanes);
 export const arrayOf = (element, length) => ({ kind: 'array', element, length });
 
-export const randomVector = (chance) => vectorOf(chance.pick(scalars), chance.pick([2, 2, 3, 3, 4, 4, 4, 8, 16]));
+export const randomVector = (chance) =>
+  vectorOf(chance.pick(scalars), chance.pick([2, 2, 3, 3, 4, 4, 4, 8, 16]));
 
 export function randomType(chance, records, depth = 2) {
   return chance.firstOf([
@@ -31,7 +33,12 @@ export function randomType(chance, records, depth = 2) {
 
 export function randomStruct(chance, name, records) {
   const fields = chance.repeat(1, 4, (at) => ({ name: `f${at}`, type: randomType(chance, records, 1) }));
-  return { kind: 'struct', name, fields, isPacked: fields.every(({ type }) => type.kind === 'scalar') && chance.oneIn(2) };
+  return {
+    kind: 'struct',
+    name,
+    fields,
+    isPacked: fields.every(({ type }) => type.kind === 'scalar') && chance.oneIn(2),
+  };
 }
 
 /** Every member covers all 8 bytes, so that reading any of them is defined. */

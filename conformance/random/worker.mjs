@@ -18,7 +18,10 @@ function launch(program, name, seed) {
     const kernel = own('Kernel', cl.createKernel(program, name));
     const arrays = [0, 1, 2, 3].map(() => Uint32Array.from({ length: WORDS }, () => chance.word()));
     const buffers = arrays.map((array, index) => {
-      const buffer = own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array));
+      const buffer = own(
+        'MemObject',
+        cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array),
+      );
       cl.setKernelArg(kernel, index, 'uint*', buffer);
       return buffer;
     });
@@ -42,10 +45,16 @@ function orRefusal(work) {
 function runBatch({ seeds, options }) {
   return withObjects((own) => {
     const programs = seeds.map(generateProgram);
-    const program = own('Program', cl.createProgramWithSource(context, programs.map(({ source }) => source).join('')));
+    const program = own(
+      'Program',
+      cl.createProgramWithSource(context, programs.map(({ source }) => source).join('')),
+    );
     const failure = orRefusal(() => void cl.buildProgram(program, [device], `-w ${options}`));
-    if (failure) return seeds.length > 1 ? seeds.flatMap((seed) => runBatch({ seeds: [seed], options })) : [failure];
-    return programs.map(({ kernel }, at) => orRefusal(() => ({ buffers: launch(program, kernel, seeds[at]) })));
+    if (failure)
+      return seeds.length > 1 ? seeds.flatMap((seed) => runBatch({ seeds: [seed], options })) : [failure];
+    return programs.map(({ kernel }, at) =>
+      orRefusal(() => ({ buffers: launch(program, kernel, seeds[at]) })),
+    );
   });
 }
 

@@ -6,8 +6,13 @@ const setup = process.env.STRICTCL_TEST_SETUP;
 /** Each setup takes other programs, so that a run covers more of them. */
 const firstSeed = { cpu: 1, swiftshader: 101, lavapipe: 201, webgpu: 301 }[setup];
 
-test.skipIf(setup === 'native' || !probeSetup('native'))('random kernels agree with the native driver', async () => {
-  const seeds = Array.from({ length: 4 }, (_, at) => firstSeed + at);
-  const [reference, { outcomes }] = [await runReference(seeds), await runSeeds(setup, seeds)];
-  expect(outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome))).toEqual(seeds.map(() => null));
-});
+test.skipIf(setup === 'native' || !probeSetup('native'))(
+  'random kernels agree with the native driver',
+  async () => {
+    const seeds = Array.from({ length: 4 }, (_, at) => firstSeed + at);
+    const [reference, { outcomes }] = [await runReference(seeds), await runSeeds(setup, seeds)];
+    expect(outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome))).toEqual(
+      seeds.map(() => null),
+    );
+  },
+);

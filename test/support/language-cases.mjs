@@ -23,7 +23,9 @@ function evaluate(declarations, pieces) {
   cl.buildProgram(program, [device], '-w -cl-opt-disable');
   const kernel = cl.createKernel(program, 'run');
   const [out, memory] = [new BigInt64Array(pieces.length), new Int32Array(64 * pieces.length)];
-  const buffers = [out, memory].map((array) => cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array));
+  const buffers = [out, memory].map((array) =>
+    cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array),
+  );
   cl.setKernelArg(kernel, 0, 'long*', buffers[0]);
   cl.setKernelArg(kernel, 1, 'int*', buffers[1]);
   cl.setKernelArg(kernel, 2, 'int', 0);
