@@ -30,6 +30,7 @@ export class FunctionContext {
   private readonly labels = new Map<string, Label>();
   private readonly placed = new Map<Label, JumpRegion>();
   private readonly gotos: { label: Label; region: JumpRegion; location: Location }[] = [];
+  hasReturn = false;
   surroundings: Surroundings = {
     canBreak: false,
     canContinue: false,

@@ -148,6 +148,9 @@ export function defineFunction(checker: Checker, node: syntax.FunctionDefinition
   );
   checker.function = null;
   context.checkJumps();
+  if (symbol.result.kind !== 'void' && !context.hasReturn && checker.diagnostics.errorCount === 0) {
+    checker.diagnostics.warning(location, `non-void function '${symbol.name}' does not return a value`);
+  }
   if (symbol.body) checker.definitions.push(symbol);
 }
 

@@ -227,7 +227,7 @@ function typeChoice(
   if (a.kind === 'number' && b.kind === 'number') return commonNumberType(checker, accept, reject, location);
   if (a.kind === 'pointer' || b.kind === 'pointer')
     return commonPointerType(checker, accept, reject, location);
-  return sameType(a, b) && a.kind !== 'image' && a.kind !== 'sampler' ? a : null;
+  return sameType(a, b) && a.kind !== 'image' ? a : null;
 }
 
 function typeVectorChoice(

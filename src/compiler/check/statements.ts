@@ -53,6 +53,7 @@ function checkStatement(checker: Checker, node: syntax.Statement): Statement | S
         checker.reject(location, "'continue' statement not in loop statement");
       return { kind: 'continue' };
     case 'return':
+      context.hasReturn = true;
       return checkReturn(checker, node.value, location);
     default:
       return checkSharedItem(checker, node);

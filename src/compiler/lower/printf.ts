@@ -13,7 +13,7 @@ import {
   select,
   u32,
 } from '../ir/build';
-import type { Expr, PrintfSite, Statement } from '../ir/ir';
+import type { AtomicOperation, Expr, Local, PrintfSite, Statement } from '../ir/ir';
 import { isFloat, sizeOf } from '../ir/scalar';
 import { PRINTF_BUFFER_SIZE } from '../printf';
 import type { Emitter } from './emitter';
@@ -57,19 +57,22 @@ function writeRecord(emitter: Emitter, words: readonly Expr[]): Expr {
   const claimed = emitter.temporary('u32');
   const buffer = pointerTo(printfRegion);
   const access = { align: WORD, location: null };
-  emitter.emit({
+  const onCount = (op: AtomicOperation, target: Local, operand: number): Statement => ({
     kind: 'atomic',
-    op: 'add',
-    target: claimed,
+    op,
+    target,
     pointer: buffer,
-    operands: [u32(size)],
+    operands: [u32(operand)],
     ...access,
   });
+  emitter.emit(onCount('add', claimed, size));
   const fits = compare('le', read(claimed), u32(PRINTF_BUFFER_SIZE - WORD - size));
   const accept = words.map((word, at): Statement => {
     const pointer = offset(buffer, apply('add', read(claimed), u32(WORD * (at + 1))));
     return { kind: 'store', pointer, values: [word], volatile: false, ...access };
   });
-  emitter.emit({ kind: 'if', condition: fits, accept, reject: [] });
+  // Dropped records would otherwise wrap the count, and then overwrite those that were kept.
+  const cap = onCount('min', emitter.temporary('u32'), PRINTF_BUFFER_SIZE);
+  emitter.emit({ kind: 'if', condition: fits, accept, reject: [cap] });
   return fits;
 }
