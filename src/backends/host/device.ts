@@ -1,9 +1,9 @@
+import { MAX_GROUP_SIZE } from '../../compiler/js/interface';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import { translatedDeviceInfo } from '../shared/device-info';
 
 export const LOCAL_MEMORY_SIZE = 64 * 1024;
-export const MAX_GROUP_SIZE = 1024;
 
 /** `null` has the limits of `cpu`, so a program that passes on one is accepted by the other. */
 export function hostDeviceInfo(name: string): DeviceInfo {

@@ -11,6 +11,7 @@ import {
   type JsMemory,
   type JsRuntime,
   type JsVariant,
+  MAX_GROUP_SIZE,
 } from './interface';
 import { ResumableEmitter } from './resumable';
 import { wordsNamed } from './scope';
@@ -88,13 +89,9 @@ function groupVariables(): Variables {
 function frames({ frame }: Tables): string {
   return [
     `const INTS_PER_ITEM = ${frame.ints}, FLOATS_PER_ITEM = ${frame.floats};`,
-    'var intFrames, floatFrames, frameCount = 0;',
-    'function reset(groupSize) {',
-    'if (groupSize <= frameCount) return void intFrames.fill(0, 0, groupSize * INTS_PER_ITEM);',
-    'intFrames = new Int32Array(groupSize * INTS_PER_ITEM);',
-    'floatFrames = new Float64Array(groupSize * FLOATS_PER_ITEM);',
-    'frameCount = groupSize;',
-    '}',
+    `const intFrames = new Int32Array(${MAX_GROUP_SIZE * frame.ints});`,
+    `const floatFrames = new Float64Array(${MAX_GROUP_SIZE * frame.floats});`,
+    'function reset(groupSize) { intFrames.fill(0, 0, groupSize * INTS_PER_ITEM); }',
   ].join('\n');
 }
 

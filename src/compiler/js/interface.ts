@@ -3,6 +3,8 @@ import type { Location } from '../diagnostics';
 import type { Allocation, Dimension, ImageProperty, Region } from '../ir/ir';
 import type { Specialisation } from '../specialisation';
 
+export const MAX_GROUP_SIZE = 1024;
+
 /** Everything that the JavaScript of a kernel depends on. */
 export interface JsVariant extends Specialisation {
   /** Whether the runtime is told of every access. */

@@ -9,9 +9,9 @@ import {
   type JsInstance,
   type JsKernel,
   type JsVariant,
+  MAX_GROUP_SIZE,
 } from '../../../compiler/js/interface';
 import { printedBytes } from '../../../compiler/printf';
-import { MAX_GROUP_SIZE } from '../device';
 import { LaunchAddresses } from './addresses';
 import type { Checks } from './checks';
 import { Monitor } from './monitor';

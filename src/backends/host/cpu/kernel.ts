@@ -1,11 +1,12 @@
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
+import { MAX_GROUP_SIZE } from '../../../compiler/js/interface';
 import { describeKernel } from '../../../compiler/passes';
 import type { KernelParameter } from '../../../compiler/signature';
 import type { ArgumentFacts } from '../../../compiler/specialisation';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
 import { samplerBits } from '../../shared/images';
-import { LOCAL_MEMORY_SIZE, MAX_GROUP_SIZE } from '../device';
+import { LOCAL_MEMORY_SIZE } from '../device';
 import type { HostSampler } from '../memory';
 import type { HostKernel } from '../queue';
 import type { Checks } from './checks';
