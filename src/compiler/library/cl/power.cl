@@ -18,22 +18,22 @@ $T __whole_power_of_any($T x, int n, $T ofMagnitude) {
   if (!__has_logarithm(fabs(x))) ofMagnitude = isnan(x) ? x : __power_limit(x, ($T)n);
   return __negate_if(ofMagnitude, signbit(x) & n);
 }
-@lanes
-$T pow($T x, $T y) {
-  if (isequal(y, 2.0)) return x * x;
+$T __pow($T x, $T y) {
   $T power = __power(fabs(x), y);
   return __has_logarithm(x) & isfinite(y) ? power : __pow_of_any(x, y, power);
 }
-$T powr($T x, $T y) {
-  if (__has_logarithm(x) & isfinite(y)) return __power(x, y);
-  return isunordered(x, y) | (x < 0.0) | (x == 1.0) | __vanishes(y) ? NAN : __power_limit(x, y);
-}
-$T pown($T x, int n) {
-  if (n == 0) return 1.0;
-  if (n == 2) return x * x;
+$T __pown($T x, int n) {
   $T y = ($T)n, lost = (($T)(n & ~255) - y) + ($T)(n & 255);
   $T2 logarithm = __log_pair(fabs(x)), product = __pair_product(logarithm, y);
   return __whole_power_of_any(x, n, __exp_of_pair(($T2)(product.x, mad(logarithm.x, lost, product.y))));
+}
+@lanes
+// Many kernels write a square as a power. These two are small enough to be inlined, and then the test folds away.
+$T pow($T x, $T y) { return isequal(y, 2.0) ? x * x : __pow(x, y); }
+$T pown($T x, int n) { return n == 2 ? x * x : n == 0 ? 1.0 : __pown(x, n); }
+$T powr($T x, $T y) {
+  if (__has_logarithm(x) & isfinite(y)) return __power(x, y);
+  return isunordered(x, y) | (x < 0.0) | (x == 1.0) | __vanishes(y) ? NAN : __power_limit(x, y);
 }
 $T rootn($T x, int n) {
   if (n == 0 || (x < 0.0 && (n & 1) == 0)) return NAN;
