@@ -173,19 +173,26 @@ export function innermostElement(type: Type): Type {
 
 export function qualify(type: Type, added: Qualifiers): Type {
   if (!added.isConst && !added.isVolatile && !added.isRestrict && !added.space) return type;
-  const qualifiers = {
-    isConst: type.isConst || added.isConst,
-    isVolatile: type.isVolatile || added.isVolatile,
-    isRestrict: type.isRestrict || added.isRestrict,
-    space: added.space ?? type.space,
-  };
-  if (type.kind === 'array') return { ...type, ...qualifiers, element: qualify(type.element, added) };
-  return { ...type, ...qualifiers };
+  const isConst = type.isConst || added.isConst;
+  const isVolatile = type.isVolatile || added.isVolatile;
+  const isRestrict = type.isRestrict || added.isRestrict;
+  const space = added.space ?? type.space;
+  if (isPlainNumber(type))
+    return { kind: 'number', element: type.element, lanes: type.lanes, isConst, isVolatile, space };
+  const qualified = { ...type, isConst, isVolatile, isRestrict, space };
+  return qualified.kind === 'array'
+    ? { ...qualified, element: qualify(qualified.element, added) }
+    : qualified;
 }
+
+/** Nearly every operand has such a type, and building one anew is much faster than copying it. */
+const isPlainNumber = (type: Type): type is NumberType & { readonly alias: undefined } =>
+  type.kind === 'number' && !type.alias;
 
 /** The type of a value read from an object of this type, which is no array. */
 export function unqualified(type: Type): Type {
   if (!type.isConst && !type.isVolatile && !type.isRestrict && !type.space) return type;
+  if (isPlainNumber(type)) return numberType(type.element, type.lanes);
   return { ...type, isConst: false, isVolatile: false, isRestrict: false, space: undefined };
 }
 
