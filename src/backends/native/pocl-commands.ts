@@ -10,6 +10,13 @@ import type { Command, ImageBufferCopy, ImageCopy, ImageFill, RectCopy, RectSide
 import type { NativeImage } from './image';
 import type { NativeMemory } from './memory';
 
+const NORMALISED_SCALES = new Map<number, number>([
+  [CL.UNORM_INT8, 255],
+  [CL.UNORM_INT16, 65535],
+  [CL.SNORM_INT8, 127],
+  [CL.SNORM_INT16, 32767],
+]);
+
 export function restateForPocl(command: Command): Command {
   switch (command.kind) {
     case 'copyRect':
@@ -65,7 +72,7 @@ function bytesUnder(image: BackendMemory, origin: Size3) {
 
 function restateFill(fill: ImageFill): Command {
   const pixels = bytesUnder(fill.image, fill.origin);
-  if (!pixels) return fill;
+  if (!pixels) return { ...fill, color: preRounded(fill) };
   const pattern = encodePixel((fill.image as NativeImage).format, fill.color);
   return {
     kind: 'fillBuffer',
@@ -74,6 +81,17 @@ function restateFill(fill: ImageFill): Command {
     offset: pixels.offset,
     size: fill.region[0] * pattern.length,
   };
+}
+
+/** PoCL truncates a normalised colour where it must round. A quarter step past the right value comes out right either way. */
+function preRounded({ image, color }: ImageFill): Uint8Array {
+  const scale = NORMALISED_SCALES.get((image as NativeImage).format.channelType);
+  if (!scale) return color;
+  const channels = new Float32Array(color.slice().buffer).map((channel) => {
+    const steps = Math.round(Math.abs(channel) * scale);
+    return (Math.sign(channel) * (steps + 0.25)) / scale;
+  });
+  return new Uint8Array(channels.buffer);
 }
 
 function restateImageCopy(copy: ImageCopy): Command {
