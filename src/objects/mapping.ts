@@ -132,26 +132,28 @@ export class Mapping {
   }
 
   private readonly submitUnmap: Submitter = (queue, waitFor, blocking, wantEvent) => {
-    // Writing back a mapping that was never filled would wipe the region.
-    if (!this.awaitArrival()) return queue.submit(nothing, waitFor, blocking, wantEvent);
-    if (this.writes) {
-      this.requireAttached();
-      this.merge();
+    try {
+      // Writing back a mapping that was never filled would wipe the region.
+      if (!this.awaitArrival()) return queue.submit(nothing, waitFor, blocking, wantEvent);
+      if (this.writes) {
+        this.requireAttached();
+        this.merge();
+      }
+      const command = this.writes ? this.region.transfer('write', this.bytes) : nothing;
+      const event = queue.submit(command, waitFor, blocking, wantEvent);
+      if (!this.isUsersArray && this.bytes.length > 0) detach(this.bytes.buffer);
+      return event;
+    } finally {
+      this.forgetArrival();
     }
-    const command = this.writes ? this.region.transfer('write', this.bytes) : nothing;
-    const event = queue.submit(command, waitFor, blocking, wantEvent);
-    if (!this.isUsersArray && this.bytes.length > 0) detach(this.bytes.buffer);
-    return event;
   };
 
-  /** Whether the map completed. */
+  /** Whether the map completed. Its back-end event may be one that the unmap waits for, so it must not be released. */
   private awaitArrival(): boolean {
-    const { arrival } = this;
-    if (!arrival) return true;
-    if (!arrival.gated) arrival.wait();
-    const arrived = arrival.status() === CL.COMPLETE;
-    this.forgetArrival();
-    return arrived;
+    if (!this.arrival) return true;
+    const { completion } = this.arrival;
+    completion.backend?.wait();
+    return (completion.backend ?? completion).status() === CL.COMPLETE;
   }
 
   /** Leaves in both the mapping and the user's array what was written to either. The mapping wins a conflict. */
