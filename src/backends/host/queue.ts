@@ -50,6 +50,7 @@ class HostEvent implements BackendEvent {
 }
 
 function skippedAfter({ error }: Failure): CLError {
+  if (error.codeName === 'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST') return error;
   const reason = `the command did not run, because an earlier one failed: ${error.reason}`;
   return new CLError('CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST', reason);
 }
@@ -87,7 +88,10 @@ export class HostQueue implements BackendQueue {
   }
 
   private inheritedFailure(command: Command, waitFor: readonly HostEvent[]): Failure | null {
-    for (const event of waitFor) if (event.cause) return event.cause;
+    for (const { cause } of waitFor) {
+      // Whoever knows of the cause does not yet know that this command is lost too.
+      if (cause) return cause.told ? { error: skippedAfter(cause), told: false } : cause;
+    }
     const waitsForAll = waitFor.length === 0 && (command.kind === 'marker' || command.kind === 'barrier');
     return untold(this.inOrder || waitsForAll ? this.failed : this.fenced);
   }

@@ -26,8 +26,8 @@ export class Storage {
     const index = Math.floor(offset / this.pageSize) || 0;
     const start = index * this.pageSize;
     this.pages[index] ??= allocate(Math.max(0, Math.min(this.pageSize, this.size - start)));
-    const piece = this.pages[index].subarray(offset - start, offset - start + size);
-    if (piece.length > 0) return piece;
+    const page = this.pages[index];
+    if (offset - start < page.length) return page.subarray(offset - start, offset - start + size);
     throw new CLError('CL_INVALID_VALUE', 'the host memory that the command uses was detached or has shrunk');
   }
 
