@@ -16,7 +16,7 @@ export function readPlatformInfo(query: Query, version: number): PlatformInfo {
   if (version >= 300) return info;
   return {
     ...info,
-    PLATFORM_NUMERIC_VERSION: packVersion(parseVersion(info.PLATFORM_VERSION)),
+    PLATFORM_NUMERIC_VERSION: packVersion(version),
     PLATFORM_EXTENSIONS_WITH_VERSION: unversioned(info.PLATFORM_EXTENSIONS, ' '),
   };
 }
@@ -26,7 +26,7 @@ export function readDeviceInfo(query: Query, platformVersion: number): DeviceInf
   const info = readTable(deviceQueries, query, Math.max(version, 120));
   return {
     ...info,
-    ...(version < 300 && impliedBefore300(info)),
+    ...(version < 300 && impliedBefore300(info, version)),
     ...(version >= 200 && version < 300 && impliedBy200(info)),
     // A driver would call the host function on a thread of its own, where no JavaScript can run.
     DEVICE_EXECUTION_CAPABILITIES: info.DEVICE_EXECUTION_CAPABILITIES & ~CL.EXEC_NATIVE_KERNEL,
@@ -59,17 +59,17 @@ function unversioned(names: string, separator: string): NameVersion[] {
     .map((name) => ({ name, version: 0 }));
 }
 
-function impliedBefore300(info: DeviceInfo): Partial<DeviceInfo> {
+function impliedBefore300(info: DeviceInfo, version: number): Partial<DeviceInfo> {
   const language = parseVersion(info.DEVICE_OPENCL_C_VERSION);
   const scope = CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP;
   return {
-    DEVICE_NUMERIC_VERSION: packVersion(parseVersion(info.DEVICE_VERSION)),
+    DEVICE_NUMERIC_VERSION: packVersion(version),
     DEVICE_EXTENSIONS_WITH_VERSION: unversioned(info.DEVICE_EXTENSIONS, ' '),
     DEVICE_ILS_WITH_VERSION: unversioned(info.DEVICE_IL_VERSION, ' '),
     DEVICE_BUILT_IN_KERNELS_WITH_VERSION: unversioned(info.DEVICE_BUILT_IN_KERNELS, ';'),
     DEVICE_OPENCL_C_ALL_VERSIONS: [100, 110, 120, 200]
-      .filter((version) => version <= language)
-      .map((version) => ({ name: 'OpenCL C', version: packVersion(version) })),
+      .filter((each) => each <= language)
+      .map((each) => ({ name: 'OpenCL C', version: packVersion(each) })),
     DEVICE_ATOMIC_MEMORY_CAPABILITIES: scope,
     DEVICE_ATOMIC_FENCE_CAPABILITIES: scope | CL.DEVICE_ATOMIC_ORDER_ACQ_REL,
     DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: 1,
