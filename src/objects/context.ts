@@ -10,7 +10,7 @@ export class Context extends CLObject<'context'> {
   static readonly kind = { name: 'context', label: 'CLContext', invalid: 'CL_INVALID_CONTEXT' } as const;
   readonly backend: BackendContext;
   readonly completions: CompletionPool;
-  readonly defaultDeviceQueues = new Map<Device, Queue>();
+  private readonly defaultDeviceQueues = new Map<Device, Queue>();
 
   /** @param properties As the user gave them, with the closing 0; empty for none. */
   constructor(
@@ -23,6 +23,10 @@ export class Context extends CLObject<'context'> {
     super(Context.kind, inOrder(completions, backend), devices);
     this.backend = backend;
     this.completions = completions;
+  }
+
+  setDefaultDeviceQueue(queue: Queue): void {
+    this.defaultDeviceQueues.set(queue.device, queue);
   }
 
   defaultDeviceQueue(device: Device): Queue | null {

@@ -1,7 +1,7 @@
 import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
 import { errorCodes } from '../spec/errors';
-import { runLater } from './callbacks';
+import type { EventHandle } from './handle';
 import { Completion } from './completion';
 import type { Context } from './context';
 import { Gate } from './gate';
@@ -61,18 +61,11 @@ export class Event extends CLObject<'event'> {
   }
 
   /** Calls back later, with `status` once that has been reached, or with the error that the command ended in. */
-  notify(status: number, callback: (status: number) => void): void {
+  async notify(status: number, callback: (handle: EventHandle, status: number) => void): Promise<void> {
     this.hold();
-    const reached = status === CL.SUBMITTED ? this.submitted() : this.settled();
-    reached.then((current) =>
-      runLater(() => {
-        try {
-          callback(current < 0 ? current : status);
-        } finally {
-          this.drop();
-        }
-      }),
-    );
+    const current = await (status === CL.SUBMITTED ? this.submitted() : this.settled());
+    this.callBack((handle) => callback(handle, current < 0 ? current : status));
+    this.drop();
   }
 
   private async submitted(): Promise<number> {

@@ -1,3 +1,4 @@
+import { runLater } from './callbacks';
 import { Handle, type ObjectKind } from './handle';
 import { Lifetime, type Resource } from './lifetime';
 
@@ -90,6 +91,18 @@ export abstract class CLObject<Name extends string = string> {
   expose(): Handle<Name> {
     this.exposed = true;
     return this.handle;
+  }
+
+  /** Calls back later, and keeps the object alive and its handle usable until that has returned. */
+  callBack(callback: (handle: Handle<Name>) => void): void {
+    this.hold();
+    runLater(() => {
+      try {
+        callback(this.expose());
+      } finally {
+        this.drop();
+      }
+    });
   }
 
   /** Forgives one release too many: programs for the other bindings may release what a query returned. */

@@ -6,9 +6,11 @@ import { type EventHandle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
 import { Queue } from '../../objects/queue';
 import type { ErrorName } from '../../spec/errors';
-import { requireSameContext } from '../../validation/common';
+import { CL } from '../../spec/constants';
+import { Device } from '../../objects/device';
+import { requireDeviceOf, requireSameContext } from '../../validation/common';
 import { ArgumentTypeError, withArticle } from './argument-error';
-import { decodeArray, decodeList, isNull, type Nullable } from './values';
+import { decodeArray, decodeFlags, decodeList, isNull, type Nullable } from './values';
 
 export type WaitList = Nullable<readonly EventHandle[]>;
 /** What an enqueue call returns: an event, if it was asked for one. */
@@ -49,6 +51,23 @@ export function releaseHandle<T extends CLObject>(value: unknown, type: ObjectCl
   }
   decodeHandle(value, type, name);
   throw new CLError(type.kind.invalid, `${name} has no reference left to release`);
+}
+
+/** NULL counts as empty. */
+export function decodeDevicesOf(owner: { readonly devices: readonly Device[] }, ownerName: string, value: unknown): Device[] {
+  const devices = decodeHandles(value, Device, 'devices');
+  for (const device of devices) requireDeviceOf(owner, ownerName, device);
+  return devices;
+}
+
+const DEVICE_TYPES = CL.DEVICE_TYPE_DEFAULT | CL.DEVICE_TYPE_CPU | CL.DEVICE_TYPE_GPU | CL.DEVICE_TYPE_ACCELERATOR | CL.DEVICE_TYPE_CUSTOM;
+
+export function decodeDeviceType(value: unknown): number {
+  // JavaScript's bit operators turn CL_DEVICE_TYPE_ALL into -1.
+  if (value === CL.DEVICE_TYPE_ALL || value === BigInt(CL.DEVICE_TYPE_ALL) || value === -1) return CL.DEVICE_TYPE_ALL;
+  const type = decodeFlags(value, 'type', DEVICE_TYPES, 'CL_INVALID_DEVICE_TYPE');
+  if (type === 0) throw new CLError('CL_INVALID_DEVICE_TYPE', 'type names no type of device');
+  return type;
 }
 
 /** A queue that the host may enqueue on. */

@@ -36,6 +36,19 @@ export function decodeUint(value: unknown, name: string, status: ErrorName = 'CL
   throw new ArgumentTypeError(status, name, 'uint32', value, 'a whole number from 0 to 2^32 - 1');
 }
 
+/** A whole number of either sign. */
+export function decodeInteger(value: unknown, name: string): number {
+  const number = typeof value === 'bigint' ? Number(value) : value;
+  if (Number.isSafeInteger(number)) return number as number;
+  throw new ArgumentTypeError('CL_INVALID_VALUE', name, 'number', value, 'a whole number');
+}
+
+/** A `cl_bool` where C allows only CL_TRUE and CL_FALSE. */
+export function decodeBool(value: unknown, name: string, status: ErrorName = 'CL_INVALID_VALUE'): boolean {
+  if (typeof value === 'boolean' || value === 0 || value === 1 || value === 0n || value === 1n) return Boolean(value);
+  throw new CLError(status, `${name} must be true, false, 1 or 0, but is ${describe(value)}`);
+}
+
 /** A bit field, of which only the `known` bits may be set. NULL counts as 0. */
 export function decodeFlags(
   value: unknown,

@@ -91,7 +91,7 @@ export function setEventCallback<Data>(
   const awaited = decodeUint(status, 'status');
   validateCallbackStatus(awaited);
   decodeCallback(callback);
-  target.notify(awaited, (reached) => callback(target.expose(), reached, userData as Data));
+  target.notify(awaited, (handle, reached) => callback(handle, reached, userData as Data));
 }
 
 export function retainEvent(event: EventHandle): void {

@@ -1,0 +1,87 @@
+import { CLError } from '../../common/error';
+import { Device } from '../../objects/device';
+import type { DeviceHandle, PlatformHandle } from '../../objects/handle';
+import { deviceInfo, platformInfo } from '../../objects/info/platform';
+import { type Info, queryInfo } from '../../objects/info/table';
+import { allPlatforms, Platform } from '../../objects/platform';
+import { CL } from '../../spec/constants';
+import { validatePartition, validateTimers } from '../../validation/platform';
+import { decodeDeviceType, decodeHandle, releaseHandle } from '../decode/handles';
+import { decodeArray, decodeInteger, decodeList, decodeString, decodeUint, type Flags } from '../decode/values';
+
+export function getPlatformIDs(): PlatformHandle[] {
+  return allPlatforms().map((platform) => platform.handle);
+}
+
+export function getPlatformInfo(platform: PlatformHandle, param: number): Info<typeof platformInfo> {
+  const subject = decodeHandle(platform, Platform, 'platform');
+  return queryInfo(platformInfo, subject, decodeUint(param, 'param'), subject.version, (vendorParam) =>
+    subject.backend.vendorInfo?.(vendorParam),
+  );
+}
+
+export function getDeviceIDs(platform: PlatformHandle, type?: Flags): DeviceHandle[] {
+  const owner = decodeHandle(platform, Platform, 'platform');
+  const wanted = decodeDeviceType(type ?? CL.DEVICE_TYPE_ALL);
+  const devices = owner.devicesOfType(wanted);
+  if (devices.length > 0) return devices.map((device) => device.handle);
+  throw new CLError('CL_DEVICE_NOT_FOUND', `the platform has no device of type 0x${wanted.toString(16)}`);
+}
+
+export function getDeviceInfo(device: DeviceHandle, param: number): Info<typeof deviceInfo> {
+  const subject = decodeHandle(device, Device, 'device');
+  return queryInfo(deviceInfo, subject, decodeUint(param, 'param'), subject.version, (vendorParam) =>
+    subject.backend.vendorInfo?.(vendorParam),
+  );
+}
+
+export function createSubDevices(device: DeviceHandle, properties: readonly number[]): DeviceHandle[] {
+  const parent = decodeHandle(device, Device, 'device');
+  const list = decodeList(decodeArray(properties, 'properties'), 'properties', decodeInteger);
+  const partition = validatePartition(parent, list);
+  const parts = parent.backend.partition?.(partition);
+  if (!parts) throw new CLError('CL_DEVICE_PARTITION_FAILED', 'this back end cannot make sub-devices');
+  return parts.map((part) => new Device(parent.platform, part, parent).handle);
+}
+
+/** Does nothing for a root device. */
+export function retainDevice(device: DeviceHandle): void {
+  decodeHandle(device, Device, 'device').retain();
+}
+
+/** Does nothing for a root device. */
+export function releaseDevice(device: DeviceHandle): void {
+  releaseHandle(device, Device, 'device');
+}
+
+/** Both in nanoseconds. */
+export function getDeviceAndHostTimer(device: DeviceHandle): { deviceTimestamp: bigint; hostTimestamp: bigint } {
+  const subject = decodeHandle(device, Device, 'device');
+  validateTimers(subject);
+  const timers = subject.backend.timers!();
+  return { deviceTimestamp: timers.device, hostTimestamp: timers.host };
+}
+
+/** Nanoseconds. */
+export function getHostTimer(device: DeviceHandle): bigint {
+  return getDeviceAndHostTimer(device).hostTimestamp;
+}
+
+export function unloadPlatformCompiler(platform: PlatformHandle): void {
+  decodeHandle(platform, Platform, 'platform').backend.unloadCompiler?.();
+}
+
+export function unloadCompiler(): void {
+  for (const platform of allPlatforms()) platform.backend.unloadCompiler?.();
+}
+
+/** Always null: the extension functions that exist are exported by name, and a driver's own are out of reach. */
+export function getExtensionFunctionAddress(name: string): null {
+  decodeString(name, 'name');
+  return null;
+}
+
+export function getExtensionFunctionAddressForPlatform(platform: PlatformHandle, name: string): null {
+  decodeHandle(platform, Platform, 'platform');
+  return getExtensionFunctionAddress(name);
+}

@@ -1,0 +1,85 @@
+/** Sets an argument from a JavaScript value and the name of an OpenCL C type. */
+import { CLError } from '../../common/error';
+import type { KernelParameter, ValueLayout } from '../../compiler/signature';
+import type { Handle } from '../../objects/handle';
+import type { Kernel } from '../../objects/kernel';
+import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
+import { requireKnownParameter } from '../../validation/kernel';
+import { decodeHostData, decodeSize, decodeString, type HostData, isHostData, isNull } from '../decode/values';
+import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
+import { builtinLayouts, packValue } from './pack';
+
+export type KernelValue = number | bigint | HostData | readonly KernelValue[] | { readonly [field: string]: KernelValue };
+export type KernelArgumentValue = KernelValue | boolean | Handle | null;
+
+export class UnsupportedTypeError extends CLError {
+  constructor(readonly type: string) {
+    super('CL_INVALID_ARG_VALUE', `type "${type}" is not a built-in type, a pointer or the type of the parameter`);
+  }
+}
+
+type Setter = (kernel: Kernel, index: number, value: unknown) => void;
+
+const imageTypes = ['1d', '1d_array', '1d_buffer', '2d', '2d_array', '2d_depth', '2d_array_depth', '3d'];
+const int = builtinLayouts.get('int')!;
+
+const setters = new Map<string, Setter>([
+  ...[...builtinLayouts].map(([name, layout]): [string, Setter] => [
+    name,
+    (kernel, index, value) => setPacked(kernel, index, layout, value),
+  ]),
+  ...imageTypes.map((type): [string, Setter] => [`image${type}_t`, bindMemory]),
+  ['bool', (kernel, index, value) => setPacked(kernel, index, int, value ? 1 : 0)],
+  ['cl_mem', bindMemory],
+  ['pipe', bindMemory],
+  ['sampler_t', bindSampler],
+  ['queue_t', bindQueue],
+  ['local', setLocal],
+  ['__local', setLocal],
+  ['struct', setBytes],
+]);
+
+export function setTypedArgument(kernel: Kernel, index: number, type: unknown, value: unknown): void {
+  const parameter = kernel.signature.parameters[index]!;
+  if (isNull(type)) {
+    setAsDeclared(kernel, index, parameter, value);
+    return;
+  }
+  const name = decodeString(type, 'type');
+  const setter = name.endsWith('*') ? bindMemory : setters.get(name);
+  if (setter) setter(kernel, index, value);
+  else if (name === parameter.typeName) setAsDeclared(kernel, index, parameter, value);
+  else throw new UnsupportedTypeError(name);
+}
+
+function setAsDeclared(kernel: Kernel, index: number, parameter: KernelParameter, value: unknown): void {
+  requireKnownParameter(parameter);
+  const layout = parameter.layout ?? builtinLayouts.get(parameter.typeName);
+  if (parameter.kind === 'local') setLocal(kernel, index, value);
+  else if (parameter.kind !== 'value') bindHandle(kernel, index, value);
+  else if (layout && !isHostData(value)) setPacked(kernel, index, layout, value);
+  else setBytes(kernel, index, value);
+}
+
+function setLocal(kernel: Kernel, index: number, value: unknown): void {
+  if (typeof value !== 'number' && typeof value !== 'bigint') {
+    throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', 'takes a size in bytes for local memory');
+  }
+  const size = decodeSize(value, 'a size of local memory', 'CL_INVALID_ARG_SIZE');
+  bindArgument(kernel, index, { kind: 'local', size }, null);
+}
+
+function setBytes(kernel: Kernel, index: number, value: unknown): void {
+  const bytes = decodeHostData(value, nameOfArgument(kernel, index), 'CL_INVALID_ARG_VALUE').slice();
+  bindArgument(kernel, index, { kind: 'value', bytes }, null);
+}
+
+function setPacked(kernel: Kernel, index: number, layout: ValueLayout, value: unknown): void {
+  let bytes: Uint8Array;
+  try {
+    bytes = packValue(layout, value);
+  } catch (error) {
+    throw error instanceof CLError ? new CLError(error.code, `${nameOfArgument(kernel, index)} ${error.reason}`) : error;
+  }
+  bindArgument(kernel, index, { kind: 'value', bytes }, null);
+}

@@ -1,0 +1,91 @@
+/** Turns the arguments of a launch into valid work, which can then be submitted or recorded. */
+import type { KernelArgument } from '../backends/command';
+import { CLError } from '../common/error';
+import { type Size3, volumeOf } from '../common/size3';
+import type { Kernel } from '../objects/kernel';
+import type { Queue } from '../objects/queue';
+import type { Work } from '../objects/work';
+import type { ErrorName } from '../spec/errors';
+import { requireSameContext } from '../validation/common';
+import { type NDRange, requireBuiltFor, requireDimensions, validateBindings, validateRange } from '../validation/launch';
+import { decodeArray, decodeSize, decodeUint, isNull } from './decode/values';
+
+const zeros: Size3 = [0, 0, 0];
+
+/** @param type A CL_COMMAND_* value. */
+export function launchWork(type: number, queue: Queue, kernel: Kernel, range: NDRange): Work {
+  const { device } = queue;
+  requireSameContext(queue.context, kernel, 'kernel');
+  const backend = requireBuiltFor(kernel, device);
+  validateBindings(kernel, device, backend);
+  validateRange(kernel, device, backend, range);
+  const { dimensions, offset, global, local } = range;
+  if (volumeOf(global) === 0) return { type, command: { kind: 'marker' }, uses: [] };
+  const { arguments: values, objects, indirectSvm } = kernel.takeBindings();
+  return {
+    type,
+    command: {
+      kind: 'launch',
+      kernel: backend,
+      arguments: values as KernelArgument[],
+      indirectSvm,
+      dimensions,
+      offset,
+      global,
+      local,
+    },
+    uses: objects,
+  };
+}
+
+export function decodeRange(
+  kernel: Kernel,
+  dimensions: unknown,
+  offset: unknown,
+  global: unknown,
+  local: unknown,
+): NDRange {
+  const count = decodeUint(dimensions, 'dimensions', 'CL_INVALID_WORK_DIMENSION');
+  requireDimensions(count);
+  return {
+    dimensions: count,
+    offset: decodeSizes(offset, offsetList, count) ?? zeros,
+    global: decodeSizes(global, globalList, count) ?? zeros,
+    local: decodeSizes(local, localList, count) ?? requiredLocalSize(kernel, count),
+  };
+}
+
+function requiredLocalSize({ signature: { requiredGroupSize: size } }: Kernel, dimensions: number): Size3 | null {
+  if (!size?.some((extent, at) => at >= dimensions && extent !== 1)) return size;
+  throw new CLError(
+    'CL_INVALID_WORK_GROUP_SIZE',
+    `the kernel requires work-groups of [${size.join(', ')}], but dimensions is ${dimensions}`,
+  );
+}
+
+interface SizeList {
+  readonly name: string;
+  /** Made once, so that a launch builds no strings. */
+  readonly itemNames: readonly string[];
+  readonly status: ErrorName;
+  readonly unused: number;
+}
+
+function sizeList(name: string, status: ErrorName, unused: number): SizeList {
+  return { name, itemNames: [0, 1, 2].map((at) => `${name}[${at}]`), status, unused };
+}
+
+const offsetList = sizeList('offset', 'CL_INVALID_GLOBAL_OFFSET', 0);
+const globalList = sizeList('global', 'CL_INVALID_GLOBAL_WORK_SIZE', 1);
+const localList = sizeList('local', 'CL_INVALID_WORK_GROUP_SIZE', 1);
+
+function decodeSizes(value: unknown, { name, itemNames, status, unused }: SizeList, count: number): Size3 | null {
+  if (isNull(value)) return null;
+  const list = decodeArray(value, name, status);
+  if (list.length !== count) throw new CLError(status, `${name} holds ${list.length} sizes, but dimensions is ${count}`);
+  return [
+    decodeSize(list[0], itemNames[0]!, status),
+    count > 1 ? decodeSize(list[1], itemNames[1]!, status) : unused,
+    count > 2 ? decodeSize(list[2], itemNames[2]!, status) : unused,
+  ];
+}

@@ -1,0 +1,131 @@
+import type { BackendKernel } from '../backends/backend';
+import type { KernelArgument, SvmPointer } from '../backends/command';
+import type { KernelSignature } from '../compiler/signature';
+import type { Context } from './context';
+import type { Device } from './device';
+import type { Resource } from './lifetime';
+import { CLObject } from './object';
+import type { Program } from './program';
+
+/** What a launch takes from its kernel. The kernel changes a copy once a launch has taken it. */
+export interface Bindings {
+  /** By parameter; undefined until set. */
+  readonly arguments: (KernelArgument | undefined)[];
+  /** By parameter: the object behind the argument, or else the kernel itself. After those, all that is used too. */
+  readonly objects: CLObject[];
+  readonly indirectSvm: readonly SvmPointer[];
+}
+
+export class Kernel extends CLObject<'kernel'> {
+  static readonly kind = { name: 'kernel', label: 'CLKernel', invalid: 'CL_INVALID_KERNEL' } as const;
+  readonly context: Context;
+  /** For each device on which the program has this kernel. */
+  readonly backends: ReadonlyMap<Device, BackendKernel>;
+  private current: Bindings;
+  private taken = false;
+
+  constructor(
+    readonly program: Program,
+    readonly signature: KernelSignature,
+  ) {
+    const backends = createBackendKernels(program, signature.name);
+    super(Kernel.kind, attach(program.kernels, backends), [program]);
+    this.context = program.context;
+    this.backends = backends;
+    const { parameters } = signature;
+    this.current = {
+      arguments: parameters.map(() => undefined),
+      objects: [...parameters.map(() => this), this],
+      indirectSvm: [],
+    };
+  }
+
+  get devices(): readonly Device[] {
+    return this.program.devices;
+  }
+
+  get bindings(): Bindings {
+    return this.current;
+  }
+
+  /** The bindings as they are now, which never change again. */
+  takeBindings(): Bindings {
+    this.taken = true;
+    return this.current;
+  }
+
+  /** As in C, this does not retain the object. */
+  setArgument(index: number, argument: KernelArgument, object: CLObject | null): void {
+    const previous = this.current.arguments[index];
+    const holder = object ?? this;
+    if (previous && this.current.objects[index] === holder && sameArgument(previous, argument)) return;
+    if (this.taken) {
+      const { arguments: values, objects, indirectSvm } = this.current;
+      this.current = { arguments: values.slice(), objects: objects.slice(), indirectSvm };
+      this.taken = false;
+    }
+    this.current.arguments[index] = argument;
+    this.current.objects[index] = holder;
+  }
+
+  setIndirectSvm(pointers: readonly SvmPointer[], allocations: readonly CLObject[]): void {
+    const { arguments: values, objects } = this.current;
+    this.current = {
+      arguments: values.slice(),
+      objects: [...objects.slice(0, values.length), this, ...allocations],
+      indirectSvm: pointers,
+    };
+  }
+
+  clone(): Kernel {
+    const copy = new Kernel(this.program, this.signature);
+    const { arguments: values, objects, indirectSvm } = this.current;
+    copy.current = {
+      arguments: values.slice(),
+      objects: objects.map((object) => (object === this ? copy : object)),
+      indirectSvm,
+    };
+    return copy;
+  }
+
+  /** Its own `local` variables and its `local` arguments, in bytes. */
+  localMemorySize(backend: BackendKernel): number {
+    let size = backend.limits.localMemorySize;
+    for (const argument of this.current.arguments) if (argument?.kind === 'local') size += argument.size;
+    return size;
+  }
+}
+
+/** Only for arguments with the same object behind them. */
+function sameArgument(a: KernelArgument, b: KernelArgument): boolean {
+  if (a.kind === 'memory') return b.kind === 'memory';
+  if (a.kind === 'local') return b.kind === 'local' && a.size === b.size;
+  if (a.kind !== 'value' || b.kind !== 'value' || a.bytes.length !== b.bytes.length) return false;
+  for (let at = 0; at < a.bytes.length; at++) if (a.bytes[at] !== b.bytes[at]) return false;
+  return true;
+}
+
+function createBackendKernels(program: Program, name: string): Map<Device, BackendKernel> {
+  const backends = new Map<Device, BackendKernel>();
+  try {
+    for (const device of program.devices) {
+      const { executable } = program.on(device);
+      const signature = executable?.kernels.find((kernel) => kernel.name === name);
+      if (executable && signature) backends.set(device, executable.createKernel(signature));
+    }
+  } catch (error) {
+    for (const backend of backends.values()) backend.release();
+    throw error;
+  }
+  return backends;
+}
+
+function attach(kernels: { count: number }, backends: ReadonlyMap<Device, BackendKernel>): Resource {
+  kernels.count++;
+  return {
+    release() {
+      kernels.count--;
+      for (const backend of backends.values()) backend.release();
+    },
+  };
+}
