@@ -7,7 +7,13 @@ import type { Queue } from '../objects/queue';
 import type { Work } from '../objects/work';
 import type { ErrorName } from '../spec/errors';
 import { requireSameContext } from '../validation/common';
-import { type NDRange, requireBuiltFor, requireDimensions, validateBindings, validateRange } from '../validation/launch';
+import {
+  type NDRange,
+  requireBuiltFor,
+  requireDimensions,
+  validateBindings,
+  validateRange,
+} from '../validation/launch';
 import { decodeArray, decodeSize, decodeUint, isNull } from './decode/values';
 
 const zeros: Size3 = [0, 0, 0];
@@ -55,7 +61,10 @@ export function decodeRange(
   };
 }
 
-function requiredLocalSize({ signature: { requiredGroupSize: size } }: Kernel, dimensions: number): Size3 | null {
+function requiredLocalSize(
+  { signature: { requiredGroupSize: size } }: Kernel,
+  dimensions: number,
+): Size3 | null {
   if (!size?.some((extent, at) => at >= dimensions && extent !== 1)) return size;
   throw new CLError(
     'CL_INVALID_WORK_GROUP_SIZE',
@@ -79,10 +88,15 @@ const offsetList = sizeList('offset', 'CL_INVALID_GLOBAL_OFFSET', 0);
 const globalList = sizeList('global', 'CL_INVALID_GLOBAL_WORK_SIZE', 1);
 const localList = sizeList('local', 'CL_INVALID_WORK_GROUP_SIZE', 1);
 
-function decodeSizes(value: unknown, { name, itemNames, status, unused }: SizeList, count: number): Size3 | null {
+function decodeSizes(
+  value: unknown,
+  { name, itemNames, status, unused }: SizeList,
+  count: number,
+): Size3 | null {
   if (isNull(value)) return null;
   const list = decodeArray(value, name, status);
-  if (list.length !== count) throw new CLError(status, `${name} holds ${list.length} sizes, but dimensions is ${count}`);
+  if (list.length !== count)
+    throw new CLError(status, `${name} holds ${list.length} sizes, but dimensions is ${count}`);
   return [
     decodeSize(list[0], itemNames[0]!, status),
     count > 1 ? decodeSize(list[1], itemNames[1]!, status) : unused,

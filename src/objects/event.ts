@@ -1,10 +1,10 @@
 import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
 import { errorCodes } from '../spec/errors';
-import type { EventHandle } from './handle';
 import { Completion } from './completion';
 import type { Context } from './context';
 import { Gate } from './gate';
+import type { EventHandle } from './handle';
 import { CLObject } from './object';
 import type { Queue } from './queue';
 

@@ -24,7 +24,9 @@ export class Platform extends CLObject<'platform'> {
     if (type === CL.DEVICE_TYPE_ALL) return ordinary;
     const preferred = ordinary.find((device) => isOf(device, CL.DEVICE_TYPE_DEFAULT)) ?? ordinary[0];
     return this.devices.filter(
-      (device) => isOf(device, type & ~CL.DEVICE_TYPE_DEFAULT) || (type & CL.DEVICE_TYPE_DEFAULT && device === preferred),
+      (device) =>
+        isOf(device, type & ~CL.DEVICE_TYPE_DEFAULT) ||
+        (type & CL.DEVICE_TYPE_DEFAULT && device === preferred),
     );
   }
 }

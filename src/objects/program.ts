@@ -70,7 +70,9 @@ export class Program extends CLObject<'program'> {
   inputFor(device: Device): ProgramInput {
     const { origin } = this;
     if (origin.kind === 'binary') return { kind: 'binary', bytes: origin.binaries.get(device)! };
-    return origin.kind === 'il' ? { ...origin, constants: new Map(origin.constants) } : (origin as ProgramInput);
+    return origin.kind === 'il'
+      ? { ...origin, constants: new Map(origin.constants) }
+      : (origin as ProgramInput);
   }
 
   /** The kernels of all its executables, one for each name. */
@@ -131,7 +133,9 @@ export class Program extends CLObject<'program'> {
     if (failed.length === 0) return null;
     const { step } = failed[0]![1];
     const log = [...new Set(failed.map(([device]) => this.on(device).log))].join('\n');
-    return Object.assign(new CLError(failureOfStep[step], `the program did not ${step}: see its log`), { log });
+    return Object.assign(new CLError(failureOfStep[step], `the program did not ${step}: see its log`), {
+      log,
+    });
   }
 }
 

@@ -45,7 +45,12 @@ const givenNouns = {
 };
 
 /** @param object The object behind the argument, if any. */
-export function validateArgument(kernel: Kernel, index: number, argument: KernelArgument, object: CLObject | null): void {
+export function validateArgument(
+  kernel: Kernel,
+  index: number,
+  argument: KernelArgument,
+  object: CLObject | null,
+): void {
   const parameter = kernel.signature.parameters[index]!;
   if (parameter.kind !== 'unknown') requireKind(kernel, index, parameter.kind, argument);
   if (argument.kind === 'value') requireValueSize(kernel, index, parameter, argument.bytes.length);
@@ -53,7 +58,12 @@ export function validateArgument(kernel: Kernel, index: number, argument: Kernel
     throw argumentError(kernel, index, 'CL_INVALID_ARG_SIZE', 'cannot have 0 bytes of local memory');
   } else if (argument.kind === 'memory') requireMemory(kernel, index, parameter, object as MemObject | null);
   else if (argument.kind === 'queue' && !(object as Queue).onDevice) {
-    throw argumentError(kernel, index, 'CL_INVALID_DEVICE_QUEUE', 'takes a queue on the device, not one on the host');
+    throw argumentError(
+      kernel,
+      index,
+      'CL_INVALID_DEVICE_QUEUE',
+      'takes a queue on the device, not one on the host',
+    );
   }
   if (object && (object as MemObject).context !== kernel.context) {
     throw argumentError(kernel, index, 'CL_INVALID_CONTEXT', 'is given an object of another context');
@@ -63,7 +73,12 @@ export function validateArgument(kernel: Kernel, index: number, argument: Kernel
   }
 }
 
-function requireKind(kernel: Kernel, index: number, kind: keyof typeof expectations, argument: KernelArgument): void {
+function requireKind(
+  kernel: Kernel,
+  index: number,
+  kind: keyof typeof expectations,
+  argument: KernelArgument,
+): void {
   const { takes, noun, status } = expectations[kind];
   if (argument.kind === takes || (argument.kind === 'svm' && kind === 'buffer')) return;
   const complaint = `takes ${noun}, but is given ${givenNouns[argument.kind]}`;
@@ -85,12 +100,22 @@ function requireValueSize(kernel: Kernel, index: number, { layout }: KernelParam
   throw argumentError(kernel, index, 'CL_INVALID_ARG_SIZE', complaint);
 }
 
-function requireMemory(kernel: Kernel, index: number, parameter: KernelParameter, memory: MemObject | null): void {
+function requireMemory(
+  kernel: Kernel,
+  index: number,
+  parameter: KernelParameter,
+  memory: MemObject | null,
+): void {
   const { kind, access, imageType } = parameter;
   if (kind === 'unknown' || (kind === 'buffer' && !memory)) return;
   if (!memory || kindOfMemory(memory) !== kind) {
     const given = memory ? expectations[kindOfMemory(memory)].noun : 'null';
-    throw argumentError(kernel, index, 'CL_INVALID_MEM_OBJECT', `takes ${expectations[kind].noun}, but is given ${given}`);
+    throw argumentError(
+      kernel,
+      index,
+      'CL_INVALID_MEM_OBJECT',
+      `takes ${expectations[kind].noun}, but is given ${given}`,
+    );
   }
   if (kind !== 'image') return;
   if (imageType !== undefined && imageType !== memory.type) {
@@ -100,7 +125,12 @@ function requireMemory(kernel: Kernel, index: number, parameter: KernelParameter
     throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', 'is read, but the image is CL_MEM_WRITE_ONLY');
   }
   if (access !== 'read_only' && memory.flags & CL.MEM_READ_ONLY) {
-    throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', 'is written, but the image is CL_MEM_READ_ONLY');
+    throw argumentError(
+      kernel,
+      index,
+      'CL_INVALID_ARG_VALUE',
+      'is written, but the image is CL_MEM_READ_ONLY',
+    );
   }
 }
 

@@ -15,7 +15,10 @@ export function requireKernelNamed(program: Program, name: string): KernelSignat
   if (!signature) {
     const names = signatures.map((kernel) => kernel.name).sort();
     const shown = names.length > NAMES_SHOWN ? [...names.slice(0, NAMES_SHOWN), '...'] : names;
-    throw new CLError('CL_INVALID_KERNEL_NAME', `program has no kernel "${name}"; it has [${shown.join(', ')}]`);
+    throw new CLError(
+      'CL_INVALID_KERNEL_NAME',
+      `program has no kernel "${name}"; it has [${shown.join(', ')}]`,
+    );
   }
   if (isDefinedAlike(program, signature)) return signature;
   throw new CLError('CL_INVALID_KERNEL_DEFINITION', `kernel "${name}" is not defined alike on all devices`);
@@ -39,12 +42,18 @@ export function requireParameter(kernel: Kernel, index: number): KernelParameter
   const { name, parameters } = kernel.signature;
   const parameter = parameters[index];
   if (parameter) return parameter;
-  throw new CLError('CL_INVALID_ARG_INDEX', `index is ${index}, but kernel ${name} has ${parameters.length} parameters`);
+  throw new CLError(
+    'CL_INVALID_ARG_INDEX',
+    `index is ${index}, but kernel ${name} has ${parameters.length} parameters`,
+  );
 }
 
 export function requireKnownParameter(parameter: KernelParameter): void {
   if (parameter.kind !== 'unknown') return;
-  throw new CLError('CL_KERNEL_ARG_INFO_NOT_AVAILABLE', 'the driver tells nothing of the parameters of this kernel');
+  throw new CLError(
+    'CL_KERNEL_ARG_INFO_NOT_AVAILABLE',
+    'the driver tells nothing of the parameters of this kernel',
+  );
 }
 
 /** The device that a query about a kernel means. NULL serves where there is no choice. */
@@ -59,14 +68,22 @@ export function requireKernelDevice(kernel: Kernel, device: Device | null): [Dev
   throw new CLError('CL_INVALID_DEVICE', 'the kernel has not been built for this device');
 }
 
-export function validateSubGroupQuery(device: Device, param: number, input: readonly number[], length: number): void {
+export function validateSubGroupQuery(
+  device: Device,
+  param: number,
+  input: readonly number[],
+  length: number,
+): void {
   if (device.info.DEVICE_MAX_NUM_SUB_GROUPS === 0) {
     throw new CLError('CL_INVALID_OPERATION', 'the device does not support sub-groups');
   }
   if (param === CL.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT) {
     requireLength('input', input.length, 1);
     requireLength('the result', length, 3);
-  } else if (param === CL.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE || param === CL.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE) {
+  } else if (
+    param === CL.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE ||
+    param === CL.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
+  ) {
     requireLength('input', input.length, 3);
   }
 }

@@ -20,7 +20,10 @@ export interface NDRange {
 export function requireBuiltFor(kernel: Kernel, device: Device): BackendKernel {
   const backend = kernel.backends.get(device);
   if (backend) return backend;
-  throw new CLError('CL_INVALID_PROGRAM_EXECUTABLE', "the kernel's program has not been built for the queue's device");
+  throw new CLError(
+    'CL_INVALID_PROGRAM_EXECUTABLE',
+    "the kernel's program has not been built for the queue's device",
+  );
 }
 
 export function requireDimensions(dimensions: number): void {
@@ -49,7 +52,11 @@ export function validateBindings(kernel: Kernel, device: Device, backend: Backen
   }
   if (objects.length > values.length + 1) validateIndirectSvm(device, objects.slice(values.length + 1));
   if (usesImages) validateImageCounts(kernel, device);
-  requireResource(kernel.localMemorySize(backend), device.info.DEVICE_LOCAL_MEM_SIZE, 'bytes of local memory');
+  requireResource(
+    kernel.localMemorySize(backend),
+    device.info.DEVICE_LOCAL_MEM_SIZE,
+    'bytes of local memory',
+  );
 }
 
 function requireSvm(device: Device): void {
@@ -60,11 +67,15 @@ function requireSvm(device: Device): void {
 function validateIndirectSvm(device: Device, allocations: readonly CLObject[]): void {
   requireSvm(device);
   if (!allocations.some((allocation) => allocation.destroyed)) return;
-  throw new CLError('CL_INVALID_KERNEL_ARGS', 'an SVM allocation in CL_KERNEL_EXEC_INFO_SVM_PTRS has been freed');
+  throw new CLError(
+    'CL_INVALID_KERNEL_ARGS',
+    'an SVM allocation in CL_KERNEL_EXEC_INFO_SVM_PTRS has been freed',
+  );
 }
 
 function validateImageCounts({ signature: { parameters } }: Kernel, { info }: Device): void {
-  const images = (access: string) => parameters.filter((each) => each.kind === 'image' && each.access === access).length;
+  const images = (access: string) =>
+    parameters.filter((each) => each.kind === 'image' && each.access === access).length;
   const samplers = parameters.filter((each) => each.kind === 'sampler').length;
   requireResource(images('read_only'), info.DEVICE_MAX_READ_IMAGE_ARGS, 'read-only images');
   requireResource(images('write_only'), info.DEVICE_MAX_WRITE_IMAGE_ARGS, 'write-only images');
@@ -73,7 +84,10 @@ function validateImageCounts({ signature: { parameters } }: Kernel, { info }: De
 
 function requireResource(needed: number, available: number, what: string): void {
   if (needed <= available) return;
-  throw new CLError('CL_OUT_OF_RESOURCES', `the kernel needs ${needed} ${what}, but the device has ${available}`);
+  throw new CLError(
+    'CL_OUT_OF_RESOURCES',
+    `the kernel needs ${needed} ${what}, but the device has ${available}`,
+  );
 }
 
 /** @param range With the kernel's required local size already standing in for a null one. */
@@ -86,7 +100,10 @@ export function validateRange(kernel: Kernel, device: Device, backend: BackendKe
       throw new CLError('CL_INVALID_GLOBAL_WORK_SIZE', `global[${at}] is 0 or null, which needs OpenCL 2.1`);
     }
     if (size > largest) {
-      throw new CLError('CL_INVALID_GLOBAL_WORK_SIZE', `global[${at}] is ${size}, but the limit is ${largest}`);
+      throw new CLError(
+        'CL_INVALID_GLOBAL_WORK_SIZE',
+        `global[${at}] is ${size}, but the limit is ${largest}`,
+      );
     }
     if (offset[at]! > largest - size) {
       throw new CLError(
@@ -96,12 +113,21 @@ export function validateRange(kernel: Kernel, device: Device, backend: BackendKe
     }
   }
   if (volumeOf(global) > Number.MAX_SAFE_INTEGER) {
-    throw new CLError('CL_INVALID_GLOBAL_WORK_SIZE', `global is ${show(global, range)}: more than 2^53 work-items`);
+    throw new CLError(
+      'CL_INVALID_GLOBAL_WORK_SIZE',
+      `global is ${show(global, range)}: more than 2^53 work-items`,
+    );
   }
   if (local) validateGroup(kernel, device, backend, range, local);
 }
 
-function validateGroup(kernel: Kernel, device: Device, backend: BackendKernel, range: NDRange, local: Size3): void {
+function validateGroup(
+  kernel: Kernel,
+  device: Device,
+  backend: BackendKernel,
+  range: NDRange,
+  local: Size3,
+): void {
   const { requiredGroupSize: required, uniformWorkGroups } = kernel.signature;
   const { global, dimensions } = range;
   if (required && (local[0] !== required[0] || local[1] !== required[1] || local[2] !== required[2])) {
@@ -120,7 +146,10 @@ function validateGroup(kernel: Kernel, device: Device, backend: BackendKernel, r
   for (let at = 0; at < dimensions; at++) {
     const limit = device.info.DEVICE_MAX_WORK_ITEM_SIZES[at]!;
     if (local[at]! > limit) {
-      throw new CLError('CL_INVALID_WORK_ITEM_SIZE', `local[${at}] is ${local[at]}, but the limit is ${limit}`);
+      throw new CLError(
+        'CL_INVALID_WORK_ITEM_SIZE',
+        `local[${at}] is ${local[at]}, but the limit is ${limit}`,
+      );
     }
   }
 }

@@ -13,7 +13,10 @@ export function validateTimers(device: Device): void {
 export function validatePartition(device: Device, properties: readonly number[]): number[] {
   const [scheme = 0, value = 0, next = 0] = properties;
   if (scheme === 0 || !device.info.DEVICE_PARTITION_PROPERTIES.includes(scheme)) {
-    throw new CLError('CL_INVALID_VALUE', `the device cannot be partitioned by the scheme 0x${scheme.toString(16)}`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `the device cannot be partitioned by the scheme 0x${scheme.toString(16)}`,
+    );
   }
   if (scheme === CL.DEVICE_PARTITION_BY_COUNTS) {
     const end = [...properties, 0].indexOf(0);
@@ -42,13 +45,16 @@ function validateCounts(device: Device, counts: readonly number[]): void {
   const refuse = (reason: string) => new CLError('CL_INVALID_DEVICE_PARTITION_COUNT', reason);
   const total = counts.reduce((sum, count) => sum + count, 0);
   if (counts.length === 0) throw new CLError('CL_INVALID_VALUE', 'properties holds no counts');
-  if (counts.length > most) throw refuse(`${counts.length} sub-devices are asked for, but the limit is ${most}`);
+  if (counts.length > most)
+    throw refuse(`${counts.length} sub-devices are asked for, but the limit is ${most}`);
   if (counts.some((count) => count < 0)) throw refuse('a count of compute units is negative');
-  if (total > available) throw refuse(`${total} compute units are asked for, but the device has ${available}`);
+  if (total > available)
+    throw refuse(`${total} compute units are asked for, but the device has ${available}`);
 }
 
 function validateAffinityDomain(device: Device, domain: number): void {
-  const isOneBit = domain > 0 && domain <= CL.DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE && !(domain & (domain - 1));
+  const isOneBit =
+    domain > 0 && domain <= CL.DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE && !(domain & (domain - 1));
   if (isOneBit && domain & device.info.DEVICE_PARTITION_AFFINITY_DOMAIN) return;
   throw new CLError('CL_INVALID_VALUE', `the device cannot be partitioned by the affinity domain ${domain}`);
 }

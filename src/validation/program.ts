@@ -25,7 +25,10 @@ export function validateCompile(program: Program, devices: readonly Device[]): v
 /** @returns The source text of each header by its name. The first of a name counts. */
 export function validateHeaders(headers: readonly Program[], names: readonly string[]): Map<string, string> {
   if (headers.length !== names.length) {
-    throw new CLError('CL_INVALID_VALUE', `there are ${headers.length} headers, but ${names.length} names for them`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `there are ${headers.length} headers, but ${names.length} names for them`,
+    );
   }
   const texts = new Map<string, string>();
   for (const [at, { origin }] of headers.entries()) {
@@ -36,7 +39,10 @@ export function validateHeaders(headers: readonly Program[], names: readonly str
 }
 
 /** @returns What to link on each device. A device for which no input was compiled is left out. */
-export function validateLink(devices: readonly Device[], inputs: readonly Program[]): Map<Device, BackendProgram[]> {
+export function validateLink(
+  devices: readonly Device[],
+  inputs: readonly Program[],
+): Map<Device, BackendProgram[]> {
   const linked = new Map<Device, BackendProgram[]>();
   for (const device of devices) {
     if (!device.info.DEVICE_LINKER_AVAILABLE) {
@@ -52,14 +58,19 @@ export function validateLink(devices: readonly Device[], inputs: readonly Progra
 }
 
 function notLinkable(at: number): CLError {
-  return new CLError('CL_INVALID_OPERATION', `programs[${at}] is not a compiled object or a library for the device`);
+  return new CLError(
+    'CL_INVALID_OPERATION',
+    `programs[${at}] is not a compiled object or a library for the device`,
+  );
 }
 
 function linkablePart(input: Program, name: string, device: Device): BackendProgram | null {
   if (!input.devices.includes(device)) return null;
   requireIdle(input, name, [device]);
   const { backend, binaryType } = input.on(device);
-  return binaryType & (CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT | CL.PROGRAM_BINARY_TYPE_LIBRARY) ? backend : null;
+  return binaryType & (CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT | CL.PROGRAM_BINARY_TYPE_LIBRARY)
+    ? backend
+    : null;
 }
 
 export function requireCompiler(devices: readonly Device[]): void {
@@ -75,15 +86,20 @@ function requireIdle(program: Program, name: string, devices: readonly Device[])
 
 function requireNoKernels(program: Program): void {
   const { count } = program.kernels;
-  if (count > 0) throw new CLError('CL_INVALID_OPERATION', `program still has ${count} kernel objects: release them`);
+  if (count > 0)
+    throw new CLError('CL_INVALID_OPERATION', `program still has ${count} kernel objects: release them`);
 }
 
 /** @returns The names that each device has. A device with none of them is left out. */
-export function validateBuiltInKernels(devices: readonly Device[], names: readonly string[]): Map<Device, string[]> {
+export function validateBuiltInKernels(
+  devices: readonly Device[],
+  names: readonly string[],
+): Map<Device, string[]> {
   const offers = (device: Device, name: string) =>
     name !== '' && device.info.DEVICE_BUILT_IN_KERNELS.split(';').some((known) => known.trim() === name);
   const unknown = names.find((name) => !devices.some((device) => offers(device, name)));
-  if (unknown !== undefined) throw new CLError('CL_INVALID_VALUE', `no device has a built-in kernel "${unknown}"`);
+  if (unknown !== undefined)
+    throw new CLError('CL_INVALID_VALUE', `no device has a built-in kernel "${unknown}"`);
   const shares = devices.map((device) => [device, names.filter((name) => offers(device, name))] as const);
   return new Map(shares.filter(([, share]) => share.length > 0));
 }

@@ -20,11 +20,13 @@ export function validateQueueProperties(device: Device, properties: number, size
 }
 
 function validateDeviceQueue(device: Device, properties: number, size: number | null): void {
-  const { DEVICE_QUEUE_ON_DEVICE_PROPERTIES: supported, DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: largest } = device.info;
+  const { DEVICE_QUEUE_ON_DEVICE_PROPERTIES: supported, DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: largest } =
+    device.info;
   if (!(properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
     throw new CLError('CL_INVALID_VALUE', 'CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE');
   }
-  if (supported === 0) throw new CLError('CL_INVALID_QUEUE_PROPERTIES', 'the device has no queues of its own');
+  if (supported === 0)
+    throw new CLError('CL_INVALID_QUEUE_PROPERTIES', 'the device has no queues of its own');
   requireSupportedBits(properties & HOST_QUEUE_BITS, supported);
   if (size !== null && size > largest) {
     throw new CLError('CL_INVALID_VALUE', `CL_QUEUE_SIZE is ${size}, but the limit is ${largest}`);

@@ -4,7 +4,14 @@ import { CLError } from '../common/error';
 const MAGIC = 0x07230203;
 const HEADER_WORDS = 5;
 const SPEC_ID_DECORATION = 1;
-const Op = { typeBool: 20, typeInt: 21, typeFloat: 22, firstSpecConstant: 48, lastSpecConstant: 50, decorate: 71 };
+const Op = {
+  typeBool: 20,
+  typeInt: 21,
+  typeFloat: 22,
+  firstSpecConstant: 48,
+  lastSpecConstant: 50,
+  decorate: 71,
+};
 
 /** Each instruction as its opcode and its first three operands. */
 function* instructionsOf(il: Uint8Array): Generator<number[]> {
@@ -30,7 +37,8 @@ export function validateSpirv(il: Uint8Array): Map<number, number> {
     if (opcode === Op.decorate && second === SPEC_ID_DECORATION) targets.set(third, first);
     else if (opcode === Op.typeBool) sizes.set(first, 1);
     else if (opcode === Op.typeInt || opcode === Op.typeFloat) sizes.set(first, second! / 8);
-    else if (opcode! >= Op.firstSpecConstant && opcode! <= Op.lastSpecConstant) sizes.set(second, sizes.get(first));
+    else if (opcode! >= Op.firstSpecConstant && opcode! <= Op.lastSpecConstant)
+      sizes.set(second, sizes.get(first));
   }
   const known = [...targets].filter(([, target]) => sizes.get(target));
   return new Map(known.map(([id, target]) => [id!, sizes.get(target)!]));
@@ -40,5 +48,8 @@ export function validateSpecialisation(il: Uint8Array, id: number, size: number)
   const expected = validateSpirv(il).get(id);
   if (!expected) throw new CLError('CL_INVALID_SPEC_ID', `the module has no specialisation constant ${id}`);
   if (size === expected) return;
-  throw new CLError('CL_INVALID_VALUE', `specialisation constant ${id} takes ${expected} bytes, but value has ${size}`);
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    `specialisation constant ${id} takes ${expected} bytes, but value has ${size}`,
+  );
 }

@@ -1,13 +1,13 @@
 /** Decoders from handles to the objects behind them. */
 import { CLError } from '../../common/error';
 import type { Context } from '../../objects/context';
+import { Device } from '../../objects/device';
 import { Event } from '../../objects/event';
 import { type EventHandle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
 import { Queue } from '../../objects/queue';
-import type { ErrorName } from '../../spec/errors';
 import { CL } from '../../spec/constants';
-import { Device } from '../../objects/device';
+import type { ErrorName } from '../../spec/errors';
 import { requireDeviceOf, requireSameContext } from '../../validation/common';
 import { ArgumentTypeError, withArticle } from './argument-error';
 import { decodeArray, decodeFlags, decodeList, isNull, type Nullable } from './values';
@@ -54,17 +54,27 @@ export function releaseHandle<T extends CLObject>(value: unknown, type: ObjectCl
 }
 
 /** NULL counts as empty. */
-export function decodeDevicesOf(owner: { readonly devices: readonly Device[] }, ownerName: string, value: unknown): Device[] {
+export function decodeDevicesOf(
+  owner: { readonly devices: readonly Device[] },
+  ownerName: string,
+  value: unknown,
+): Device[] {
   const devices = decodeHandles(value, Device, 'devices');
   for (const device of devices) requireDeviceOf(owner, ownerName, device);
   return devices;
 }
 
-const DEVICE_TYPES = CL.DEVICE_TYPE_DEFAULT | CL.DEVICE_TYPE_CPU | CL.DEVICE_TYPE_GPU | CL.DEVICE_TYPE_ACCELERATOR | CL.DEVICE_TYPE_CUSTOM;
+const DEVICE_TYPES =
+  CL.DEVICE_TYPE_DEFAULT |
+  CL.DEVICE_TYPE_CPU |
+  CL.DEVICE_TYPE_GPU |
+  CL.DEVICE_TYPE_ACCELERATOR |
+  CL.DEVICE_TYPE_CUSTOM;
 
 export function decodeDeviceType(value: unknown): number {
   // JavaScript's bit operators turn CL_DEVICE_TYPE_ALL into -1.
-  if (value === CL.DEVICE_TYPE_ALL || value === BigInt(CL.DEVICE_TYPE_ALL) || value === -1) return CL.DEVICE_TYPE_ALL;
+  if (value === CL.DEVICE_TYPE_ALL || value === BigInt(CL.DEVICE_TYPE_ALL) || value === -1)
+    return CL.DEVICE_TYPE_ALL;
   const type = decodeFlags(value, 'type', DEVICE_TYPES, 'CL_INVALID_DEVICE_TYPE');
   if (type === 0) throw new CLError('CL_INVALID_DEVICE_TYPE', 'type names no type of device');
   return type;

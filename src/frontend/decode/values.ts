@@ -45,7 +45,8 @@ export function decodeInteger(value: unknown, name: string): number {
 
 /** A `cl_bool` where C allows only CL_TRUE and CL_FALSE. */
 export function decodeBool(value: unknown, name: string, status: ErrorName = 'CL_INVALID_VALUE'): boolean {
-  if (typeof value === 'boolean' || value === 0 || value === 1 || value === 0n || value === 1n) return Boolean(value);
+  if (typeof value === 'boolean' || value === 0 || value === 1 || value === 0n || value === 1n)
+    return Boolean(value);
   throw new CLError(status, `${name} must be true, false, 1 or 0, but is ${describe(value)}`);
 }
 

@@ -9,7 +9,13 @@ import type { ErrorName } from '../../spec/errors';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { validateBuild, validateCompile, validateHeaders, validateLink } from '../../validation/program';
 import { decodeDevicesOf, decodeHandle, decodeHandles } from '../decode/handles';
-import { decodeArray, decodeList, decodeOptionalCallback, decodeString, type Nullable } from '../decode/values';
+import {
+  decodeArray,
+  decodeList,
+  decodeOptionalCallback,
+  decodeString,
+  type Nullable,
+} from '../decode/values';
 import { LinkFailure } from '../program-failures';
 
 /** NULL or empty means all. */
@@ -67,7 +73,12 @@ export function compileProgram<Data>(
   decodeOptionalCallback(callback, userData);
   validateCompile(target, members);
   const failure = target.run(
-    jobsFor(members, (device) => ({ step: 'compile', options: text, input: target.inputFor(device), headers: sources })),
+    jobsFor(members, (device) => ({
+      step: 'compile',
+      options: text,
+      input: target.inputFor(device),
+      headers: sources,
+    })),
   );
   notify(target, callback, userData);
   if (failure) throw failure;
@@ -89,7 +100,11 @@ export function linkProgram<Data>(
   requireNotEmpty(inputs, 'programs');
   decodeOptionalCallback(callback, userData);
   const parts = validateLink(members, inputs);
-  const jobs = jobsFor([...parts.keys()], (device) => ({ step: 'link', options: text, inputs: parts.get(device)! }));
+  const jobs = jobsFor([...parts.keys()], (device) => ({
+    step: 'link',
+    options: text,
+    inputs: parts.get(device)!,
+  }));
   const linked = new Program(owner, members, { kind: 'link' });
   linked.initialise(() => {
     const failure = linked.run(jobs);

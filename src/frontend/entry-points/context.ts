@@ -50,10 +50,13 @@ export function createContextFromType(
   const { platform, list } = decodeContextProperties(properties);
   const wanted = decodeDeviceType(type);
   decodeOptionalCallback(callback, userData);
-  const owner = (platform ? [platform] : allPlatforms()).find((each) => each.devicesOfType(wanted).length > 0);
+  const owner = (platform ? [platform] : allPlatforms()).find(
+    (each) => each.devicesOfType(wanted).length > 0,
+  );
   if (!owner) throw new CLError('CL_DEVICE_NOT_FOUND', `there is no device of type 0x${wanted.toString(16)}`);
   const members = owner.devicesOfType(wanted).filter((device) => device.info.DEVICE_AVAILABLE);
-  if (members.length === 0) throw new CLError('CL_DEVICE_NOT_AVAILABLE', 'no device of this type is available');
+  if (members.length === 0)
+    throw new CLError('CL_DEVICE_NOT_AVAILABLE', 'no device of this type is available');
   return new Context(owner, members, list).handle;
 }
 

@@ -8,10 +8,18 @@
  */
 
 export * from './buffer-commands';
+export * from './build';
+export * from './context';
 export * from './event';
+export * from './gl-sharing';
 export * from './image';
 export * from './image-commands';
+export * from './kernel';
+export * from './launch';
 export * from './map';
 export * from './memory';
+export * from './platform';
+export * from './program';
+export * from './queue';
 export * from './sampler';
 export * from './svm';

@@ -90,11 +90,20 @@ export function setKernelArgSVMPointer(kernel: KernelHandle, index: number, svm:
   }
   const name = nameOfArgument(target, at);
   const status = 'CL_INVALID_ARG_VALUE';
-  const { allocation, pointer } = requireSvmPointer(target.context, decodeHostData(svm, name, status), name, status);
+  const { allocation, pointer } = requireSvmPointer(
+    target.context,
+    decodeHostData(svm, name, status),
+    name,
+    status,
+  );
   bindArgument(target, at, { kind: 'svm', pointer }, allocation);
 }
 
-export function setKernelExecInfo(kernel: KernelHandle, param: number, value: Nullable<readonly HostData[]> | Bool): void {
+export function setKernelExecInfo(
+  kernel: KernelHandle,
+  param: number,
+  value: Nullable<readonly HostData[]> | Bool,
+): void {
   const target = decodeHandle(kernel, Kernel, 'kernel');
   const { context } = target;
   const name = decodeUint(param, 'param');
@@ -103,13 +112,18 @@ export function setKernelExecInfo(kernel: KernelHandle, param: number, value: Nu
   }
   requireSupport(context, 'SVM', supportsSvm);
   if (name === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
-    const found = decodeList(value, 'value', (item, at) => requireSvmPointer(context, decodeHostData(item, at), at));
+    const found = decodeList(value, 'value', (item, at) =>
+      requireSvmPointer(context, decodeHostData(item, at), at),
+    );
     target.setIndirectSvm(
       found.map(({ pointer }) => pointer),
       found.map(({ allocation }) => allocation),
     );
   } else if (decodeBool(value, 'value')) {
-    throw new CLError('CL_INVALID_OPERATION', 'fine-grained system SVM is unsupported: JavaScript memory can move');
+    throw new CLError(
+      'CL_INVALID_OPERATION',
+      'fine-grained system SVM is unsupported: JavaScript memory can move',
+    );
   }
 }
 
@@ -122,10 +136,19 @@ export function getKernelInfo(kernel: KernelHandle, param: number): Info<typeof 
   return queryInfo(kernelInfo, subject, decodeUint(param, 'param'), subject.context.platform.version);
 }
 
-export function getKernelArgInfo(kernel: KernelHandle, index: number, param: number): Info<typeof argumentInfo> {
+export function getKernelArgInfo(
+  kernel: KernelHandle,
+  index: number,
+  param: number,
+): Info<typeof argumentInfo> {
   const subject = decodeHandle(kernel, Kernel, 'kernel');
   const parameter = requireParameter(subject, decodeUint(index, 'index', 'CL_INVALID_ARG_INDEX'));
-  const info = queryInfo(argumentInfo, parameter, decodeUint(param, 'param'), subject.context.platform.version);
+  const info = queryInfo(
+    argumentInfo,
+    parameter,
+    decodeUint(param, 'param'),
+    subject.context.platform.version,
+  );
   requireKnownParameter(parameter);
   return info;
 }

@@ -3,7 +3,13 @@ import type { KernelHandle, QueueHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
 import type { NDRange } from '../../validation/launch';
-import { decodeHandle, decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
+import {
+  decodeHandle,
+  decodeHostQueue,
+  decodeWaitList,
+  type Enqueued,
+  type WaitList,
+} from '../decode/handles';
 import type { Bool, Nullable, Size } from '../decode/values';
 import { decodeRange, launchWork } from '../launch-work';
 
@@ -26,7 +32,12 @@ export function enqueueNDRangeKernel(
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
 }
 
-export function enqueueTask(queue: QueueHandle, kernel: KernelHandle, waitList?: WaitList, wantEvent?: Bool): Enqueued {
+export function enqueueTask(
+  queue: QueueHandle,
+  kernel: KernelHandle,
+  waitList?: WaitList,
+  wantEvent?: Bool,
+): Enqueued {
   const target = decodeHostQueue(queue);
   const work = launchWork(CL.COMMAND_TASK, target, decodeHandle(kernel, Kernel, 'kernel'), oneItem);
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);

@@ -7,7 +7,14 @@ import { allPlatforms, Platform } from '../../objects/platform';
 import { CL } from '../../spec/constants';
 import { validatePartition, validateTimers } from '../../validation/platform';
 import { decodeDeviceType, decodeHandle, releaseHandle } from '../decode/handles';
-import { decodeArray, decodeInteger, decodeList, decodeString, decodeUint, type Flags } from '../decode/values';
+import {
+  decodeArray,
+  decodeInteger,
+  decodeList,
+  decodeString,
+  decodeUint,
+  type Flags,
+} from '../decode/values';
 
 export function getPlatformIDs(): PlatformHandle[] {
   return allPlatforms().map((platform) => platform.handle);
@@ -55,7 +62,10 @@ export function releaseDevice(device: DeviceHandle): void {
 }
 
 /** Both in nanoseconds. */
-export function getDeviceAndHostTimer(device: DeviceHandle): { deviceTimestamp: bigint; hostTimestamp: bigint } {
+export function getDeviceAndHostTimer(device: DeviceHandle): {
+  deviceTimestamp: bigint;
+  hostTimestamp: bigint;
+} {
   const subject = decodeHandle(device, Device, 'device');
   validateTimers(subject);
   const timers = subject.backend.timers!();

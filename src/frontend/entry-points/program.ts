@@ -35,7 +35,8 @@ export function createProgramWithIL(context: ContextHandle, il: HostData): Progr
   requireSupport(owner, 'programs in an intermediate language', supportsIl);
   const bytes = decodeHostData(il, 'il').slice();
   validateSpirv(bytes);
-  return new Program(owner, owner.devices.filter(supportsIl), { kind: 'il', bytes, constants: new Map() }).handle;
+  return new Program(owner, owner.devices.filter(supportsIl), { kind: 'il', bytes, constants: new Map() })
+    .handle;
 }
 
 export function setProgramSpecializationConstant(program: ProgramHandle, id: number, value: HostData): void {
@@ -59,11 +60,17 @@ export function createProgramWithBinary(
   const owner = decodeHandle(context, Context, 'context');
   const members = decodeDevicesOf(owner, 'the context', decodeArray(devices, 'devices'));
   requireNotEmpty(members, 'devices');
-  const copies = isNull(binaries) ? decodeBinaries(sizesOrBinaries, null) : decodeBinaries(binaries, sizesOrBinaries);
+  const copies = isNull(binaries)
+    ? decodeBinaries(sizesOrBinaries, null)
+    : decodeBinaries(binaries, sizesOrBinaries);
   if (copies.length !== members.length) {
-    throw new CLError('CL_INVALID_VALUE', `there are ${members.length} devices, but ${copies.length} binaries`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `there are ${members.length} devices, but ${copies.length} binaries`,
+    );
   }
-  if (new Set(members).size < members.length) throw new CLError('CL_INVALID_DEVICE', 'devices names a device twice');
+  if (new Set(members).size < members.length)
+    throw new CLError('CL_INVALID_DEVICE', 'devices names a device twice');
   const byDevice = new Map(members.map((device, at) => [device, copies[at]!]));
   const program = new Program(owner, members, { kind: 'binary', binaries: byDevice });
   return program.initialise(() => loadBinaries(program, byDevice)).handle;
@@ -78,7 +85,10 @@ function decodeBinaries(binaries: unknown, sizes: unknown): Uint8Array[] {
   return whole.map((bytes, at) => {
     const size = lengths[at]!;
     if (size > 0 && size <= bytes.length) return bytes.slice(0, size);
-    throw new CLError('CL_INVALID_VALUE', `binaries[${at}] has ${bytes.length} bytes, and its size is ${size}`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `binaries[${at}] has ${bytes.length} bytes, and its size is ${size}`,
+    );
   });
 }
 
@@ -151,5 +161,10 @@ export function getProgramBuildInfo(
   const subject = decodeHandle(program, Program, 'program');
   const member = decodeHandle(device, Device, 'device');
   requireDeviceOf(subject, 'the program', member);
-  return queryInfo(buildInfo, subject.on(member), decodeUint(param, 'param'), subject.context.platform.version);
+  return queryInfo(
+    buildInfo,
+    subject.on(member),
+    decodeUint(param, 'param'),
+    subject.context.platform.version,
+  );
 }

@@ -15,9 +15,20 @@ import {
   validateQueueProperties,
 } from '../../validation/queue';
 import { decodeHandle, decodeHostQueue, releaseHandle } from '../decode/handles';
-import { type Bool, decodeFlags, decodeProperties, decodeUint, type Flags, type Nullable } from '../decode/values';
+import {
+  type Bool,
+  decodeFlags,
+  decodeProperties,
+  decodeUint,
+  type Flags,
+  type Nullable,
+} from '../decode/values';
 
-export function createCommandQueue(context: ContextHandle, device: DeviceHandle, properties?: Flags): QueueHandle {
+export function createCommandQueue(
+  context: ContextHandle,
+  device: DeviceHandle,
+  properties?: Flags,
+): QueueHandle {
   const [owner, member] = decodeMember(context, device);
   const bits = decodeFlags(properties, 'properties', HOST_QUEUE_BITS);
   validateQueueProperties(member, bits, null);
@@ -59,7 +70,11 @@ function decodeMember(context: unknown, device: unknown): [Context, Device] {
   return [owner, member];
 }
 
-export function setDefaultDeviceCommandQueue(context: ContextHandle, device: DeviceHandle, queue: QueueHandle): void {
+export function setDefaultDeviceCommandQueue(
+  context: ContextHandle,
+  device: DeviceHandle,
+  queue: QueueHandle,
+): void {
   const [owner, member] = decodeMember(context, device);
   requireReplaceableDefaultQueue(member);
   const chosen = decodeHandle(queue, Queue, 'queue');

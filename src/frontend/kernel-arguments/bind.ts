@@ -17,7 +17,12 @@ export function decodeArgumentIndex(kernel: Kernel, index: unknown): number {
   return at;
 }
 
-export function bindArgument(kernel: Kernel, index: number, argument: KernelArgument, object: CLObject | null): void {
+export function bindArgument(
+  kernel: Kernel,
+  index: number,
+  argument: KernelArgument,
+  object: CLObject | null,
+): void {
   validateArgument(kernel, index, argument, object);
   kernel.setArgument(index, argument, object);
 }
@@ -27,7 +32,10 @@ export function bindMemory(kernel: Kernel, index: number, value: unknown): void 
   const object = objectOfHandle(value);
   // Naming the argument builds a string, so only a refusal does it.
   const isLive = object?.kind === MemObject.kind && object.usable;
-  const memory = isLive || value === null ? (object as MemObject | undefined) : decodeHandle(value, MemObject, nameOfArgument(kernel, index));
+  const memory =
+    isLive || value === null
+      ? (object as MemObject | undefined)
+      : decodeHandle(value, MemObject, nameOfArgument(kernel, index));
   bindArgument(kernel, index, { kind: 'memory', memory: memory?.backend ?? null }, memory ?? null);
 }
 
@@ -44,7 +52,8 @@ export function bindQueue(kernel: Kernel, index: number, value: unknown): void {
 /** Goes by the kind that the parameter takes, or else by that of the handle. */
 export function bindHandle(kernel: Kernel, index: number, value: unknown): void {
   const { kind } = kernel.signature.parameters[index]!;
-  const given = kind === 'unknown' || kind === 'value' || kind === 'local' ? objectOfHandle(value) : undefined;
+  const given =
+    kind === 'unknown' || kind === 'value' || kind === 'local' ? objectOfHandle(value) : undefined;
   if (kind === 'sampler' || given instanceof Sampler) bindSampler(kernel, index, value);
   else if (kind === 'queue' || given instanceof Queue) bindQueue(kernel, index, value);
   else bindMemory(kernel, index, value);

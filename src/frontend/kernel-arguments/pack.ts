@@ -113,9 +113,12 @@ function packRecord(
 ): void {
   if (typeof value !== 'object' || value === null) throw refusal(path, 'an object or bytes', value);
   const record = value as Record<string, unknown>;
-  const covered = new Set(fields.filter(({ name }) => record[name] !== undefined).map((field) => field.offset));
+  const covered = new Set(
+    fields.filter(({ name }) => record[name] !== undefined).map((field) => field.offset),
+  );
   for (const { name, layout, offset: at } of fields) {
-    if (record[name] !== undefined || !covered.has(at)) pack(layout, record[name], bytes, offset + at, `${path}.${name}`);
+    if (record[name] !== undefined || !covered.has(at))
+      pack(layout, record[name], bytes, offset + at, `${path}.${name}`);
   }
 }
 
@@ -131,7 +134,10 @@ function requireCount(given: number, count: number, unit: string, path: string):
 }
 
 function refusal(path: string, wanted: string, value: unknown): CLError {
-  return new CLError('CL_INVALID_ARG_VALUE', `takes ${wanted}${placeOf(path)}, but is given ${describe(value)}`);
+  return new CLError(
+    'CL_INVALID_ARG_VALUE',
+    `takes ${wanted}${placeOf(path)}, but is given ${describe(value)}`,
+  );
 }
 
 function placeOf(path: string): string {

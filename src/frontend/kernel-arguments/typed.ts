@@ -3,18 +3,29 @@ import { CLError } from '../../common/error';
 import type { KernelParameter, ValueLayout } from '../../compiler/signature';
 import type { Handle } from '../../objects/handle';
 import type { Kernel } from '../../objects/kernel';
-import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
 import { requireKnownParameter } from '../../validation/kernel';
-import { decodeHostData, decodeSize, decodeString, type HostData, isHostData, isNull } from '../decode/values';
+import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
+import {
+  decodeHostData,
+  decodeSize,
+  decodeString,
+  type HostData,
+  isHostData,
+  isNull,
+} from '../decode/values';
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
 import { builtinLayouts, packValue } from './pack';
 
-export type KernelValue = number | bigint | HostData | readonly KernelValue[] | { readonly [field: string]: KernelValue };
+export type KernelValue =
+  number | bigint | HostData | readonly KernelValue[] | { readonly [field: string]: KernelValue };
 export type KernelArgumentValue = KernelValue | boolean | Handle | null;
 
 export class UnsupportedTypeError extends CLError {
   constructor(readonly type: string) {
-    super('CL_INVALID_ARG_VALUE', `type "${type}" is not a built-in type, a pointer or the type of the parameter`);
+    super(
+      'CL_INVALID_ARG_VALUE',
+      `type "${type}" is not a built-in type, a pointer or the type of the parameter`,
+    );
   }
 }
 
@@ -79,7 +90,9 @@ function setPacked(kernel: Kernel, index: number, layout: ValueLayout, value: un
   try {
     bytes = packValue(layout, value);
   } catch (error) {
-    throw error instanceof CLError ? new CLError(error.code, `${nameOfArgument(kernel, index)} ${error.reason}`) : error;
+    throw error instanceof CLError
+      ? new CLError(error.code, `${nameOfArgument(kernel, index)} ${error.reason}`)
+      : error;
   }
   bindArgument(kernel, index, { kind: 'value', bytes }, null);
 }

@@ -44,7 +44,9 @@ function messageOf(codeName: string): string {
 }
 
 export type ErrorConstants = {
-  readonly [Name in ErrorName as Name extends `CL_${infer Short}` ? Short : never]: Error & { readonly code: number };
+  readonly [Name in ErrorName as Name extends `CL_${infer Short}` ? Short : never]: Error & {
+    readonly code: number;
+  };
 };
 
 /** `cl.INVALID_VALUE` and its siblings. */
@@ -70,12 +72,18 @@ const internalFrame = /[\\/]frontend[\\/]public-call\.js/;
 /** The details are not enumerable, so that the error still equals its constant in a deep comparison. */
 export function toOpenCLError(error: CLError, entryPoint: string, wording: ErrorWording = {}): OpenCLError {
   const { code, codeName, reason, log } = error;
-  const usual = error instanceof UnsupportedTypeError ? `Unsupported OpenCL argument type: ${error.type}` : messageOf(codeName);
+  const usual =
+    error instanceof UnsupportedTypeError
+      ? `Unsupported OpenCL argument type: ${error.type}`
+      : messageOf(codeName);
   const thrown = new (wording.type ?? Error)(wording.message ?? usual);
   for (const [key, value] of Object.entries({ code, codeName, entryPoint, reason, log })) {
-    if (value !== undefined) Object.defineProperty(thrown, key, { value, writable: true, configurable: true });
+    if (value !== undefined)
+      Object.defineProperty(thrown, key, { value, writable: true, configurable: true });
   }
-  const frames = String(thrown.stack).split('\n').filter((line) => line.startsWith('    at '));
+  const frames = String(thrown.stack)
+    .split('\n')
+    .filter((line) => line.startsWith('    at '));
   const callers = frames.slice(frames.findLastIndex((frame) => internalFrame.test(frame)) + 1);
   const explanation = [`${entryPoint}: ${codeName}: ${reason}`, ...(log ? [log.trimEnd()] : [])];
   thrown.stack = [`${thrown.name}: ${thrown.message}`, ...explanation, ...callers].join('\n');

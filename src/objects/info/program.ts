@@ -14,7 +14,11 @@ export const programInfo = {
   PROGRAM_CONTEXT: { type: 'handle', since: '1.0', read: (program) => program.context },
   PROGRAM_NUM_DEVICES: { type: 'uint', since: '1.0', read: (program) => program.devices.length },
   PROGRAM_DEVICES: { type: 'handle[]', since: '1.0', read: (program) => program.devices },
-  PROGRAM_SOURCE: { type: 'string', since: '1.0', read: ({ origin }) => ('text' in origin ? origin.text : '') },
+  PROGRAM_SOURCE: {
+    type: 'string',
+    since: '1.0',
+    read: ({ origin }) => ('text' in origin ? origin.text : ''),
+  },
   PROGRAM_IL: {
     type: 'bytes',
     since: '2.1',
@@ -30,7 +34,10 @@ export const programInfo = {
   PROGRAM_KERNEL_NAMES: {
     type: 'string',
     since: '1.2',
-    read: (program) => builtKernels(program).map(({ name }) => name).join(';'),
+    read: (program) =>
+      builtKernels(program)
+        .map(({ name }) => name)
+        .join(';'),
   },
   PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: { type: 'bool', since: '2.2', read: hasGlobalObjects },
   PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: { type: 'bool', since: '2.2', read: hasGlobalObjects },
@@ -80,7 +87,11 @@ export const workGroupInfo = {
     since: '1.1',
     read: ({ backend }) => backend.limits.preferredGroupMultiple,
   },
-  KERNEL_PRIVATE_MEM_SIZE: { type: 'ulong', since: '1.1', read: ({ backend }) => backend.limits.privateMemorySize },
+  KERNEL_PRIVATE_MEM_SIZE: {
+    type: 'ulong',
+    since: '1.1',
+    read: ({ backend }) => backend.limits.privateMemorySize,
+  },
 } as const satisfies InfoTable<KernelOnDevice>;
 
 /** Asks the back end for a list of that length. */
@@ -120,7 +131,11 @@ export const argumentInfo = {
     read: (parameter): number => accessQualifiers[parameter.access],
   },
   KERNEL_ARG_TYPE_NAME: { type: 'string', since: '1.2', read: (parameter) => parameter.typeName },
-  KERNEL_ARG_TYPE_QUALIFIER: { type: 'bitfield', since: '1.2', read: (parameter) => parameter.typeQualifiers },
+  KERNEL_ARG_TYPE_QUALIFIER: {
+    type: 'bitfield',
+    since: '1.2',
+    read: (parameter) => parameter.typeQualifiers,
+  },
   KERNEL_ARG_NAME: { type: 'string', since: '1.2', read: (parameter) => parameter.name },
 } as const satisfies InfoTable<KernelParameter>;
 
@@ -141,5 +156,8 @@ function hasGlobalObjects(program: Program): boolean {
 
 function maxGlobalSize({ backend }: KernelOnDevice): Size3 {
   if (backend.limits.maxGlobalSize) return backend.limits.maxGlobalSize;
-  throw new CLError('CL_INVALID_VALUE', 'CL_KERNEL_GLOBAL_WORK_SIZE is only for built-in kernels and custom devices');
+  throw new CLError(
+    'CL_INVALID_VALUE',
+    'CL_KERNEL_GLOBAL_WORK_SIZE is only for built-in kernels and custom devices',
+  );
 }

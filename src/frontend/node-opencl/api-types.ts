@@ -1,0 +1,63 @@
+/** Derives the types of a drop-in API from those of the entry points, as `dropInCalls` derives the functions. */
+
+import type { Handle } from '../../objects/handle';
+import type { Info, RowValues } from '../../objects/info/table';
+import type { CLObject } from '../../objects/object';
+import type { CL } from '../../spec/constants';
+
+/** The types on which the dialects differ. */
+export interface DialectTypes {
+  status: 0 | undefined;
+  ulong: unknown;
+  imageFormat: unknown;
+}
+
+type HandleOf<Value> = Value extends CLObject ? Value['handle'] : Value;
+type Read<Row> = Row extends { read(subject: never): infer Value } ? Value : never;
+
+type Encoded<Row, Types extends DialectTypes> = Row extends { type: infer Type extends keyof RowValues }
+  ? (Omit<RowValues, keyof Overrides<Row, Types>> & Overrides<Row, Types>)[Type]
+  : never;
+
+interface Overrides<Row, Types extends DialectTypes> {
+  ulong: Types['ulong'];
+  imageFormat: Types['imageFormat'];
+  handle: HandleOf<Read<Row>>;
+  'handle[]': Read<Row> extends readonly (infer Item)[] ? HandleOf<Item>[] : never;
+  'size[]': number[];
+  'intptr[]': number[];
+  properties: (number | Handle<'platform'>)[];
+  pointer: ArrayBufferLike | Uint8Array | null;
+  bytes: Buffer;
+  binaries: (ArrayBuffer & { readonly buffer: Buffer })[];
+}
+
+type RowFor<Table, Param> = {
+  [Name in keyof Table & keyof typeof CL]: (typeof CL)[Name] extends Param ? Table[Name] : never;
+}[keyof Table & keyof typeof CL];
+
+/** A query outside the table is a vendor's, and gives raw bytes. */
+type Answer<Table, Param, Types extends DialectTypes> = [RowFor<Table, Param>] extends [never]
+  ? Buffer
+  : Encoded<RowFor<Table, Param>, Types>;
+
+type Result<Value, Types extends DialectTypes> =
+  Value extends Promise<infer Later>
+    ? Promise<Result<Later, Types>>
+    : undefined extends Value
+      ? Types['status']
+      : Value;
+
+type Call<Implementation, Types extends DialectTypes> = Implementation extends (
+  ...args: infer Args
+) => infer Value
+  ? [Value] extends [Info<infer Table>]
+    ? Args extends [...infer Subject, number]
+      ? <Param extends number>(...args: [...Subject, param: Param]) => Answer<Table, Param, Types>
+      : (...args: Args) => Answer<Table, number, Types>
+    : (...args: Args) => Result<Value, Types>
+  : never;
+
+export type DropInCalls<Implementations, Types extends DialectTypes> = {
+  [Name in keyof Implementations]: Call<Implementations[Name], Types>;
+};
