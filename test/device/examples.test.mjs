@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { PNG } from 'pngjs';
+import { expect, onTestFinished, test } from 'vitest';
+
+function runExample(name, ...words) {
+  const script = fileURLToPath(new URL(`../../examples/${name}.mjs`, import.meta.url));
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...words], {
+    encoding: 'utf8',
+    timeout: 100_000,
+  });
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(new RegExp(`^Back end: .*${process.env.STRICTCL_BACKEND}`, 'im'));
+  expect(stdout).toContain(': correct (');
+}
+
+test.each(['vector-add', 'matrix-product', 'reduction', 'histogram', 'n-body'])(
+  '%s agrees with JavaScript and names its back end',
+  (name) => runExample(name),
+);
+
+test('mandelbrot agrees with JavaScript and writes its picture', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'strictcl-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  runExample('mandelbrot', join(folder, 'set.png'));
+
+  const { width, height, data } = PNG.sync.read(readFileSync(join(folder, 'set.png')));
+  const pixel = (x, y) => [...data.subarray(4 * (y * width + x)).slice(0, 3)];
+  expect([width, height]).toEqual([768, 640]);
+  expect(pixel(576, 320), 'the origin is in the set').toEqual([0, 0, 0]);
+  expect(pixel(0, 0)).not.toEqual([0, 0, 0]);
+});
