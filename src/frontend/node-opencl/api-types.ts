@@ -19,7 +19,7 @@ type Encoded<Row, Types extends DialectTypes> = Row extends { type: infer Type e
   ? (Omit<RowValues, keyof Overrides<Row, Types>> & Overrides<Row, Types>)[Type]
   : never;
 
-interface Overrides<Row, Types extends DialectTypes> {
+export interface Overrides<Row, Types extends DialectTypes> {
   ulong: Types['ulong'];
   imageFormat: Types['imageFormat'];
   handle: HandleOf<Read<Row>>;
