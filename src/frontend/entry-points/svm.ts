@@ -90,7 +90,7 @@ export function enqueueSVMFree<Data>(
 
   decodeCallback(callback);
   const event = target.enqueueWithEvent(work, events, false);
-  event.notify(CL.COMPLETE, (status) => {
+  event.notify(CL.COMPLETE, (_, status) => {
     if (status === CL.COMPLETE) callback(target.expose(), list, userData as Data);
   });
   if (wantEvent) return event.handle;
