@@ -93,7 +93,7 @@ const series = [
   ['atan', '(atan(s) - s) / s^3 at x = s^2', afterOne(atanc), [0, 1], { float: 9, double: 21 }],
   ['sinh', '(sinh(s) - s) / s^3 at x = s^2', afterOne((z) => sinc(-z)), [0, 1], { float: 4, double: 7 }],
   ['tanh', '(tanh(s) - s) / s^3 at x = s^2', afterOne((z) => tanc(-z)), [0, 0.4], { float: 5, double: 12 }],
-  ['erf', 'erf(s) / s - 1 at x = s^2', (z) => erfOverX(z) - ONE, [0, 1], { float: 6, double: 12 }],
+  ['erf', 'erf(s) / s at x = s^2', erfOverX, [0, 1], { float: 6, double: 12 }],
   [
     'erf_tail',
     'log2(erfc(1 + x))',

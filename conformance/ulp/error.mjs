@@ -48,7 +48,9 @@ export function worstResult(fn, type, inputs, results, { keepsDenormals, referen
     const operands = inputs.map((column) => column[at]);
     const specified = fn.expected(...operands);
     if (specified === undefined) return;
-    const expected = references ? references[at] : specified;
+    // PoCL gets the signs of some zeros wrong.
+    const isSpecifiedZero = specified === 0 && references?.[at] === 0;
+    const expected = references && !isSpecifiedZero ? references[at] : specified;
     let error = ulpError(actual, expected, type, fn.eitherZero);
     if (error > worst.error && !keepsDenormals) error = flushedError(fn, operands, actual, type);
     if (error > worst.error) worst = { error, operands, actual, expected };

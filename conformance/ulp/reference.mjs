@@ -9,10 +9,11 @@ export function rint(x) {
   return copysign(rounded - x === 0.5 && isOdd(rounded) ? rounded - 1 : rounded, x);
 }
 
-/** In two steps, because 2 ** n alone may be out of range. */
+/** In steps, because 2 ** n alone may be out of range. Only the last step rounds. */
 export function ldexp(x, n) {
-  const half = Math.trunc(Math.max(-1023, Math.min(1023, n / 2)));
-  return x * 2 ** half * 2 ** Math.max(-1074, Math.min(1023, n - half));
+  if (Math.abs(n) <= 1000) return x * 2 ** n;
+  const step = 1000 * Math.sign(n);
+  return ldexp(x, Math.max(-3000, Math.min(3000, n)) - step) * 2 ** step;
 }
 
 export function logb(x) {

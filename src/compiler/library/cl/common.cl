@@ -26,10 +26,7 @@ $T clamp($T x, $T low, $T high) {
 @lanes
 $T degrees($T angle) { return angle * 57.295779513082321; }
 $T radians($T angle) { return angle * 0.017453292519943295; }
-$T sign($T x) {
-  $T unit = copysign(1.0, x);
-  return isnan(x) ? 0.0 : x == 0.0 ? x : unit;
-}
+$T sign($T x) { return isnan(x) ? 0.0 : copysign(__is_zero(x) ? 0.0 : 1.0, x); }
 $T maxmag($T x, $T y) {
   if (isunordered(x, y) | (fabs(x) == fabs(y))) return fmax(x, y);
   return fabs(x) > fabs(y) ? x : y;

@@ -247,14 +247,14 @@ double __tanh_series(double x) {
   return p;
 }
 
-// erf(s) / s - 1 at x = s^2, for x from 0 to 1
+// erf(s) / s at x = s^2, for x from 0 to 1
 float __erf_series(float x) {
   float p = -5.64806e-4;
   p = __op_mad(p, x, 4.921762e-3);
   p = __op_mad(p, x, -2.6715055e-2);
   p = __op_mad(p, x, 1.1280317e-1);
   p = __op_mad(p, x, -3.7612343e-1);
-  p = __op_mad(p, x, 1.2837912e-1);
+  p = __op_mad(p, x, 1.1283791e+0);
   return p;
 }
 double __erf_series(double x) {
@@ -269,7 +269,7 @@ double __erf_series(double x) {
   p = __op_mad(p, x, -2.686617064323777e-2);
   p = __op_mad(p, x, 1.1283791670945006e-1);
   p = __op_mad(p, x, -3.7612638903183543e-1);
-  p = __op_mad(p, x, 1.2837916709551256e-1);
+  p = __op_mad(p, x, 1.1283791670955126e+0);
   return p;
 }
 

@@ -4,11 +4,11 @@
 float erf(float x) {
   // erfc is small beside the result, and so is the error of the device's exponential.
   float nearOne = 1.0 - __op_nativeExp2(__erf_tail_series(min(fabs(x), 4.0) - 1.0));
-  float nearZero = mad(x, __erf_series(x * x), x);
+  float nearZero = x * __erf_series(x * x);
   bool isNearOne = !__within(x, 1.0) & !isnan(x);
   return copysign(isNearOne ? nearOne : nearZero, x);
 }
-double erf(double x) { return fabs(x) >= 1.0 ? copysign(1.0 - __erfc_tail(fabs(x)), x) : x + x * __erf_series(x * x); }
+double erf(double x) { return fabs(x) >= 1.0 ? copysign(1.0 - __erfc_tail(fabs(x)), x) : x * __erf_series(x * x); }
 
 @for T: floats
 // erfc(x) from 0.5 up. Beyond 27.3 it underflows even as a double.
@@ -47,7 +47,7 @@ $T lgamma($T x) {
   return x > 0.0 ? ofMagnitude : log(M_PI / fabs(x * __sinpi(x))) - ofMagnitude;
 }
 $T erfc($T x) {
-  if (__within(x, 0.5) | isnan(x)) return 1.0 - mad(x, __erf_series(x * x), x);
+  if (__within(x, 0.5) | isnan(x)) return mad(-x, __erf_series(x * x), 1.0);
   $T tail = __erfc_tail(fabs(x));
   return x < 0.0 ? 2.0 - tail : tail;
 }

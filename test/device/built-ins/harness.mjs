@@ -1,0 +1,103 @@
+// Evaluates OpenCL C expressions on the device under test.
+import cl from 'strictcl';
+import { device, deviceInfo, withObjects } from '../../../conformance/support/device.mjs';
+
+export { seededRandom } from '../../../conformance/ulp/inputs.mjs';
+export const hasDoubles = deviceInfo('EXTENSIONS').includes('cl_khr_fp64');
+export const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
+
+export const arrayTypes = {
+  char: Int8Array,
+  uchar: Uint8Array,
+  short: Int16Array,
+  ushort: Uint16Array,
+  int: Int32Array,
+  uint: Uint32Array,
+  long: BigInt64Array,
+  ulong: BigUint64Array,
+  float: Float32Array,
+  double: Float64Array,
+};
+
+/**
+ * Builds `source` and calls `work({ context, queue, own, launch })`. In `launch(name, args, global, local?)`, a typed
+ * array is a buffer that is read back, and any other argument is `[type, value]`.
+ */
+export function withProgram(source, options, work) {
+  return withObjects((own) => {
+    const context = own('Context', cl.createContext(null, [device]));
+    const queue = own('CommandQueue', cl.createCommandQueue(context, device, null));
+    const program = own('Program', cl.createProgramWithSource(context, source));
+    cl.buildProgram(program, null, options);
+
+    function launch(name, args, global, local = null) {
+      const kernel = own('Kernel', cl.createKernel(program, name));
+      const bufferOf = (array) =>
+        own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array));
+      const typed = args.map((argument) =>
+        Array.isArray(argument) ? argument : ['void*', bufferOf(argument)],
+      );
+      for (const [at, [type, value]] of typed.entries()) cl.setKernelArg(kernel, at, type, value);
+      cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
+      for (const [at, array] of args.entries()) {
+        if (!Array.isArray(array))
+          cl.enqueueReadBuffer(queue, typed[at][1], true, 0, array.byteLength, array);
+      }
+    }
+    return work({ context, queue, own, launch });
+  });
+}
+
+/** Runs the kernel `test`. */
+export function run(source, args, global, { local, options = '' } = {}) {
+  withProgram(source, options, ({ launch }) => launch('test', args, global, local));
+}
+
+/**
+ * Evaluates each `[expression, expected]` for each row of operands x, y and z, and describes the first wrong result of
+ * each. Results are converted to `resultType`; an expected value of undefined accepts anything.
+ */
+export function mismatches(type, rows, resultType, cases) {
+  const operands = [...'xyz'].slice(0, rows[0].length);
+  const results = new arrayTypes[resultType](rows.length * cases.length);
+  const source = `kernel void test(global ${resultType} *results, global const ${type} *operands) {
+    size_t i = get_global_id(0);
+    ${operands.map((name, at) => `${type} ${name} = operands[i * ${operands.length} + ${at}];`).join('\n')}
+    ${cases.map(([expression], at) => `results[i * ${cases.length} + ${at}] = ${expression};`).join('\n')}
+  }`;
+  const stored = (name, values) => arrayTypes[name].from(values, name.endsWith('long') ? BigInt : Number);
+  run(source, [results, stored(type, rows.flat())], [rows.length]);
+
+  return cases.flatMap(([expression, expected], column) => {
+    for (const [at, row] of rows.entries()) {
+      const [actual, wanted] = [results[at * cases.length + column], expected(...row)];
+      if (wanted === undefined || Object.is(actual, stored(resultType, [wanted])[0])) continue;
+      return [`${expression} of ${type} ${row.join(', ')} gave ${actual} for ${wanted}`];
+    }
+    return [];
+  });
+}
+
+export const integerTypes = Object.keys(arrayTypes)
+  .slice(0, 8)
+  .map((name) => {
+    const bits = BigInt(arrayTypes[name].BYTES_PER_ELEMENT * 8);
+    const min = name.startsWith('u') ? 0n : -(1n << (bits - 1n));
+    const max = min + (1n << bits) - 1n;
+    const wrap = (value) => ((value - min) & (max - min)) + min;
+    return {
+      name,
+      bits,
+      min,
+      max,
+      wrap,
+      saturate: (value) => (value < min ? min : value > max ? max : value),
+    };
+  });
+
+/** An integer of the type, with a random number of significant bits. */
+export function randomInteger(type, random) {
+  const word = () => BigInt(Math.floor(random() * 2 ** 32));
+  const magnitude = ((word() << 32n) | word()) >> (63n - (word() % type.bits));
+  return type.wrap(random() < 0.5 ? magnitude : -magnitude);
+}

@@ -1,0 +1,200 @@
+import cl from 'strictcl';
+import { expect, test } from 'vitest';
+import { rint } from '../../../conformance/ulp/reference.mjs';
+import { isNative, seededRandom, withProgram } from './harness.mjs';
+
+const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
+const range = (length, f) => Array.from({ length }, (_, at) => f(at));
+
+function createImage({ context, own }, order, type, description, data) {
+  const format = { channel_order: cl[order], channel_data_type: cl[type] };
+  return own('MemObject', cl.createImage(context, cl.MEM_COPY_HOST_PTR, format, description, data));
+}
+
+/** For each channel in memory, the components that it gives. */
+const orders = {
+  R: ['r'],
+  A: ['a'],
+  RG: [...'rg'],
+  RA: [...'ra'],
+  RGBA: [...'rgba'],
+  BGRA: [...'bgra'],
+  ARGB: [...'argb'],
+  INTENSITY: ['rgba'],
+  LUMINANCE: ['rgb'],
+};
+
+/** Four stored channels, what they read as, and values that are written as them by rounding or saturating. */
+const types = {
+  UNORM_INT8: ['f', Uint8Array.of(255, 51, 0, 128), [1, 0.2, 0, 128 / 255], [7, 0.199, -1, 0.5015]],
+  UNORM_INT16: ['f', Uint16Array.of(65535, 13107, 0, 2), [1, 0.2, 0, 2 / 65535], [7, 0.2, NaN, 2.6e-5]],
+  SNORM_INT8: ['f', Int8Array.of(-128, 127, -3, 64), [-1, 1, -3 / 127, 64 / 127], [-2, 2, -0.022, 0.502]],
+  SNORM_INT16: ['f', Int16Array.of(-32767, 32767, 0, -2), [-1, 1, 0, -2 / 32767], [-1, 2, 0, -5e-5]],
+  HALF_FLOAT: ['f', Uint16Array.of(0x3c00, 0xc100, 0x7bff, 0x3400), [1, -2.5, 65504, 0.25]],
+  FLOAT: ['f', Float32Array.of(1.5, -2, 2 ** 100, 0.25), [1.5, -2, 2 ** 100, 0.25]],
+  SIGNED_INT8: ['i', Int8Array.of(-128, 127, -3, 5), [-128, 127, -3, 5], [-999, 999, -3, 5]],
+  SIGNED_INT16: ['i', Int16Array.of(-32768, 32767, -3, 5), [-32768, 32767, -3, 5], [-1e6, 1e6, -3, 5]],
+  SIGNED_INT32: ['i', Int32Array.of(-(2 ** 31), 7e8, -3, 5), [-(2 ** 31), 7e8, -3, 5]],
+  UNSIGNED_INT8: ['ui', Uint8Array.of(255, 0, 200, 5), [255, 0, 200, 5], [4e9, 0, 200, 5]],
+  UNSIGNED_INT16: ['ui', Uint16Array.of(65535, 0, 200, 5), [65535, 0, 200, 5], [70000, 0, 200, 5]],
+  UNSIGNED_INT32: ['ui', Uint32Array.of(4e9, 0, 200, 5), [4e9, 0, 200, 5]],
+};
+const kinds = { f: ['float', Float32Array], i: ['int', Int32Array], ui: ['uint', Uint32Array] };
+
+const formatKernel = ([kind, [type]]) => `
+  kernel void ${kind}(global ${type}4 *colors, read_only image2d_t in, write_only image2d_t out) {
+    write_image${kind}(out, (int2)(1, 1), colors[0]);
+    colors[0] = read_image${kind}(in, (int2)(1, 1));
+    colors[1] = read_image${kind}(in, CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST, (int2)(1, -1));
+  }`;
+
+function checkFormat(session, order, type) {
+  const [kind, stored, read, written = read] = types[type];
+  const channels = orders[order];
+  const colorOf = (values) =>
+    [...'rgba'].map(
+      (name) => values[channels.findIndex((names) => names.includes(name))] ?? Number(name === 'a'),
+    );
+  const description = { type: cl.MEM_OBJECT_IMAGE2D, width: 3, height: 2 };
+  const [pixels, result] = range(2, () => new stored.constructor(6 * channels.length).fill(9));
+  const output = createImage(session, order, type, description, pixels);
+  pixels.set(stored.subarray(0, channels.length), 4 * channels.length);
+  const input = createImage(session, order, type, description, pixels);
+  const colors = kinds[kind][1].of(...colorOf(written), 9, 9, 9, 9);
+
+  session.launch(kind, [colors, ['cl_mem', input], ['cl_mem', output]], [1]);
+  cl.enqueueReadImage(session.queue, output, true, [0, 0, 0], [3, 2, 1], 0, 0, result);
+  expect(result, `writing ${order} ${type}`).toEqual(pixels);
+  const expected = [...colorOf(read), ...colorOf([0, 0, 0, 0])].map((x) => expect.closeTo(x, 6));
+  expect([...colors], `reading ${order} ${type}`).toEqual(expected);
+}
+
+test('each format is read and written, and has its border colour', () => {
+  withProgram(Object.entries(kinds).map(formatKernel).join(''), '', (session) => {
+    const formats = cl.getSupportedImageFormats(session.context, cl.MEM_READ_WRITE, cl.MEM_OBJECT_IMAGE2D);
+    const isSupported = (order, type) =>
+      formats.some((format) => format.channel_order === cl[order] && format.channel_data_type === cl[type]);
+    const all = Object.keys(orders).flatMap((order) => Object.keys(types).map((type) => [order, type]));
+    const supported = all.filter(([order, type]) => isSupported(order, type));
+    expect(supported.length).toBeGreaterThanOrEqual(isNative ? 11 : 80);
+    for (const [order, type] of supported) checkFormat(session, order, type);
+  });
+});
+
+/** The texels along one axis and their weights, by the specification's formulas. A border texel is undefined. */
+function taps(s, size, { normalized, addressing, filter }) {
+  const folded =
+    { REPEAT: s - Math.floor(s), MIRRORED_REPEAT: Math.abs(s - 2 * rint(s / 2)) }[addressing] ?? s;
+  const u = (normalized ? folded * size : s) - (filter === 'LINEAR' ? 0.5 : 0);
+  const i = Math.floor(u);
+  const address = (at) => {
+    if (addressing === 'CLAMP') return at >= 0 && at < size ? at : undefined;
+    return addressing === 'REPEAT' ? (at + size) % size : clamp(at, 0, size - 1);
+  };
+  const weights = filter === 'LINEAR' ? [1 - (u - i), u - i] : [1];
+  return weights.map((weight, step) => ({ at: address(i + step), weight }));
+}
+
+const samplers = ['NEAREST', 'LINEAR'].flatMap((filter) =>
+  ['CLAMP_TO_EDGE', 'CLAMP', 'REPEAT', 'MIRRORED_REPEAT'].flatMap((addressing) =>
+    (addressing.endsWith('REPEAT') ? [true] : [true, false]).map((normalized) => ({
+      normalized,
+      addressing,
+      filter,
+    })),
+  ),
+);
+
+const shapes = [
+  { name: '1d', lanes: 'x', extents: { width: 5 } },
+  { name: '1d_array', lanes: 'xy', extents: { width: 5, array_size: 3 } },
+  { name: '2d', lanes: 'xy', extents: { width: 5, height: 3 } },
+  { name: '2d_array', lanes: 'xyzw', extents: { width: 5, height: 3, array_size: 2 } },
+  { name: '3d', lanes: 'xyzw', extents: { width: 5, height: 3, depth: 2 } },
+];
+
+function sample(pixels, extents, coordinates, sampler) {
+  let stride = 1;
+  let blend = [{ at: 0, weight: 1 }];
+  for (const [axis, [name, size]] of Object.entries(extents).entries()) {
+    const s = coordinates[axis];
+    const along =
+      name === 'array_size' ? [{ at: clamp(rint(s), 0, size - 1), weight: 1 }] : taps(s, size, sampler);
+    blend = blend.flatMap((a) =>
+      along.map((b) => ({ at: a.at + b.at * stride, weight: a.weight * b.weight })),
+    );
+    stride *= size;
+  }
+  return blend.reduce((sum, { at, weight }) => sum + weight * (pixels[4 * at] ?? 0), 0);
+}
+
+test.each(shapes)('image$name is sampled in every mode, written and queried', ({ name, lanes, extents }) => {
+  const queries = Object.keys(extents).map((extent) => `get_image_${extent}(image)`);
+  const source = `
+    kernel void sample(global float *results, global const float4 *at, read_only image${name}_t image, sampler_t sampler) {
+      results[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)].${lanes}).x;
+    }
+    kernel void fill(global int *answers, write_only image${name}_t image) {
+      int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+      write_imagef(image, at.${lanes}, (float4)(at.x + 10 * at.y + 100 * at.z + 1));
+      int all[] = {${queries}, get_image_channel_order(image) == CLK_RGBA, get_image_channel_data_type(image) == CLK_FLOAT};
+      if (at.x + at.y + at.z == 0) for (int i = 0; i < sizeof(all) / 4; i++) answers[i] = all[i];
+    }`;
+  const sizes = Object.values(extents);
+  const count = sizes.reduce((product, size) => product * size);
+  const [width, rows = 1] = sizes;
+  const colorAt = (at) =>
+    (at % width) + 10 * (Math.floor(at / width) % rows) + 100 * Math.floor(at / width / rows) + 1;
+  const pixels = range(4 * count, (at) => colorAt(at >> 2));
+  const random = seededRandom(5);
+
+  withProgram(source, '', (session) => {
+    const description = { type: cl[`MEM_OBJECT_IMAGE${name.toUpperCase()}`], ...extents };
+    const image = ['cl_mem', createImage(session, 'RGBA', 'FLOAT', description, new Float32Array(4 * count))];
+    const answers = new Int32Array(sizes.length + 2);
+    session.launch('fill', [answers, image], sizes);
+    expect([...answers]).toEqual([...sizes, 1, 1]);
+
+    for (const sampler of samplers) {
+      const { normalized, addressing, filter } = sampler;
+      const handle = cl.createSampler(
+        session.context,
+        normalized,
+        cl[`ADDRESS_${addressing}`],
+        cl[`FILTER_${filter}`],
+      );
+      const points = range(64, () =>
+        range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
+      );
+      const results = new Float32Array(points.length);
+      const args = [
+        results,
+        Float32Array.from(points.flat()),
+        image,
+        ['sampler_t', session.own('Sampler', handle)],
+      ];
+      session.launch('sample', args, [points.length]);
+      const expected = points.map((point) => expect.closeTo(sample(pixels, extents, point, sampler), 3));
+      expect([...results], JSON.stringify(sampler)).toEqual(expected);
+    }
+  });
+});
+
+test.skipIf(isNative)('a write outside an image changes nothing', () => {
+  const source = `kernel void test(write_only image2d_t image) {
+    write_imageui(image, (int2)(get_global_id(0), get_global_id(1)) - 2, (uint4)(get_global_id(0)));
+  }`;
+  withProgram(source, '', (session) => {
+    const pixels = new Uint32Array(4);
+    const image = createImage(
+      session,
+      'R',
+      'UNSIGNED_INT32',
+      { type: cl.MEM_OBJECT_IMAGE2D, width: 2, height: 2 },
+      pixels,
+    );
+    session.launch('test', [['cl_mem', image]], [6, 6]);
+    cl.enqueueReadImage(session.queue, image, true, [0, 0, 0], [2, 2, 1], 0, 0, pixels);
+    expect([...pixels]).toEqual([2, 3, 2, 3]);
+  });
+});
