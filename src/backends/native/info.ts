@@ -9,13 +9,14 @@ import {
 } from '../../spec/device-queries';
 import type { NameVersion, QueryRow, QueryValues } from '../../spec/info-types';
 import { type Query, queryValue } from './calls';
-import { parseVersion } from './loader';
+import { parseVersion, spellVersion } from './loader';
 
 export function readPlatformInfo(query: Query, version: number): PlatformInfo {
   const info = readTable(platformQueries, query, version);
   if (version >= 300) return info;
   return {
     ...info,
+    PLATFORM_VERSION: restated(info.PLATFORM_VERSION, version),
     PLATFORM_NUMERIC_VERSION: packVersion(version),
     PLATFORM_EXTENSIONS_WITH_VERSION: unversioned(info.PLATFORM_EXTENSIONS, ' '),
   };
@@ -31,6 +32,11 @@ export function readDeviceInfo(query: Query, platformVersion: number): DeviceInf
     // A driver would call the host function on a thread of its own, where no JavaScript can run.
     DEVICE_EXECUTION_CAPABILITIES: info.DEVICE_EXECUTION_CAPABILITIES & ~CL.EXEC_NATIVE_KERNEL,
   };
+}
+
+/** An old loader hides the newer part of a driver, so the version must not promise it. */
+function restated(text: string, version: number): string {
+  return text.replace(/^OpenCL \d+\.\d/, `OpenCL ${spellVersion(version)}`);
 }
 
 function packVersion(version: number): number {
@@ -63,6 +69,7 @@ function impliedBefore300(info: DeviceInfo, version: number): Partial<DeviceInfo
   const language = parseVersion(info.DEVICE_OPENCL_C_VERSION);
   const scope = CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP;
   return {
+    DEVICE_VERSION: restated(info.DEVICE_VERSION, version),
     DEVICE_NUMERIC_VERSION: packVersion(version),
     DEVICE_EXTENSIONS_WITH_VERSION: unversioned(info.DEVICE_EXTENSIONS, ' '),
     DEVICE_ILS_WITH_VERSION: unversioned(info.DEVICE_IL_VERSION, ' '),

@@ -61,7 +61,7 @@ export function apiUpTo(loader: Loader, version: number): Api {
   const entries = Object.entries<Prototype>(prototypes).map(([name, { since }]) => {
     if (since <= version) return [name, loader.functions[name as keyof Api]];
     const refuse = () => {
-      const reason = `${name} needs OpenCL ${spell(since)}, but the driver and its loader offer ${spell(version)}.`;
+      const reason = `${name} needs OpenCL ${spellVersion(since)}, but the driver and its loader offer ${spellVersion(version)}.`;
       throw new CLError('CL_INVALID_OPERATION', reason);
     };
     return [name, refuse];
@@ -80,7 +80,7 @@ export function canCompileOnPool(): boolean {
   return (koffi.config().async_stack_size ?? 0) >= COMPILER_STACK_SIZE;
 }
 
-function spell(version: number): string {
+export function spellVersion(version: number): string {
   return (version / 100).toFixed(1);
 }
 
