@@ -1,0 +1,64 @@
+/** `strictcl/c`: the C API, one to one. */
+import type { PlatformHandle } from '../../objects/handle';
+import { CL } from '../../spec/constants';
+import { errorCodes } from '../../spec/errors';
+import * as core from '../entry-points';
+import { cFunctions, orNull } from './conventions';
+import { executionFunctions } from './execution';
+import { kernelFunctions } from './kernel';
+import { getLastError } from './last-error';
+import { memoryFunctions } from './memory';
+import { memoryCommandFunctions } from './memory-commands';
+import { platformFunctions } from './platform';
+import { programFunctions } from './program';
+import type * as types from './types';
+
+type Constants = { readonly [Name in keyof typeof CL as `CL_${Name}`]: (typeof CL)[Name] };
+
+const constants = Object.fromEntries(
+  Object.entries(CL).map(([name, value]) => [`CL_${name}`, value]),
+) as Constants;
+
+/** The functions of extensions, which can also be looked up by name. */
+const extensionFunctions = cFunctions({});
+
+function extensionFunction(name: string): ((...args: never[]) => unknown) | null {
+  return Object.hasOwn(extensionFunctions, name)
+    ? extensionFunctions[name as keyof typeof extensionFunctions]
+    : null;
+}
+
+const coreFunctions = cFunctions({
+  ...platformFunctions,
+  ...memoryFunctions,
+  ...memoryCommandFunctions,
+  ...programFunctions,
+  ...kernelFunctions,
+  ...executionFunctions,
+  clGetExtensionFunctionAddress: orNull(
+    (name: string) => core.getExtensionFunctionAddress(name) ?? extensionFunction(name),
+  ),
+  clGetExtensionFunctionAddressForPlatform: orNull(
+    (platform: PlatformHandle, name: string) =>
+      core.getExtensionFunctionAddressForPlatform(platform, name) ?? extensionFunction(name),
+  ),
+});
+
+const c = { ...constants, ...errorCodes, ...coreFunctions, ...extensionFunctions, getLastError };
+
+declare namespace c {
+  export type cl_command_queue = types.cl_command_queue;
+  export type cl_context = types.cl_context;
+  export type cl_device_id = types.cl_device_id;
+  export type cl_event = types.cl_event;
+  export type cl_image_desc = types.cl_image_desc;
+  export type cl_image_format = types.cl_image_format;
+  export type cl_kernel = types.cl_kernel;
+  export type cl_mem = types.cl_mem;
+  export type cl_platform_id = types.cl_platform_id;
+  export type cl_program = types.cl_program;
+  export type cl_sampler = types.cl_sampler;
+  export type LastError = types.LastError;
+}
+
+export = c;

@@ -1,0 +1,81 @@
+import { CLError } from '../../common/error';
+import { decodeInfo } from '../../common/info-codec';
+import { type DeviceHandle, type Handle, type KernelHandle, objectOfHandle } from '../../objects/handle';
+import { CL } from '../../spec/constants';
+import { decodeSize, type HostData, isNull, type Nullable, type Size } from '../decode/values';
+import * as core from '../entry-points';
+import { setKernelArgRaw } from '../kernel-arguments/raw';
+import { creating, creatingMany, querying, status } from './conventions';
+import { type QueryTail, storeInfo } from './info';
+import { firstItems, type Numbers, POINTER_SIZE, sized } from './pointers';
+
+type ArgumentValue = Nullable<HostData | Handle | readonly Nullable<Handle>[]>;
+
+/** `[buffer]` stands for C's `&buffer`. */
+function setKernelArg(kernel: KernelHandle, index: number, size: Size, value: ArgumentValue): void {
+  const holdsHandle =
+    Array.isArray(value) && value.length > 0 && (isNull(value[0]) || objectOfHandle(value[0]));
+  setKernelArgRaw(kernel, index, size, (holdsHandle ? value[0] : value) ?? null);
+}
+
+function wholeItems(size: Size, name: string): number {
+  const bytes = decodeSize(size, name);
+  if (bytes % POINTER_SIZE === 0) return bytes / POINTER_SIZE;
+  throw new CLError('CL_INVALID_VALUE', `${name} is ${bytes}, which is not a multiple of ${POINTER_SIZE}`);
+}
+
+function setKernelExecInfo(
+  kernel: KernelHandle,
+  param: number,
+  size: Size,
+  value: Nullable<readonly HostData[] | HostData>,
+): void {
+  if (param === CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
+    const bytes = sized(size, value, 'param_value');
+    if (bytes.length !== 4)
+      throw new CLError(
+        'CL_INVALID_VALUE',
+        `param_value_size is ${bytes.length}, but a cl_bool takes 4 bytes`,
+      );
+    core.setKernelExecInfo(kernel, param, decodeInfo('bool', bytes));
+  } else if (param === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
+    const count = wholeItems(size, 'param_value_size');
+    core.setKernelExecInfo(
+      kernel,
+      param,
+      firstItems(count, (value ?? []) as readonly HostData[], 'param_value'),
+    );
+  } else core.setKernelExecInfo(kernel, param, null);
+}
+
+function getKernelSubGroupInfo(
+  kernel: KernelHandle,
+  device: Nullable<DeviceHandle>,
+  param: number,
+  inputSize: Size,
+  input: Nullable<Numbers>,
+  ...tail: QueryTail
+): void {
+  const sizes = isNull(input)
+    ? null
+    : firstItems<Size>(wholeItems(inputSize, 'input_value_size'), input, 'input_value');
+  // This query answers with as many dimensions as there is room for.
+  const asksForSizes = param === CL.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT && !isNull(tail[1]);
+  const dimensions = asksForSizes ? wholeItems(tail[0], 'param_value_size') : null;
+  storeInfo(core.getKernelSubGroupInfo(kernel, device, param, sizes, dimensions), ...tail);
+}
+
+export const kernelFunctions = {
+  clCreateKernel: creating(core.createKernel),
+  clCreateKernelsInProgram: creatingMany(core.createKernelsInProgram, core.releaseKernel),
+  clCloneKernel: creating(core.cloneKernel),
+  clRetainKernel: status(core.retainKernel),
+  clReleaseKernel: status(core.releaseKernel),
+  clSetKernelArg: status(setKernelArg),
+  clSetKernelArgSVMPointer: status(core.setKernelArgSVMPointer),
+  clSetKernelExecInfo: status(setKernelExecInfo),
+  clGetKernelInfo: querying(core.getKernelInfo),
+  clGetKernelArgInfo: querying(core.getKernelArgInfo),
+  clGetKernelWorkGroupInfo: querying(core.getKernelWorkGroupInfo),
+  clGetKernelSubGroupInfo: status(getKernelSubGroupInfo),
+};

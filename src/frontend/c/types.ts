@@ -1,0 +1,14 @@
+/** The types of `strictcl/c`, by their C names. */
+export type {
+  ContextHandle as cl_context,
+  DeviceHandle as cl_device_id,
+  EventHandle as cl_event,
+  KernelHandle as cl_kernel,
+  MemoryHandle as cl_mem,
+  PlatformHandle as cl_platform_id,
+  ProgramHandle as cl_program,
+  QueueHandle as cl_command_queue,
+  SamplerHandle as cl_sampler,
+} from '../../objects/handle';
+export type { LastError } from './last-error';
+export type { cl_image_desc, cl_image_format } from './structs';
