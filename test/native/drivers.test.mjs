@@ -1,0 +1,132 @@
+// Other drivers than the installed one, played by changing some of its answers.
+import { createRequire } from 'node:module';
+import { describe, expect, test } from 'vitest';
+
+const require = createRequire(import.meta.url);
+const { openLoader } = require('../../dist/backends/native/loader');
+const { openPlatforms } = require('../../dist/backends/native/platform');
+const { prototypes } = require('../../dist/backends/native/functions');
+const { CL } = require('../../dist/spec/constants');
+const { errorCodes } = require('../../dist/spec/errors');
+
+const real = openLoader();
+const SOURCE = 'kernel void put(global long *out, long value) { out[0] = value; }';
+
+function openWith(changes, version = real.version) {
+  const [platform] = openPlatforms({ functions: { ...real.functions, ...changes }, version });
+  const [device] = platform.devices;
+  const context = platform.createContext([device]);
+  return { platform, device, context, queue: context.createQueue(device, CL.QUEUE_PROFILING_ENABLE, null) };
+}
+
+function answering(name, param, text) {
+  return (handle, asked, size, value, sizeRet) => {
+    if (asked !== param) return real.functions[name](handle, asked, size, value, sizeRet);
+    if (value) value.set(Buffer.from(`${text}\0`));
+    if (sizeRet) sizeRet[0] = BigInt(text.length + 1);
+    return CL.SUCCESS;
+  };
+}
+
+const claiming = (version) => ({
+  clGetPlatformInfo: answering('clGetPlatformInfo', CL.PLATFORM_VERSION, `OpenCL ${version} Test`),
+  clGetDeviceInfo: answering('clGetDeviceInfo', CL.DEVICE_VERSION, `OpenCL ${version} Test`),
+});
+
+function buildKernel({ context, device }, input = { kind: 'source', text: SOURCE }) {
+  const { program } = context.build(device, { step: 'build', options: '', input });
+  return { program, kernel: program.createKernel(program.kernels[0]) };
+}
+
+const long = (value) => ({ kind: 'value', bytes: new Uint8Array(BigInt64Array.of(value).buffer) });
+const range = { indirectSvm: [], dimensions: 1, offset: [0, 0, 0], global: [1, 1, 1], local: null };
+
+function put({ context, queue }, kernel, value) {
+  const buffer = context.createBuffer(CL.MEM_READ_WRITE, 8, null);
+  const args = [{ kind: 'memory', memory: buffer }, long(value)];
+  queue.submit({ kind: 'launch', kernel, arguments: args, ...range }, [], false, false);
+  const result = new BigInt64Array(1);
+  const read = { kind: 'readBuffer', buffer, offset: 0, host: new Uint8Array(result.buffer) };
+  const times = queue.submit(read, [], true, true).times();
+  expect(times.completed).toBeGreaterThanOrEqual(times.started);
+  return result[0];
+}
+
+describe.each([
+  ['an OpenCL 1.2 driver', claiming('1.2'), 300],
+  ['a loader that stops at OpenCL 1.2', {}, 120],
+])('%s', (_, answers, loaderVersion) => {
+  const calledPastVersion = [];
+  const newer = Object.keys(prototypes).filter((name) => prototypes[name].since > 120);
+  const traps = Object.fromEntries(newer.map((name) => [name, () => calledPastVersion.push(name)]));
+  const setup = openWith({ ...answers, ...traps }, loaderVersion);
+
+  test('runs kernels and is never called past its version', () => {
+    expect(put(setup, buildKernel(setup).kernel, 7n)).toBe(7n);
+    expect(() => setup.context.allocateSvm(CL.MEM_READ_WRITE, 64, 0)).toThrow(/clSVMAlloc needs OpenCL 2\.0/);
+    expect(() => setup.device.timers()).toThrow(/needs OpenCL 2\.1/);
+    expect(calledPastVersion).toEqual([]);
+  });
+
+  test('has complete info, without the newer features', () => {
+    const { info } = setup.device;
+    expect(info).toMatchObject({
+      DEVICE_SVM_CAPABILITIES: 0,
+      DEVICE_IL_VERSION: '',
+      DEVICE_PIPE_SUPPORT: false,
+    });
+    expect(info.DEVICE_VERSION).toMatch(/^OpenCL 1\.2 /);
+    expect(info.DEVICE_NUMERIC_VERSION).toBe((1 << 22) | (2 << 12));
+    expect(info.DEVICE_EXTENSIONS_WITH_VERSION.map(({ name }) => name)).toEqual(
+      info.DEVICE_EXTENSIONS.split(' ').filter(Boolean),
+    );
+  });
+});
+
+test('a driver older than OpenCL 1.2, or none, is refused with advice', () => {
+  expect(() => openWith(claiming('1.1'))).toThrow(/older than OpenCL 1\.2.*(Install|macOS)/);
+  const none = { clGetPlatformIDs: () => errorCodes.CL_PLATFORM_NOT_FOUND_KHR };
+  expect(() => openWith(none)).toThrow(/found no driver/);
+});
+
+test("a vendor's error code passes through", () => {
+  const { queue } = openWith({ clFinish: () => -9999 });
+  expect(() => queue.finish()).toThrow(expect.objectContaining({ code: -9999 }));
+});
+
+test('a launch sets only the arguments that changed', () => {
+  const indexes = [];
+  const setup = openWith({
+    clSetKernelArg(kernel, index, ...rest) {
+      indexes.push(index);
+      return real.functions.clSetKernelArg(kernel, index, ...rest);
+    },
+  });
+  const { kernel } = buildKernel(setup);
+  const out = { kind: 'memory', memory: setup.context.createBuffer(CL.MEM_READ_WRITE, 8, null) };
+  const [one, two] = [long(1n), long(2n)];
+  for (const value of [one, one, two])
+    setup.queue.submit({ kind: 'launch', kernel, arguments: [out, value], ...range }, [], false, false);
+  setup.queue.finish();
+  expect(indexes).toEqual([0, 1, 1]);
+});
+
+describe('a driver without argument info', () => {
+  const setup = openWith({ clGetKernelArgInfo: () => errorCodes.CL_KERNEL_ARG_INFO_NOT_AVAILABLE });
+  const { program } = buildKernel(setup);
+
+  test('gets signatures from our compiler where there is source', () => {
+    expect(program.kernels[0].parameters.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+      'buffer out',
+      'value value',
+    ]);
+  });
+
+  test('runs a binary, and is never handed a number for a handle', () => {
+    const loaded = buildKernel(setup, { kind: 'binary', bytes: program.binary() });
+    expect(loaded.program.kernels[0].parameters.map(({ kind }) => kind)).toEqual(['unknown', 'unknown']);
+    expect(() => loaded.kernel.checkArgument(0, long(0x1234n))).toThrow(/takes an object/);
+    loaded.kernel.checkArgument(1, long(0x1234n));
+    expect(put(setup, loaded.kernel, 0x1234n)).toBe(0x1234n);
+  });
+});
