@@ -1,0 +1,98 @@
+// Shows that memory stays flat while objects are made and released, and that launches which leak their events keep
+// their pace. Usage: lifetimes.mjs [--setup NAME] [--rounds N]
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import cl from 'strictcl';
+import { setups } from '../test/support/setups.mjs';
+import { milliseconds, summarise } from './measure.mjs';
+
+const STAGES = 10;
+const BATCH = 1000;
+/** A leak of 16 bytes in each of a million rounds would show. */
+const MAX_GROWTH_MIB = 12;
+const MAX_SLOWDOWN = 1.5;
+
+const { values } = parseArgs({
+  options: { setup: { type: 'string', default: 'native' }, rounds: { type: 'string', default: '1000000' } },
+});
+const batchesPerStage = Math.ceil(Number(values.rounds) / STAGES / BATCH);
+if (!Object.hasOwn(setups, values.setup) || !(batchesPerStage > 0)) {
+  console.error(`Usage: lifetimes.mjs [--setup ${Object.keys(setups).join('|')}] [--rounds N]`);
+  process.exit(2);
+}
+Object.assign(process.env, setups[values.setup]);
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
+const context = cl.createContext(null, [device]);
+const queue = cl.createCommandQueue(context, device, 0);
+const program = cl.createProgramWithSource(context, 'kernel void count(global int *total) { total[0]++; }');
+cl.buildProgram(program);
+const hasSvm = cl.getDeviceInfo(device, cl.DEVICE_SVM_CAPABILITIES) !== 0;
+const host = new Uint8Array(64);
+
+function createAndRelease(round) {
+  const buffer = cl.createBuffer(context, cl.MEM_READ_WRITE, 1024);
+  const part = cl.createSubBuffer(buffer, 0, cl.BUFFER_CREATE_TYPE_REGION, { origin: 0, size: 64 });
+  const kernel = cl.createKernel(program, 'count');
+  cl.setKernelArg(kernel, 0, 'int*', part);
+  cl.releaseEvent(cl.enqueueWriteBuffer(queue, part, false, 0, 64, host, null, true));
+  cl.releaseEvent(cl.createUserEvent(context));
+  cl.releaseSampler(cl.createSampler(context, false, cl.ADDRESS_NONE, cl.FILTER_NEAREST));
+  cl.releaseProgram(cl.createProgramWithSource(context, ''));
+  cl.releaseCommandQueue(cl.createCommandQueue(context, device, 0));
+  if (hasSvm && round % 10 === 0) cl.SVMFree(context, cl.SVMAlloc(context, 0, 1024, 0));
+  cl.releaseKernel(kernel);
+  cl.releaseMemObject(part);
+  cl.releaseMemObject(buffer);
+}
+
+/** Runs the batches of each stage, and gives each stage's median time for a round and the resident memory after it. */
+async function measure(title, doRound) {
+  console.log(`\n${title}\n| Rounds | µs a round | Resident MiB |\n|--:|--:|--:|`);
+  const stages = [];
+  for (let stage = 1; stage <= STAGES; stage++) {
+    const times = [];
+    for (let batch = 0; batch < batchesPerStage; batch++) {
+      times.push(
+        milliseconds(() => {
+          for (let round = 0; round < BATCH; round++) doRound(round);
+          cl.finish(queue);
+        }),
+      );
+      await nextTurn();
+    }
+    collectGarbage();
+    const [time, memory] = [(1000 * summarise(times).median) / BATCH, process.memoryUsage.rss() / 2 ** 20];
+    console.log(`| ${stage * batchesPerStage * BATCH} | ${time.toFixed(1)} | ${memory.toFixed(1)} |`);
+    stages.push({ time, memory });
+  }
+  // The first stages pay for compilation and for the heap's growth to its working size.
+  const [early, late] = [stages.slice(1, 4), stages.slice(-3)];
+  const median = (part, field) => summarise(part.map((each) => each[field])).median;
+  return {
+    growth: median(late, 'memory') - median(early, 'memory'),
+    slowdown: median(late, 'time') / median(early, 'time'),
+  };
+}
+
+const { growth } = await measure('Create and release', createAndRelease);
+
+const total = new Int32Array(1);
+const counter = cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, 4, total);
+const kernel = cl.createKernel(program, 'count');
+cl.setKernelArg(kernel, 0, 'int*', counter);
+const { slowdown } = await measure('Launches that leak their events', () =>
+  cl.enqueueNDRangeKernel(queue, kernel, 1, null, [1], null, null, true),
+);
+cl.enqueueReadBuffer(queue, counter, true, 0, 4, total);
+const allRan = values.setup === 'null' || total[0] === STAGES * batchesPerStage * BATCH;
+
+console.log(
+  `\nMemory grew by ${growth.toFixed(1)} MiB. Late launches took ${slowdown.toFixed(2)} times as long as early ones.`,
+);
+if (!allRan) console.log(`Only ${total[0]} launches ran.`);
+process.exitCode = allRan && growth <= MAX_GROWTH_MIB && slowdown <= MAX_SLOWDOWN ? 0 : 1;
