@@ -7,8 +7,9 @@ typedef struct __attribute__((packed)) { char tag; int value; short list[2]; Poi
 typedef struct { char tag; int value __attribute__((aligned(16))); } Spread;
 typedef struct { char tag; float3 position; } Particle;
 #pragma pack(push, 2)
-typedef struct { char tag; long value; } Tight;
+typedef struct { char tag; long value; }
 #pragma pack(pop)
+Tight;
 typedef union { uint word; uchar bytes[4]; float real; } Bits;
 typedef struct { int kind; union { int whole; struct { short low, high; }; }; } Tagged;
 typedef struct Node { int value; struct Node *next; } Node;
@@ -21,6 +22,8 @@ constant int COUNT = 3;
 extern constant int late;
 constant int late = 77;
 #define BOTH(p) ((p).x * 10 + (p).y)
+typedef Point WidePoint __attribute__((aligned(64)));
+int digits(WidePoint p) { return BOTH(p); }
 Point at(int x, int y) { return (Point){ x, y }; }
 Point swapped(Point p) { int x = p.x; p.x = p.y; p.y = x; return p; }
 int readAfterWrite(Point p, Point *alias) { alias->x = 9; return p.x; }
@@ -38,6 +41,7 @@ describeCases(declarations, {
     [3216, 'sizeof(Spread) * 100 + __alignof__(Spread)'],
     [32, 'sizeof(Particle)'],
     [10, 'sizeof(Tight)'],
+    [16, 'sizeof(struct { char tag; long value; })'],
     [6, 'sizeof primes / sizeof *primes'],
     [24, 'int a[COUNT][2]; return sizeof a;'],
     [48, 'sizeof(int[3][4])'],
@@ -57,7 +61,8 @@ describeCases(declarations, {
     [3, 'int sum = 0; for (int i = 0; i < 3; i++) { int a[2] = { one }; sum += a[0] + a[1]; a[1] = 5; } return sum;'],
     [5, '((int[]){ 4, 5, 6 })[one]'],
     [21, 'Point p = { one, 2 }; p = (Point){ p.y, p.x }; return BOTH(p);'],
-    [8, 'Point *p = &(Point){ one, 2 }; p->y *= 4; return p->y;'],
+    [8, '(&(Point){ one, 2 })->y *= 4'],
+    [12, 'struct __attribute__((packed)) { char c; Point p; } s = { 0, { one, 2 } }; return digits(s.p);'],
     [3, 'int2 v[2] = { one, 2 }; return v[0].y + v[1].y;'],
   ],
   constants: [

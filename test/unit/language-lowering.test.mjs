@@ -54,7 +54,7 @@ test.each([
   ['*f += a * b;', 1],
   ['float t = a * b; *f = t + a;', 0],
   ['#pragma OPENCL FP_CONTRACT OFF\n*f = a * b + a;', 0],
-  ['{\n#pragma OPENCL FP_CONTRACT OFF\n;} *f = a * b + a;', 1],
+  ['{\n#pragma OPENCL FP_CONTRACT OFF\n} *f = a * b + a;', 1],
 ])('%j has %i contraction(s)', (body, count) => {
   expect(nodes(body, 'op').filter(({ op }) => op === 'mad')).toHaveLength(count);
 });

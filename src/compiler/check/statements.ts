@@ -146,13 +146,13 @@ function checkReturn(checker: Checker, node: syntax.Expression | null, location:
 export function checkStatementExpression(checker: Checker, block: syntax.Block): Expression {
   const { location } = block;
   if (!checker.function) checker.reject(location, 'statement expression not allowed at program scope');
-  const last = block.statements.at(-1);
+  const last = block.statements.findLast(({ kind }) => kind !== 'pragma');
   const resultNode = last?.kind === 'expression' ? last.expression : null;
   return checker.function.withinStatementExpression(() =>
     checker.scoped(() => {
       const statements = checkStatements(
         checker,
-        resultNode ? block.statements.slice(0, -1) : block.statements,
+        resultNode ? block.statements.filter((node) => node !== last) : block.statements,
       );
       const result = resultNode && checkEffect(checker, resultNode);
       return { kind: 'statements', type: result?.type ?? voidType, location, statements, result };

@@ -189,11 +189,18 @@ export function qualify(type: Type, added: Qualifiers): Type {
 const isPlainNumber = (type: Type): type is NumberType & { readonly alias: undefined } =>
   type.kind === 'number' && !type.alias;
 
-/** The type of a value read from an object of this type, which is no array. */
+/** The type of a value read from an object of this type, which is no array. A value has its natural alignment. */
 export function unqualified(type: Type): Type {
-  if (!type.isConst && !type.isVolatile && !type.isRestrict && !type.space) return type;
+  if (!type.isConst && !type.isVolatile && !type.isRestrict && !type.space && !type.align) return type;
   if (isPlainNumber(type)) return numberType(type.element, type.lanes);
-  return { ...type, isConst: false, isVolatile: false, isRestrict: false, space: undefined };
+  return {
+    ...type,
+    isConst: false,
+    isVolatile: false,
+    isRestrict: false,
+    space: undefined,
+    align: undefined,
+  };
 }
 
 export const accessOf = (image: ImageType): Access => image.access ?? 'read_only';

@@ -4,7 +4,15 @@
  */
 import { rootOf } from '../check/objects';
 import type { CallExpression, Callee, Expression, FunctionBody, Variable } from '../check/tree';
-import { alignOfType, isAggregate, lanesOf, scalarOf, sizeOfType, type Type } from '../check/types';
+import {
+  alignOfType,
+  isAggregate,
+  lanesOf,
+  scalarOf,
+  sizeOfType,
+  type Type,
+  unqualified,
+} from '../check/types';
 import { read } from '../ir/build';
 import type { Expr, IrFunction, Local, ScalarType } from '../ir/ir';
 import { Emitter, type Environment } from './emitter';
@@ -66,7 +74,7 @@ export function lowerFunction(callee: Callee, body: FunctionBody, environment: E
 function receive(emitter: Emitter, parameter: Variable): Local[] {
   const { name, type, align, location, isAddressTaken, isAssigned } = parameter;
   const locals = localsFor(name, type);
-  const passed = isAggregate(type) ? memoryAt(read(locals[0]!), align) : null;
+  const passed = isAggregate(type) ? memoryAt(read(locals[0]!), alignOfType(unqualified(type))) : null;
   if (!isAddressTaken && !(passed && isAssigned)) {
     emitter.places.set(parameter, passed ?? { kind: 'locals', locals });
     return locals;

@@ -12,6 +12,7 @@
  */
 import { apply, assign, compare, read, select, u32 } from '../ir/build';
 import type { Block, Constant, Expr, Local, Statement } from '../ir/ir';
+import { blocksOf, forEachStatement } from '../ir/walk';
 
 const gotoTarget: Local = { name: 'goto', type: 'u32' };
 const labelTarget: Local = { name: 'label', type: 'u32' };
@@ -45,12 +46,6 @@ type TrappedJump = 'break' | 'continue';
 const trapCodes = { break: 0x7fff_fffe, continue: 0x7fff_ffff };
 const noTraps: Traps = { break: null, continue: null };
 
-function blocksOf(statement: Statement): Block[] {
-  if (statement.kind === 'if') return [statement.accept, statement.reject];
-  if (statement.kind === 'loop') return [statement.body, statement.continuing];
-  return statement.kind === 'switch' ? [...statement.cases.map(({ body }) => body), statement.otherwise] : [];
-}
-
 const when = (condition: Expr, accept: Block): Statement => ({ kind: 'if', condition, accept, reject: [] });
 
 export function removeGotos(body: Block): Block {
@@ -63,18 +58,13 @@ class GotoRemover {
   private readonly summaries = new Map<Statement | Block, Summary>();
 
   constructor(private readonly body: Block) {
-    this.numberLabels(body);
+    forEachStatement(body, (statement) => {
+      if (isLabel(statement)) this.numbers.set(markedLabel(statement), this.numbers.size + 1);
+    });
   }
 
   rewriteFunction(): Block {
     return [this.setPending(0), ...this.rewriteBlock(this.body, [], noTraps)];
-  }
-
-  private numberLabels(block: Block): void {
-    for (const statement of block) {
-      if (isLabel(statement)) this.numbers.set(markedLabel(statement), this.numbers.size + 1);
-      for (const inner of blocksOf(statement)) this.numberLabels(inner);
-    }
   }
 
   private numberIn(marker: Statement): number {

@@ -12,8 +12,8 @@ const openers: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{'
 /** The position among the tokens, and the one thing that C's grammar needs of scopes: which names are types. */
 export class Parser {
   private readonly tokens: Token[] = [];
-  /** By the position of the token that follows them, as a pragma may stand anywhere. */
-  private readonly pragmas = new Map<number, Token[]>();
+  /** Those not yet taken, last first, with the position of the token after each. A pragma may stand anywhere. */
+  private readonly pragmas: { token: Token; position: number }[] = [];
   private readonly scopes = [new Map<string, boolean>()];
   private position = 0;
   private depth = 0;
@@ -25,10 +25,10 @@ export class Parser {
     readonly diagnostics: Diagnostics,
   ) {
     for (const token of tokens) {
-      if (token.kind !== 'pragma') this.tokens.push(token);
-      else if (this.pragmas.has(this.tokens.length)) this.pragmas.get(this.tokens.length)!.push(token);
-      else this.pragmas.set(this.tokens.length, [token]);
+      if (token.kind === 'pragma') this.pragmas.push({ token, position: this.tokens.length });
+      else this.tokens.push(token);
     }
+    this.pragmas.reverse();
   }
 
   get token(): Token {
@@ -94,10 +94,12 @@ export class Parser {
     throw new Unparsable();
   }
 
+  /** The pragmas before the current token. One inside a declaration or statement applies after it. */
   takePragmas(): Token[] {
-    const pragmas = this.pragmas.get(this.position) ?? [];
-    this.pragmas.delete(this.position);
-    return pragmas;
+    const taken: Token[] = [];
+    while ((this.pragmas.at(-1)?.position ?? Infinity) <= this.position)
+      taken.push(this.pragmas.pop()!.token);
+    return taken;
   }
 
   declare(name: string, isType: boolean): void {

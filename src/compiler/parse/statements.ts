@@ -17,8 +17,9 @@ export function parseBlock(parser: Parser): Block {
       statements.push(parser.recovering(() => parser.nested(() => parseItem(parser, statements))));
     }
   });
+  const trailing = parser.takePragmas().map(pragmaItem);
   parser.close('}', location);
-  return { kind: 'block', location, statements };
+  return { kind: 'block', location, statements: statements.concat(trailing) };
 }
 
 /** The body of an `if`, loop or `switch`: one statement, after any labels. */
