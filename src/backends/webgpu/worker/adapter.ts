@@ -122,7 +122,9 @@ function whyNoAdapter(name: string, seen: readonly string[]): string {
 }
 
 function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits, fusedFma: boolean): AdapterFacts {
-  const largest = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
+  // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
+  const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
+  const largest = Math.min(allocatable, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
   return {
     name: plainWords(info.device) || info.description,
     vendor: info.vendor,

@@ -7,8 +7,9 @@ import type { HostLink } from './host-link';
 
 /** After so many records, finished batches get their turn. */
 const RECORDS_PER_TURN = 256;
-/** How long work for an idle GPU waits for company, unless it is flushed. */
-const LINGER_MILLISECONDS = 0.04;
+/** How many milliseconds work waits for company, unless it is flushed. */
+const LINGER_IF_IDLE = 0.04;
+const LINGER_IF_RUNNING = 2;
 
 /**
  * The worker's loop. Dawn learns of finished work only by polling, once in each turn of the event loop, and keeps that
@@ -56,9 +57,9 @@ export class Scheduler {
     if (!batcher.isRunning && batcher.openedAt === null) this.awaitRecords();
     if (this.executeRecords()) this.lastActiveAt = performance.now();
     else if (batcher.isRunning) this.awaitGpu();
-    if (!batcher.isRunning && performance.now() - (batcher.openedAt ?? Infinity) > LINGER_MILLISECONDS) {
+    const age = performance.now() - (batcher.openedAt ?? Infinity);
+    if (age > (batcher.isRunning ? LINGER_IF_RUNNING : LINGER_IF_IDLE) && !batcher.isSaturated)
       batcher.submit();
-    }
   }
 
   /** Returns whether there were any. */
