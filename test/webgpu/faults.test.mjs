@@ -1,0 +1,149 @@
+// A fault below us is a CL error that names its cause. It is never a hang, a crash or a silent loss.
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { runRigScript } from '../support/rig-process.mjs';
+
+const preload = fileURLToPath(new URL('altered-dawn.cjs', import.meta.url));
+
+const prelude = `
+  const source = 'kernel void add(global int *data, int n) { data[get_global_id(0)] += n; }';
+  const refusal = (codeName, pattern) => (error) => {
+    assert.equal(error.codeName, codeName);
+    assert.match(error.reason, pattern);
+    return true;
+  };
+  function expectWorking(rig) {
+    const data = rig.buffer(Int32Array.of(1, 2));
+    rig.launch(rig.kernel('add', [data, 10]), [2]);
+    assert.deepEqual([...rig.read(data, Int32Array, 2)], [11, 12]);
+  }
+  const setOffFault = (rig) => cl.createBuffer(rig.context, 0, 4208);
+  const statusOf = (event) => cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS) | 0;`;
+
+function expectToPass(alterations, body) {
+  const env = { ALTERED_DAWN: alterations, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+  const script = `${prelude} (async () => { ${body}; console.log('done'); })();`;
+  const { stderr, ...outcome } = runRigScript(script, alterations ? env : {});
+  expect(outcome, stderr).toEqual({ status: 0, signal: null, stdout: 'done\n' });
+}
+
+describe('the end of a device', () => {
+  test.each([
+    ['lose-device', /device was lost/],
+    ['invalid-call', /WebGPU reported an error: .*usage/is],
+    ['throw', /worker failed: planted/],
+    ['throw-later', /worker failed: planted/],
+    ['exit', /worker ended/],
+    ['exit-silently', /worker ended/],
+  ])('by %s fails what is unfinished, and a new context works', (fault, reason) => {
+    expectToPass(
+      fault,
+      `const rig = openRig(source);
+      const data = rig.buffer(new Int32Array(64));
+      const kernel = rig.kernel('add', [data, 1]);
+      const finished = rig.launch(kernel, [64], { event: true });
+      cl.waitForEvents([finished]);
+      const lost = refusal('CL_OUT_OF_RESOURCES', ${reason});
+      assert.throws(() => {
+        setOffFault(rig);
+        for (let i = 0; i < 200000; i++) rig.launch(kernel, [64]);
+        cl.finish(rig.queue);
+      }, lost);
+      assert.throws(() => rig.read(data, Int32Array, 1), lost);
+      assert.throws(() => rig.buffer(new Int32Array(1)), lost);
+      assert.equal(statusOf(finished), cl.COMPLETE);
+      cl.releaseMemObject(data);
+      cl.releaseCommandQueue(rig.queue);
+      expectWorking(openRig(source))`,
+    );
+  });
+
+  test.each([
+    ['polling', 'while (statusOf(event) > 0);'],
+    ['a callback', 'await new Promise((resolve) => cl.setEventCallback(event, cl.COMPLETE, resolve));'],
+  ])('is noticed by %s', (_, wait) => {
+    expectToPass(
+      'exit-silently',
+      `const rig = openRig();
+      setOffFault(rig);
+      const event = cl.enqueueMarkerWithWaitList(rig.queue, [], true);
+      ${wait}
+      assert.equal(statusOf(event), -5)`,
+    );
+  });
+
+  test('by the termination of an idle worker', () => {
+    expectToPass(
+      '',
+      `const started = new Promise((resolve) => process.once('worker', resolve));
+      const rig = openRig(source);
+      expectWorking(rig);
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      await (await started).terminate();
+      assert.throws(() => expectWorking(rig), refusal('CL_OUT_OF_RESOURCES', /worker ended.*create a new one/));
+      expectWorking(openRig(source))`,
+    );
+  });
+});
+
+describe('the device survives', () => {
+  test('running out of memory, which a release cures', () => {
+    expectToPass(
+      'small-memory',
+      `const rig = openRig(source);
+      const allocate = () => cl.createBuffer(rig.context, 0, 8 << 20);
+      const [first] = [allocate(), allocate()];
+      assert.throws(allocate, refusal('CL_MEM_OBJECT_ALLOCATION_FAILURE', /no room for 8388608 more bytes/));
+      expectWorking(rig);
+      cl.releaseMemObject(first);
+      assert.equal(rig.read(allocate(), Int32Array, 1).length, 1)`,
+    );
+  });
+
+  test("a shader that Dawn refuses, whose error carries Dawn's message", () => {
+    expectToPass(
+      'bad-shader',
+      `const rig = openRig(source + 'kernel void bad(global int *out) { *out = 1234567; }');
+      const kernel = rig.kernel('bad', [rig.buffer(new Int32Array(1))]);
+      const refused = refusal('CL_OUT_OF_RESOURCES', /kernel "bad".*WGSL.*planted/s);
+      assert.throws(() => rig.launch(kernel, [1]), refused);
+      assert.throws(() => rig.launch(kernel, [1]), refused);
+      expectWorking(rig)`,
+    );
+  });
+});
+
+describe('other adapters and installations:', () => {
+  test.each(['hardware', 'no-koffi'])('large transfers with %s', (alteration) => {
+    expectToPass(
+      alteration,
+      `const rig = openRig();
+      const size = (30 << 20) + 3;
+      const buffer = rig.buffer(noise(size, 1));
+      for (const seed of [2, 3]) {
+        cl.enqueueWriteBuffer(rig.queue, buffer, false, 0, size, noise(size, seed));
+        assert.equal(firstDifference(rig.read(buffer, Uint8Array, size), noise(size, seed)), -1);
+      }`,
+    );
+  });
+
+  test('no timestamps, no immediate data and three bindings, two of which printf and constants take', () => {
+    expectToPass(
+      'no-timestamps,low-limits',
+      `const rig = openRig(source + \`
+        constant int table[20000] = { [19999] = 5 };
+        kernel void gather(global int *a, global int *b, global int *c, int n) {
+          if (n < 0) printf("never");
+          a[0] = b[0] + c[0] + table[n];
+        }\`);
+      expectWorking(rig);
+      const buffers = [0, 100, 20].map((value) => rig.buffer(Int32Array.of(value)));
+      const on = rig.newQueue(cl.QUEUE_PROFILING_ENABLE);
+      const event = rig.launch(rig.kernel('gather', [...buffers, 19999]), [1], { on, event: true });
+      cl.finish(on);
+      assert.equal(rig.read(buffers[0], Int32Array, 1)[0], 125);
+      const timeOf = (name) => cl.getEventProfilingInfo(event, name).reduce((high, low) => high * 2 ** 32 + low);
+      assert(timeOf(cl.PROFILING_COMMAND_END) > timeOf(cl.PROFILING_COMMAND_START))`,
+    );
+  });
+});
