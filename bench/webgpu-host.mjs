@@ -1,0 +1,221 @@
+// What the host side of `webgpu` costs: small launches, a blocking read and large transfers, beside Dawn used directly
+// and beside `native`. Each contender has a process of its own, so that none spins while another is timed.
+//
+//   node bench/webgpu-host.mjs [--rounds 3] [--mebibytes 256]
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const LAUNCHES = 10_000;
+const READS = 1000;
+const ITEMS = 64;
+const SAMPLES = 5;
+const thisFile = fileURLToPath(import.meta.url);
+
+/** Each contender opens a device, and gives the same actions on it. All return once their work is done. */
+async function openOpenCl(size) {
+  const { default: cl } = await import('strictcl');
+  const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
+  const context = cl.createContext(null, [device]);
+  const queue = cl.createCommandQueue(context, device, 0);
+  const source = 'kernel void add(global uint *sums, uint n) { sums[get_global_id(0)] += n; }';
+  const program = cl.createProgramWithSource(context, source);
+  cl.buildProgram(program);
+  const kernel = cl.createKernel(program, 'add');
+  const sums = [0, 1].map(() =>
+    cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, ITEMS * 4, new Uint32Array(ITEMS)),
+  );
+  const large = cl.createBuffer(context, 0, size);
+  return {
+    name: cl.getDeviceInfo(device, cl.DEVICE_NAME),
+    launchAll() {
+      for (let i = 0; i < LAUNCHES; i++) {
+        cl.setKernelArg(kernel, 0, 'uint*', sums[i % 2]);
+        cl.setKernelArg(kernel, 1, 'uint', i);
+        cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEMS], [ITEMS]);
+      }
+      cl.finish(queue);
+    },
+    readSumOften(host) {
+      for (let i = 0; i < READS; i++) cl.enqueueReadBuffer(queue, sums[0], true, 0, 4, host);
+    },
+    write(host) {
+      cl.enqueueWriteBuffer(queue, large, true, 0, size, host);
+      cl.finish(queue);
+    },
+    read: (host) => cl.enqueueReadBuffer(queue, large, true, 0, size, host),
+    close() {},
+  };
+}
+
+async function openDawn(size) {
+  const { create, globals } = await import('webgpu');
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = globals.GPUBufferUsage;
+  const gpu = create(['enable-dawn-features=allow_unsafe_apis']);
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const device = await adapter.requestDevice({
+    requiredLimits: { maxBufferSize: adapter.limits.maxBufferSize },
+  });
+  const code = `
+    @group(0) @binding(0) var<storage, read_write> sums: array<u32>;
+    var<immediate> n: u32;
+    @compute @workgroup_size(${ITEMS}) fn main(@builtin(global_invocation_id) id: vec3u) { sums[id.x] += n; }`;
+  const pipeline = device.createComputePipeline({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }) },
+  });
+  const storage = (bytes) => device.createBuffer({ size: bytes, usage: STORAGE | COPY_SRC | COPY_DST });
+  const [sums, large] = [[storage(ITEMS * 4), storage(ITEMS * 4)], storage(size)];
+  const [smallStaging, largeStaging] = [4, size].map((bytes) =>
+    device.createBuffer({ size: bytes, usage: MAP_READ | COPY_DST }),
+  );
+  const groups = sums.map((buffer) =>
+    device.createBindGroup({
+      layout: pipeline.getBindGroupLayout(0),
+      entries: [{ binding: 0, resource: { buffer } }],
+    }),
+  );
+
+  async function readInto(host, buffer, staging) {
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(buffer, 0, staging, 0, host.byteLength);
+    device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(globals.GPUMapMode.READ);
+    host.set(new Uint32Array(staging.getMappedRange()));
+    staging.unmap();
+  }
+
+  function submitLaunches(first, count) {
+    const n = new Uint32Array(1);
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    for (n[0] = first; n[0] < first + count; n[0]++) {
+      pass.setBindGroup(0, groups[n[0] % 2]);
+      pass.setImmediates(0, n);
+      pass.dispatchWorkgroups(1);
+    }
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+  }
+
+  return {
+    gpu,
+    name: adapter.info.device,
+    launchAll() {
+      for (let first = 0; first < LAUNCHES; first += 250) submitLaunches(first, 250);
+      return device.queue.onSubmittedWorkDone();
+    },
+    async readSumOften(host) {
+      for (let i = 0; i < READS; i++) await readInto(host, sums[0], smallStaging);
+    },
+    write(host) {
+      device.queue.writeBuffer(large, 0, host);
+      return device.queue.onSubmittedWorkDone();
+    },
+    read: (host) => readInto(host, large, largeStaging),
+    close: () => device.destroy(),
+  };
+}
+
+/** Milliseconds, after one run to warm up. */
+async function sample(action) {
+  const times = [];
+  for (let run = 0; run <= SAMPLES; run++) {
+    const start = performance.now();
+    await action();
+    times.push(performance.now() - start);
+  }
+  return times.slice(1);
+}
+
+async function measureOne(contender, size) {
+  const device = await (contender === 'dawn' ? openDawn(size) : openOpenCl(size));
+  const sum = new Uint32Array(1);
+  const [written, read] = [new Uint32Array(size / 4).map((_, i) => i), new Uint32Array(size / 4)];
+  const samples = {
+    launches: await sample(() => device.launchAll()),
+    smallRead: (await sample(() => device.readSumOften(sum))).map((time) => time / READS),
+    write: await sample(() => device.write(written)),
+    read: await sample(() => device.read(read)),
+  };
+  device.close();
+  const sumOfEvenNumbers = (LAUNCHES / 2) * (LAUNCHES / 2 - 1);
+  assert.equal(sum[0], (sumOfEvenNumbers * (SAMPLES + 1)) >>> 0, 'the launches gave a wrong sum');
+  assert(Buffer.from(read.buffer).equals(Buffer.from(written.buffer)), 'the read differs from the write');
+  return { name: device.name, samples };
+}
+
+function measureInChild(contender, mebibytes) {
+  const args = [thisFile, '--only', contender, '--mebibytes', String(mebibytes)];
+  const env = { ...process.env, STRICTCL_BACKEND: contender };
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8' });
+  if (status === 0) return JSON.parse(stdout);
+  if (contender === 'native' && stderr.includes('cannot start')) return null;
+  throw new Error(`Measuring ${contender} failed:\n${stderr}`);
+}
+
+function summarise(times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  return { median: sorted[sorted.length >> 1], min: sorted[0], max: sorted.at(-1) };
+}
+
+/**
+ * Returns the device of each contender, and rows of `{ measure, against, target, ratio, webgpu, dawn, native }`. The
+ * last three are `{ median, min, max }` in milliseconds; `native` is null where there is no driver.
+ */
+export function measureWebGpuHost({ rounds = 3, mebibytes = 256, progress = () => {} } = {}) {
+  const runs = { webgpu: [], dawn: [], native: [] };
+  for (let round = 1; round <= rounds; round++) {
+    for (const [contender, results] of Object.entries(runs)) {
+      progress(`round ${round} of ${rounds}: ${contender}`);
+      results.push(measureInChild(contender, mebibytes));
+    }
+  }
+  const byContender = (valueOfRuns) =>
+    Object.fromEntries(
+      Object.entries(runs).map(([name, results]) => [name, results[0] && valueOfRuns(results)]),
+    );
+  function row(key, measure, against, target) {
+    const times = byContender((results) => summarise(results.flatMap(({ samples }) => samples[key])));
+    return {
+      measure,
+      against,
+      target,
+      ratio: times[against] && times.webgpu.median / times[against].median,
+      ...times,
+    };
+  }
+  return {
+    devices: byContender(([{ name }]) => name),
+    rows: [
+      row('launches', '10,000 small launches with changing arguments', 'native', 1),
+      row('smallRead', 'Blocking 4-byte read', 'dawn', 1.5),
+      row('write', `${mebibytes} MiB write`, 'dawn', 1.5),
+      row('read', `${mebibytes} MiB read`, 'dawn', 1.5),
+    ],
+  };
+}
+
+function print({ devices, rows }) {
+  const spread = (times) =>
+    times && `${times.median.toPrecision(3)} (${times.min.toPrecision(3)}-${times.max.toPrecision(3)})`;
+  const columns = ({ webgpu, dawn, native, ratio, against, target }) => ({
+    'webgpu, ms': spread(webgpu),
+    'dawn, ms': spread(dawn),
+    'native, ms': spread(native),
+    ratio: ratio && `${ratio.toFixed(2)} of ${against} (target ${target})`,
+  });
+  console.log(devices);
+  console.table(Object.fromEntries(rows.map((row) => [row.measure, columns(row)])));
+}
+
+if (process.argv[1] === thisFile) {
+  const text = { type: 'string' };
+  const options = { only: text, rounds: { ...text, default: '3' }, mebibytes: { ...text, default: '256' } };
+  const { values } = parseArgs({ options });
+  const [rounds, mebibytes] = [Number(values.rounds), Number(values.mebibytes)];
+  if (values.only) console.log(JSON.stringify(await measureOne(values.only, mebibytes * 2 ** 20)));
+  else print(measureWebGpuHost({ rounds, mebibytes, progress: console.error }));
+}
