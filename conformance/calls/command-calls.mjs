@@ -147,11 +147,12 @@ const imageTransfer = (reads) =>
     { weight: 3 },
   );
 
+/** Each is exact as a half and no tie when normalised, where devices may round either way. */
 function fillColour(w, format) {
   const type = format?.image_channel_data_type;
   if (type >= c.CL_SIGNED_INT8 && type <= c.CL_UNSIGNED_INT32)
     return Int32Array.from({ length: 4 }, () => w.dice.pick([0, 7, 100, 70000, -3]));
-  return Float32Array.from({ length: 4 }, () => w.dice.pick([0, 1, 0.25, -0.25, 0.37, 3]));
+  return Float32Array.from({ length: 4 }, () => w.dice.pick([0, 1, 0.25, -0.25, 0.375, 3]));
 }
 
 function svmView(w) {
