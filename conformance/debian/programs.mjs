@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { includeOption } from '../support/command-line.mjs';
 import { unpackPackage } from '../support/debian-package.mjs';
 
 const PYTHON = 'usr/lib/python3/dist-packages';
@@ -87,7 +88,8 @@ export function findPrograms(root) {
       .map(({ name, folder, text }) => {
         const prelude = recipe.prelude?.(name);
         const options = [
-          `-I "${folder}" -I "${MISSING_HEADERS}"`,
+          includeOption(folder),
+          includeOption(MISSING_HEADERS),
           recipe.options,
           recipe.fileOptions?.[name],
         ];

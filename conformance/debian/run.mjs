@@ -24,7 +24,7 @@ function print(status, name, reason) {
 function judgeKernel(outcome, reference) {
   if (outcome.error) return ['FAIL', outcome.error];
   if (!outcome.changed) return ['LAUNCHED', 'no launch was found that is sound and changes memory'];
-  if (!reference?.changed?.length) return ['LAUNCHED', reference?.error ?? 'the reference gave no result'];
+  if (reference.error) return ['LAUNCHED', `on the reference: ${reference.error}`];
   const difference = findDifference(outcome.changed, reference.changed);
   return difference ? ['DIFFERS', difference] : ['AGREES'];
 }
@@ -38,7 +38,10 @@ function judgeProgram(program, { result, crash }, reference) {
     return { ...program, status, kernels: [] };
   }
   const kernels = Object.entries(result.kernels).map(([name, outcome]) => {
-    const [status, reason] = judgeKernel(outcome, reference.result?.kernels?.[name]);
+    const [status, reason] = judgeKernel(
+      outcome,
+      reference.result?.kernels?.[name] ?? { error: reference.crash ?? reference.result.buildError },
+    );
     print(status, `${program.name} ${name}`, reason);
     return status;
   });

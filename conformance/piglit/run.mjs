@@ -2,15 +2,16 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readCommandLine, select, stop } from '../support/command-line.mjs';
+import { includeOption, readCommandLine, select, stop } from '../support/command-line.mjs';
 import { cacheFolder, unpackPackage } from '../support/debian-package.mjs';
 import { runInChildren } from '../support/pool.mjs';
+import { excuseFor } from './errata.mjs';
 import { readTestFile } from './test-file.mjs';
 
 const FOLDERS = ['tests/cl/program', 'generated_tests/cl'];
 const OPTIONAL_EXTENSION = /^cl_khr_(fp16|fp64|int64_)/;
 /** Debian's package lacks one header that a test includes. Parameter kinds tell local from global `NULL`s. */
-const extraOptions = `-I "${fileURLToPath(new URL('include', import.meta.url))}" -cl-kernel-arg-info`;
+const extraOptions = `${includeOption(fileURLToPath(new URL('include', import.meta.url)))} -cl-kernel-arg-info`;
 
 function findFiles(root) {
   const members = FOLDERS.map((folder) => `./usr/lib/*/piglit/${folder}`);
@@ -42,14 +43,17 @@ function rowsOf(file, { result, crash }) {
   }));
 }
 
+function describeRow(row) {
+  const excuse = row.status === 'fail' && excuseFor(row);
+  const reason = excuse ? `${excuse}
+${row.reason}` : row.reason;
+  return [`${row.status.toUpperCase()} ${row.file}`, row.name, reason].filter(Boolean).join(': ').replaceAll('
+', '
+    ');
+}
+
 function printRows(rows, verbose) {
-  const lines = rows
-    .filter(({ status }) => verbose || status === 'fail')
-    .map(({ status, file, name, reason }) =>
-      [`${status.toUpperCase()} ${file}`, name, reason?.replaceAll('\n', '\n    ')]
-        .filter(Boolean)
-        .join(': '),
-    );
+  const lines = rows.filter(({ status }) => verbose || status === 'fail').map(describeRow);
   // A file that fails to build fails all its sections for one reason.
   for (const line of new Set(lines)) console.log(line);
 }
@@ -81,4 +85,7 @@ printCount(
   'Files that only build',
   rows.filter(({ isSection }) => !isSection),
 );
-process.exitCode = rows.some(({ status }) => status === 'fail') ? 1 : 0;
+const failures = rows.filter(({ status }) => status === 'fail');
+const unsound = failures.filter(excuseFor).length;
+if (unsound > 0) console.log(`${unsound} of the ${failures.length} failures are faults of the tests`);
+process.exitCode = unsound < failures.length ? 1 : 0;

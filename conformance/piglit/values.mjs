@@ -17,6 +17,8 @@ const ARRAYS = {
 /** The fraction bits and the least normal exponent. */
 const FLOATS = { half: [10, -14], float: [23, -126], double: [52, -1022] };
 const ANY_VALUE_ULPS = 2 ** 24;
+/** Positive and negative: `signbit` tells them apart. */
+const NOT_A_NUMBER = new Float64Array(BigUint64Array.of(0x7ff8n << 48n, 0xfff8n << 48n).buffer);
 
 /** `slots` is the lanes with the padding of a 3-vector. */
 export function parseType(text) {
@@ -31,7 +33,7 @@ export const isFloat = ({ scalar }) => scalar in FLOATS;
 export function parseReal(text) {
   const sign = text.startsWith('-') ? -1 : 1;
   const magnitude = text.replace(/^[-+]/, '').toLowerCase();
-  if (magnitude === 'nan') return Number.NaN;
+  if (magnitude === 'nan') return NOT_A_NUMBER[sign < 0 ? 1 : 0];
   if (/^inf(inity)?$/.test(magnitude)) return sign * Number.POSITIVE_INFINITY;
   const [hex, whole, fraction = '', power = '0'] =
     /^0x([\da-f]*)(?:\.([\da-f]*))?(?:p([-+]?\d+))?$/.exec(magnitude) ?? [];

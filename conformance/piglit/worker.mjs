@@ -9,6 +9,7 @@ import {
   withObjects,
 } from '../support/device.mjs';
 import { serveJobs } from '../support/pool.mjs';
+import { correctExpectations } from './errata.mjs';
 import { readTestFile } from './test-file.mjs';
 import { findMismatch } from './values.mjs';
 
@@ -135,6 +136,7 @@ function attempt(work) {
 /** Gives the outcome of the build, and if tests then ran, theirs as `sections`. */
 function runFile({ path, extraOptions }) {
   const { config, tests, source } = readTestFile(path);
+  for (const test of tests) correctExpectations(path, test);
   const reason = reasonToSkip(config);
   if (reason) return skip(reason);
   return attempt((own) => {

@@ -72,3 +72,6 @@ export function select(items, { filters, sample }) {
     (_, at) => matching[Math.floor(((at + 0.5) * matching.length) / sample)],
   );
 }
+
+/** PoCL 3.1 cannot read a quoted folder, so there are quotes only where they are needed. */
+export const includeOption = (folder) => (/\s/.test(folder) ? `-I "${folder}"` : `-I ${folder}`);
