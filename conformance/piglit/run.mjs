@@ -45,11 +45,11 @@ function rowsOf(file, { result, crash }) {
 
 function describeRow(row) {
   const excuse = row.status === 'fail' && excuseFor(row);
-  const reason = excuse ? `${excuse}
-${row.reason}` : row.reason;
-  return [`${row.status.toUpperCase()} ${row.file}`, row.name, reason].filter(Boolean).join(': ').replaceAll('
-', '
-    ');
+  const reason = excuse ? `${excuse}\n${row.reason}` : row.reason;
+  return [`${row.status.toUpperCase()} ${row.file}`, row.name, reason]
+    .filter(Boolean)
+    .join(': ')
+    .replaceAll('\n', '\n    ');
 }
 
 function printRows(rows, verbose) {
