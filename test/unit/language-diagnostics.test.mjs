@@ -101,6 +101,7 @@ describeFaults('program scope', (text) => text, [
   ['struct S { int a : 2; };', 'struct S { int a; };', 'bit-fields'],
   ['struct S { int a, a; };', 'struct S { int a, b; };', "duplicate member 'a'"],
   ['struct S { struct S s; };', 'struct S { struct S *s; };', 'incomplete type'],
+  ['void f(static int n);', 'static void f(int n);', "'static' is not allowed"],
   ['int f(int, ...);', 'int f(int, int);', 'variadic'],
   ['void f(int (*g)(int));', 'void f(int (*g)[2]);', 'pointers to functions'],
   ['int f(int); int f(float);', 'int f(int); int f(const int x);', "conflicting types for 'f'"],

@@ -10,6 +10,8 @@ import { quote } from './spelling';
 import { type ArrayType, depthOf, isComplete, isIntegerScalar, sizeOfType, type Type } from './types';
 
 export function resolveTypeName(checker: Checker, { specifiers, declarator }: syntax.TypeName): Type {
+  const { storage, location } = specifiers;
+  if (storage) checker.reject(location, `'${storage}' is not allowed in a parameter or a type name`);
   return derive(checker, resolveSpecifiers(checker, specifiers), declarator.derivations);
 }
 

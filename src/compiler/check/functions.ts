@@ -77,8 +77,6 @@ function resolveParameters(checker: Checker, list: { parameters: readonly syntax
 
 function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
   const { name, location, derivations } = node.declarator;
-  if (node.specifiers.storage)
-    checker.reject(location, `a parameter cannot be declared '${node.specifiers.storage}'`);
   let type = resolveTypeName(checker, node);
   if (type.kind === 'array') {
     const outermost = derivations.at(-1);
