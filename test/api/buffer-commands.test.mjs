@@ -19,6 +19,7 @@ for (const [verb, forbidden] of [
     ...bufferRows(memory, 'buffer'),
     blockingRow(memory),
     ['INVALID_VALUE', { host: null }, /host must be a typed array/],
+    ['INVALID_EVENT_WAIT_LIST', { host: ramp(1), waitList: [1] }, /waitList/],
     ['INVALID_VALUE', { host: detached }, /detached/],
     ['INVALID_VALUE', { host: ramp(7) }, /host holds 7 bytes, but \d+ are needed/],
     ['INVALID_OPERATION', { buffer: buffer(64, cl[forbidden]), host: ramp(1) }, new RegExp(forbidden)],

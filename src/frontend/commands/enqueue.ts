@@ -5,6 +5,7 @@
 import type { Command } from '../../backends/command';
 import type { Queue } from '../../objects/queue';
 import type { Work } from '../../objects/work';
+import { ShortHostError } from '../../validation/transfer';
 import { decodeHostQueue, decodeWaitList, type Enqueued } from '../decode/handles';
 
 /** Arguments as the user gave them. */
@@ -21,6 +22,12 @@ export function enqueue(
   blocking: unknown = false,
 ): Enqueued {
   const target = decodeHostQueue(queue);
-  const events = decodeWaitList(waitList, target.context);
-  return target.enqueue(build(target), events, blocking, wantEvent);
+  let work: Work;
+  try {
+    work = build(target);
+  } catch (error) {
+    if (error instanceof ShortHostError) decodeWaitList(waitList, target.context);
+    throw error;
+  }
+  return target.enqueue(work, decodeWaitList(waitList, target.context), blocking, wantEvent);
 }

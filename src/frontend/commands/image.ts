@@ -37,11 +37,11 @@ export function transferImage(
   const image = decodeImageFor(queue, given.image, 'image');
   const array = decodeHostData(given.host, 'host');
   const { origin, region } = decodeImageRegion(image, given);
+  requireHostAccess(image, direction);
   const pitches = resolveHostPitches(image, region, {
     rowPitch: decodeSize(given.rowPitch, 'rowPitch'),
     slicePitch: decodeSize(given.slicePitch, 'slicePitch'),
   });
-  requireHostAccess(image, direction);
   const host = requireHostBytes(array, endOf(image.footprint([0, 0, 0], region, pitches)), 'host');
   return {
     type: direction === 'read' ? CL.COMMAND_READ_IMAGE : CL.COMMAND_WRITE_IMAGE,
