@@ -3,7 +3,7 @@
 import type { Handle } from '../../objects/handle';
 import type { Info, RowValues } from '../../objects/info/table';
 import type { CLObject } from '../../objects/object';
-import type { CL } from '../../spec/constants';
+import type { bindingConstants } from './constants';
 
 /** The types on which the dialects differ. */
 export interface DialectTypes {
@@ -32,9 +32,11 @@ export interface Overrides<Row, Types extends DialectTypes> {
   binaries: (ArrayBuffer & { readonly buffer: Buffer })[];
 }
 
+type Constants = typeof bindingConstants;
+
 type RowFor<Table, Param> = {
-  [Name in keyof Table & keyof typeof CL]: (typeof CL)[Name] extends Param ? Table[Name] : never;
-}[keyof Table & keyof typeof CL];
+  [Name in keyof Table & keyof Constants]: Constants[Name] extends Param ? Table[Name] : never;
+}[keyof Table & keyof Constants];
 
 /** A query outside the table is a vendor's, and gives raw bytes. */
 type Answer<Table, Param, Types extends DialectTypes> = [RowFor<Table, Param>] extends [never]

@@ -1,13 +1,13 @@
 /** `strictcl`: node-opencl's API, grown to OpenCL 3.0. */
-import { CL } from '../../spec/constants';
-import { ArgumentTypeError } from '../decode/argument-error';
 import * as entryPoints from '../entry-points';
 import type { DropInCalls } from './api-types';
 import * as callbacks from './callbacks';
+import { bindingConstants } from './constants';
 import { type Dialect, dropInCalls } from './dialect';
-import { errorConstants } from './errors';
 import * as mappings from './mappings';
 import type * as types from './types';
+import * as vendorQueries from './vendor-queries';
+import { wording } from './wording';
 
 interface Types {
   status: 0;
@@ -19,39 +19,24 @@ const dialect: Dialect = {
   status: () => 0,
   ulong: (value) => [Number(BigInt(value) >> 32n), Number(BigInt.asUintN(32, BigInt(value)))],
   imageFormat: (format) => Object.assign([], format),
-  wording: (error) =>
-    error instanceof ArgumentTypeError && error.expected === 'host data' && error.value != null
-      ? { type: TypeError }
-      : undefined,
+  wording,
 };
 
-type Plain = Omit<typeof entryPoints, keyof typeof callbacks | keyof typeof mappings>;
-type Calls = DropInCalls<Plain, Types> & typeof callbacks & typeof mappings;
+type Plain = Omit<
+  typeof entryPoints,
+  keyof typeof callbacks | keyof typeof mappings | keyof typeof vendorQueries
+>;
+type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings;
 
 const cl = {
-  ...CL,
-  ...errorConstants(),
-  ...(dropInCalls({ ...entryPoints, ...callbacks, ...mappings }, dialect) as unknown as Calls),
-  ...({
-    VERSION_1_0: 1,
-    VERSION_1_1: 1,
-    VERSION_1_2: 1,
-    VERSION_2_0: 1,
-    VERSION_2_1: 1,
-    VERSION_2_2: 1,
-    VERSION_3_0: 1,
-  } as const),
+  ...bindingConstants,
+  ...(dropInCalls(
+    { ...entryPoints, ...callbacks, ...mappings, ...vendorQueries },
+    dialect,
+  ) as unknown as Calls),
   CL_VERSION_1_2: true,
   CL_VERSION_2_0: true,
-  ...({
-    size_CHAR: 1,
-    size_SHORT: 2,
-    size_INT: 4,
-    size_LONG: 8,
-    size_FLOAT: 4,
-    size_DOUBLE: 8,
-    size_HALF: 2,
-  } as const),
+  size_LONG: 8 as const,
   /** Does nothing: the collector frees what was not released, and handles stay valid until then. */
   releaseAll(): void {},
 };
