@@ -25,7 +25,9 @@ function edgesOf({ digits, minExponent, maxExponent }, operandCount) {
   const denormals = [epsilon * 2 ** minExponent, 0.75 * 2 ** minExponent];
   const ordinary = [0.5, 1.5, 2, 2.5, 3, 10, 1 + epsilon, 1 - epsilon / 2, 0.5 - epsilon / 4];
   const large = [2 ** (digits - 1) + 1, 2 ** (digits - 2) + 0.5, 2 ** digits, 2 ** 31];
-  const magnitudes = operandCount > 2 ? extremes : [...extremes, ...denormals, ...ordinary, ...large];
+  const nearestToRightAngles = [252.89820861816406, 16367173 * 2 ** 72];
+  const all = [...extremes, ...denormals, ...ordinary, ...large, ...nearestToRightAngles];
+  const magnitudes = operandCount > 2 ? extremes : all;
   return [NaN, ...magnitudes.flatMap((x) => [x, -x])];
 }
 

@@ -1,6 +1,14 @@
 import { expect, test } from 'vitest';
 import { logb, rint } from '../../../conformance/ulp/reference.mjs';
-import { hasDoubles, integerTypes, mismatches, randomInteger, run, seededRandom } from './harness.mjs';
+import {
+  hasDoubles,
+  integerTypes,
+  mismatches,
+  randomInteger,
+  run,
+  seededRandom,
+  testedIntegerTypes,
+} from './harness.mjs';
 
 const modes = { _rte: rint, _rtz: Math.trunc, _rtp: Math.ceil, _rtn: Math.floor };
 const floatTypes = hasDoubles ? ['float', 'double'] : ['float'];
@@ -15,7 +23,7 @@ function roundInteger(x, digits, round) {
   return Number(sign * even + (BigInt(round(Number(sign) * rest)) << dropped));
 }
 
-test.each(integerTypes)('conversions from $name', (from) => {
+test.each(testedIntegerTypes)('conversions from $name', (from) => {
   const random = seededRandom(3);
   const limits = integerTypes.flatMap(({ min, max }) => [min - 1n, min, max, max + 1n].map(from.wrap));
   const ties = [24n, 25n, 53n].flatMap((bit) => [1n, 2n, 3n].map((low) => from.wrap((1n << bit) + low)));
@@ -115,7 +123,7 @@ test.each(floatTypes)('vstore_half rounds a %s in every mode', (type) => {
   const ties = [2 ** -25, 3 * 2 ** -25, 2 ** -14 - 2 ** -25, 1 + 2 ** -11, 1 + 3 * 2 ** -11, 65520];
   const values = around([0, 1e-30, 2 ** -24, 2 ** -14, 0.1, 1, 65504, 1e30, Infinity, NaN, ...ties]);
   const inputs = (type === 'float' ? Float32Array : Float64Array).from(values);
-  const halves = new Uint16Array(inputs.length * 8).fill(0x3c00);
+  const halves = new Uint16Array(inputs.length * 8);
   const source = `kernel void test(global half *halves, global const ${type} *inputs) {
     size_t i = get_global_id(0);
     vstore_half_rtz(inputs[i], 8 * i, halves);
@@ -125,6 +133,7 @@ test.each(floatTypes)('vstore_half rounds a %s in every mode', (type) => {
   }`;
   run(source, [halves, inputs], [inputs.length]);
   const rounds = [Math.trunc, Math.ceil, Math.floor, Math.floor, rint, rint, rint];
-  const expected = [...inputs].flatMap((x) => [...rounds.map((round) => roundToFormat(x, half, round)), 1]);
-  expect([...halves].map(halfValue)).toEqual(expected);
+  const expected = [...inputs].flatMap((x) => rounds.map((round) => roundToFormat(x, half, round)));
+  // Each eighth half is the padding of a half3.
+  expect([...halves].filter((_, at) => at % 8 < 7).map(halfValue)).toEqual(expected);
 });

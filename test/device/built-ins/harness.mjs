@@ -1,12 +1,13 @@
 // Evaluates OpenCL C expressions on the device under test.
 import cl from 'strictcl';
-import { device, deviceInfo, withObjects } from '../../../conformance/support/device.mjs';
+import { buildProgram, openDevice, runKernel } from '../../support/opencl.mjs';
 
 export { seededRandom } from '../../../conformance/ulp/inputs.mjs';
-export const hasDoubles = deviceInfo('EXTENSIONS').includes('cl_khr_fp64');
+export const opened = openDevice();
+export const hasDoubles = cl.getDeviceInfo(opened.device, cl.DEVICE_EXTENSIONS).includes('cl_khr_fp64');
 export const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
 
-export const arrayTypes = {
+const arrayTypes = {
   char: Int8Array,
   uchar: Uint8Array,
   short: Int16Array,
@@ -19,38 +20,11 @@ export const arrayTypes = {
   double: Float64Array,
 };
 
-/**
- * Builds `source` and calls `work({ context, queue, own, launch })`. In `launch(name, args, global, local?)`, a typed
- * array is a buffer that is read back, and any other argument is `[type, value]`.
- */
-export function withProgram(source, options, work) {
-  return withObjects((own) => {
-    const context = own('Context', cl.createContext(null, [device]));
-    const queue = own('CommandQueue', cl.createCommandQueue(context, device, null));
-    const program = own('Program', cl.createProgramWithSource(context, source));
-    cl.buildProgram(program, null, options);
-
-    function launch(name, args, global, local = null) {
-      const kernel = own('Kernel', cl.createKernel(program, name));
-      const bufferOf = (array) =>
-        own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array));
-      const typed = args.map((argument) =>
-        Array.isArray(argument) ? argument : ['void*', bufferOf(argument)],
-      );
-      for (const [at, [type, value]] of typed.entries()) cl.setKernelArg(kernel, at, type, value);
-      cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
-      for (const [at, array] of args.entries()) {
-        if (!Array.isArray(array))
-          cl.enqueueReadBuffer(queue, typed[at][1], true, 0, array.byteLength, array);
-      }
-    }
-    return work({ context, queue, own, launch });
-  });
-}
-
-/** Runs the kernel `test`. */
-export function run(source, args, global, { local, options = '' } = {}) {
-  withProgram(source, options, ({ launch }) => launch('test', args, global, local));
+/** Builds the source and runs its kernel `test`. */
+export function run(source, args, range, options) {
+  const program = buildProgram(opened, source, options);
+  runKernel(opened, program, 'test', args, range);
+  cl.releaseProgram(program);
 }
 
 /**
@@ -94,6 +68,11 @@ export const integerTypes = Object.keys(arrayTypes)
       saturate: (value) => (value < min ? min : value > max ? max : value),
     };
   });
+
+/** A driver takes a second over each program, and a few types are enough for it to confirm the expected values. */
+export const testedIntegerTypes = integerTypes.filter(
+  ({ name }) => !isNative || /^(char|uint|long)$/.test(name),
+);
 
 /** An integer of the type, with a random number of significant bits. */
 export function randomInteger(type, random) {

@@ -1,14 +1,19 @@
 import cl from 'strictcl';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { rint } from '../../../conformance/ulp/reference.mjs';
-import { isNative, seededRandom, withProgram } from './harness.mjs';
+import { buildProgram, runKernel } from '../../support/opencl.mjs';
+import { isNative, opened, run, seededRandom } from './harness.mjs';
+
+const { context, queue } = opened;
 
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 const range = (length, f) => Array.from({ length }, (_, at) => f(at));
 
-function createImage({ context, own }, order, type, description, data) {
+function createImage(order, type, description, data) {
   const format = { channel_order: cl[order], channel_data_type: cl[type] };
-  return own('MemObject', cl.createImage(context, cl.MEM_COPY_HOST_PTR, format, description, data));
+  const image = cl.createImage(context, cl.MEM_COPY_HOST_PTR, format, description, data);
+  onTestFinished(() => cl.releaseMemObject(image));
+  return image;
 }
 
 /** For each channel in memory, the components that it gives. */
@@ -48,7 +53,7 @@ const formatKernel = ([kind, [type]]) => `
     colors[1] = read_image${kind}(in, CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST, (int2)(1, -1));
   }`;
 
-function checkFormat(session, order, type) {
+function checkFormat(program, order, type) {
   const [kind, stored, read, written = read] = types[type];
   const channels = orders[order];
   const colorOf = (values) =>
@@ -57,28 +62,34 @@ function checkFormat(session, order, type) {
     );
   const description = { type: cl.MEM_OBJECT_IMAGE2D, width: 3, height: 2 };
   const [pixels, result] = range(2, () => new stored.constructor(6 * channels.length).fill(9));
-  const output = createImage(session, order, type, description, pixels);
+  const output = createImage(order, type, description, pixels);
   pixels.set(stored.subarray(0, channels.length), 4 * channels.length);
-  const input = createImage(session, order, type, description, pixels);
+  const input = createImage(order, type, description, pixels);
   const colors = kinds[kind][1].of(...colorOf(written), 9, 9, 9, 9);
 
-  session.launch(kind, [colors, ['cl_mem', input], ['cl_mem', output]], [1]);
-  cl.enqueueReadImage(session.queue, output, true, [0, 0, 0], [3, 2, 1], 0, 0, result);
+  runKernel(opened, program, kind, [colors, input, output], [1]);
+  cl.enqueueReadImage(queue, output, true, [0, 0, 0], [3, 2, 1], 0, 0, result);
   expect(result, `writing ${order} ${type}`).toEqual(pixels);
   const expected = [...colorOf(read), ...colorOf([0, 0, 0, 0])].map((x) => expect.closeTo(x, 6));
+  // PoCL 3.1 mostly leaves alpha 0 where CL_R should give 1.
+  if (isNative && order === 'R') expected[3] = expected[7] = expect.any(Number);
   expect([...colors], `reading ${order} ${type}`).toEqual(expected);
 }
 
 test('each format is read and written, and has its border colour', () => {
-  withProgram(Object.entries(kinds).map(formatKernel).join(''), '', (session) => {
-    const formats = cl.getSupportedImageFormats(session.context, cl.MEM_READ_WRITE, cl.MEM_OBJECT_IMAGE2D);
-    const isSupported = (order, type) =>
-      formats.some((format) => format.channel_order === cl[order] && format.channel_data_type === cl[type]);
-    const all = Object.keys(orders).flatMap((order) => Object.keys(types).map((type) => [order, type]));
-    const supported = all.filter(([order, type]) => isSupported(order, type));
-    expect(supported.length).toBeGreaterThanOrEqual(isNative ? 11 : 80);
-    for (const [order, type] of supported) checkFormat(session, order, type);
-  });
+  const program = buildProgram(opened, Object.entries(kinds).map(formatKernel).join(''));
+  const formats = cl.getSupportedImageFormats(context, cl.MEM_READ_WRITE, cl.MEM_OBJECT_IMAGE2D);
+  const isSupported = (order, type) =>
+    formats.some((format) => format.channel_order === cl[order] && format.channel_data_type === cl[type]);
+  const all = Object.keys(orders).flatMap((order) => Object.keys(types).map((type) => [order, type]));
+  const supported = all.filter(([order, type]) => isSupported(order, type));
+  expect(supported.length).toBeGreaterThanOrEqual(isNative ? 11 : 80);
+  // Each format is a pipeline of its own on WebGPU, so there the rarer orders get one type of each size.
+  const isSampled = ([order, type]) =>
+    process.env.STRICTCL_TEST_SETUP === 'cpu' || /^R(GBA)?$/.test(order) || /^(UNORM|FLOAT)/.test(type);
+  // PoCL 3.1 lists half-float formats but does not write them.
+  const works = ([, type]) => !isNative || type !== 'HALF_FLOAT';
+  for (const [order, type] of supported.filter(isSampled).filter(works)) checkFormat(program, order, type);
 });
 
 /** The texels along one axis and their weights, by the specification's formulas. A border texel is undefined. */
@@ -148,53 +159,42 @@ test.each(shapes)('image$name is sampled in every mode, written and queried', ({
   const pixels = range(4 * count, (at) => colorAt(at >> 2));
   const random = seededRandom(5);
 
-  withProgram(source, '', (session) => {
-    const description = { type: cl[`MEM_OBJECT_IMAGE${name.toUpperCase()}`], ...extents };
-    const image = ['cl_mem', createImage(session, 'RGBA', 'FLOAT', description, new Float32Array(4 * count))];
-    const answers = new Int32Array(sizes.length + 2);
-    session.launch('fill', [answers, image], sizes);
-    expect([...answers]).toEqual([...sizes, 1, 1]);
+  const program = buildProgram(opened, source);
+  const description = { type: cl[`MEM_OBJECT_IMAGE${name.toUpperCase()}`], ...extents };
+  const image = createImage('RGBA', 'FLOAT', description, new Float32Array(4 * count));
+  const answers = new Int32Array(sizes.length + 2);
+  runKernel(opened, program, 'fill', [answers, image], sizes);
+  expect([...answers]).toEqual([...sizes, 1, 1]);
 
-    for (const sampler of samplers) {
-      const { normalized, addressing, filter } = sampler;
-      const handle = cl.createSampler(
-        session.context,
-        normalized,
-        cl[`ADDRESS_${addressing}`],
-        cl[`FILTER_${filter}`],
-      );
-      const points = range(64, () =>
-        range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
-      );
-      const results = new Float32Array(points.length);
-      const args = [
-        results,
-        Float32Array.from(points.flat()),
-        image,
-        ['sampler_t', session.own('Sampler', handle)],
-      ];
-      session.launch('sample', args, [points.length]);
-      const expected = points.map((point) => expect.closeTo(sample(pixels, extents, point, sampler), 3));
-      expect([...results], JSON.stringify(sampler)).toEqual(expected);
-    }
-  });
+  for (const sampler of samplers) {
+    const { normalized, addressing, filter } = sampler;
+    // PoCL 3.1 takes a layer's number to be normalised too.
+    if (isNative && normalized && extents.array_size) continue;
+    const handle = cl.createSampler(context, normalized, cl[`ADDRESS_${addressing}`], cl[`FILTER_${filter}`]);
+    const points = range(64, () =>
+      range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
+    );
+    const results = new Float32Array(points.length);
+    const args = [results, Float32Array.from(points.flat()), image, handle];
+    runKernel(opened, program, 'sample', args, [points.length]);
+    cl.releaseSampler(handle);
+    const expected = points.map((point) => expect.closeTo(sample(pixels, extents, point, sampler), 3));
+    expect([...results], JSON.stringify(sampler)).toEqual(expected);
+  }
 });
 
 test.skipIf(isNative)('a write outside an image changes nothing', () => {
   const source = `kernel void test(write_only image2d_t image) {
     write_imageui(image, (int2)(get_global_id(0), get_global_id(1)) - 2, (uint4)(get_global_id(0)));
   }`;
-  withProgram(source, '', (session) => {
-    const pixels = new Uint32Array(4);
-    const image = createImage(
-      session,
-      'R',
-      'UNSIGNED_INT32',
-      { type: cl.MEM_OBJECT_IMAGE2D, width: 2, height: 2 },
-      pixels,
-    );
-    session.launch('test', [['cl_mem', image]], [6, 6]);
-    cl.enqueueReadImage(session.queue, image, true, [0, 0, 0], [2, 2, 1], 0, 0, pixels);
-    expect([...pixels]).toEqual([2, 3, 2, 3]);
-  });
+  const pixels = new Uint32Array(4);
+  const image = createImage(
+    'R',
+    'UNSIGNED_INT32',
+    { type: cl.MEM_OBJECT_IMAGE2D, width: 2, height: 2 },
+    pixels,
+  );
+  run(source, [image], [6, 6]);
+  cl.enqueueReadImage(queue, image, true, [0, 0, 0], [2, 2, 1], 0, 0, pixels);
+  expect([...pixels]).toEqual([2, 3, 2, 3]);
 });

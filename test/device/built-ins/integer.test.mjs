@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { integerTypes, mismatches, randomInteger, seededRandom } from './harness.mjs';
+import { mismatches, randomInteger, seededRandom, testedIntegerTypes } from './harness.mjs';
 
 const abs = (x) => (x < 0n ? -x : x);
 const min = (x, y) => (x < y ? x : y);
@@ -35,7 +35,7 @@ function casesFor({ name, bits, wrap, saturate }) {
   ];
 }
 
-test.each(integerTypes)('integer functions of $name', (type) => {
+test.each(testedIntegerTypes)('integer functions of $name', (type) => {
   const edges = [type.min, type.min + 1n, type.wrap(-1n), 0n, 1n, 2n, type.max - 1n, type.max];
   const random = seededRandom(7);
   const rows = [

@@ -1,16 +1,17 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { device, deviceInfo } from '../../../conformance/support/device.mjs';
 import { describeResult, worstResult } from '../../../conformance/ulp/error.mjs';
 import { evaluate } from '../../../conformance/ulp/evaluate.mjs';
 import { functions } from '../../../conformance/ulp/functions.mjs';
 import { inputsFor } from '../../../conformance/ulp/inputs.mjs';
+import { hasDoubles, isNative, opened } from './harness.mjs';
 
-const isOurs = process.env.STRICTCL_TEST_SETUP !== 'native';
+const { device } = opened;
 const BATCH = 12;
 
 function expectWithinBounds(type, chosen, { slack = () => 0, options } = {}) {
-  const keepsDenormals = type === 'double' || (deviceInfo('SINGLE_FP_CONFIG') & cl.FP_DENORM) !== 0;
+  const keepsDenormals =
+    type === 'double' || (cl.getDeviceInfo(device, cl.DEVICE_SINGLE_FP_CONFIG) & cl.FP_DENORM) !== 0;
   const jobs = chosen.map((fn) => ({ fn, inputs: inputsFor(fn, type, 1000) }));
   const failures = evaluate(device, type, jobs, options).flatMap((results, at) => {
     const { fn, inputs } = jobs[at];
@@ -29,15 +30,14 @@ function inBatches(all) {
 }
 
 // A driver's own accuracy is not ours to test.
-describe.runIf(isOurs)('math functions meet their bounds and special cases', () => {
+describe.skipIf(isNative)('math functions meet their bounds and special cases', () => {
   test.each(inBatches(functions))('float: %s', (_, batch) => expectWithinBounds('float', batch));
 
   // The reference is a double too, and these lose bits in an exponential.
   const slack = ({ name, bound }) => (['erfc', 'tgamma', 'rootn'].includes(name) ? 4000 : bound && 8);
   const doubles = functions.filter((fn) => !fn.hasFloatReference);
-  test.runIf(deviceInfo('EXTENSIONS').includes('cl_khr_fp64')).each(inBatches(doubles))(
-    'double: %s',
-    (_, batch) => expectWithinBounds('double', batch, { slack }),
+  test.runIf(hasDoubles).each(inBatches(doubles))('double: %s', (_, batch) =>
+    expectWithinBounds('double', batch, { slack }),
   );
 });
 

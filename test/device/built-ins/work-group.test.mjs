@@ -1,6 +1,6 @@
 // Atomics, work-item queries and copies by a whole group.
 import { expect, test } from 'vitest';
-import { run } from './harness.mjs';
+import { isNative, run } from './harness.mjs';
 
 const range = (length, f) => Array.from({ length }, (_, at) => f(at));
 
@@ -26,12 +26,12 @@ test.each(['global', 'local'])('atomics on %s memory lose no update', (space) =>
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (i < 13) cells[i] = p[i];
   }`;
-  run(source, [cells], [64], { local: [64] });
+  run(source, [cells], { global: 64, local: 64 });
   expect([...cells]).toEqual([2016, -2016, 64, -64, -54, -1, -256, 255, 64, 1, 7, 126, 0x40000000]);
 });
 
 test('the functions of OpenCL C 3.0', () => {
-  const cells = new Int32Array(11);
+  const cells = new Int32Array(9);
   const source = `#define RELAXED memory_order_relaxed, memory_scope_work_group
   kernel void test(global int *cells) {
     local atomic_int sum, lowest, owner;
@@ -59,11 +59,21 @@ test('the functions of OpenCL C 3.0', () => {
     cells[6] = ctz(i + 1);
     cells[7] = ctz((uchar)(i - 23));
     cells[8] = ctz((long)i << 40);
-    cells[9] = get_global_size(i) + get_local_size(i) + get_num_groups(i);
-    cells[10] = get_global_id(i) + get_local_id(i) + get_group_id(i) + get_work_dim();
   }`;
-  run(source, [cells], [4, 3, 2], { local: [4, 3, 2], options: '-cl-std=CL3.0' });
-  expect([...cells]).toEqual([23, 1069, 281, -23, 23, 3, 3, 8, 40, 3, 3]);
+  run(source, [cells], { global: [4, 3, 2], local: [4, 3, 2] }, '-cl-std=CL3.0');
+  expect([...cells]).toEqual([23, 1069, 281, -23, 23, 3, 3, 8, 40]);
+});
+
+// PoCL 3.1 gives sizes of 0.
+test.skipIf(isNative)('beyond the dimensions of a range, sizes are 1 and ids are 0', () => {
+  const cells = Int32Array.of(1, 2, 3, 1000);
+  const source = `kernel void test(global int *cells) {
+    uint d = cells[get_global_id(0)];
+    cells[get_global_id(0)] = 10 * get_global_size(d) * get_local_size(d) * get_num_groups(d) + get_work_dim() +
+                              get_global_id(d) + get_local_id(d) + get_group_id(d) + get_global_offset(d);
+  }`;
+  run(source, [cells], { global: 4, local: 2 });
+  expect([...cells]).toEqual([11, 11, 11, 11]);
 });
 
 test('a group copies to and from local memory, with strides', () => {
@@ -79,7 +89,7 @@ test('a group copies to and from local memory, with strides', () => {
     event = async_work_group_strided_copy(output + start, tile, 50, 2, 0);
     wait_group_events(1, &event);
   }`;
-  run(source, [output, input], [8, 3], { local: [4, 3] });
+  run(source, [output, input], { global: [8, 3], local: [4, 3] });
   const sourceOf = (slot) => (slot < 20 ? slot : 3 * (slot - 20));
   const expected = range(400, (at) => {
     const [start, element] = [at - (at % 200), (at % 200) >> 1];
