@@ -117,8 +117,10 @@ function transferTime(side, direction, host) {
 
 function startTime(script) {
   const cwd = fileURLToPath(new URL('..', import.meta.url));
+  // Extra certificates would make an empty process several times slower, and so flatter the ratio.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
   return milliseconds(() => {
-    if (spawnSync(process.execPath, ['-e', script], { cwd }).status !== 0)
+    if (spawnSync(process.execPath, ['-e', script], { cwd, env }).status !== 0)
       throw new Error(`${script} failed.`);
   });
 }

@@ -19,17 +19,28 @@ cpSync(join(root, 'src'), join(root, 'dist'), {
 });
 process.exitCode = status ?? 1;
 
-// The wrappers only forward, so that `import` and `require` share one instance.
+// Each API's entry loads its index.js at first use. The ES wrappers only forward, so that all share one instance.
 for (const entry of Object.values(require('../package.json').exports)) {
-  if (entry.import && existsSync(join(root, entry.require))) writeWrapper(entry);
+  const folder = entry.require && join(root, dirname(entry.require));
+  if (folder && existsSync(join(folder, 'index.js'))) writeEntry(folder);
 }
 
-function writeWrapper(entry) {
-  const [built, wrapper] = [entry.require, entry.import].map((path) => join(root, path));
-  const names = Object.keys(require(built));
-  const head = "import api from './index.js';\nexport default api;\n";
-  writeFileSync(wrapper, `${head}export const { ${names.join(', ')} } = api;\n`);
-  const types = existsSync(join(dirname(built), 'types.d.ts')) ? "export type * from './types.js';\n" : '';
-  const values = names.map((name) => `export declare const ${name}: typeof api.${name};\n`);
-  writeFileSync(wrapper.replace(/\.mjs$/, '.d.mts'), head + types + values.join(''));
+function writeEntry(folder) {
+  const write = (name, ...lines) => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
+  const names = Object.keys(require(join(folder, 'index.js')));
+  write(
+    'entry.js',
+    "const { lazyExports } = require('../lazy-exports.js');",
+    `module.exports = lazyExports(${JSON.stringify(names)}, () => require('./index.js'));`,
+  );
+  write('entry.d.ts', "import api = require('./index.js');", 'export = api;');
+  const head = ["import api from './entry.js';", 'export default api;'];
+  write('entry.mjs', ...head, `export const { ${names.join(', ')} } = api;`);
+  const types = existsSync(join(folder, 'types.d.ts')) ? ["export type * from './types.js';"] : [];
+  write(
+    'entry.d.mts',
+    ...head,
+    ...types,
+    ...names.map((name) => `export declare const ${name}: typeof api.${name};`),
+  );
 }
