@@ -19,7 +19,7 @@ export async function runSeeds(
   const { device, answers } = await runInChildren(WORKER, batches, { env: setups[setup], jobs, timeout });
   const outcomes = [];
   for (const [at, { result, crash }] of answers.entries()) {
-    if (result || batchSize === 1) outcomes.push(...(result ?? [{ refusal: crash }]));
+    if (result || batchSize === 1) outcomes.push(...(result ?? [{ refusal: crash, hasCrashed: true }]));
     else
       outcomes.push(
         ...(await runSeeds(setup, batches[at].seeds, { jobs, timeout, options, batchSize: 1 })).outcomes,
@@ -28,9 +28,26 @@ export async function runSeeds(
   return { device, outcomes };
 }
 
-/** Without optimisation, PoCL builds faster and has fewer chances to be wrong itself. */
-export const runReference = (seeds, limits) =>
-  runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
+/**
+ * Runs `count` programs from `firstSeed` on. PoCL 3.1's own compiler overflows its stack on a few with tangled jumps,
+ * so further seeds stand in for those, which are listed as `skipped`.
+ */
+export async function runReference(firstSeed, count, limits) {
+  const reference = { seeds: [], outcomes: [], skipped: [] };
+  while (reference.seeds.length < count) {
+    const start = firstSeed + reference.seeds.length + reference.skipped.length;
+    const seeds = Array.from({ length: count - reference.seeds.length }, (_, at) => start + at);
+    // Without optimisation, the driver builds faster and has fewer chances to be wrong itself.
+    const { device, outcomes } = await runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
+    reference.device = device;
+    outcomes.forEach((outcome, at) => {
+      const isSkipped = outcome.hasCrashed && reference.skipped.length < count;
+      (isSkipped ? reference.skipped : reference.seeds).push(seeds[at]);
+      if (!isSkipped) reference.outcomes.push(outcome);
+    });
+  }
+  return reference;
+}
 
 /** Null if the outcomes agree. */
 export function differenceOf(expected, actual) {

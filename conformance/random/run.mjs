@@ -28,12 +28,14 @@ function readOptions() {
 async function compareAll(options, firstSeed) {
   const unknown = options.setup.find((name) => !Object.hasOwn(setups, name));
   if (unknown) stop(`There is no setup "${unknown}". Choose from ${Object.keys(setups).join(', ')}.`);
-  const seeds = Array.from({ length: count('sample', options.sample) ?? 2000 }, (_, at) => firstSeed + at);
   const limits = {
     jobs: count('jobs', options.jobs) ?? availableParallelism(),
     timeout: count('timeout', options.timeout),
   };
-  const reference = await runReference(seeds, limits);
+  const reference = await runReference(firstSeed, count('sample', options.sample) ?? 2000, limits);
+  const { seeds, skipped } = reference;
+  if (skipped.length > 0)
+    console.log(`Replaced, as the native driver crashes on them: seeds ${skipped.join(', ')}.`);
   for (const setup of options.setup) {
     const { device, outcomes } = await runSeeds(setup, seeds, limits);
     const differences = seeds

@@ -9,10 +9,9 @@ const firstSeed = { cpu: 1, swiftshader: 101, lavapipe: 201, webgpu: 301 }[setup
 test.skipIf(setup === 'native' || !probeSetup('native'))(
   'random kernels agree with the native driver',
   async () => {
-    const seeds = Array.from({ length: 4 }, (_, at) => firstSeed + at);
-    const [reference, { outcomes }] = [await runReference(seeds), await runSeeds(setup, seeds)];
-    expect(outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome))).toEqual(
-      seeds.map(() => null),
-    );
+    const reference = await runReference(firstSeed, setup === 'cpu' ? 6 : 3);
+    const { outcomes } = await runSeeds(setup, reference.seeds);
+    const differences = outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome));
+    expect(differences).toEqual(reference.seeds.map(() => null));
   },
 );

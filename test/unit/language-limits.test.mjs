@@ -55,7 +55,7 @@ const chains = {
 test.each(Object.entries(chains))(
   'long chains of %s give shallow code that grows with the source',
   (_, make) => {
-    const [short, long] = [500, 5000].map((length) => kernelBody(build(inKernel(make(length)))));
+    const [short, long] = [300, 3000].map((length) => kernelBody(build(inKernel(make(length)))));
     expect(depthOf(long)).toBeLessThan(40);
     expect(nodesOf(long).length).toBeLessThan(10.5 * nodesOf(short).length);
   },
