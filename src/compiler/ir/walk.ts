@@ -154,6 +154,16 @@ export function countStatements(
   return count;
 }
 
+/** In statements and operations. */
+export function codeSize(block: Block): number {
+  let size = 0;
+  forEachStatement(block, (statement) => {
+    size++;
+    for (const operand of operandsOf(statement)) forEachExpr(operand, (expr) => expr.kind === 'op' && size++);
+  });
+  return size;
+}
+
 export function assignedIn(block: Block): Set<Local> {
   const assigned = new Set<Local>();
   forEachStatement(block, (statement) => {

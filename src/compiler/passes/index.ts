@@ -11,11 +11,12 @@ import { resolvePointers } from './resolve-pointers';
 /**
  * @param specialisation Null assumes nothing of the arguments.
  * @param options.keepLoads Keeps loads whose values are not used, so that they can be checked.
+ * @param options.unroll Writes out short loops, so that the arrays which they index can live in registers.
  */
 export function resolveKernel(
   kernel: IrKernel,
   specialisation: Specialisation | null,
-  { keepLoads = false } = {},
+  { keepLoads = false, unroll = false } = {},
 ): ResolvedKernel {
   const options = {
     keepLoads,
@@ -26,7 +27,9 @@ export function resolveKernel(
     kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
   );
   const simplified = optimise(inlineKernel(kernel.entry), options);
-  const functions = reachableFrom(optimise(resolvePointers(simplified, buffers, addresses), options));
+  const functions = reachableFrom(
+    optimise(resolvePointers(simplified, buffers, addresses), { ...options, unroll }),
+  );
   const regions = accessedRegions(functions);
   const constants = new Map(
     allocationsIn(regions, 'constant').map((table) => [table, addresses.bytesOf(table)]),

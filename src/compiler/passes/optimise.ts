@@ -8,7 +8,7 @@
 import { assign } from '../ir/build';
 import type { Call, Expr, IrFunction } from '../ir/ir';
 import { isFloat } from '../ir/scalar';
-import { countStatements, forEachExpr, forEachStatement, operandsOf } from '../ir/walk';
+import { codeSize, countStatements } from '../ir/walk';
 import { removeDeadCode } from './dead-code';
 import { mergeTemporaries } from './merge-temporaries';
 import { propagate, type Surroundings } from './propagate';
@@ -16,6 +16,7 @@ import { propagate, type Surroundings } from './propagate';
 export interface OptimiseOptions {
   readonly substitute?: (leaf: Expr) => Expr;
   readonly keepLoads?: boolean;
+  readonly unroll?: boolean;
 }
 
 /** In statements and operations. */
@@ -51,6 +52,7 @@ class Optimiser {
     const surroundings: Surroundings = {
       substitute: this.options.substitute ?? ((leaf) => leaf),
       planCall: (call) => this.planCall(call),
+      unroll: this.options.unroll ?? false,
     };
     const live = removeDeadCode(propagate(fn, surroundings), this.options.keepLoads ?? false);
     return { ...fn, body: mergeTemporaries({ ...fn, body: live }) };
@@ -103,10 +105,5 @@ function withFixedParameters(fn: IrFunction, values: readonly (Expr | undefined)
 function isWorthInlining({ body }: IrFunction): boolean {
   const returns = countStatements(body, (statement) => statement.kind === 'return');
   if (returns > (body.at(-1)?.kind === 'return' ? 1 : 0)) return false;
-  let size = 0;
-  forEachStatement(body, (statement) => {
-    size++;
-    for (const operand of operandsOf(statement)) forEachExpr(operand, (expr) => expr.kind === 'op' && size++);
-  });
-  return size <= MAX_INLINED_SIZE;
+  return codeSize(body) <= MAX_INLINED_SIZE;
 }

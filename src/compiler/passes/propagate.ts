@@ -1,5 +1,6 @@
 /**
- * Propagates constants and copies through one function, drops the branches that they decide, and inlines calls.
+ * Propagates constants and copies through one function, drops the branches that they decide, inlines calls, and unrolls
+ * short loops.
  *
  * Each computed value gets a temporary that is assigned once, and a variable is known to equal such a value until
  * control flow joins. Temporaries never change, so nothing known ever has to be checked again.
@@ -9,17 +10,21 @@
  *   x = a * b; y = x; f(y);   =>   t = a * b; x = t; y = t; f(t);
  */
 import type { Location } from '../diagnostics';
-import { apply, assign, read } from '../ir/build';
+import { apply, assign, read, u32 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
 import { isOp } from '../ir/reduce';
 import { assignedIn, jumpsOut, mapBlocks, mapLeaves, mapOperands, mapTargets, targetsOf } from '../ir/walk';
 import { loadConstant } from './load-constant';
+import { oneRound, unrollingBudget } from './rounds';
+import { Sums } from './sums';
 
 export interface Surroundings {
   /** What is known of a leaf that is not a local. */
   substitute(leaf: Expr): Expr;
   /** The function to call in place of the given call's, and whether to inline it. */
   planCall(call: Call): { call: Call; inline: boolean };
+  /** Whether to write out short loops whose end can be foreseen. */
+  readonly unroll: boolean;
 }
 
 type Known = Map<Local, Expr | undefined>;
@@ -40,6 +45,11 @@ class Propagator {
   private readonly known: Known = new Map();
   /** For each variable that the current branch has changed, what was known of it before. */
   private before: Known = new Map();
+  /** Whether a condition has turned out constant in the current branch. */
+  private decided = false;
+  private walked = 0;
+  private readonly sums = new Sums();
+  private readonly rolled = new Set<Loop>();
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -49,6 +59,7 @@ class Propagator {
   walk(block: Block): void {
     for (const statement of block) {
       if (isJump(this.output.at(-1))) return;
+      this.walked++;
       if (statement.kind === 'loop') this.loop(statement);
       else this.statement(mapOperands(statement, this.evaluate));
     }
@@ -97,6 +108,7 @@ class Propagator {
     if (!this.isStable(value)) {
       const temporary = this.temporary(target);
       this.output.push(assign(temporary, value));
+      this.sums.define(temporary, value, this.unchanging);
       stable = read(temporary);
     }
     this.output.push(assign(target, stable));
@@ -110,7 +122,7 @@ class Propagator {
 
   /** Walks a block that may not run, and hands back what it learned without keeping it. */
   private branch(block: Block, atEnd?: () => void): { body: Statement[]; learned: Known } {
-    const { output, before } = this;
+    const { output, before, decided } = this;
     [this.output, this.before] = [[], new Map()];
     this.walk(block);
     atEnd?.();
@@ -119,8 +131,14 @@ class Propagator {
       result.learned.set(local, this.known.get(local));
       this.known.set(local, value);
     }
-    [this.output, this.before] = [output, before];
+    [this.output, this.before, this.decided] = [output, before, decided];
     return result;
+  }
+
+  /** Goes on from a branch that turned out to be the only way. */
+  private adopt(body: Block, learned: Known): void {
+    for (const statement of body) this.output.push(statement);
+    for (const [local, value] of learned) this.learn(local, value);
   }
 
   private forget(locals: Iterable<Local>): void {
@@ -128,7 +146,9 @@ class Propagator {
   }
 
   private choose(condition: Expr, accept: Block, reject: Block): void {
+    if (this.surroundings.unroll) condition = this.sums.decide(condition);
     if (condition.kind === 'constant') {
+      this.decided = true;
       this.walk(condition.value ? accept : reject);
       return;
     }
@@ -139,8 +159,7 @@ class Propagator {
     if (isJump(first.body.at(-1))) {
       // Nothing joins here, so the other branch simply goes on.
       this.output.push({ kind: 'if', condition, accept: first.body, reject: [] });
-      for (const statement of second.body) this.output.push(statement);
-      for (const [local, value] of second.learned) this.learn(local, value);
+      this.adopt(second.body, second.learned);
     } else {
       this.output.push({ kind: 'if', condition, accept: first.body, reject: second.body });
       this.forget([...first.learned.keys(), ...second.learned.keys()]);
@@ -171,6 +190,8 @@ class Propagator {
       this.walk([...loop.body, ...loop.continuing]);
       return;
     }
+    if (this.surroundings.unroll && !this.rolled.has(loop) && this.unroll(loop)) return;
+    this.rolled.add(loop);
     this.forget(assignedIn([loop]));
     const { body } = this.branch(loop.body);
     let exitIf: Expr | null = null;
@@ -178,6 +199,28 @@ class Propagator {
       exitIf = loop.exitIf && this.evaluate(loop.exitIf);
     }).body;
     if (body[0]?.kind !== 'break') this.output.push({ ...loop, body, continuing, exitIf });
+  }
+
+  /** Walks round after round for as long as each decides something, and keeps the result if the loop ends so. */
+  private unroll(loop: Loop): boolean {
+    const round = oneRound(loop);
+    if (!round) return false;
+    const limit = this.walked + unrollingBudget(loop);
+    const { body, learned } = this.branch([], () => {
+      do {
+        this.decided = false;
+        this.walk(round);
+      } while (this.decided && this.walked < limit && !isJump(this.output.at(-1)));
+    });
+    if (!isJump(body.at(-1))) return false;
+    if (body.at(-1)!.kind === 'break') body.pop();
+    if (jumpsOut(body, 'break')) {
+      this.output.push({ kind: 'switch', selector: u32(0), cases: [], otherwise: body });
+      this.forget(learned.keys());
+    } else {
+      this.adopt(body, learned);
+    }
+    return true;
   }
 
   private call(original: Call): void {

@@ -147,7 +147,8 @@ function longOperation(
   }
 }
 
-function conversion(to: ScalarType, from: ScalarType, code: string, { helpers }: Shader): string {
+function conversion(to: ScalarType, from: ScalarType, code: string, { helpers, variant }: Shader): string {
+  if (from === 'u32' && to === 'f32' && variant.software) return helpers.call('uint_to_float', code);
   if (isLong(to)) {
     if (isLong(from)) return code;
     if (from === 'f32') return helpers.call('float_to_long', code);

@@ -15,6 +15,11 @@ fn divide(a: f32, b: f32) -> f32 {
   return (a * scale) / (b * scale);
 }
 
+// SwiftShader's own conversion rounds twice from 2^31 on. Halving keeps the lost bit, which decides a tie.
+fn uint_to_float(x: u32) -> f32 {
+  return select(f32(i32(x)), 2.0 * f32(i32((x >> 1u) | (x & 1u))), i32(x) < 0);
+}
+
 fn mul_hi(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
   let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);

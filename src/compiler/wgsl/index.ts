@@ -13,17 +13,19 @@ import { limitNesting } from './nesting';
 import { Parameters } from './parameters';
 import type { Shader } from './shader';
 import { StoragePlan } from './storage';
+import { widenLoops } from './widen-loops';
 import { toWordAccesses } from './word-accesses';
 
 export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
-  const resolved = legalise(resolveKernel(kernel, variant), variant);
+  const resolved = legalise(resolveKernel(kernel, variant, { unroll: true }), variant);
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
   const storage = new StoragePlan(resolved, variant, names, parameters);
-  const shader: Shader = { kernel, names, helpers: new Helpers(), parameters, launch, storage };
+  const shader: Shader = { kernel, variant, names, helpers: new Helpers(), parameters, launch, storage };
 
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
+  launch.enterMain();
   const body = writeBody(resolved.functions.at(-1)!, shader);
   const idle = launch.pastTheEnd();
   const inputs = launch.declare();
@@ -59,8 +61,16 @@ function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKerne
     region.kind === 'argument'
       ? variant.arguments[region.index]!.kind !== 'value'
       : region.kind !== 'allocation' || region.space !== 'constant';
+  const bindingOf = (region: Region) =>
+    (region.kind === 'argument' && variant.placements[region.index]?.binding) ?? false;
+  const written = [...resolved.regions].filter(([, use]) => use.written).map(([region]) => region);
+  const isUnchanging = (region: Region): boolean =>
+    !written.some(
+      (other) => other === region || (bindingOf(region) !== false && bindingOf(other) === bindingOf(region)),
+    );
   const inWords = toWordAccesses(resolved.functions.at(-1)!, isWritable);
-  const simplified = optimise(inWords, { substitute: (leaf) => knownForVariant(leaf, variant) });
+  const widened = rewriteFunctions(inWords, (fn) => widenLoops(fn.body, isUnchanging));
+  const simplified = optimise(widened, { substitute: (leaf) => knownForVariant(leaf, variant) });
   return {
     ...resolved,
     functions: reachableFrom(rewriteFunctions(simplified, (fn) => limitNesting(fn.body))),

@@ -11,6 +11,8 @@ export interface Placement {
   readonly offset: boolean;
 }
 
+export const FOLDED_ROW_LENGTH = 2048;
+
 /** Everything that the WGSL of a kernel depends on. Equal variants can share a pipeline. */
 export interface WgslVariant extends Specialisation {
   readonly localSize: Size3;
@@ -23,6 +25,13 @@ export interface WgslVariant extends Specialisation {
    * neither `firstGroup` nor `globalOffset`, and the enqueued local size is `localSize`.
    */
   readonly partial: boolean;
+  /**
+   * Whether a range of one dimension, with too many groups for one row of a dispatch, runs as rows of
+   * FOLDED_ROW_LENGTH groups. The last row may overshoot. Never together with `partial`.
+   */
+  readonly folded: boolean;
+  /** Whether the adapter runs on the CPU, and may need workarounds that would slow a GPU. */
+  readonly software: boolean;
   /** How many bytes may be passed as immediate data; 0 if the device has none. */
   readonly immediateBytes: number;
 }

@@ -1,7 +1,7 @@
 /** The work-item functions, from WGSL's built-in inputs and the dispatch's parameters. */
 import { u32 } from '../ir/build';
 import type { Dimension, Expr, LaunchValue } from '../ir/ir';
-import type { WgslVariant } from './interface';
+import { FOLDED_ROW_LENGTH, type WgslVariant } from './interface';
 import type { Parameters } from './parameters';
 
 const builtins = {
@@ -10,15 +10,21 @@ const builtins = {
   group_id: 'workgroup_id',
 };
 
+type Input = keyof typeof builtins;
+
 /** What a dispatch of a whole range without an offset leaves no doubt about. */
-export function knownForVariant(leaf: Expr, { partial, localSize }: WgslVariant): Expr {
+export function knownForVariant(leaf: Expr, { partial, folded, localSize }: WgslVariant): Expr {
   if (leaf.kind !== 'launch' || partial) return leaf;
+  if (folded && leaf.dimension > 0 && (leaf.value === 'globalId' || leaf.value === 'groupId')) return u32(0);
   if (leaf.value === 'globalOffset') return u32(0);
   return leaf.value === 'enqueuedLocalSize' ? u32(localSize[leaf.dimension]) : leaf;
 }
 
 export class LaunchValues {
-  private readonly inputs = new Set<keyof typeof builtins>();
+  private readonly inputs = new Set<Input>();
+  /** The inputs that other functions than `main` read, from a private copy. */
+  private readonly copied = new Set<Input>();
+  private inMain = false;
 
   constructor(
     private readonly variant: WgslVariant,
@@ -35,7 +41,7 @@ export class LaunchValues {
       case 'localId':
         return this.input('local_id', dimension);
       case 'groupId': {
-        const group = this.input('group_id', dimension);
+        const group = this.variant.folded ? this.foldedGroup() : this.input('group_id', dimension);
         return partial
           ? `(${group} + ${this.parameters.word({ kind: 'launch', value: 'firstGroup', dimension })})`
           : group;
@@ -47,8 +53,9 @@ export class LaunchValues {
     }
   }
 
-  /** The condition under which a work-item of a padded dispatch has nothing to do. */
+  /** The condition under which a work-item of a padded or folded dispatch has nothing to do. */
   pastTheEnd(): string | null {
+    if (this.variant.folded) return `${this.position(0)} >= ${this.read('globalSize', 0)}`;
     const padded = ([0, 1, 2] as const).filter((dimension) => this.variant.localSize[dimension] > 1);
     if (!this.variant.padded || padded.length === 0) return null;
     return padded
@@ -56,25 +63,35 @@ export class LaunchValues {
       .join(' || ');
   }
 
-  /** Inputs are copied into private variables, so that any function can read them. */
+  /** Dawn drops bounds checks that it can prove idle, but only for an index that comes straight from an input. */
+  enterMain(): void {
+    this.inMain = true;
+  }
+
   declare(): { variables: string[]; entryParameters: string[]; prologue: string[] } {
-    const used = [...this.inputs];
     return {
-      variables: used.map((name) => `var<private> ${name}: vec3u;`),
-      entryParameters: used.map((name) => `@builtin(${builtins[name]}) given_${name}: vec3u`),
-      prologue: used.map((name) => `${name} = given_${name};`),
+      variables: [...this.copied].map((name) => `var<private> own_${name}: vec3u;`),
+      entryParameters: [...this.inputs].map((name) => `@builtin(${builtins[name]}) ${name}: vec3u`),
+      prologue: [...this.copied].map((name) => `own_${name} = ${name};`),
     };
+  }
+
+  private foldedGroup(): string {
+    return `(${this.input('group_id', 0)} + ${this.input('group_id', 1)} * ${FOLDED_ROW_LENGTH}u)`;
   }
 
   /** The global id without the offset. */
   private position(dimension: Dimension): string {
-    if (!this.variant.partial) return this.input('global_id', dimension);
-    const [group, size] = [this.read('groupId', dimension), this.read('enqueuedLocalSize', dimension)];
+    const { partial, folded, localSize } = this.variant;
+    if (!partial && !folded) return this.input('global_id', dimension);
+    const group = this.read('groupId', dimension);
+    const size = partial ? this.read('enqueuedLocalSize', dimension) : `${localSize[dimension]}u`;
     return `(${group} * ${size} + ${this.input('local_id', dimension)})`;
   }
 
-  private input(name: keyof typeof builtins, dimension: Dimension): string {
+  private input(name: Input, dimension: Dimension): string {
     this.inputs.add(name);
-    return `${name}.${'xyz'[dimension]}`;
+    if (!this.inMain) this.copied.add(name);
+    return `${this.inMain ? '' : 'own_'}${name}.${'xyz'[dimension]}`;
   }
 }

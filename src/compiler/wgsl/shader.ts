@@ -1,5 +1,6 @@
 import type { IrKernel } from '../ir/ir';
 import type { Helpers } from './helpers';
+import type { WgslVariant } from './interface';
 import type { LaunchValues } from './launch-values';
 import type { Names } from './names';
 import type { Parameters } from './parameters';
@@ -8,6 +9,7 @@ import type { StoragePlan } from './storage';
 /** What the writers of one shader share. */
 export interface Shader {
   readonly kernel: IrKernel;
+  readonly variant: WgslVariant;
   readonly names: Names;
   readonly helpers: Helpers;
   readonly parameters: Parameters;

@@ -1,5 +1,6 @@
 /** Turns an OpenCL range into WebGPU dispatches, which have whole groups of one size, and only so many. */
 import { type Size3, volumeOf } from '../../../common/size3';
+import { FOLDED_ROW_LENGTH } from '../../../compiler/wgsl/interface';
 import type { Launch } from '../../command';
 import type { AdapterFacts } from '../protocol';
 
@@ -25,6 +26,7 @@ export interface RangePlan {
   /** As in `WgslVariant`. */
   readonly padded: boolean;
   readonly partial: boolean;
+  readonly folded: boolean;
   /** Those of one size are neighbours, and share their `localSize` object. */
   readonly dispatches: readonly Dispatch[];
 }
@@ -39,9 +41,11 @@ export function planRange(range: Range, observesGroups: boolean, limits: RangeLi
     uneven && !padded
       ? evenBlocks(global, local)
       : [{ localSize: local, firstGroup: ORIGIN, groups: numGroups }];
-  const dispatches = blocks.flatMap((block) => splitBlock(block, limits.maxGroupsPerDimension));
-  const partial = dispatches.length > 1 || (uneven && !padded) || offset.some((start) => start !== 0);
-  return { enqueuedLocalSize: local, numGroups, padded, partial, dispatches };
+  const isPlain = (padded || !uneven) && offset.every((start) => start === 0);
+  const rows = isPlain ? foldIntoRows(global, local, limits.maxGroupsPerDimension) : null;
+  const dispatches = rows ?? blocks.flatMap((block) => splitBlock(block, limits.maxGroupsPerDimension));
+  const partial = dispatches.length > 1 || !isPlain;
+  return { enqueuedLocalSize: local, numGroups, padded, partial, folded: rows !== null, dispatches };
 }
 
 export function isSameRange(a: Range, b: Range): boolean {
@@ -103,6 +107,17 @@ function evenBlocks(global: Size3, local: Size3): Dispatch[] {
     firstGroup: map3((d) => part[d]!.first),
     groups: map3((d) => part[d]!.count),
   }));
+}
+
+/** Dawn lets each dispatch finish before the next starts, so a long 1D range is faster as one dispatch of many rows. */
+function foldIntoRows(global: Size3, localSize: Size3, most: number): Dispatch[] | null {
+  const groups = Math.ceil(global[0] / localSize[0]);
+  const rows = Math.ceil(groups / FOLDED_ROW_LENGTH);
+  const isLine = volumeOf(global) === global[0] && volumeOf(localSize) === localSize[0];
+  // The ids of the last row's spare groups must not wrap around.
+  if (!isLine || groups <= most || rows > most || rows * FOLDED_ROW_LENGTH * localSize[0] > 2 ** 32)
+    return null;
+  return [{ localSize, firstGroup: ORIGIN, groups: [FOLDED_ROW_LENGTH, rows, 1] }];
 }
 
 function splitBlock(block: Dispatch, most: number): Dispatch[] {

@@ -58,6 +58,8 @@ export class Variants {
       ),
       padded: range.padded,
       partial: range.partial,
+      folded: range.folded,
+      software: this.gpu.adapter.software,
       immediateBytes: this.gpu.adapter.immediateBytes,
     });
     const description = describePipeline(wgsl);
@@ -85,7 +87,7 @@ export class Variants {
     localSize: Size3,
   ): void {
     for (let d = 0; d < 3; d++) this.note(d, localSize[d]!);
-    this.note(3, (range.padded ? 1 : 0) + (range.partial ? 2 : 0));
+    this.note(3, (range.padded ? 1 : 0) + (range.partial ? 2 : 0) + (range.folded ? 4 : 0));
     for (let index = 0; index < args.length; index++) {
       const place = bindings.places[index];
       this.note(4 + 2 * index, factsAsNumber(args[index]!));

@@ -1,0 +1,120 @@
+/**
+ * Makes small inner loops do several rounds at a time.
+ *
+ * Dawn gives each loop that it cannot prove finite a counter and a second exit. That costs instructions in every round,
+ * and keeps the driver from unrolling the loop itself, so that loads wait for each other.
+ *
+ *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
+ */
+import { apply, compare, convert, placeOf, u32 } from '../ir/build';
+import type { Block, Expr, Local, Loop, Region, Statement } from '../ir/ir';
+import { isOp } from '../ir/reduce';
+import { isInteger, sizeOf } from '../ir/scalar';
+import {
+  codeSize,
+  countStatements,
+  forEachRead,
+  forEachStatement,
+  jumpsOut,
+  operandsOf,
+  rewriteStatements,
+  targetsOf,
+} from '../ir/walk';
+import { oneRound } from '../passes/rounds';
+
+const ROUNDS = 4;
+/** In statements and operations. */
+const MAX_SIZE = 96;
+
+/** @param isUnchanging Whether nothing in the kernel writes the region. */
+export function widenLoops(body: Block, isUnchanging: (region: Region) => boolean): Block {
+  return rewriteStatements(body, (loop) => {
+    if (loop.kind !== 'loop') return loop;
+    const round = oneRound(loop);
+    const isCostly = ({ kind }: Statement) => kind === 'loop' || kind === 'call' || kind === 'barrier';
+    if (!round || codeSize(round) > MAX_SIZE || countStatements(round, isCostly) > 0) return loop;
+
+    const writes = new Writes(round);
+    const hoisted = writes.fixedLoads(round, isUnchanging);
+    const [test, ...rest] = round.slice(hoisted.length);
+    const enough = test && !jumpsOut(rest, 'break') && writes.enoughRounds(test, rest);
+    // A loop with a constant bound and step has no counter added, and the driver unrolls it.
+    if (enough === 'constant') return loop;
+    if (!enough) return repeating([], round);
+    const exit: Statement = {
+      kind: 'if',
+      condition: apply('not', enough),
+      accept: [{ kind: 'break' }],
+      reject: [],
+    };
+    return [...hoisted, repeating([exit], rest), { ...loop, body: loop.body.slice(hoisted.length) }];
+  });
+}
+
+function repeating(head: Block, round: Block): Loop {
+  const body = [...head, ...Array.from({ length: ROUNDS }, () => round).flat()];
+  return { kind: 'loop', body, continuing: [], exitIf: null };
+}
+
+/** What a loop changes. */
+class Writes {
+  private readonly counts = new Map<Local, number>();
+
+  constructor(round: Block) {
+    forEachStatement(round, (statement) => {
+      for (const target of targetsOf(statement)) this.counts.set(target, (this.counts.get(target) ?? 0) + 1);
+    });
+  }
+
+  /** The loads at the start of each round that always give the same, as in `i < starts[row + 1]`. */
+  fixedLoads(round: Block, isUnchanging: (region: Region) => boolean): Block {
+    const count = round.findIndex((statement) => {
+      const isFixed =
+        statement.kind === 'load' &&
+        !statement.volatile &&
+        isUnchanging(placeOf(statement.pointer).region) &&
+        operandsOf(statement).every((operand) => this.isFixed(operand)) &&
+        statement.targets.every((target) => this.counts.get(target) === 1);
+      if (isFixed) for (const target of statement.targets) this.counts.delete(target);
+      return !isFixed;
+    });
+    return round.slice(0, Math.max(count, 0));
+  }
+
+  /** For a loop that counts up to a fixed bound, the condition that ROUNDS rounds are left. */
+  enoughRounds(test: Statement, rest: Block): Expr | 'constant' | null {
+    if (test.kind !== 'if' || test.accept[0]?.kind !== 'break' || test.reject.length > 0) return null;
+    const goOn = apply('not', test.condition);
+    if (!isOp(goOn, 'lt') && !isOp(goOn, 'le')) return null;
+    const [counter, bound] = goOn.operands as [Expr, Expr];
+    if (counter.kind !== 'local' || !isInteger(counter.type) || sizeOf(counter.type) !== 4) return null;
+    const step = this.stepOf(counter.local, rest);
+    if (!step || !this.isFixed(bound)) return null;
+    if (bound.kind === 'constant' && step.kind === 'constant' && step.value === 1) return 'constant';
+    const share = apply('div', convert('u32', apply('sub', bound, counter)), u32(ROUNDS));
+    return apply('and', goOn, compare('le', convert('u32', step), share));
+  }
+
+  private stepOf(counter: Local, rest: Block): Expr | null {
+    const update = rest.find((statement) => statement.kind === 'assign' && statement.target === counter);
+    if (this.counts.get(counter) !== 1 || update?.kind !== 'assign') return null;
+    // `int i; i += get_global_size(0)` adds as unsigned, which gives the same bits.
+    const sum = withoutSignChange(update.value);
+    if (!isOp(sum, 'add')) return null;
+    const [old, step] = sum.operands.map(withoutSignChange) as [Expr, Expr];
+    return old.kind === 'local' && old.local === counter && this.isFixed(step) ? step : null;
+  }
+
+  private isFixed(expr: Expr): boolean {
+    let fixed = true;
+    forEachRead(expr, (local) => {
+      fixed &&= !this.counts.has(local);
+    });
+    return fixed;
+  }
+}
+
+function withoutSignChange(expr: Expr): Expr {
+  const isWord = ({ type }: Expr): boolean => type === 'i32' || type === 'u32';
+  return isOp(expr, 'convert') && isWord(expr) && isWord(expr.operands[0]!) ? expr.operands[0]! : expr;
+}
