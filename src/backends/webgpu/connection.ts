@@ -56,6 +56,8 @@ export class Connection {
       workerData,
       transferList: [port2],
       execArgv: [],
+      // Dead wrappers hold Dawn's memory, of which the collector knows nothing. This brings it round sooner.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
     this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));
     this.worker.on('exit', () => this.markGone('the GPU worker ended'));

@@ -1,11 +1,9 @@
-/// <reference types="@webgpu/types" />
 /** Finds an adapter and opens its device. */
 import { existsSync } from 'node:fs';
 import { optionalKoffi } from '../host-address';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
+import { type CreateGpu, loadDawn } from './dawn';
 import { isFmaFused } from './fma-probe';
-
-type CreateGpu = (flags: string[]) => GPU;
 
 const dawnFlags = [
   // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow.
@@ -41,7 +39,7 @@ const LARGEST_BUFFER = 2 ** 31;
 const instances: GPU[] = [];
 
 export async function openAdapter(name: string): Promise<{ device: GPUDevice; facts: AdapterFacts }> {
-  const create = await loadDawn();
+  const create = loadDawn();
   const seen: string[] = [];
   const search = () => (name ? findNamed(create, name, seen) : request(create, []));
   const adapter = (await search()) ?? (await withBrowserSwiftShader(search));
@@ -56,17 +54,6 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
   } catch (error) {
     device.destroy();
     throw error;
-  }
-}
-
-async function loadDawn(): Promise<CreateGpu> {
-  try {
-    const { create, globals } = await import('webgpu');
-    const { GPUBufferUsage, GPUMapMode, GPUShaderStage } = globals as Record<string, unknown>;
-    Object.assign(globalThis, { GPUBufferUsage, GPUMapMode, GPUShaderStage });
-    return create;
-  } catch (error) {
-    throw new Error(`the "webgpu" package (Dawn) did not load: ${(error as Error).message}`);
   }
 }
 
