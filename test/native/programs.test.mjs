@@ -75,6 +75,19 @@ test.runIf(isPocl)('what would abort PoCL builds, or fails with a log', () => {
   );
 });
 
+test.runIf(isPocl)('a sampler or image that PoCL would misread is refused at the launch', () => {
+  const program = build(`
+    typedef sampler_t Sampler;
+    typedef read_only image2d_t Image;
+    kernel void sampler(global int *out, Sampler s) {}
+    kernel void image(global int *out, Image i) {}`);
+  const [sampler, image] = ['sampler', 'image'].map((name) => cl.createKernel(program, name));
+  const format = { channel_order: cl.RGBA, channel_data_type: cl.FLOAT };
+  cl.setKernelArg(sampler, 1, null, cl.createSampler(context, false, cl.ADDRESS_NONE, cl.FILTER_NEAREST));
+  cl.setKernelArg(image, 1, null, cl.createImage2D(context, 0, format, 1, 1, 0));
+  for (const kernel of [sampler, image]) expect(() => run(kernel)).toThrow(refusal('CL_INVALID_OPERATION'));
+});
+
 test('builds in the background leave the thread pool to the program', async () => {
   const finished = [];
   const builds = Array.from({ length: 5 }, (_, at) =>

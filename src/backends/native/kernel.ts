@@ -1,5 +1,5 @@
 import { CLError } from '../../common/error';
-import type { KernelSignature } from '../../compiler/signature';
+import type { KernelParameter, KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch, SvmPointer } from '../command';
@@ -23,6 +23,7 @@ export class NativeKernel implements BackendKernel {
   private readonly api: Api;
   /** What the driver's kernel holds now. */
   private readonly bound: (KernelArgument | null)[];
+  private readonly misread: KernelParameter | undefined;
   private boundIndirectSvm: readonly SvmPointer[] | null = null;
 
   constructor(
@@ -33,10 +34,15 @@ export class NativeKernel implements BackendKernel {
     this.api = program.context.api;
     this.bound = signature.parameters.map(() => null);
     this.limits = this.readLimits();
+    this.misread = program.context.platform.isPocl ? signature.parameters.find(isHiddenByTypedef) : undefined;
   }
 
   launch(queue: Pointer, launch: Launch, events: EventArguments): void {
-    const { bound } = this;
+    const { bound, misread } = this;
+    if (misread) {
+      const reason = `PoCL cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`;
+      throw new CLError('CL_INVALID_OPERATION', reason);
+    }
     for (let index = 0; index < bound.length; index++) {
       const argument = launch.arguments[index]!;
       if (argument !== bound[index]) this.bind(index, argument);
@@ -166,4 +172,11 @@ export class NativeKernel implements BackendKernel {
       maxGlobalSize: hasGlobalLimit && x ? [x, y, z] : null,
     };
   }
+}
+
+/** PoCL knows images and samplers by the names of their types, and otherwise reads the wrong memory. */
+function isHiddenByTypedef({ kind, typeName }: KernelParameter): boolean {
+  return (
+    (kind === 'image' && !/^image[123]d_/.test(typeName)) || (kind === 'sampler' && typeName !== 'sampler_t')
+  );
 }
