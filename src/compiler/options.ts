@@ -52,17 +52,26 @@ export type CompileStep = 'build' | 'compile' | 'foreign';
 
 type Refuse = (reason: string) => never;
 
-/** Splits at white space outside double quotes. The quotes stay, and backslashes too, since Windows paths hold them. */
+/** Splits at white space outside double quotes, which stay in the words. */
 function splitWords(text: string, refuse: Refuse): string[] {
-  const words = [''];
+  const words: string[] = [];
+  let word = '';
   let quoted = false;
-  for (const [piece] of text.matchAll(/\\"(?=[^"]*")|'"'|[\s\S]/g)) {
-    if (piece === '"') quoted = !quoted;
-    if (!quoted && /[\s\0]/.test(piece)) words.push('');
-    else words[words.length - 1] += piece;
+  let isFolder = false;
+  for (const [piece] of `${text} `.matchAll(/\\"|'"'|[\s\S]/g)) {
+    // In a folder, a backslash escapes nothing: Windows paths may end in one.
+    if (piece === '"' || (isFolder && piece === '\\"')) quoted = !quoted;
+    if (quoted || !/[\s\0]/.test(piece)) {
+      word += piece;
+      isFolder ||= word === '-I' || word === '"-I';
+    } else if (word !== '') {
+      words.push(word);
+      isFolder = word === '-I';
+      word = '';
+    }
   }
-  if (quoted) refuse(`the option ${words.at(-1)} lacks its closing quote`);
-  return words.filter((word) => word !== '');
+  if (quoted) refuse(`the option ${word.trimEnd()} lacks its closing quote`);
+  return words;
 }
 
 /** Removes the quotes that group, as a shell does: `\"` stands for a quote that stays. */
