@@ -28,13 +28,23 @@ const knownFailures = [
     detail: /Invalid operation/,
   },
   {
+    explanation: 'need shared virtual memory, which this device lacks',
+    title: /^SVM /,
+    // A helper of the suite swallows the refusal, so one test only times out.
+    detail: /supports shared virtual memory|Invalid operation|Timeout/,
+    onlyBeside: /supports shared virtual memory/,
+  },
+  {
     explanation: 'need a GPU, which this device is not',
     title: /with the host GPU type|^(saxpy|vector_add_mapped)\.js$/,
     detail: /Device not found/,
   },
 ];
 
-export function explanationOf(failure) {
-  const matches = ({ title, detail }) => title.test(failure.title) && detail.test(failure.detail);
+export function explanationOf(failure, failures) {
+  const matches = ({ title, detail, onlyBeside = detail }) =>
+    title.test(failure.title) &&
+    detail.test(failure.detail) &&
+    failures.some((other) => onlyBeside.test(other.detail));
   return knownFailures.find(matches)?.explanation;
 }

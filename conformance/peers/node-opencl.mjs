@@ -17,7 +17,7 @@ export function runNodeOpenclSuite(checkout, env) {
   const copy = copyPeer('node-opencl', checkout, ['test']);
   redirect(copy);
   const report = join(copy, 'report.json');
-  const mocha = [installed('mocha', 'bin', 'mocha.js'), '--no-config', '--expose-gc', '--timeout', '60000'];
+  const mocha = [installed('mocha', 'bin', 'mocha.js'), '--no-config', '--expose-gc', '--timeout', '20000'];
   const reporter = ['--reporter', 'json', '--reporter-option', `output=${report}`];
   const { stderr } = spawnSync(process.execPath, [...mocha, ...reporter, 'test'], {
     cwd: copy,

@@ -33,7 +33,10 @@ function summarise(name, results, list) {
   const count = (outcome) => results.filter((result) => result.outcome === outcome).length;
   console.log(`\n${name}: ${count('passed')} passed, ${count('failed')} failed, ${count('skipped')} skipped`);
   const failures = results.filter((result) => result.outcome === 'failed');
-  const explained = failures.map((failure) => ({ ...failure, explanation: explanationOf(failure) }));
+  const explained = failures.map((failure) => ({
+    ...failure,
+    explanation: explanationOf(failure, failures),
+  }));
   for (const explanation of new Set(explained.map((failure) => failure.explanation))) {
     const group = explained.filter((failure) => failure.explanation === explanation);
     console.log(`  ${group.length} ${explanation ?? 'UNEXPLAINED'}`);

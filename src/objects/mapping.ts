@@ -90,6 +90,13 @@ export class Mapping {
     return handle;
   }
 
+  /** Whether `view` stands for the pointer that C would have returned. */
+  startsAt(view: Uint8Array): boolean {
+    return [this.bytes, this.twin].some(
+      (own) => own?.buffer === view.buffer && own.byteOffset === view.byteOffset,
+    );
+  }
+
   /** Leaves the user with plain memory that leads nowhere. */
   abandon(): void {
     this.unregister();

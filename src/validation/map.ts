@@ -45,11 +45,11 @@ function requireNoOtherWriter({ memory, footprint }: MappedRegion): void {
 
 /** The latest mapping of `memory` that starts where `mapped` does. */
 export function requireMapping(memory: MemObject, mapped: Uint8Array): Mapping {
-  const mapping = memory.mappings.findLast(({ bytes }) => bytes.buffer === mapped.buffer);
-  if (mapping && mapped.byteOffset === 0) return mapping;
+  const mapping = memory.mappings.findLast((candidate) => candidate.startsAt(mapped));
+  if (mapping) return mapping;
   throw new CLError(
     'CL_INVALID_VALUE',
-    mapping
+    memory.mappings.some(({ bytes }) => bytes.buffer === mapped.buffer)
       ? `mapped starts ${mapped.byteOffset} bytes into its mapping, but must start it`
       : `mapped is not a mapping of this ${memory.noun}, or has been unmapped`,
   );

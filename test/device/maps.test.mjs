@@ -142,6 +142,15 @@ test('a non-blocking read into a mapping arrives before the unmap stores it', ()
   expect(contents(buffer)).toEqual(ramp(8, 70));
 });
 
+test('the place in a USE_HOST_PTR array serves to unmap, as it does in C', () => {
+  const host = ramp(16);
+  const buffer = bufferOf(host, cl.MEM_USE_HOST_PTR);
+  cl.enqueueMapBuffer(queue, buffer, true, cl.MAP_WRITE, 4, 4);
+  host[5] = 80;
+  cl.enqueueUnmapMemObject(queue, buffer, host.subarray(4));
+  expect(contents(buffer)).toEqual(withBytes(ramp(16), { 5: 80 }));
+});
+
 test('a mapping is still stored when the USE_HOST_PTR array has gone', () => {
   const host = ramp(16);
   const buffer = bufferOf(host, cl.MEM_USE_HOST_PTR);

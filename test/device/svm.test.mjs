@@ -58,6 +58,11 @@ describe.runIf(hasSvm)('shared virtual memory', () => {
     expect([...contents(buffer)]).toEqual([9, 9, 3, 4, 5, 6, 7, 77]);
   });
 
+  test('initialises a buffer from an interior pointer, however short its view', () => {
+    const pointer = new Uint8Array(svmOf(ramp(8)), 2, 1);
+    expect(contents(cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, 4, pointer))).toEqual(ramp(4, 3));
+  });
+
   test('outlives a free while a command that was enqueued before still waits', () => {
     const svm = svmOf(ramp(8));
     const host = new Uint8Array(8);

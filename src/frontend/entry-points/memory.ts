@@ -64,7 +64,8 @@ export function createBufferWithProperties(
 
   const address = findSvmPointer(settings.context, array, 'host', 'CL_INVALID_HOST_PTR');
   if (address) requireInAllocation(address, settings.size, 'host', 'CL_INVALID_BUFFER_SIZE');
-  const data = requireHostBytes(array, settings.size, 'host', 'CL_INVALID_HOST_PTR');
+  const source = address?.pointer.svm.bytes.subarray(address.pointer.offset) ?? array;
+  const data = requireHostBytes(source, settings.size, 'host', 'CL_INVALID_HOST_PTR');
   const svm = settings.flags & CL.MEM_USE_HOST_PTR ? address : null;
   return BufferObject.create({ ...settings, svm }, data).handle;
 }
