@@ -3,7 +3,8 @@
  * hundred files, and reading them takes longer than starting Node: a program that only may use OpenCL should not pay that.
  */
 export function lazyExports(names: readonly string[], load: () => Record<string, unknown>): object {
-  const exported: Record<string, unknown> = {};
+  // Made without a prototype, V8 keeps it as a hash table. Otherwise each redefinition would rebuild its whole shape.
+  const exported: object = Object.setPrototypeOf(Object.create(null), Object.prototype);
   let values: Record<string, unknown> | undefined;
   const settle = (): Record<string, unknown> => {
     if (values) return values;
