@@ -52,7 +52,8 @@ export function validateArgument(
   object: CLObject | null,
 ): void {
   const parameter = kernel.signature.parameters[index]!;
-  if (parameter.kind !== 'unknown') requireKind(kernel, index, parameter.kind, argument);
+  const fitsPlainly = argument.kind === (parameter.kind === 'buffer' ? 'memory' : parameter.kind);
+  if (!fitsPlainly && parameter.kind !== 'unknown') requireKind(kernel, index, parameter.kind, argument);
   if (argument.kind === 'value') requireValueSize(kernel, index, parameter, argument.bytes.length);
   else if (argument.kind === 'local' && argument.size === 0) {
     throw argumentError(kernel, index, 'CL_INVALID_ARG_SIZE', 'cannot have 0 bytes of local memory');

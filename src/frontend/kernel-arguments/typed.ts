@@ -57,7 +57,7 @@ export function setTypedArgument(kernel: Kernel, index: number, type: unknown, v
     return;
   }
   const name = decodeString(type, 'type');
-  const setter = name.endsWith('*') ? bindMemory : setters.get(name);
+  const setter = name[name.length - 1] === '*' ? bindMemory : setters.get(name);
   if (setter) setter(kernel, index, value);
   else if (name === parameter.typeName) setAsDeclared(kernel, index, parameter, value);
   else throw new UnsupportedTypeError(name);
