@@ -17,7 +17,7 @@ export class FunctionEmitter {
   private labels = 0;
 
   constructor(
-    private readonly fn: IrFunction,
+    protected readonly fn: IrFunction,
     protected readonly tables: Tables,
   ) {
     this.scope = new Scope(tables);
@@ -26,12 +26,7 @@ export class FunctionEmitter {
   emit(): string {
     const { fn, scope } = this;
     const parameters = fn.parameters.flatMap((parameter) => scope.variable(parameter));
-    for (const parameter of fn.parameters) {
-      scope.assign(
-        parameter,
-        scope.variable(parameter).map((word) => asType(scope.heldAs(parameter), word)),
-      );
-    }
+    for (const parameter of fn.parameters) scope.retype(parameter, scope.variable(parameter));
     this.body(fn.body);
     return [
       `function ${this.tables.nameOf(fn)}(${[WORK_ITEM, 'at', ...parameters].join(', ')}) {`,

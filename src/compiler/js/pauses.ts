@@ -5,8 +5,8 @@ import { blocksOf, forEachRead, operandsOf, targetsOf } from '../ir/walk';
 export interface Pauses {
   /** The barriers, the calls that can reach one, and the statements around them. */
   readonly statements: ReadonlySet<Statement>;
-  /** For each such barrier or call, the locals whose values are read after it. */
-  readonly kept: ReadonlyMap<Statement, ReadonlySet<Local>>;
+  /** For each such barrier or call, the locals whose values are read between it and the next. */
+  readonly needed: ReadonlyMap<Statement, ReadonlySet<Local>>;
 }
 
 type Live = Set<Local>;
@@ -26,11 +26,12 @@ export function findPauses(fn: IrFunction, calleePauses: (callee: IrFunction) =>
   if (!mark(fn.body)) return null;
   const liveness = new Liveness(statements);
   liveness.before(fn.body, new Set(), { break: new Set(), continue: new Set() }, true);
-  return { statements, kept: liveness.kept };
+  return { statements, needed: liveness.needed };
 }
 
+/** A pause ends the life of every local, as each is loaded again where it is needed. */
 class Liveness {
-  readonly kept = new Map<Statement, Live>();
+  readonly needed = new Map<Statement, Live>();
 
   constructor(private readonly pausing: ReadonlySet<Statement>) {}
 
@@ -53,12 +54,17 @@ class Liveness {
       else if (statement.kind === 'return') live = new Set();
       else {
         for (const target of targetsOf(statement)) live.delete(target);
-        // Passes may put one statement object in several places.
-        if (recordsHere) this.kept.set(statement, new Set([...(this.kept.get(statement) ?? []), ...live]));
+        if (recordsHere) this.record(statement, live);
+        if (this.pausing.has(statement)) live = new Set();
       }
       addReads(statement, live);
     }
     return live;
+  }
+
+  /** Passes may put one statement object in several places. */
+  private record(statement: Statement, live: Live): void {
+    this.needed.set(statement, new Set([...(this.needed.get(statement) ?? []), ...live]));
   }
 
   /** One round finds what is live at the head. Only the inside needs a second, which starts from that. */

@@ -1,25 +1,23 @@
 /**
  * The code of a function that can reach a barrier. It returns there, and carries on when it is called again.
  *
- * The statements around a barrier become the states of a `switch`, and the locals that are still needed wait in the
- * work-item's part of two typed arrays. A generator would do the same, but it boxes every float and is several times
- * slower to resume.
+ * The statements around a barrier become the states of a `switch`. A local that outlives a barrier has a home in the
+ * work-item's part of two typed arrays: each assignment writes it, and it is read back where the local is next needed.
+ * A generator would do the same, but it boxes every float and is slower to resume.
  */
 import type { Block, Call, IrFunction, Loop, Statement, Switch } from '../ir/ir';
 import { isFloat } from '../ir/scalar';
 import { caseLabels, FunctionEmitter, type Jumps } from './function';
 import { ENDED } from './interface';
 import type { Pauses } from './pauses';
-import { asType } from './scope';
 import type { Tables } from './tables';
 
 const goTo = (state: number): string => `{ state = ${state}; continue machine; }`;
 
 export class ResumableEmitter extends FunctionEmitter {
   private states = 1;
-  /** Nothing recurses, so each function has a fixed place in a work-item's frame. Its state comes first. */
+  /** Nothing recurses, so each function has a fixed place in a work-item's frame. */
   private readonly stateCell: string;
-  private readonly start: Readonly<Tables['frame']>;
 
   constructor(
     fn: IrFunction,
@@ -27,8 +25,14 @@ export class ResumableEmitter extends FunctionEmitter {
     private readonly pauses: Pauses,
   ) {
     super(fn, tables);
-    this.stateCell = `intFrames[ints + ${tables.frame.ints++}]`;
-    this.start = { ...tables.frame };
+    const { frame } = tables;
+    const intCell = (): string => `intFrames[ints + ${frame.ints++}]`;
+    const floatCell = (): string => `floatFrames[floats + ${frame.floats++}]`;
+    this.stateCell = intCell();
+    for (const local of new Set([...pauses.needed.values()].flatMap((locals) => [...locals]))) {
+      const nextCell = isFloat(this.scope.heldAs(local)) ? floatCell : intCell;
+      this.scope.homes.set(local, this.scope.variable(local).map(nextCell));
+    }
   }
 
   protected override body(block: Block): void {
@@ -36,6 +40,7 @@ export class ResumableEmitter extends FunctionEmitter {
     this.scope.line('const ints = imul(item, INTS_PER_ITEM), floats = imul(item, FLOATS_PER_ITEM);');
     this.scope.line(`let state = ${this.stateCell} | 0;`);
     this.scope.line('machine: for (;;) switch (state) { case 0:');
+    for (const parameter of this.fn.parameters) this.scope.saveHome(parameter);
     this.block(block, { break: '', continue: '', return: end });
     this.scope.line(`${end} }`);
   }
@@ -54,10 +59,9 @@ export class ResumableEmitter extends FunctionEmitter {
       this.block(statement.reject, jumps);
       this.scope.line(`case ${end}:`);
     } else if (statement.kind === 'barrier') {
-      this.pause(
-        statement,
-        `${this.tables.at(statement.location)} << 3 | ${this.scope.word(statement.flags)} & 7`,
-      );
+      const stop = `${this.tables.at(statement.location)} << 3 | ${this.scope.word(statement.flags)} & 7`;
+      this.pause(stop);
+      this.restore(statement);
     }
   }
 
@@ -99,32 +103,20 @@ export class ResumableEmitter extends FunctionEmitter {
       call,
       words.map(() => '0'),
     );
-    this.pause(call, stop, `${stop} = ${again}; if (${stop} !== ${ENDED}) return ${stop};`);
+    this.pause(stop);
+    scope.line(`${stop} = ${again}; if (${stop} !== ${ENDED}) return ${stop};`);
     scope.line(`case ${end}:`);
+    this.restore(call);
     this.takeResults(call);
   }
 
-  private pause(statement: Statement, stop: string, onResume = ''): void {
-    const { scope } = this;
-    const { frame } = this.tables;
-    let { ints, floats } = this.start;
-    const kept = [...this.pauses.kept.get(statement)!].map((local) => {
-      const type = scope.heldAs(local);
-      const nextCell = (): string =>
-        isFloat(type) ? `floatFrames[floats + ${floats++}]` : `intFrames[ints + ${ints++}]`;
-      return { local, type, cells: scope.variable(local).map(nextCell) };
-    });
-    frame.ints = Math.max(frame.ints, ints);
-    frame.floats = Math.max(frame.floats, floats);
-
+  private pause(stop: string): void {
     const state = this.states++;
-    for (const { local, type, cells } of kept) scope.storeCells(cells, type, scope.variable(local));
-    scope.line(`${this.stateCell} = ${state}; return ${stop};`);
-    scope.line(`case ${state}: ${onResume}`);
-    for (const { local, type, cells } of kept)
-      scope.assign(
-        local,
-        cells.map((cell) => asType(type, cell)),
-      );
+    this.scope.line(`${this.stateCell} = ${state}; return ${stop}; case ${state}:`);
+  }
+
+  private restore(pause: Statement): void {
+    for (const local of this.pauses.needed.get(pause)!)
+      this.scope.retype(local, this.scope.homes.get(local)!);
   }
 }

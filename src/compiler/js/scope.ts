@@ -17,6 +17,8 @@ export function asType(type: ScalarType, word: string): string {
 /** Each operation gets a temporary. V8 sees through them, and no expression nests too deep for its parser. */
 export class Scope implements Output {
   readonly lines: string[] = [];
+  /** The cells of typed arrays that each assignment to a local also writes. */
+  readonly homes = new Map<Local, Words>();
   private readonly locals = new Map<Local, Words>();
   private temporaries = 0;
   private mostTemporaries = 0;
@@ -70,6 +72,19 @@ export class Scope implements Output {
     const names = this.variable(target);
     const value = heldAs === this.heldAs(target) ? words : bitcast(this.heldAs(target), heldAs, words, this);
     for (const [at, name] of names.entries()) this.line(`${name} = ${value[at]};`);
+    this.saveHome(target);
+  }
+
+  saveHome(local: Local): void {
+    const cells = this.homes.get(local);
+    if (cells) this.storeCells(cells, local.type, this.variable(local));
+  }
+
+  /** Sets a local to words whose type V8 cannot know. */
+  retype(local: Local, words: Words): void {
+    for (const [at, name] of this.variable(local).entries()) {
+      this.line(`${name} = ${asType(this.heldAs(local), words[at]!)};`);
+    }
   }
 
   /** Writes a value to cells of typed arrays, from which `asType` reads it. */
