@@ -65,6 +65,7 @@ function stirlingRest(x) {
 
 /** (f(x) - 1) / x */
 const afterOne = (f) => (x) => div(f(x) - ONE, x);
+const logRest = afterOne((x) => div(log(ONE + x), x));
 const LOG_RANGE = [Math.SQRT1_2 - 1, Math.SQRT2 - 1];
 const QUARTER_PI_SQUARED = [0, 0.63];
 
@@ -72,13 +73,8 @@ const QUARTER_PI_SQUARED = [0, 0.63];
 const series = [
   ['exp', '(exp(x) - 1 - x) / x^2', afterOne(afterOne(exp)), [-0.35, 0.351], { float: 5, double: 11 }],
   ['expm1', '(exp(x) - 1 - x) / x^2', afterOne(afterOne(exp)), [-0.35, 0.7], { float: 6, double: 12 }],
-  [
-    'log',
-    '(log(1 + x) - x) / x^2',
-    afterOne((x) => div(log(ONE + x), x)),
-    LOG_RANGE,
-    { float: 9, double: 21 },
-  ],
+  ['log', '(log(1 + x) - x) / x^2', logRest, LOG_RANGE, { float: 9, double: 21 }],
+  ['log1p', '(log(1 + x) - x) / x^2', logRest, [-0.25, 0.5], { float: 10, double: 22 }],
   [
     'atanh',
     '(atanh(s) - s - s^3 / 3) / s^5 at x = s^2',

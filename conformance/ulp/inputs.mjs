@@ -23,7 +23,18 @@ function edgesOf({ digits, minExponent, maxExponent }, operandCount) {
   const epsilon = 2 ** (1 - digits);
   const extremes = [0, Infinity, 1, 2 ** minExponent, (2 - epsilon) * 2 ** maxExponent];
   const denormals = [epsilon * 2 ** minExponent, 0.75 * 2 ** minExponent];
-  const ordinary = [0.5, 1.5, 2, 2.5, 3, 10, 1 + epsilon, 1 - epsilon / 2, 0.5 - epsilon / 4];
+  const ordinary = [
+    0.3894895613193512,
+    0.5,
+    1.5,
+    2,
+    2.5,
+    3,
+    10,
+    1 + epsilon,
+    1 - epsilon / 2,
+    0.5 - epsilon / 4,
+  ];
   const large = [2 ** (digits - 1) + 1, 2 ** (digits - 2) + 0.5, 2 ** digits, 2 ** 31];
   const nearestToRightAngles = [252.89820861816406, 16367173 * 2 ** 72];
   const all = [...extremes, ...denormals, ...ordinary, ...large, ...nearestToRightAngles];

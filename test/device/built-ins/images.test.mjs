@@ -198,3 +198,35 @@ test.skipIf(isNative)('a write outside an image changes nothing', () => {
   cl.enqueueReadImage(queue, image, true, [0, 0, 0], [2, 2, 1], 0, 0, pixels);
   expect([...pixels]).toEqual([2, 3, 2, 3]);
 });
+
+test('an image over a buffer is read and written by whole coordinates', () => {
+  const source = `kernel void test(read_only image1d_buffer_t in, write_only image1d_buffer_t out) {
+    int x = get_global_id(0);
+    write_imagei(out, x, 2 * read_imagei(in, get_image_width(in) - 1 - x));
+  }`;
+  const [input, output] = range(2, () => Int16Array.from(range(12, (at) => at - 3)));
+  const buffers = [input, output].map((data) => cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, 24, data));
+  const format = { channel_order: cl.RGBA, channel_data_type: cl.SIGNED_INT16 };
+  const images = buffers.map((buffer) =>
+    cl.createImage(context, 0, format, { type: cl.MEM_OBJECT_IMAGE1D_BUFFER, width: 3, buffer }),
+  );
+  run(source, images, [3]);
+  cl.enqueueReadImage(queue, images[1], true, [0, 0, 0], [3, 1, 1], 0, 0, output);
+  expect([...output]).toEqual([10, 12, 14, 16, 2, 4, 6, 8, -6, -4, -2, 0]);
+  for (const memory of [...images, ...buffers]) cl.releaseMemObject(memory);
+});
+
+test('a pitched image has its border however far out a read is', () => {
+  const source = `kernel void test(global float *results, global const float2 *at, read_only image2d_t image) {
+    const sampler_t linear = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    size_t i = get_global_id(0);
+    results[2 * i] = read_imagef(image, linear, at[i]).x;
+    results[2 * i + 1] = read_imagef(image, edge, convert_int2(at[i])).x;
+  }`;
+  const pixels = Float32Array.from([1, 2, 99, 3, 4, 99].flatMap((x) => [x, x, x, x]));
+  const description = { type: cl.MEM_OBJECT_IMAGE2D, width: 2, height: 2, row_pitch: 48 };
+  const results = new Float32Array(8);
+  const at = Float32Array.of(2, 1.5, 1e9, 0.5, 0.5, -1e9, 0.5, 1e7);
+  run(source, [results, at, createImage('RGBA', 'FLOAT', description, pixels)], [4]);
+  expect([...results]).toEqual([2, 4, 0, 2, 0, 1, 0, 3]);
+});

@@ -28,12 +28,12 @@ $T degrees($T angle) { return angle * 57.295779513082321; }
 $T radians($T angle) { return angle * 0.017453292519943295; }
 $T sign($T x) { return isnan(x) ? 0.0 : copysign(__is_zero(x) ? 0.0 : 1.0, x); }
 $T maxmag($T x, $T y) {
-  if (isunordered(x, y) | (fabs(x) == fabs(y))) return fmax(x, y);
-  return fabs(x) > fabs(y) ? x : y;
+  if (isunordered(x, y) | (__magnitude(x) == __magnitude(y))) return fmax(x, y);
+  return __magnitude(x) > __magnitude(y) ? x : y;
 }
 $T minmag($T x, $T y) {
-  if (isunordered(x, y) | (fabs(x) == fabs(y))) return fmin(x, y);
-  return fabs(x) < fabs(y) ? x : y;
+  if (isunordered(x, y) | (__magnitude(x) == __magnitude(y))) return fmin(x, y);
+  return __magnitude(x) < __magnitude(y) ? x : y;
 }
 $T fdim($T x, $T y) { return isunordered(x, y) ? NAN : x > y ? x - y : 0.0; }
 

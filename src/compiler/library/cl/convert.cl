@@ -22,6 +22,19 @@ $TO convert_$TO_sat$MODE($FROM x) {
   return ($TO)x;
 }
 
+// x kept in the range of an integer type that ends at `high`, and 0 for a NaN.
+float __convert_signed_range(float x, float high) {
+  bool isNan = isnan(x);
+  return isNan ? 0.0 : __op_min(__op_max(x, -1.0 - high), high);
+}
+// By their bits, NaNs and negative numbers both lie above infinity.
+float __convert_unsigned_range(float x, float high) { return as_uint(x) > 0x7f800000u ? 0.0 : __op_min(x, high); }
+
+// The limits of these types are exact as floats, which allows the shortest code for what image filters do most.
+@for TO KIND: char signed_range, uchar unsigned_range, short signed_range, ushort unsigned_range
+$TO convert_$TO_sat(float x) { return ($TO)(int)__convert_$KIND(x, ${TO.max}); }
+$TO convert_$TO_sat_rte(float x) { return ($TO)__whole(__convert_$KIND(x, ${TO.max})); }
+
 @for TO: integers
 @for FROM: floats
 $TO convert_$TO($FROM x) { return ($TO)x; }

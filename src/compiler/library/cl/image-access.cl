@@ -29,7 +29,7 @@ $T4 read_image$KIND($ACCESS image$SHAPE_t image, int$LANES s) {
 @for T KIND: float f, int i, uint ui
 void write_image$KIND($ACCESS image$SHAPE_t image, int$LANES s, $T4 color) {
   int3 at = __image_locate(image, s, CLK_ADDRESS_CLAMP);
-  if ((at.x | at.y | at.z) < 0) return;
+  if (!__image_holds(image, at)) return;
   __pixel_write(__image_place(image, at), __image_channelOrder(image), __image_channelType(image), color);
 }
 

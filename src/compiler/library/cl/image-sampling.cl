@@ -11,11 +11,11 @@ float __image_unnormalize(float s, int size, uint sampler) {
 }
 
 // A whole coordinate as an int. Far outside the image, any place on the same side will do.
-int __image_index(float whole) { return (int)min(max(whole, -2.0), 0x1p30); }
+int __image_index(float whole) { return __whole(min(max(whole, -2.0), 0x1p21)); }
 
-// The texel to read along one axis, or -1 for the border. CLK_ADDRESS_NONE keeps to the edge, so no read strays.
+// The texel to read along one axis; only with a border may it lie outside. CLK_ADDRESS_NONE keeps to the edge.
 int __image_address(int i, int size, uint sampler) {
-  if (__image_addressing(sampler) == CLK_ADDRESS_CLAMP) return (uint)i < (uint)size ? i : -1;
+  if (__image_addressing(sampler) == CLK_ADDRESS_CLAMP) return i;
   if (__image_addressing(sampler) == CLK_ADDRESS_REPEAT) i = i < 0 ? i + size : i >= size ? i - size : i;
   return clamp(i, 0, size - 1);
 }
@@ -40,9 +40,19 @@ float4 __image_blend(float4 first, float4 second, int3 neighbours) {
   return mad(second, (float4)(weight), first * (1.0 - weight));
 }
 
-// `at` counts along a row, rows and slices.
+// A place counts along a row, rows and slices. This is the place itself if it is inside the image, and else one that is.
 @for ACCESS: read_only write_only read_write
-@for SHAPE: 1d 1d_buffer 1d_array 2d 2d_array 3d
+@for SHAPE ROWS SLICES: 1d 0 0, 1d_buffer 0 0, 1d_array 0 0, 2d 1 0, 2d_array 1 0, 3d 1 1
+int3 __image_confine($ACCESS image$SHAPE_t image, int3 at) {
+  at.x = min((uint)at.x, __image_width(image) - 1);
+  if ($ROWS) at.y = min((uint)at.y, __image_height(image) - 1);
+  if ($SLICES) at.z = min((uint)at.z, __image_depth(image) - 1);
+  return at;
+}
+bool __image_holds($ACCESS image$SHAPE_t image, int3 at) {
+  bool holdsRow = !$ROWS || (uint)at.y < __image_height(image), holdsSlice = !$SLICES || (uint)at.z < __image_depth(image);
+  return (uint)at.x < __image_width(image) && holdsRow && holdsSlice;
+}
 global uchar *__image_place($ACCESS image$SHAPE_t image, int3 at) {
   uint size = __pixel_size(__image_channelOrder(image), __image_channelType(image));
   // Pitches are whole pixels. Counting in pixels shows the compiler that every access is aligned.
@@ -54,8 +64,8 @@ global uchar *__image_place($ACCESS image$SHAPE_t image, int3 at) {
 @for SHAPE: 1d 1d_buffer 1d_array 2d 2d_array 3d
 @for T KIND: float f, int i, uint ui
 $T4 __image_texel$KIND($ACCESS image$SHAPE_t image, int3 at, uint sampler) {
-  bool isInside = __image_addressing(sampler) != CLK_ADDRESS_CLAMP || (at.x | at.y | at.z) >= 0;
-  global uchar *p = __image_place(image, isInside ? at : (int3)(0));
+  bool hasBorder = __image_addressing(sampler) == CLK_ADDRESS_CLAMP, isInside = !hasBorder || __image_holds(image, at);
+  global uchar *p = __image_place(image, hasBorder ? __image_confine(image, at) : at);
   return __pixel_read$KIND(p, __image_channelOrder(image), __image_channelType(image), isInside);
 }
 

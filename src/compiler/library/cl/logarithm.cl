@@ -8,19 +8,20 @@ float2 __log_split(float x) { return __log_split_any(x); }
 
 bool __vanishes(float x) { return __within(x, FLT_MIN); }
 bool __has_logarithm(float x) { return as_uint(x) - as_uint(FLT_MIN) < 0x7f000000u; }
-float2 __log_split(float x) { return __log_split_normal(x); }
+float2 __log_split(float x) { return __log_split_normal(x, M_SQRT1_2); }
 bool __vanishes(double x) { return x == 0.0; }
 bool __has_logarithm(double x) { return (x > 0.0) & (x <= DBL_MAX); }
 double2 __log_split(double x) { return __log_split_any(x); }
 
 @for T S: float int, double long
-$T2 __log_split_normal($T x) {
-  $S e = (as_$S(x) - as_$S(M_SQRT1_2)) >> ${T.fraction};
+// Here 1 + f lies between `lowest` and twice that.
+$T2 __log_split_normal($T x, $T lowest) {
+  $S e = (as_$S(x) - as_$S(lowest)) >> ${T.fraction};
   return ($T2)(as_$T(as_$S(x) - (e << ${T.fraction})) - 1.0, ($T)(int)e);
 }
 $T2 __log_split_any($T x) {
   bool isDenormal = x < ${T.min};
-  $T2 split = __log_split_normal(isDenormal ? x * 0x1p64 : x);
+  $T2 split = __log_split_normal(isDenormal ? x * 0x1p64 : x, M_SQRT1_2);
   return ($T2)(split.x, isDenormal ? split.y - 64.0 : split.y);
 }
 $T __log_or_limit($T x, $T logarithm) {
@@ -51,10 +52,11 @@ $T log10($T x) {
 }
 $T log1p($T x) {
   $T sum = 1.0 + x;
-  $T2 split = __log_split_normal(sum);
-  $T e = split.y, f = e == 0.0 ? x : split.x;
-  $T lost = (e == 0.0) | (e > 64.0) ? 0.0 : __op_nativeDiv(x - (sum - 1.0), sum);
-  $T small = mad(f * f, __log_series(f), mad(e, 1.4286068203094173e-6, lost));
+  $T2 split = __log_split_normal(sum, 0.75);
+  // The sum has lost bits of x. From 0.75 to 1.5, f can be had from x itself exactly.
+  $T e = split.y, scale = __shift_exponent(1.0, -__whole(e));
+  $T f = e > 64.0 ? split.x : mad(x, scale, scale - 1.0);
+  $T small = mad(f * f, __log1p_series(f), e * 1.4286068203094173e-6);
   return __log_or_limit(sum, copysign(mad(e, 0.693145751953125, f) + small, x));
 }
 

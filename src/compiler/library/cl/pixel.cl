@@ -84,8 +84,8 @@ uint __pixel_encodef(float value, uint type) {
   if (type == CLK_HALF_FLOAT) return __to_half(value);
   bool isSigned = type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16;
   float highest = (float)(UINT_MAX >> (32 + isSigned - 8 * __pixel_channel_size(type)));
-  float scaled = min(max(value * highest, isSigned ? -highest - 1.0 : 0.0), highest);
-  return __whole(isnan(value) ? 0.0 : scaled);
+  float scaled = value * highest;
+  return __whole(isSigned ? __convert_signed_range(scaled, highest) : __convert_unsigned_range(scaled, highest));
 }
 
 @for T KIND: float f, int i, uint ui

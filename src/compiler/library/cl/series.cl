@@ -88,6 +88,46 @@ double __log_series(double x) {
   return p;
 }
 
+// (log(1 + x) - x) / x^2, for x from -0.25 to 0.5
+float __log1p_series(float x) {
+  float p = 3.944223e-2;
+  p = __op_mad(p, x, -9.291869e-2);
+  p = __op_mad(p, x, 1.1716111e-1);
+  p = __op_mad(p, x, -1.2699309e-1);
+  p = __op_mad(p, x, 1.4270462e-1);
+  p = __op_mad(p, x, -1.6656667e-1);
+  p = __op_mad(p, x, 1.9999926e-1);
+  p = __op_mad(p, x, -2.5000152e-1);
+  p = __op_mad(p, x, 3.3333334e-1);
+  p = __op_mad(p, x, -5.00000e-1);
+  return p;
+}
+double __log1p_series(double x) {
+  double p = 6.5232063945745026e-3;
+  p = __op_mad(p, x, -2.4776325622042628e-2);
+  p = __op_mad(p, x, 4.44861624023855e-2);
+  p = __op_mad(p, x, -5.3719612592814284e-2);
+  p = __op_mad(p, x, 5.4874595448649116e-2);
+  p = __op_mad(p, x, -5.5701974995228956e-2);
+  p = __op_mad(p, x, 5.857633523624539e-2);
+  p = __op_mad(p, x, -6.243436685925634e-2);
+  p = __op_mad(p, x, 6.667615567331286e-2);
+  p = __op_mad(p, x, -7.143414264232219e-2);
+  p = __op_mad(p, x, 7.692315523907348e-2);
+  p = __op_mad(p, x, -8.333310262583099e-2);
+  p = __op_mad(p, x, 9.090907311649779e-2);
+  p = __op_mad(p, x, -1.0000000523218086e-1);
+  p = __op_mad(p, x, 1.1111111168253159e-1);
+  p = __op_mad(p, x, -1.2499999993532615e-1);
+  p = __op_mad(p, x, 1.4285714284925635e-1);
+  p = __op_mad(p, x, -1.6666666666706825e-1);
+  p = __op_mad(p, x, 2.000000000000452e-1);
+  p = __op_mad(p, x, -2.49999999999999e-1);
+  p = __op_mad(p, x, 3.3333333333333326e-1);
+  p = __op_mad(p, x, -5e-1);
+  return p;
+}
+
 // (atanh(s) - s - s^3 / 3) / s^5 at x = s^2, for x from 0 to 0.0295
 float __atanh_series(float x) {
   float p = 1.1524982e-1;

@@ -38,11 +38,18 @@ float2 __reduce_large_angle(float x) {
   return (float2)(__negate_if(r, flip != 0), (float)n);
 }
 
+// Negates x if `bits` is negative.
+float __times_sign(float x, int bits) { return as_float(as_int(x) ^ (bits & INT_MIN)); }
+
+float2 __sincos_near_zero(float r) {
+  float square = r * r;
+  return (float2)(mad(r * square, __sin_series(square), r), mad(square, __cos_series(square), 1.0));
+}
+
 // The sine and tangent of r + quarters * pi / 2.
 float __sin_turned(float r, int quarters) {
-  float square = r * r;
-  float sine = mad(r * square, __sin_series(square), r), cosine = mad(square, __cos_series(square), 1.0);
-  return __negate_if(quarters & 1 ? cosine : sine, (quarters & 2) != 0);
+  float2 both = __sincos_near_zero(r);
+  return __times_sign(quarters & 1 ? both.y : both.x, quarters << 30);
 }
 float __tan_turned(float r, int quarters) {
   float square = r * r, tangent = mad(r * square, __tan_series(square), r);
@@ -54,7 +61,7 @@ double __tan_turned(double r, int quarters) { return quarters & 1 ? -cos(r) / si
 @lanes
 float sin(float x) {
   float2 reduced = __reduce_angle(fabs(x));
-  return __negate_if(__sin_turned(reduced.x, __whole(reduced.y)), signbit(x));
+  return __times_sign(__sin_turned(reduced.x, __whole(reduced.y)), as_int(x));
 }
 float cos(float x) {
   float2 reduced = __reduce_angle(fabs(x));
@@ -62,12 +69,15 @@ float cos(float x) {
 }
 float tan(float x) {
   float2 reduced = __reduce_angle(fabs(x));
-  return __negate_if(__tan_turned(reduced.x, __whole(reduced.y)), signbit(x));
+  return __times_sign(__tan_turned(reduced.x, __whole(reduced.y)), as_int(x));
 }
 float sincos(float x, float *cosine) {
   float2 reduced = __reduce_angle(fabs(x));
-  *cosine = __sin_turned(reduced.x, __whole(reduced.y) + 1);
-  return __negate_if(__sin_turned(reduced.x, __whole(reduced.y)), signbit(x));
+  int quarters = __whole(reduced.y);
+  float2 both = __sincos_near_zero(reduced.x);
+  both = quarters & 1 ? both.yx : both;
+  *cosine = __times_sign(both.y, (quarters + 1) << 30);
+  return __times_sign(both.x, quarters << 30 ^ as_int(x));
 }
 // Doubles only run on the cpu back end, whose own sine and cosine are within an ulp for every argument.
 double sin(double x) { return __op_nativeSin(x); }
