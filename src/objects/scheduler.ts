@@ -21,6 +21,8 @@ export class Scheduler {
   private fence: Gate | null = null;
   /** The first failure of a held command that the user has not heard of. */
   private untold: CLError | null = null;
+  /** Whether the last command submitted is the marker of a `finishAsync`. */
+  private endsInFinish = false;
 
   constructor(private readonly queue: Queue) {}
 
@@ -50,7 +52,7 @@ export class Scheduler {
     try {
       const status = await event.settled();
       // With later commands still running, a back end's finish would block. Their own finish reports instead.
-      if (status < 0 || this.lastWork === marker) this.queue.backend.finish();
+      if (status < 0 || this.endsInFinish) this.queue.backend.finish();
       this.tell();
     } finally {
       event.release();
@@ -61,8 +63,6 @@ export class Scheduler {
   forget(failure: CLError): void {
     if (this.untold === failure) this.untold = null;
   }
-
-  private lastWork: Work | null = null;
 
   private tell(): void {
     const failure = this.untold;
@@ -139,7 +139,7 @@ export class Scheduler {
       typeof command === 'function'
         ? command(backend, waitFor, blocking, event !== null)
         : backend.submit(command, waitFor, blocking, event !== null);
-    this.lastWork = work === marker ? work : null;
+    this.endsInFinish = work === marker;
     if (!event) return;
     event.completion.follow(submitted!, profiling);
     context.completions.add(event.completion);
@@ -173,7 +173,7 @@ export function failureAfter(cause: CLError): CLError {
 export function endlessWait(subject: string): CLError {
   return new CLError(
     'CL_INVALID_OPERATION',
-    `${subject} waits for a user event that has not been set, and nothing can set it while this call blocks. ` +
+    `${subject} depends on a user event that has not been set, and nothing can set it while this call blocks. ` +
       'Set its status first, or use finishAsync or waitForEventsAsync.',
   );
 }

@@ -35,7 +35,7 @@ export function isDefinedAlike(program: Program, signature: KernelSignature): bo
 }
 
 function shapeOf({ parameters }: KernelSignature): string {
-  return JSON.stringify(parameters.map(({ kind, typeName, layout }) => [kind, typeName, layout?.size]));
+  return JSON.stringify(parameters.map(({ kind, typeName }) => [kind, typeName]));
 }
 
 export function requireParameter(kernel: Kernel, index: number): KernelParameter {

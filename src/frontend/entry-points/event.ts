@@ -41,7 +41,7 @@ export function setUserEventStatus(event: EventHandle, status: number): void {
 export function waitForEvents(events: readonly EventHandle[]): void {
   const awaited = decodeEvents(events);
   const gated = awaited.findIndex((event) => event.gated);
-  if (gated >= 0) throw endlessWait(`events[${gated}] is or`);
+  if (gated >= 0) throw endlessWait(`the wait for events[${gated}]`);
   for (const event of awaited) event.wait();
   reportFailure(awaited);
 }

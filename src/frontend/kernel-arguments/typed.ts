@@ -65,7 +65,8 @@ export function setTypedArgument(kernel: Kernel, index: number, type: unknown, v
 
 function setAsDeclared(kernel: Kernel, index: number, parameter: KernelParameter, value: unknown): void {
   requireKnownParameter(parameter);
-  const layout = parameter.layout ?? builtinLayouts.get(parameter.typeName);
+  // A pointer's layout may have to be compiled first, so only that of a value is read.
+  const layout = parameter.kind === 'value' && (parameter.layout ?? builtinLayouts.get(parameter.typeName));
   if (parameter.kind === 'local') setLocal(kernel, index, value);
   else if (parameter.kind !== 'value') bindHandle(kernel, index, value);
   else if (layout && !isHostData(value)) setPacked(kernel, index, layout, value);

@@ -1,6 +1,6 @@
 /** Derives the types of a drop-in API from those of the entry points, as `dropInCalls` derives the functions. */
 
-import type { Handle } from '../../objects/handle';
+import type { EventHandle, Handle } from '../../objects/handle';
 import type { Info, RowValues } from '../../objects/info/table';
 import type { CLObject } from '../../objects/object';
 import type { bindingConstants } from './constants';
@@ -50,14 +50,37 @@ type Result<Value, Types extends DialectTypes> =
       ? Types['status']
       : Value;
 
+type LastIndex<Args extends unknown[]> =
+  Required<Args> extends [...infer Head, unknown] ? Head['length'] : never;
+
+/** An event if the last argument is true, and a status if that is false or left out. */
+type Enqueue<Args extends unknown[], Status> = <const Given extends Args>(
+  ...args: Given
+) => `${LastIndex<Args>}` extends infer Flag extends keyof Given
+  ? Given[Flag] extends true | 1
+    ? EventHandle
+    : Given[Flag] extends false | 0 | undefined
+      ? Status
+      : EventHandle | Status
+  : Status;
+
 type Call<Implementation, Types extends DialectTypes> = Implementation extends (
   ...args: infer Args
 ) => infer Value
   ? [Value] extends [Info<infer Table>]
     ? Args extends [...infer Subject, number]
       ? <Param extends number>(...args: [...Subject, param: Param]) => Answer<Table, Param, Types>
-      : (...args: Args) => Answer<Table, number, Types>
-    : (...args: Args) => Result<Value, Types>
+      : Args extends [infer Kernel, infer Device, number, ...infer Input]
+        ? <Param extends number>(
+            kernel: Kernel,
+            device: Device,
+            param: Param,
+            ...input: Input
+          ) => Answer<Table, Param, Types>
+        : never
+    : EventHandle | undefined extends Value
+      ? Enqueue<Args, Types['status']>
+      : (...args: Args) => Result<Value, Types>
   : never;
 
 export type DropInCalls<Implementations, Types extends DialectTypes> = {

@@ -3,6 +3,7 @@ import type {
   ContextHandle,
   DeviceHandle,
   EventHandle,
+  MemoryHandle,
   ProgramHandle,
   QueueHandle,
 } from '../../objects/handle';
@@ -68,6 +69,24 @@ export function setEventCallback<Data = undefined>(
     (call) => (handle: EventHandle, reached: number, data: Data) => call(data, reached, handle),
   );
   core.setEventCallback(event, status, notify, userData);
+  return 0;
+}
+
+export function setContextDestructorCallback<Data = undefined>(
+  context: ContextHandle,
+  callback: (userData: Data, context: ContextHandle) => void,
+  userData?: Data,
+): 0 {
+  core.setContextDestructorCallback(context, swapped(callback), userData);
+  return 0;
+}
+
+export function setMemObjectDestructorCallback<Data = undefined>(
+  memory: MemoryHandle,
+  callback: (userData: Data, memory: MemoryHandle) => void,
+  userData?: Data,
+): 0 {
+  core.setMemObjectDestructorCallback(memory, swapped(callback), userData);
   return 0;
 }
 

@@ -1,4 +1,5 @@
 /** `strictcl`: node-opencl's API, grown to OpenCL 3.0. */
+import { CLError } from '../../common/error';
 import * as entryPoints from '../entry-points';
 import type { DropInCalls } from './api-types';
 import * as callbacks from './callbacks';
@@ -22,6 +23,12 @@ const dialect: Dialect = {
   wording,
 };
 
+function createKernelsInProgram(program: types.ProgramHandle): types.KernelHandle[] {
+  const kernels = entryPoints.createKernelsInProgram(program);
+  if (kernels.length === 0) throw new CLError('CL_INVALID_VALUE', 'program has no kernels');
+  return kernels;
+}
+
 type Plain = Omit<
   typeof entryPoints,
   keyof typeof callbacks | keyof typeof mappings | keyof typeof vendorQueries
@@ -31,7 +38,7 @@ type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks
 const cl = {
   ...bindingConstants,
   ...(dropInCalls(
-    { ...entryPoints, ...callbacks, ...mappings, ...vendorQueries },
+    { ...entryPoints, ...callbacks, ...mappings, ...vendorQueries, createKernelsInProgram },
     dialect,
   ) as unknown as Calls),
   CL_VERSION_1_2: true,
