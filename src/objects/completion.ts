@@ -5,7 +5,7 @@
  * given back as soon as it is seen to be complete, and what remains is plain JavaScript memory.
  */
 import type { BackendEvent, EventTimes } from '../backends/backend';
-import type { CLError } from '../common/error';
+import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
 
 const stragglers = new FinalizationRegistry<BackendEvent>((event) => event.release());
@@ -13,8 +13,8 @@ const stragglers = new FinalizationRegistry<BackendEvent>((event) => event.relea
 export class Completion {
   /** Null before the command is submitted, and again once it is known to be complete. */
   backend: BackendEvent | null = null;
-  /** Kept for a completed command on a profiling queue. */
-  times: EventTimes | null = null;
+  /** Kept for a completed command on a profiling queue; an error if the driver had none. */
+  times: EventTimes | CLError | null = null;
   private knownFailure: CLError | null = null;
   private profiled = false;
   private straggling = false;
@@ -41,7 +41,7 @@ export class Completion {
     if (!this.backend) return this.knownStatus;
     const status = this.backend.status();
     if (status === CL.COMPLETE) {
-      if (this.profiled) this.times = this.backend.times();
+      if (this.profiled) this.times = timesOf(this.backend);
       this.knownStatus = status;
       this.release();
     }
@@ -72,6 +72,16 @@ export class Completion {
     if (this.straggling) stragglers.unregister(this);
     if (this.settling) this.settling.then(() => backend.release());
     else backend.release();
+  }
+}
+
+/** A driver that cannot time a command must fail only the query for its times. */
+function timesOf(event: BackendEvent): EventTimes | CLError {
+  try {
+    return event.times();
+  } catch (error) {
+    if (error instanceof CLError) return error;
+    throw error;
   }
 }
 

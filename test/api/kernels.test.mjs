@@ -9,7 +9,7 @@ const stranger = openDevice();
 const program = buildProgram(
   opened,
   `typedef struct { char tag; float2 at; int counts[2]; } Item;
-   kernel void all(global const float *in, uint count, local int *scratch, read_only image2d_t picture,
+   kernel void every(global const float *in, uint count, local int *scratch, read_only image2d_t picture,
                    sampler_t sampler, float3 point, Item item, long big, write_only image2d_t canvas) {}
    kernel void plain(global int *out, local int *scratch) {}
    __attribute__((reqd_work_group_size(4, 2, 1))) kernel void fixed(void) {}`,
@@ -20,7 +20,7 @@ const format = { channel_order: cl.RGBA, channel_data_type: cl.UNORM_INT8 };
 const image = (flags, type = cl.MEM_OBJECT_IMAGE2D) =>
   cl.createImage(context, flags, format, { type, width: 2, height: 2 });
 const sampler = cl.createSampler(context, false, cl.ADDRESS_NONE, cl.FILTER_NEAREST);
-const [all, fixed] = ['all', 'fixed'].map((name) => cl.createKernel(program, name));
+const [every, fixed] = ['every', 'fixed'].map((name) => cl.createKernel(program, name));
 const item = { tag: 1, at: [1, 2], counts: [3, 4] };
 
 function plain(memory = buffer(), localBytes = 16) {
@@ -38,14 +38,14 @@ function released(memory) {
 const noKernel = ['INVALID_KERNEL', { kernel: program }, /must be a kernel, but is a program/];
 const argument = (index, type, value) => ({ index, type, value });
 
-refusals('setKernelArg', () => ({ kernel: all, ...argument(1, 'uint', 1) }), [
+refusals('setKernelArg', () => ({ kernel: every, ...argument(1, 'uint', 1) }), [
   noKernel,
-  ['INVALID_ARG_INDEX', { index: 9 }, /index is 9, but kernel all has 9 parameters/],
+  ['INVALID_ARG_INDEX', { index: 9 }, /index is 9, but kernel every has 9 parameters/],
   ['INVALID_ARG_INDEX', { index: -1 }, /index/],
   [
     'INVALID_ARG_SIZE',
     { type: 'long' },
-    /argument 1 \(uint count\) of kernel all takes 4 bytes, but is given 8/,
+    /argument 1 \(uint count\) of kernel every takes 4 bytes, but is given 8/,
   ],
   [
     'INVALID_ARG_SIZE',
@@ -102,7 +102,7 @@ test.each([
   [6, null, new ArrayBuffer(24)],
   [7, 'ulong', 2n ** 64n - 1n],
 ])('argument %i takes a %s of the same kind and size', (index, type, value) => {
-  expect(cl.setKernelArg(all, index, type, value)).toBe(0);
+  expect(cl.setKernelArg(every, index, type, value)).toBe(0);
 });
 
 const info = (param) => cl.getDeviceInfo(device, param);
@@ -180,25 +180,29 @@ test('native kernels are unsupported', () => {
 });
 
 const badParam = ['INVALID_VALUE', { param: 1 }, /not a query/];
-refusals('getKernelInfo', () => ({ kernel: all, param: cl.KERNEL_NUM_ARGS }), [noKernel, badParam]);
-refusals('getKernelArgInfo', () => ({ kernel: all, index: 8, param: cl.KERNEL_ARG_NAME }), [
+refusals('getKernelInfo', () => ({ kernel: every, param: cl.KERNEL_NUM_ARGS }), [noKernel, badParam]);
+refusals('getKernelArgInfo', () => ({ kernel: every, index: 8, param: cl.KERNEL_ARG_NAME }), [
   noKernel,
   badParam,
   ['INVALID_ARG_INDEX', { index: 9 }, /index is 9/],
 ]);
-refusals('getKernelWorkGroupInfo', () => ({ kernel: all, device: null, param: cl.KERNEL_WORK_GROUP_SIZE }), [
-  noKernel,
-  badParam,
-  ['INVALID_DEVICE', { device: context }, /must be a device/],
-  ['INVALID_VALUE', { param: cl.KERNEL_GLOBAL_WORK_SIZE }, /built-in/],
-]);
+refusals(
+  'getKernelWorkGroupInfo',
+  () => ({ kernel: every, device: null, param: cl.KERNEL_WORK_GROUP_SIZE }),
+  [
+    noKernel,
+    badParam,
+    ['INVALID_DEVICE', { device: context }, /must be a device/],
+    ['INVALID_VALUE', { param: cl.KERNEL_GLOBAL_WORK_SIZE }, /built-in/],
+  ],
+);
 for (const name of ['cloneKernel', 'retainKernel', 'releaseKernel'])
   refusals(name, () => ({ kernel: plain() }), [noKernel]);
 
 test('queries describe the kernel and its parameters', () => {
   const describe = (index) =>
     ['NAME', 'TYPE_NAME', 'ADDRESS_QUALIFIER', 'ACCESS_QUALIFIER', 'TYPE_QUALIFIER'].map((name) =>
-      cl.getKernelArgInfo(all, index, cl[`KERNEL_ARG_${name}`]),
+      cl.getKernelArgInfo(every, index, cl[`KERNEL_ARG_${name}`]),
     );
   expect(describe(0)).toEqual([
     'in',
@@ -215,6 +219,6 @@ test('queries describe the kernel and its parameters', () => {
     0,
   ]);
   expect(cl.getKernelWorkGroupInfo(fixed, device, cl.KERNEL_COMPILE_WORK_GROUP_SIZE)).toEqual([4, 2, 1]);
-  expect(cl.getKernelWorkGroupInfo(all, device, cl.KERNEL_COMPILE_WORK_GROUP_SIZE)).toEqual([0, 0, 0]);
+  expect(cl.getKernelWorkGroupInfo(every, device, cl.KERNEL_COMPILE_WORK_GROUP_SIZE)).toEqual([0, 0, 0]);
   expect(cl.getKernelWorkGroupInfo(plain(buffer(), 128), device, cl.KERNEL_LOCAL_MEM_SIZE)).toEqual([0, 128]);
 });

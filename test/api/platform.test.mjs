@@ -1,5 +1,6 @@
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
+import { features } from '../../scripts/entry-points/features.mjs';
 import { openDevice } from '../support/opencl.mjs';
 import { refusals } from '../support/refusals.mjs';
 
@@ -95,7 +96,7 @@ test('every platform and device query of OpenCL 3.0 answers', () => {
   const named = (pattern, first, last) =>
     Object.keys(cl).filter((name) => pattern.test(name) && cl[name] >= first && cl[name] <= last);
   const [platformNames, deviceNames] = [
-    named(/^PLATFORM_/, 0x900, 0x9ff),
+    named(/^PLATFORM_/, 0x900, 0x91f),
     named(/^D(EVICE|RIVER)_/, 0x1000, 0x107f),
   ];
   expect([platformNames.length, deviceNames.length]).toEqual([8, 110]);
@@ -152,5 +153,17 @@ test.each(['createFromGLBuffer', 'createFromGLTexture', 'enqueueAcquireGLObjects
     expect(() => cl[name](context)).toThrow(
       expect.objectContaining({ reason: expect.stringMatching(/unsupported/) }),
     );
+  },
+);
+
+test.skipIf(process.env.STRICTCL_BACKEND === 'native')(
+  'has the optional features that docs/entry-points.md gives it',
+  () => {
+    const has = (query) =>
+      query.startsWith('PLATFORM')
+        ? cl.getPlatformInfo(platform, cl[query])[1]
+        : cl.getDeviceInfo(device, cl[query]);
+    const promised = features.filter(({ builtIn }) => builtIn.includes(process.env.STRICTCL_BACKEND));
+    expect(features.filter(({ query }) => has(query))).toEqual(promised);
   },
 );

@@ -1,5 +1,6 @@
 // Optional features, old versions and contexts of unlike devices, on profiles that few machines match.
 import cl from 'strictcl';
+import c from 'strictcl/c';
 import { expect, test } from 'vitest';
 import { buildProgram, expectError } from '../support/opencl.mjs';
 import { platformsOfProfile } from '../support/profile.mjs';
@@ -76,6 +77,13 @@ refusals('getDeviceInfo', () => ({ device: rich, param: cl.DEVICE_PIPE_SUPPORT }
 for (const name of ['getHostTimer', 'getDeviceAndHostTimer']) {
   refusals(name, () => ({ device: rich }), [noDevice, ['INVALID_OPERATION', { device: foreign }, /timers/]]);
 }
+
+test('in C, the timers need somewhere to store their results', () => {
+  const out = new BigUint64Array(1);
+  expect([c.clGetHostTimer(rich, out), c.clGetHostTimer(rich, null)]).toEqual([0, c.CL_INVALID_VALUE]);
+  expect(c.clGetDeviceAndHostTimer(rich, null, out)).toBe(c.CL_INVALID_VALUE);
+  expect(out[0]).toBeGreaterThan(0n);
+});
 
 const counts = (...units) => ({ properties: [cl.DEVICE_PARTITION_BY_COUNTS, ...units, 0, 0] });
 const equally = (...rest) => ({ properties: [cl.DEVICE_PARTITION_EQUALLY, ...rest] });

@@ -45,5 +45,7 @@ function timesOf(event: Event): EventTimes {
   if (!event.queue) throw refuse('a user event has no times');
   if (!event.queue.profiling) throw refuse("the event's queue was made without CL_QUEUE_PROFILING_ENABLE");
   if (event.status() !== CL.COMPLETE) throw refuse("the event's command has not completed");
-  return event.completion.times!;
+  const times = event.completion.times!;
+  if (times instanceof CLError) throw times;
+  return times;
 }
