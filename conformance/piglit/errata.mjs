@@ -27,7 +27,13 @@ const UNSOUND_SECTIONS = [
   { name: /bswap\.cl: v_bswap_v2u16$/, ...OUT_OF_BOUNDS },
   { name: /clz-optimizations\.cl: v_(clz|firstbit)_u16$/, ...OUT_OF_BOUNDS },
   { name: /constant-load\.cl: constant load global write int$/, ...OUT_OF_BOUNDS },
-  { name: /pyrit-wpa-psk\.cl: Full$/, ...OUT_OF_BOUNDS },
+  // It writes ten words into a buffer of eight, and WebGPU may move the last two onto the eighth.
+  { name: /pyrit-wpa-psk\.cl: Full$/, ...OUT_OF_BOUNDS, symptom: /out-of-bounds|uint\[7\]/ },
+  {
+    name: /build.vector-data-types\.cl/,
+    symptom: /cl_khr_fp64/,
+    note: 'the test uses double without requiring it',
+  },
   {
     name: /amdgcn-f32-inline-immediates\.cl: add integer 64$/,
     symptom: /\[0\] is 8\.968/,

@@ -1,6 +1,7 @@
 /** Builds the replacement of one use of a macro: its body with arguments, `#` and `##` applied (C99 6.10.3). */
 import type { Diagnostics } from '../diagnostics';
 import { isHash, isPaste, lexFragment, makeToken, type PpToken, spell } from './lexer';
+import { COST_OF_USE } from './limits';
 import { type Macro, optionalPartEnd } from './macro';
 
 export interface MacroUse {
@@ -20,7 +21,7 @@ export function substitute(use: MacroUse, diagnostics: Diagnostics): PpToken[] {
   /** Whether the operand to the left gave no tokens, so that `##` has nothing to paste onto. */
   let leftIsEmpty = true;
   let pendingSpace = false;
-  use.spend(use.macro.body.length + 1);
+  use.spend(use.macro.body.length + COST_OF_USE);
 
   for (let at = 0; at < body.length; at++) {
     const pasting = isPaste(body[at]!);
