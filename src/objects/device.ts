@@ -1,4 +1,4 @@
-import type { BackendDevice } from '../backends/backend';
+import type { BackendDevice, ImageFormat } from '../backends/backend';
 import type { DeviceInfo } from '../spec/device-queries';
 import type { ApiVersion } from '../spec/info-types';
 import { CLObject } from './object';
@@ -9,6 +9,7 @@ export class Device extends CLObject<'device'> {
   static readonly kind = { name: 'device', label: 'CLDevice', invalid: 'CL_INVALID_DEVICE' } as const;
   readonly info: DeviceInfo;
   readonly version: ApiVersion;
+  private readonly formatLists = new Map<string, readonly ImageFormat[]>();
 
   constructor(
     readonly platform: Platform,
@@ -23,6 +24,20 @@ export class Device extends CLObject<'device'> {
     );
     this.info = backend.info;
     this.version = parseApiVersion(backend.info.DEVICE_VERSION);
+  }
+
+  /** The formats of this device alone. OpenCL only tells them by context, so the first call makes one. */
+  imageFormats(flags: number, imageType: number): readonly ImageFormat[] {
+    const key = `${flags} ${imageType}`;
+    if (!this.formatLists.has(key)) {
+      const context = this.platform.backend.createContext([this.backend]);
+      try {
+        this.formatLists.set(key, context.imageFormats(flags, imageType));
+      } finally {
+        context.release();
+      }
+    }
+    return this.formatLists.get(key)!;
   }
 
   hasExtension(name: string): boolean {
