@@ -42,9 +42,13 @@ const endings = [
     status: 1,
   },
   {
-    name: 'reads in an exit handler',
+    name: 'polls and reads in an exit handler',
     body: `${start + leaveWorkInFlight}
-      process.on('exit', () => console.log(rig.read(rig.buffer(Int32Array.of(7)), Int32Array, 1)[0]));
+      process.on('exit', () => {
+        const event = rig.launch(kernel, [1024], { event: true });
+        while (cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS) !== cl.COMPLETE);
+        console.log(rig.read(rig.buffer(Int32Array.of(7)), Int32Array, 1)[0]);
+      });
       process.exit();`,
     stdout: '7\n',
   },

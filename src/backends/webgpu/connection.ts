@@ -1,4 +1,5 @@
 /// <reference lib="es2024.sharedmemory" />
+import { performance } from 'node:perf_hooks';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { CLError } from '../../common/error';
 import { patienceWith } from './patience';
@@ -27,6 +28,19 @@ let exiting = false;
 function parkAll(): void {
   exiting = true;
   for (const connection of running) connection.park();
+}
+
+/** Null if the port has seen its other end close. That is the only sign of a vanished thread that needs no event loop. */
+function transferredToSelf(port: MessagePort): MessagePort | null {
+  const { port1, port2 } = new MessageChannel();
+  try {
+    port1.postMessage(port, [port]);
+    return receiveMessageOnPort(port2)!.message;
+  } catch {
+    return null;
+  } finally {
+    port1.close();
+  }
 }
 
 /** The host's end of a GPU worker: starts it, waits for it, hears of its end, and makes it safe to stop. */
@@ -112,8 +126,9 @@ export class Connection {
     this.drainPort();
   }
 
-  /** For callers that poll: notices a worker that vanished without a word. */
-  checkLifeIfDue(): void {
+  /** For callers that poll for a condition, and would do so for ever if the worker had vanished or were parked. */
+  ensureProgress(condition: () => boolean): void {
+    if (exiting) this.waitUntil(condition);
     if (performance.now() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();
   }
 
@@ -121,12 +136,9 @@ export class Connection {
     this.lastLifeCheckAt = performance.now();
     if (!running.has(this)) return;
     this.drainPort();
-    try {
-      // The one synchronous sign of a closed port, and so of a thread that is gone: it cannot be transferred.
-      this.port = structuredClone(this.port, { transfer: [this.port] });
-    } catch {
-      this.markGone('the GPU worker ended');
-    }
+    const port = transferredToSelf(this.port);
+    if (port) this.port = port;
+    else this.markGone('the GPU worker ended');
   }
 
   /** Blocks. Returns false if the worker was lost first. All messages from before the condition held are received. */

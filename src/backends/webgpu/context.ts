@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type {
@@ -61,7 +62,7 @@ export class GpuContext implements BackendContext {
   }
 
   async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
-    await new Promise(setImmediate);
+    await setImmediate();
     return this.build(device, job);
   }
 

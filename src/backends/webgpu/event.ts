@@ -56,7 +56,7 @@ export class GpuEvent implements BackendEvent {
     if (!completed && lost) this.error ??= connection.lossError();
     if (this.error) return this.error.code;
     if (completed) return CL.COMPLETE;
-    connection.checkLifeIfDue();
+    connection.ensureProgress(() => timeline.hasCompleted(this.serial));
     return CL.SUBMITTED;
   }
 
