@@ -1,6 +1,7 @@
 // Runs many small pieces of OpenCL C in one kernel, each beside the value that C's rules give it.
 import cl from 'strictcl';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { buildProgram, openDevice, runKernel } from './opencl.mjs';
 
 /** A piece that holds `return` is a function's body; any other is an expression. */
 const asBody = (code) => (/\breturn\b/.test(code) ? code : `return ${code};`);
@@ -15,38 +16,36 @@ function sourceOf(declarations, pieces) {
   return [declarations, ...functions, kernel].join('\n');
 }
 
-function evaluate(declarations, pieces) {
-  const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
-  const context = cl.createContext(null, [device]);
-  const queue = cl.createCommandQueue(context, device, 0);
-  const program = cl.createProgramWithSource(context, sourceOf(declarations, pieces));
-  cl.buildProgram(program, [device], '-w -cl-opt-disable');
-  const kernel = cl.createKernel(program, 'run');
-  const [out, memory] = [new BigInt64Array(pieces.length), new Int32Array(64 * pieces.length)];
-  const buffers = [out, memory].map((array) =>
-    cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array),
+function evaluate(opened, declarations, pieces) {
+  const program = buildProgram(
+    opened,
+    sourceOf(declarations, pieces),
+    '-w -cl-opt-disable -cl-kernel-arg-info',
   );
-  cl.setKernelArg(kernel, 0, 'long*', buffers[0]);
-  cl.setKernelArg(kernel, 1, 'int*', buffers[1]);
-  cl.setKernelArg(kernel, 2, 'int', 0);
-  cl.setKernelArg(kernel, 3, 'int', 1);
-  cl.enqueueNDRangeKernel(queue, kernel, 1, null, [1], [1]);
-  cl.enqueueReadBuffer(queue, buffers[0], true, 0, out.byteLength, out);
+  const out = new BigInt64Array(pieces.length);
+  runKernel(opened, program, 'run', [out, new Int32Array(64 * pieces.length), 0, 1], 1);
   return out;
 }
+
+/** On `native` the driver's compiler runs, to confirm the values. Others than PoCL lack some of clang's extensions. */
+const isOtherDriver = ({ platform }) =>
+  process.env.STRICTCL_TEST_SETUP === 'native' &&
+  !cl.getPlatformInfo(platform, cl.PLATFORM_VERSION).includes('PoCL');
 
 /** @param groups By title, rows of `[value, code]`. */
 export function describeCases(declarations, groups) {
   const rows = Object.values(groups).flat();
+  const opened = openDevice();
   let values;
-  beforeAll(() => {
-    values = evaluate(
-      declarations,
-      rows.map(([, code]) => code),
-    );
-  });
   for (const [title, group] of Object.entries(groups)) {
-    describe(title, () => {
+    describe.skipIf(isOtherDriver(opened))(title, () => {
+      beforeAll(() => {
+        values ??= evaluate(
+          opened,
+          declarations,
+          rows.map(([, code]) => code),
+        );
+      });
       for (const row of group) test(row[1], () => expect(values[rows.indexOf(row)]).toBe(BigInt(row[0])));
     });
   }
