@@ -22,3 +22,17 @@ export function sideBySide(contenders, rounds) {
 
 export const geometricMean = (values) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+export function withSpread({ median, spread }, unit) {
+  return `${Number(median.toPrecision(3))}${unit ? ` ${unit}` : ''} ±${(50 * spread).toFixed(0)}%`;
+}
+
+export function printComparisons(rows) {
+  console.log('| Measure | strictcl | Against | Ratio | Target |\n|---|--:|--:|--:|--:|');
+  for (const { name, against, unit, target, ours, theirs } of rows) {
+    const ratio = (ours.median / theirs.median).toFixed(2);
+    console.log(
+      `| ${name} | ${withSpread(ours, unit)} | ${against}: ${withSpread(theirs, unit)} | ${ratio} | ${target ?? ''} |`,
+    );
+  }
+}

@@ -1,23 +1,67 @@
+// `npm run bench`: every measure beside what it is held against, as Markdown tables.
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { geometricMean } from './measure.mjs';
+import { stop } from '../conformance/support/command-line.mjs';
+import { ratioChart } from './chart.mjs';
+import { compileTimes } from './compile-times.mjs';
+import { compareWithOclgrind } from './cpu-oclgrind.mjs';
+import { openBoth } from './devices.mjs';
+import { kernelTimes } from './kernel-times.mjs';
+import { geometricMean, printComparisons, withSpread } from './measure.mjs';
+import { nativeOverhead } from './native-overhead.mjs';
+import { measureWebGpuHost } from './webgpu-host.mjs';
 
-process.env.STRICTCL_BACKEND = 'native,webgpu';
-const { values, positionals } = parseArgs({ options: { from: { type: 'string' } }, allowPositionals: true });
-const { openBoth } = await import('./devices.mjs');
-const { kernelTimes } = await import('./kernel-times.mjs');
-
-const { native, webgpu } = openBoth();
-console.log(`native: ${native.name}\nwebgpu: ${webgpu.name}\n`);
-console.log('| Kernel | webgpu, ms | native, ms | Ratio |\n|---|--:|--:|--:|');
-const time = ({ median, spread }) => `${median.toPrecision(3)} ±${(50 * spread).toFixed(0)}%`;
-const ratios = [];
-for (const { name, ours, theirs, failure } of kernelTimes({ filters: positionals, from: values.from })) {
-  if (failure) {
-    console.log(`| ${name} | FAILED: ${failure} | | |`);
-    process.exitCode = 1;
-    continue;
+function kernels({ kernel: filters = [], from, chart }) {
+  const { native, webgpu } = openBoth();
+  console.log(`native: ${native.name}\nwebgpu: ${webgpu.name}\n`);
+  console.log('| Kernel | `webgpu`, ms | `native`, ms | Ratio |\n|---|--:|--:|--:|');
+  const rows = [];
+  for (const { name, ours, theirs, failure } of kernelTimes({ filters, from })) {
+    if (failure) {
+      console.log(`| ${name} | FAILED: ${failure} | | |`);
+      process.exitCode = 1;
+      continue;
+    }
+    rows.push({ name, ratio: ours.median / theirs.median });
+    console.log(
+      `| ${name} | ${withSpread(ours)} | ${withSpread(theirs)} | ${rows.at(-1).ratio.toFixed(2)} |`,
+    );
   }
-  ratios.push(ours.median / theirs.median);
-  console.log(`| ${name} | ${time(ours)} | ${time(theirs)} | ${ratios.at(-1).toFixed(2)} |`);
+  console.log(`| **Geometric mean** | | | **${geometricMean(rows.map(({ ratio }) => ratio)).toFixed(2)}** |`);
+  if (chart) writeFileSync(chart, ratioChart(`Kernel time on webgpu over native, ${native.name}`, rows));
 }
-console.log(`| **Geometric mean** | | | **${geometricMean(ratios).toFixed(2)}** |`);
+
+const parts = {
+  kernels,
+  webgpu: () => printComparisons(measureWebGpuHost({ rounds: 3, mebibytes: 256, progress: console.error })),
+  native: async () => printComparisons((await nativeOverhead()).rows),
+  compiler: () => printComparisons(compileTimes()),
+  async cpu() {
+    if (spawnSync('oclgrind', ['--version']).error) console.log('NOT MEASURED: oclgrind is not installed.');
+    else await compareWithOclgrind();
+  },
+};
+
+function readCommandLine() {
+  const text = { type: 'string' };
+  const usage = `Name any of ${Object.keys(parts).join(', ')}; the default is all. Options for kernels:
+  --kernel TEXT  only those whose name holds the text; may be repeated
+  --from FOLDER  where the Debian packages are, or are to be unpacked
+  --chart FILE   also write the ratios as an SVG chart`;
+  try {
+    const options = { kernel: { ...text, multiple: true }, from: text, chart: text };
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    if (positionals.some((name) => !Object.hasOwn(parts, name))) stop(usage);
+    return { options: values, names: positionals.length > 0 ? positionals : Object.keys(parts) };
+  } catch (error) {
+    return stop(`${error.message}\n${usage}`);
+  }
+}
+
+const { options, names } = readCommandLine();
+process.env.STRICTCL_BACKEND = 'native,webgpu';
+for (const name of names) {
+  console.log(`\n## ${name}\n`);
+  await parts[name](options);
+}

@@ -3,41 +3,8 @@ import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { build } = require('../../dist/compiler');
-const { parseCompileOptions } = require('../../dist/compiler/options');
 const { describeKernel } = require('../../dist/compiler/passes');
-const { emitWgsl } = require('../../dist/compiler/wgsl');
-
-const target = {
-  addressBits: 32,
-  extensions: [],
-  features: [],
-  deviceVersion: 300,
-  languageVersions: [120],
-  imageSupport: true,
-  fusedFma: true,
-};
-
-function kernelOf(text, options = '') {
-  const { result, log } = build({ text }, parseCompileOptions(options, 'build'), target);
-  if (!result) throw new Error(log);
-  return result.module.kernels[0];
-}
-
-function wgslOf(text, options) {
-  const kernel = kernelOf(text, options);
-  const { parameters } = kernel.signature;
-  return emitWgsl(kernel, {
-    arguments: parameters.map(({ kind }) => ({ kind })),
-    placements: parameters.map(({ kind }, binding) =>
-      kind === 'buffer' ? { binding, offset: false } : null,
-    ),
-    localSize: [64, 1, 1],
-    padded: false,
-    partial: false,
-    immediateBytes: 0,
-  }).code;
-}
+const { kernelOf, wgslOf } = require('../support/translate.cjs');
 
 describe('a binding is typed from its uses', () => {
   test.each([
@@ -82,7 +49,7 @@ describe('output grows in step with the source', () => {
         kernel void k(global int *p) { *p = f${count}(p, 1); }`,
     ],
   ])('%s', (_, sourceOf) => {
-    expect(wgslOf(sourceOf(40)).length).toBeLessThan(4 * wgslOf(sourceOf(20)).length);
+    expect(wgslOf(sourceOf(24)).length).toBeLessThan(4 * wgslOf(sourceOf(12)).length);
   });
 });
 

@@ -16,6 +16,7 @@ export function reduce(expr: Op): Expr | undefined {
   switch (op) {
     case 'select':
       if (a.kind === 'constant') return a.value ? b : c;
+      if (b.kind === 'constant' && c.kind === 'constant' && Object.is(b.value, c.value)) return b;
       if (type === 'bool' && equals(c, 0)) return apply('and', a, b);
       return type === 'bool' && equals(b, 1) ? apply('or', a, c) : undefined;
     case 'convert':

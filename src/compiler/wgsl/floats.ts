@@ -39,12 +39,17 @@ export function floatOperation(
   if (operands.every((operand) => operand.kind === 'constant'))
     codes[0] = helpers.call('at_run_time_f32', codes[0]!);
   const [a, b] = codes as [string, string];
+  // A driver would multiply a constant out, and could then cancel it. So could it `y * one` against `-y * one`.
+  const guardedSum = (variable: string, sign: 1 | -1, other: string): string =>
+    `fma(${bare(variable)}, ${parameters.opaque(sign)}, ${bare(other)})`;
 
   switch (op) {
     case 'add':
-      return kernel.unsafeMath ? `(${a} + ${b})` : `fma(${bare(a)}, ${parameters.opaque(1)}, ${bare(b)})`;
+      if (kernel.unsafeMath) return `(${a} + ${b})`;
+      return operands[0]!.kind === 'constant' ? guardedSum(b, 1, a) : guardedSum(a, 1, b);
     case 'sub':
-      return kernel.unsafeMath ? `(${a} - ${b})` : `fma(-${b}, ${parameters.opaque(1)}, ${bare(a)})`;
+      if (kernel.unsafeMath) return `(${a} - ${b})`;
+      return operands[1]!.kind === 'constant' ? guardedSum(a, 1, `-${b}`) : guardedSum(b, -1, a);
     case 'mul':
       return `(${a} * ${b})`;
     case 'neg':

@@ -11,6 +11,14 @@ interface Field {
   readonly type: 'u32' | 'f32' | 'array';
 }
 
+const namedBits = new Map([
+  [0, 'zero'],
+  [0x3f80_0000, 'one'],
+  [0xbf80_0000, 'minus_one'],
+  [0x7f80_0000, 'infinity'],
+  [0x7fc0_0000, 'nan'],
+]);
+
 const wordName = (field: Field, at: number): string => (field.words > 1 ? `${field.name}w${at}` : field.name);
 
 export class Parameters {
@@ -39,7 +47,7 @@ export class Parameters {
   }
 
   opaqueBits(bits: number): string {
-    const hint = { 0: 'zero', 1065353216: 'one' }[bits] ?? `x${bits.toString(16)}`;
+    const hint = namedBits.get(bits) ?? `x${bits.toString(16)}`;
     return `params.${this.field({ kind: 'constant', bits }, hint, 1, 'f32').name}`;
   }
 

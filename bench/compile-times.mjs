@@ -1,0 +1,93 @@
+// How long a new source takes to give its first result, and how the costs of compiling and queueing grow.
+import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { openBoth } from './devices.mjs';
+import { KernelJob } from './kernel-job.mjs';
+import { ownKernels } from './kernel-set.mjs';
+import { milliseconds, sideBySide, summarise } from './measure.mjs';
+
+const thisFile = fileURLToPath(import.meta.url);
+const withoutCaches = {
+  CUDA_CACHE_DISABLE: '1',
+  __GL_SHADER_DISK_CACHE: '0',
+  MESA_SHADER_CACHE_DISABLE: 'true',
+  POCL_KERNEL_CACHE: '0',
+};
+const kernelNamed = (name) => ownKernels.find((kernel) => kernel.name === name);
+
+/** Each runs in a process of its own, so that nothing is warm. */
+const inChild = {
+  firstResult(backend) {
+    const device = openBoth()[backend];
+    const { path, options, plan } = kernelNamed('tiled matrix product');
+    return milliseconds(() => {
+      const job = new KernelJob(device, path, options);
+      plan(job, 64);
+      job.run(1);
+      job.results();
+    });
+  },
+
+  /** From source to WGSL, after a small source has loaded the compiler. */
+  translation(steps) {
+    const translate = createRequire(import.meta.url)('../test/support/translate.cjs').wgslOf;
+    translate(sourceWith(2));
+    const before = process.resourceUsage().maxRSS;
+    const time = milliseconds(() => translate(sourceWith(Number(steps))));
+    return { time, mebibytes: (process.resourceUsage().maxRSS - before) / 1024 };
+  },
+};
+
+function sourceWith(steps) {
+  const numbers = Array.from({ length: steps }, (_, n) => n);
+  const helper = (n) => `float4 step${n}(float4 v, global const float *table, int count) {
+    for (int i = 0; i < count; i++) { if (v.x > table[i + ${n}]) v = v.yzwx * ${n}.5f; else v += sin(v.w); }
+    return v;
+  }`;
+  return `${numbers.map(helper).join('\n')}
+    kernel void run(global float4 *data, global const float *table, int count) {
+      float4 v = data[get_global_id(0)];
+      ${numbers.map((n) => `v = step${n}(v, table, count); if (v.y < 0) data[${n}] = v;`).join('\n')}
+    }`;
+}
+
+function measureInChild(...words) {
+  const env = { ...process.env, ...withoutCaches };
+  return JSON.parse(execFileSync(process.execPath, [thisFile, ...words], { env, stdio: 'pipe' }));
+}
+
+export function compileTimes() {
+  const row = (name, against, unit, target, [ours, theirs]) => ({
+    name,
+    against,
+    unit,
+    target,
+    ours,
+    theirs,
+  });
+  const firstResults = sideBySide(
+    ['webgpu', 'native'].map((backend) => () => measureInChild('firstResult', backend)),
+    3,
+  );
+  const sizes = ['1000', '100'].map((steps) => [1, 2, 3].map(() => measureInChild('translation', steps)));
+  const growth = (key) => sizes.map((runs) => summarise(runs.map((run) => run[key])));
+
+  const { path, plan } = kernelNamed('vector add');
+  const job = new KernelJob(openBoth().webgpu, path);
+  plan(job, 64);
+  job.run(1000);
+  const queued = sideBySide(
+    [50_000, 5000].map((count) => () => milliseconds(() => job.run(count))),
+    3,
+  );
+  job.release();
+  return [
+    row('New source to first result on `webgpu`, caches cold', '`native`', 'ms', 1, firstResults),
+    row('Translating a source of 1,000 functions', '100 functions', 'ms', 12, growth('time')),
+    row('Memory for that', '100 functions', 'MiB', 12, growth('mebibytes')),
+    row('50,000 queued launches on `webgpu`', '5,000', 'ms', 12, queued),
+  ];
+}
+
+if (process.argv[1] === thisFile) console.log(JSON.stringify(inChild[process.argv[2]](process.argv[3])));

@@ -1,0 +1,106 @@
+// What a translation onto a GPU is most likely to get wrong. Expected values follow from IEEE 754 and C.
+import { describe, expect, test } from 'vitest';
+import { describeCases } from '../support/language-cases.mjs';
+import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+
+// Volatile memory hides the values from every compiler, and the branch keeps ours from inlining `differ`.
+const declarations = `
+  #pragma OPENCL FP_CONTRACT OFF
+  float hidden(volatile global int *memory, float value) { *memory = as_int(value); return as_float(*memory); }
+  #define HIDDEN(value) hidden(memory, value)
+  int differ(float a, float b, int zero) { if (zero) return 7; return a != b; }`;
+const chain = Array.from({ length: 90 }, (_, n) => `if (x == ${n}) memory[1] = ${3 * n};`).join(' else ');
+
+describeCases(declarations, {
+  'sums keep their order': [
+    [0, 'float big = HIDDEN(1e8f); return (HIDDEN(1) + big) - big;'],
+    [0, 'float big = HIDDEN(1e8f); return big - (big + HIDDEN(1));'],
+    [0, 'float big = HIDDEN(1e8f); return -big + (big + HIDDEN(1));'],
+    [0, '(1e8f + HIDDEN(1)) - 1e8f'],
+    [0, '(1e8f - HIDDEN(1)) + -1e8f'],
+    [1, '(1.0f + HIDDEN(1e-9f)) - 1.0f == 0'],
+    [
+      100001000,
+      `float sum = HIDDEN(1e8f), lost = 0, term = HIDDEN(1);
+       for (int i = 0; i < 1000 * one; i++) { float y = term - lost, t = sum + y; lost = (t - sum) - y; sum = t; }
+       return sum;`,
+    ],
+  ],
+  'NaN and infinity survive': [
+    [1, 'float x = HIDDEN(NAN); return x != x;'],
+    [0, 'float x = HIDDEN(NAN); return x == x || x <= x || x >= x;'],
+    [1, 'float x = HIDDEN(NAN); return differ(x, x, zero);'],
+    [1, 'HIDDEN(NAN) != HIDDEN(1)'],
+    [1, '!(HIDDEN(NAN) < HIDDEN(1))'],
+    [1, '!(HIDDEN(NAN) >= 1.0f)'],
+    [5, 'float x = HIDDEN(NAN); if (x > 0) memory[1] = 4; else memory[1] = 5; return memory[1];'],
+    [3, 'float x = HIDDEN(NAN); return x < 3.0f ? x : 3.0f;'],
+    [1, 'float x = HIDDEN(NAN); return isnan(x > 3.0f ? 3.0f : x);'],
+    [0, 'int n = 0; for (float x = HIDDEN(NAN); x < 4 && n < 9; x++) n++; return n;'],
+    [1, 'isnan(HIDDEN(NAN) * 0.0f)'],
+    [1, 'isnan(HIDDEN(INFINITY) * 0.0f)'],
+    [1, 'float x = HIDDEN(INFINITY); return isnan(x - x);'],
+    [1, 'float x = HIDDEN(0); return isnan(x / x);'],
+    [1, 'float x = HIDDEN(INFINITY); return isnan(x / x);'],
+    [1, 'isinf(HIDDEN(1) / 0.0f)'],
+    [1, 'signbit(-HIDDEN(0))'],
+    [0, 'signbit(HIDDEN(-0.0f) + 0.0f)'],
+    [2, 'round(HIDDEN(0x1.8p127f) / HIDDEN(0x1.8p126f))'],
+    [4294967040, '(float)(4294967166u + one)'],
+  ],
+  'unrolled loops run as often as written': [
+    [36, 'int s = 0; for (int x = one - 1; x <= one + 7; x++) s += x; return s;'],
+    [165, 'int s = 0; for (int i = zero; i < 31 * one; i += 3) s += i; return s;'],
+    [33, 'int i = zero; for (; i <= 31 * one; i += 3 * one) memory[0]++; return i;'],
+    [0, 'for (int i = 9 * one; i < zero; i++) memory[0]++; return memory[0];'],
+    [6, 'for (uint i = 0xfffffff9u + zero; i < 0xffffffffu * one; i++) memory[0]++; return memory[0];'],
+    [5, 'memory[1] = 9; for (int i = 0; i < memory[1]; i++) { memory[0]++; memory[1]--; } return memory[0];'],
+    [7, 'int n = 0; do { if (n * n > 40 * one) break; } while (++n < 100); return n;'],
+    [
+      1234,
+      `int a[4] = {3 * one, 1, 4, 2};
+       for (int i = 1; i < 4; i++)
+         for (int j = i; j > 0 && a[j - 1] > a[j]; j--) { int t = a[j]; a[j] = a[j - 1]; a[j - 1] = t; }
+       return ((a[0] * 10 + a[1]) * 10 + a[2]) * 10 + a[3];`,
+    ],
+  ],
+});
+
+describe('on many work-items at once', () => {
+  const device = openDevice();
+  const program = buildProgram(
+    device,
+    `kernel void neighbours(global uchar *bytes, global short *shorts, global uchar *flags) {
+       size_t i = get_global_id(0);
+       if (i % 3) { bytes[i] = i * 7; shorts[i] = -i; }
+       flags[i / 64] = 1;
+     }
+     kernel void groups(global uint *sums) {
+       if (get_local_id(0) == 0) atomic_add(&sums[get_group_id(0) % 2], get_group_id(0) + get_group_id(1));
+       atomic_max(&sums[2], get_global_id(0) + get_global_id(1));
+     }
+     kernel void long_chain(global int *memory) { int x = memory[0]; ${chain} }`,
+  );
+
+  test('stores of bytes and shorts spare their neighbours, and equal stores to one byte agree', () => {
+    const count = 1 << 14;
+    const [bytes, shorts] = [new Uint8Array(count).fill(0xaa), new Int16Array(count).fill(0x5555)];
+    const flags = new Uint8Array(count / 64).fill(2);
+    runKernel(device, program, 'neighbours', [bytes, shorts, flags], count);
+    expect(bytes).toEqual(bytes.map((_, i) => (i % 3 ? i * 7 : 0xaa)));
+    expect(shorts).toEqual(shorts.map((_, i) => (i % 3 ? -i : 0x5555)));
+    expect(new Set(flags)).toEqual(new Set([1]));
+  });
+
+  test('each of more than 65,535 groups runs once', () => {
+    const sums = new Uint32Array(3);
+    runKernel(device, program, 'groups', [sums], { global: 140_000, local: 2 });
+    expect([...sums]).toEqual([34_999 * 35_000, 35_000 ** 2, 139_999]);
+  });
+
+  test('an else-if chain may be longer than WGSL nests', () => {
+    const memory = Int32Array.of(88, 0);
+    runKernel(device, program, 'long_chain', [memory], 1);
+    expect(memory[1]).toBe(264);
+  });
+});
