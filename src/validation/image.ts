@@ -71,6 +71,13 @@ export function requireImageUsable(device: Device, image: ImageObject, name: str
   }
   const fault = sizeFault(device, image.layout);
   if (fault) throw new CLError('CL_INVALID_IMAGE_SIZE', `${name} does not fit the queue's device: ${fault}`);
+  // With one device, the format was checked when the image was made.
+  if (image.context.devices.length > 1 && !offersFormat(device, image.flags, image.layout)) {
+    throw new CLError(
+      'CL_IMAGE_FORMAT_NOT_SUPPORTED',
+      `${name} has the format ${formatName(image.layout.format)}, which the queue's device does not support`,
+    );
+  }
 }
 
 /**
@@ -158,9 +165,17 @@ function validateImageView(view: ImageLayout, source: ImageLayout): void {
   }
 }
 
+function offersFormat(
+  owner: Pick<Device, 'imageFormats'>,
+  flags: number,
+  { type, format }: ImageLayout,
+): boolean {
+  const offered = owner.imageFormats(flags & KERNEL_ACCESS || CL.MEM_READ_WRITE, type);
+  return offered.some((candidate) => sameFormat(candidate, format));
+}
+
 export function requireSupportedImage(context: Context, flags: number, layout: ImageLayout): void {
-  const supported = context.backend.imageFormats(flags & KERNEL_ACCESS || CL.MEM_READ_WRITE, layout.type);
-  if (!supported.some((format) => sameFormat(format, layout.format))) {
+  if (!offersFormat(context.backend, flags, layout)) {
     throw new CLError(
       'CL_IMAGE_FORMAT_NOT_SUPPORTED',
       `no device of the context supports ${formatName(layout.format)} for a ${imageTypes.get(layout.type)!.name}`,
