@@ -39,8 +39,4 @@ export class Device extends CLObject<'device'> {
     }
     return this.formatLists.get(key)!;
   }
-
-  hasExtension(name: string): boolean {
-    return this.info.DEVICE_EXTENSIONS.split(' ').includes(name);
-  }
 }

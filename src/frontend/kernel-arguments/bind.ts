@@ -32,6 +32,7 @@ export function bindMemory(kernel: Kernel, index: number, value: unknown): void 
   const object = objectOfHandle(value);
   // Naming the argument builds a string, so only a refusal does it.
   const isLive = object?.kind === MemObject.kind && object.usable;
+  if (isLive && kernel.bindings.objects[index] === object) return;
   const memory =
     isLive || value === null
       ? (object as MemObject | undefined)
