@@ -199,7 +199,8 @@ test.skipIf(isNative)('a write outside an image changes nothing', () => {
   expect([...pixels]).toEqual([2, 3, 2, 3]);
 });
 
-test('an image over a buffer is read and written by whole coordinates', () => {
+// PoCL 3.1 lacks some of these functions, and aborts.
+test.skipIf(isNative)('an image over a buffer is read and written by whole coordinates', () => {
   const source = `kernel void test(read_only image1d_buffer_t in, write_only image1d_buffer_t out) {
     int x = get_global_id(0);
     write_imagei(out, x, 2 * read_imagei(in, get_image_width(in) - 1 - x));
