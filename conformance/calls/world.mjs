@@ -59,7 +59,7 @@ export class World {
     );
     this.program = this.add(c.clCreateProgramWithSource(this.context, 1, [SOURCE], null), 'program');
     if (c.clBuildProgram(this.program, 0, null, null) !== c.CL_SUCCESS)
-      throw new Error(c.getLastError().message);
+      throw new Error(c.getLastError().log ?? c.getLastError().message);
     this.founders = new Set(this.objects.keys());
   }
 

@@ -111,6 +111,55 @@ test('a launch sets only the arguments that changed', () => {
   expect(indexes).toEqual([0, 1, 1]);
 });
 
+describe("NVIDIA's driver", () => {
+  const refusing =
+    (name, status, refuses) =>
+    (...args) =>
+      refuses(...args) ? status : real.functions[name](...args);
+  const setup = openWith({
+    clGetPlatformInfo: answering('clGetPlatformInfo', CL.PLATFORM_NAME, 'NVIDIA CUDA'),
+    clBuildProgram: refusing('clBuildProgram', errorCodes.CL_BUILD_PROGRAM_FAILURE, (...args) =>
+      args[3].includes('arg-info'),
+    ),
+  });
+
+  test('gets a second build without argument info', () => {
+    const text = `${SOURCE} kernel void idle() {}`;
+    const { program } = setup.context.build(setup.device, {
+      step: 'build',
+      options: '-w',
+      input: { kind: 'source', text },
+    });
+    expect(program.kernels.find(({ name }) => name === 'put').parameters.map(({ kind }) => kind)).toEqual([
+      'buffer',
+      'value',
+    ]);
+  });
+
+  test('copies the layers of a 1D array one by one', () => {
+    const { context, queue } = setup;
+    const format = { channelOrder: CL.RGBA, channelType: CL.UNSIGNED_INT8 };
+    const shape = { width: 2, height: 1, depth: 1, arraySize: 3, rowPitch: 8, slicePitch: 8, parent: null };
+    const pixels = new Uint8Array(Uint32Array.of(1, 2, 3, 4, 5, 6).buffer);
+    const image = context.createImage(0, { type: CL.MEM_OBJECT_IMAGE1D_ARRAY, format, ...shape }, pixels);
+    const host = new Uint32Array(3);
+    const buffer = context.createBuffer(0, 12, new Uint8Array(12));
+    queue.submit(
+      { kind: 'copyImageToBuffer', image, origin: [1, 1, 0], region: [1, 2, 1], buffer, offset: 4 },
+      [],
+      false,
+      false,
+    );
+    queue.submit(
+      { kind: 'readBuffer', buffer, offset: 0, host: new Uint8Array(host.buffer) },
+      [],
+      true,
+      false,
+    );
+    expect([...host]).toEqual([0, 4, 6]);
+  });
+});
+
 describe('a driver without argument info', () => {
   const setup = openWith({ clGetKernelArgInfo: () => errorCodes.CL_KERNEL_ARG_INFO_NOT_AVAILABLE });
   const { program } = buildKernel(setup);

@@ -88,6 +88,7 @@ describe.runIf(cl.getDeviceInfo(device, cl.DEVICE_SVM_CAPABILITIES))('shared vir
     const svm = cl.SVMAlloc(context, cl.MEM_READ_WRITE, 1 << 20, 0);
     const buffer = bufferOf(0, 0);
     cl.enqueueSVMMemFill(queue, svm, Uint8Array.of(3), 1 << 20);
+    cl.enqueueSVMMap(queue, false, cl.MAP_READ, svm, 1 << 20);
     cl.enqueueWriteBuffer(queue, buffer, false, 0, 2, new Uint8Array(svm, (1 << 20) - 2));
     expect(contents(buffer, 2)).toEqual([3, 3]);
   });

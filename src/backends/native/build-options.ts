@@ -1,6 +1,7 @@
 /** Prepares the user's options for a driver. Those that we do not know pass unchanged. */
 import { CLError } from '../../common/error';
 import type { BuildJob } from '../backend';
+import type { NativePlatform } from './platform';
 
 export const badOptionsError = {
   build: 'CL_INVALID_BUILD_OPTIONS',
@@ -22,16 +23,31 @@ const UNKNOWN_TO_POCL_LINKER = [
   '-cl-fast-relaxed-math',
 ];
 
-export function driverOptions({ step, options }: BuildJob, isPocl: boolean): string {
+/** A function like `void name()`, which may be a kernel. */
+const WITHOUT_PARAMETERS = /\bvoid\b[^;{}()]{1,300}\(\s*(void\s*)?\)/;
+
+/**
+ * Whether to ask for argument info, in each attempt at a job. With it, NVIDIA's driver cannot build a kernel that has no
+ * parameters. A compile only shows that at its link, too late for a second attempt, so there the source decides.
+ */
+export function argumentInfoAttempts(job: BuildJob, { isPocl, isNvidia }: NativePlatform): boolean[] {
+  // Without the option on its link too, PoCL hides the info.
+  if (job.step === 'link') return [isPocl];
+  if (!isNvidia || job.input.kind !== 'source') return [true];
+  if (job.step === 'build') return [true, false];
+  return [![job.input.text, ...job.headers.values()].some((text) => WITHOUT_PARAMETERS.test(text))];
+}
+
+export function driverOptions({ step, options }: BuildJob, isPocl: boolean, argumentInfo: boolean): string {
   // PoCL splits at spaces only, so tabs and line ends between the words become spaces.
   const words: string[] = options.replace(/^\uFEFF/, '').match(/(?:\\"|"[^"]*"|[^\s\0])+/g) ?? [];
   if (TAKING_A_VALUE.includes(words.at(-1) ?? ''))
     throw new CLError(badOptionsError[step], `${words.at(-1)} at the end of the options lacks its value`);
   const unclosed = words.find((word) => word.replace(/\\"|'"'|"[^"]*"/g, '').includes('"'));
   if (unclosed) throw new CLError(badOptionsError[step], `the option ${unclosed} lacks its closing quote`);
-  // Without this option on its link too, PoCL hides the argument info.
-  const ours = step !== 'link' || isPocl ? [ARGUMENT_INFO] : [];
-  return [...ours, ...(isPocl ? acceptableToPocl(words, step === 'link') : words)].join(' ');
+  const theirs = isPocl ? acceptableToPocl(words, step === 'link') : words;
+  if (argumentInfo) return [ARGUMENT_INFO, ...theirs].join(' ');
+  return theirs.filter((word) => word !== ARGUMENT_INFO || step === 'link').join(' ');
 }
 
 export function allowsPartialGroups(options: string): boolean {

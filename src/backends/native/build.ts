@@ -4,7 +4,7 @@ import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import type { BuildJob, BuildOutcome } from '../backend';
-import { badOptionsError, driverOptions } from './build-options';
+import { argumentInfoAttempts, badOptionsError, driverOptions } from './build-options';
 import { driverError, queryValue, words } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
@@ -36,13 +36,18 @@ const SILENT_FAULTS = {
 let lastPoolBuild: Promise<unknown> = Promise.resolve();
 
 export function build(context: NativeContext, device: NativeDevice, job: BuildJob): BuildOutcome {
-  const run = new BuildRun(context, device, job);
-  try {
-    run.prepare().now();
-    return run.outcome();
-  } finally {
-    run.cleanUp();
+  let outcome!: BuildOutcome;
+  for (const argumentInfo of argumentInfoAttempts(job, context.platform)) {
+    const run = new BuildRun(context, device, job);
+    try {
+      run.prepare(argumentInfo).now();
+      outcome = run.outcome();
+    } finally {
+      run.cleanUp();
+    }
+    if (outcome.program) break;
   }
+  return outcome;
 }
 
 export async function buildAsync(
@@ -50,16 +55,24 @@ export async function buildAsync(
   device: NativeDevice,
   job: BuildJob,
 ): Promise<BuildOutcome> {
-  const run = new BuildRun(context, device, job);
-  try {
-    const call = run.prepare();
-    const turn = lastPoolBuild.then(canCompileOnPool() ? call.onPool : () => nextTurn().then(call.now));
-    lastPoolBuild = turn.catch(() => {});
-    await turn;
-    return run.outcome();
-  } finally {
-    run.cleanUp();
+  let outcome!: BuildOutcome;
+  for (const argumentInfo of argumentInfoAttempts(job, context.platform)) {
+    const run = new BuildRun(context, device, job);
+    try {
+      await inTurn(run.prepare(argumentInfo));
+      outcome = run.outcome();
+    } finally {
+      run.cleanUp();
+    }
+    if (outcome.program) break;
   }
+  return outcome;
+}
+
+function inTurn(call: SlowCall): Promise<void> {
+  const turn = lastPoolBuild.then(canCompileOnPool() ? call.onPool : () => nextTurn().then(call.now));
+  lastPoolBuild = turn.catch(() => {});
+  return turn;
 }
 
 export function loadBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): NativeProgram {
@@ -100,10 +113,14 @@ class BuildRun {
     context.hold();
   }
 
-  prepare(): SlowCall {
+  prepare(argumentInfo: boolean): SlowCall {
     const { context, device, job, inputs } = this;
     const { api } = context;
-    const target = [1, words([device.programHandle]), driverOptions(job, context.platform.isPocl)] as const;
+    const target = [
+      1,
+      words([device.programHandle]),
+      driverOptions(job, context.platform.isPocl, argumentInfo),
+    ] as const;
     const takeStatus = (status: number) => {
       this.status = status;
     };

@@ -19,6 +19,7 @@ export class NativePlatform implements BackendPlatform {
   readonly version: number;
   readonly api: Api;
   readonly isPocl: boolean;
+  readonly isNvidia: boolean;
   private readonly query: Query;
 
   constructor(
@@ -32,6 +33,7 @@ export class NativePlatform implements BackendPlatform {
     this.api = apiUpTo(loader, this.version);
     this.info = readPlatformInfo(this.query, this.version);
     this.isPocl = /\bpocl\b/i.test(this.info.PLATFORM_VERSION);
+    this.isNvidia = this.info.PLATFORM_NAME === 'NVIDIA CUDA';
     this.devices = this.version < OLDEST_VERSION ? [] : this.openDevices();
   }
 

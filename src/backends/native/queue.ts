@@ -11,6 +11,7 @@ import { forgetAtExit, watchAtExit } from './exit';
 import { type Api, NULL, type Pointer } from './functions';
 import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
 import type { NativeKernel } from './kernel';
+import { restateForNvidia } from './nvidia-commands';
 import { restateForPocl, splitRectCopy } from './pocl-commands';
 import { Scratch } from './scratch';
 import { returnStaging, takeStaging } from './staging';
@@ -125,26 +126,36 @@ export class NativeQueue implements BackendQueue {
     const transfer = transferOf(command, this.api, this.handle);
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
-    if (!this.context.platform.isPocl) return this.run(command, waitFor, wantEvent || blocking);
-    const restated = restateForPocl(command);
-    if (restated.kind === 'copyRect' && restated.src === restated.dst)
+    const { isPocl, isNvidia } = this.context.platform;
+    const restated = isPocl ? restateForPocl(command) : command;
+    if (isPocl && restated.kind === 'copyRect' && restated.src === restated.dst)
       return this.copyWithin(restated, waitFor);
-    return this.run(restated, waitFor, wantEvent || blocking);
+    return this.runInTurn(isNvidia ? restateForNvidia(restated) : [restated], waitFor, wantEvent || blocking);
   }
 
   private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
     return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
   }
 
+  /** Each waits for the one before, so the last event stands for them all. */
+  private runInTurn(commands: readonly Command[], waitFor: readonly NativeEvent[], wantEvent: boolean) {
+    let previous: NativeEvent | null = null;
+    for (const [at, command] of commands.entries()) {
+      const earlier: NativeEvent | null = previous;
+      try {
+        previous = this.run(command, earlier ? [earlier] : waitFor, wantEvent || at < commands.length - 1);
+      } finally {
+        earlier?.release();
+      }
+    }
+    return previous;
+  }
+
   private copyWithin(copy: RectCopy, waitFor: readonly NativeEvent[]) {
     const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(copy.region), null);
-    const [there, back] = splitRectCopy(copy, between);
-    let first: NativeEvent | undefined;
     try {
-      first = this.run(there, waitFor, true)!;
-      return this.run(back, [first], true);
+      return this.runInTurn(splitRectCopy(copy, between), waitFor, true);
     } finally {
-      first?.release();
       between.release();
     }
   }
