@@ -83,6 +83,12 @@ export class NativeQueue implements BackendQueue {
     check(status, 'clFinish');
   }
 
+  throwUntoldFailure(): void {
+    const failure = this.untoldFailure;
+    this.untoldFailure = null;
+    if (failure) throw failure;
+  }
+
   noteFailure(error: CLError): void {
     this.untoldFailure ??= error;
   }
@@ -255,12 +261,6 @@ export class NativeQueue implements BackendQueue {
   private markIdle(): void {
     this.busy = false;
     this.flushed = true;
-  }
-
-  private throwUntoldFailure(): void {
-    const failure = this.untoldFailure;
-    this.untoldFailure = null;
-    if (failure) throw failure;
   }
 }
 
