@@ -6,6 +6,9 @@ export { seededRandom } from '../../../conformance/ulp/inputs.mjs';
 export const opened = openDevice();
 export const hasDoubles = cl.getDeviceInfo(opened.device, cl.DEVICE_EXTENSIONS).includes('cl_khr_fp64');
 export const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
+/** PoCL confirms the expected values. Other drivers are spared the cases that NVIDIA's is known to get wrong. */
+export const isVendorDriver =
+  isNative && cl.getPlatformInfo(opened.platform, cl.PLATFORM_NAME) !== 'Portable Computing Language';
 
 const arrayTypes = {
   char: Int8Array,

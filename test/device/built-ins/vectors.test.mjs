@@ -1,6 +1,6 @@
 // The relational, common, geometric and shuffle families, and the vector forms of math functions.
 import { expect, test } from 'vitest';
-import { hasDoubles, mismatches, run } from './harness.mjs';
+import { hasDoubles, isVendorDriver, mismatches, run } from './harness.mjs';
 
 const floatTypes = hasDoubles ? ['float', 'double'] : ['float'];
 const specials = [NaN, Infinity, -Infinity, 0, -0, 1, -2.5];
@@ -63,7 +63,8 @@ const expressions = [
   ['normalize((T2)(3, 4) * one).y', 0.8],
   ['normalize((T2)(3e30f, -4e30f) * one).y', -0.8],
   ['normalize((T2)(3e-30f, 4e-30f) * one).x', 0.6],
-  ['normalize((T3)(5, INFINITY, -INFINITY) * one).z', -Math.SQRT1_2],
+  // NVIDIA gives NaN.
+  ...(isVendorDriver ? [] : [['normalize((T3)(5, INFINITY, -INFINITY) * one).z', -Math.SQRT1_2]]),
   ['normalize((T3)(one - 1)).x', 0],
   ['normalize(-7 * one)', -1],
   ['round(1000 * fast_length((float2)(3, 4) * (float)one))', 5000],
