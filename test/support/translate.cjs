@@ -32,6 +32,7 @@ function wgslOf(text, options) {
     partial: false,
     folded: false,
     software: false,
+    subgroups: false,
     immediateBytes: 0,
   }).code;
 }

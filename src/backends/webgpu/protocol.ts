@@ -99,6 +99,7 @@ export interface AdapterFacts {
   readonly driver: string;
   readonly software: boolean;
   readonly fusedFma: boolean;
+  readonly subgroups: boolean;
   readonly subgroupSize: number;
   /** The largest buffer that can be bound whole. */
   readonly maxBufferSize: number;

@@ -2,6 +2,7 @@
 import { apply, placeOf, u32 } from '../ir/build';
 import type { Atomic, Expr, Load, Store } from '../ir/ir';
 import { isOp } from '../ir/reduce';
+import { sizeOf } from '../ir/scalar';
 import { expression } from './expressions';
 import { bare, reinterpret } from './scalars';
 import type { Shader } from './shader';
@@ -113,6 +114,7 @@ export function writeLoad(load: Load, shader: Shader): Written {
 }
 
 export function writeStore(store: Store, shader: Shader): Written {
+  if (sizeOf(store.values[0]!.type) < 4) return writePartOfWord(store, shader);
   const site = new Site(store.pointer, shader);
   const { width, scalar, atomic } = site.storage;
   const words = store.values.map((value) => reinterpret(scalar, value.type, expression(value, shader)));
@@ -124,6 +126,37 @@ export function writeStore(store: Store, shader: Shader): Written {
     site.lines.push(atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`);
   }
   return { lines: site.lines, values: [] };
+}
+
+/**
+ * Two atomic operations change a byte or short without harm to its neighbours. The first clears only the bits that end
+ * up clear, so several work-items may store the same flag at once.
+ */
+function writePartOfWord({ pointer, values }: Store, shader: Shader): Written {
+  const site = new Site(pointer, shader);
+  const { region, bytes } = placeOf(pointer);
+  const size = sizeOf(values[0]!.type);
+  const address = site.named('address', expression(bytes, shader));
+  const word = site.named('word', `&${site.element(0, 1)}`);
+  const shift = site.named('shift', `(${address} & 3u) * 8u`);
+  const bits = site.named('bits', `${expression(values[0]!, shader)} << ${shift}`);
+  const atomics = [
+    `atomicAnd(${word}, ~(${2 ** (8 * size) - 1}u << ${shift}) | ${bits});`,
+    `atomicOr(${word}, ${bits});`,
+  ];
+  if (!shader.variant.subgroups || region.kind !== 'argument' || site.storage.space !== 'storage') {
+    return { lines: [...site.lines, ...atomics], values: [] };
+  }
+  // Neighbouring work-items mostly fill a word between them, and then one plain store is twice as fast.
+  const joined = site.named(
+    'joined',
+    shader.helpers.call('join_word', address, bits, `${size}u`, shader.launch.lane()),
+  );
+  const plain = `} else if ${shift} == 0u { atomicStore(${word}, ${joined}.y); }`;
+  return {
+    lines: [...site.lines, `if ${joined}.x == 0u {`, ...atomics.map((line) => `  ${line}`), plain],
+    values: [],
+  };
 }
 
 export function writeAtomic({ op, pointer, operands, target }: Atomic, shader: Shader): Written {

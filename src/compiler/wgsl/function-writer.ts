@@ -189,7 +189,7 @@ class FunctionWriter {
     if (counted) {
       // The loop's own variable hides the function's, which only brings the first value.
       const name = this.shader.names.of(counted.counter);
-      const header = `for (var ${name} = ${name}; ${this.code(counted.condition)}; ${name} = ${this.code(counted.next)})`;
+      const header = `for (var ${name} = ${this.code(counted.first)}; ${this.code(counted.condition)}; ${name} = ${this.code(counted.next)})`;
       this.nested(header, () => this.block(loop.body.slice(1)));
       return;
     }

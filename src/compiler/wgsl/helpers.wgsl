@@ -20,6 +20,17 @@ fn uint_to_float(x: u32) -> f32 {
   return select(f32(i32(x)), 2.0 * f32(i32((x >> 1u) | (x & 1u))), i32(x) < 0);
 }
 
+// If the running lanes around this one store all parts of one word in order, gives 1 and the word; else 0 in x.
+fn join_word(address: u32, bits: u32, size: u32, lane: u32) -> vec2u {
+  let lanes = 4u / size;
+  let first = lane & ~(lanes - 1u);
+  let in_place = address == (subgroupShuffle(address, first) & ~3u) + (lane - first) * size;
+  let all_lanes = (1u << lanes) - 1u;
+  let votes = (subgroupBallot(in_place)[lane / 32u] >> (first % 32u)) & all_lanes;
+  let pair = bits | subgroupShuffleXor(bits, 1u);
+  return vec2u(u32(votes == all_lanes), select(pair, pair | subgroupShuffleXor(pair, 2u), size == 1u));
+}
+
 fn mul_hi(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
   let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);

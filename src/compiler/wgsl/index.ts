@@ -40,6 +40,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const sections = [
     // OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
     'enable chromium_disable_uniformity_analysis;',
+    launch.usesSubgroups && 'enable subgroups;',
     block.code,
     [...storage.declarations, ...inputs.variables].join('\n'),
     ...shader.helpers.code,

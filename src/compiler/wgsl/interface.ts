@@ -32,6 +32,8 @@ export interface WgslVariant extends Specialisation {
   readonly folded: boolean;
   /** Whether the adapter runs on the CPU, and may need workarounds that would slow a GPU. */
   readonly software: boolean;
+  /** Whether the device has WebGPU's `subgroups` feature. */
+  readonly subgroups: boolean;
   /** How many bytes may be passed as immediate data; 0 if the device has none. */
   readonly immediateBytes: number;
 }

@@ -5,9 +5,10 @@ import { FOLDED_ROW_LENGTH, type WgslVariant } from './interface';
 import type { Parameters } from './parameters';
 
 const builtins = {
-  global_id: 'global_invocation_id',
-  local_id: 'local_invocation_id',
-  group_id: 'workgroup_id',
+  global_id: { name: 'global_invocation_id', type: 'vec3u' },
+  local_id: { name: 'local_invocation_id', type: 'vec3u' },
+  group_id: { name: 'workgroup_id', type: 'vec3u' },
+  lane_id: { name: 'subgroup_invocation_id', type: 'u32' },
 };
 
 type Input = keyof typeof builtins;
@@ -53,6 +54,15 @@ export class LaunchValues {
     }
   }
 
+  /** The work-item's place in its subgroup. */
+  lane(): string {
+    return this.variable('lane_id');
+  }
+
+  get usesSubgroups(): boolean {
+    return this.inputs.has('lane_id');
+  }
+
   /** The condition under which a work-item of a padded or folded dispatch has nothing to do. */
   pastTheEnd(): string | null {
     if (this.variant.folded) return `${this.position(0)} >= ${this.read('globalSize', 0)}`;
@@ -70,8 +80,10 @@ export class LaunchValues {
 
   declare(): { variables: string[]; entryParameters: string[]; prologue: string[] } {
     return {
-      variables: [...this.copied].map((name) => `var<private> own_${name}: vec3u;`),
-      entryParameters: [...this.inputs].map((name) => `@builtin(${builtins[name]}) ${name}: vec3u`),
+      variables: [...this.copied].map((name) => `var<private> own_${name}: ${builtins[name].type};`),
+      entryParameters: [...this.inputs].map(
+        (name) => `@builtin(${builtins[name].name}) ${name}: ${builtins[name].type}`,
+      ),
       prologue: [...this.copied].map((name) => `own_${name} = ${name};`),
     };
   }
@@ -90,8 +102,12 @@ export class LaunchValues {
   }
 
   private input(name: Input, dimension: Dimension): string {
+    return `${this.variable(name)}.${'xyz'[dimension]}`;
+  }
+
+  private variable(name: Input): string {
     this.inputs.add(name);
     if (!this.inMain) this.copied.add(name);
-    return `${this.inMain ? '' : 'own_'}${name}.${'xyz'[dimension]}`;
+    return this.inMain ? name : `own_${name}`;
   }
 }

@@ -1,4 +1,5 @@
 /** Decides how each local of a function is declared. */
+import { read } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
 import { isOp } from '../ir/reduce';
 import { blocksOf, forEachRead, operandsOf, targetsOf } from '../ir/walk';
@@ -16,6 +17,8 @@ interface Usage {
 /** A loop that WGSL's `for` can express. Dawn proves those finite, and adds a 64-bit counter to all others. */
 export interface CountedLoop {
   readonly counter: Local;
+  /** The counter itself, unless it visibly starts as a constant. */
+  readonly first: Expr;
   readonly condition: Expr;
   readonly next: Expr;
 }
@@ -63,7 +66,11 @@ export class Scopes {
     const startsAfresh = enclosing.some((statement) => targetsOf(statement).includes(step.target));
     if (!startsAfresh || !reads.every(isInside) || writes.filter(({ at }) => isInside(at)).length > 1)
       return null;
-    return { counter: step.target, condition: test.condition.operands[0]!, next: step.value };
+    const last = enclosing.at(-1)!;
+    const isConstant =
+      last.kind === 'assign' && last.target === step.target && last.value.kind === 'constant';
+    const first = isConstant ? last.value : read(step.target);
+    return { counter: step.target, first, condition: test.condition.operands[0]!, next: step.value };
   }
 
   private usageOf(local: Local): Usage {

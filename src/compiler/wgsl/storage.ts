@@ -5,6 +5,7 @@
 import { roundUp } from '../../common/size3';
 import { placeOf } from '../ir/build';
 import type { Allocation, IrFunction, MemoryStatement, Region, ScalarType } from '../ir/ir';
+import { sizeOf } from '../ir/scalar';
 import { forEachStatement, isMemoryStatement } from '../ir/walk';
 import type { ResolvedKernel } from '../specialisation';
 import type { WgslKernel, WgslVariant } from './interface';
@@ -206,6 +207,9 @@ function arrayType(storage: Storage): string {
 const lanesOf = (access: Access): readonly { type: ScalarType }[] =>
   access.kind === 'atomic' ? [access.target] : access.kind === 'load' ? access.targets : access.values;
 
+const needsAtomics = (access: Access): boolean =>
+  access.kind === 'atomic' || access.volatile || sizeOf(lanesOf(access)[0]!.type) < 4;
+
 /** The widest element that serves the access whole. A load may fetch the padding of a 3-vector, but a store may not touch it. */
 export function widthOf(access: Access): number {
   const lanes = lanesOf(access).length;
@@ -219,11 +223,11 @@ function chooseElement(
 ): Pick<Storage, 'scalar' | 'width' | 'atomic' | 'writable'> {
   const writes = accesses.filter((access) => access.kind !== 'load');
   const writable = writes.length > 0;
-  const atomic = shared && writable && accesses.some((access) => access.kind === 'atomic' || access.volatile);
+  const atomic = shared && writable && accesses.some(needsAtomics);
   const types = new Set(accesses.map((access) => lanesOf(access)[0]!.type));
   const [onlyType] = types.size === 1 ? types : [];
   // Integers carry any bits unchanged, so they serve mixed uses.
-  const scalar = !onlyType || (atomic && onlyType === 'f32') ? 'u32' : onlyType;
+  const scalar = onlyType === 'i32' || (onlyType === 'f32' && !atomic) ? onlyType : 'u32';
 
   // Storing one lane of a vector may rewrite the others, so no element is wider than the narrowest store. Private
   // memory ends up in registers, where width gains nothing.

@@ -3,10 +3,9 @@
  *
  * Needs:  resolved pointers.
  * Leaves: no `copy` or `clear`, no access to the null region, and only loads and stores of i32, u32 or f32 lanes that
- *         are aligned to 4 or more. A store of part of a word that other work-items can reach is two atomic operations,
- *         so it never damages a neighbour.
+ *         are aligned to 4 or more. A store of one u8 or u16 that other work-items can reach stays, as it needs atomics.
  *
- *   bytes[i] = x;   =>   atomicAnd(&words[i / 4], ~mask | bits); atomicOr(&words[i / 4], bits);
+ *   x = bytes[i];   =>   x = (words[i / 4] >> (i % 4 * 8)) & 255;
  */
 import {
   apply,
@@ -109,8 +108,8 @@ function gather(pieces: readonly Piece[], start: number, size: number): Expr {
 
 /** Where the byte at `start` of an access lies: a pointer to its word, and its position there in bits. */
 function locate({ pointer, align }: Load | Store, start: number): { pointer: Expr; shift: Expr } {
+  if (align >= 4) return { pointer: offset(pointer, u32(start & ~3)), shift: u32(8 * (start & 3)) };
   const { region, bytes } = placeOf(offset(pointer, u32(start)));
-  if (align >= 4) return { pointer: offset(pointerTo(region), bytes), shift: u32(0) };
   return {
     pointer: offset(pointerTo(region), apply('and', bytes, u32(~3))),
     shift: apply('shl', apply('and', bytes, u32(3)), u32(3)),
@@ -172,32 +171,26 @@ function storeWords(store: Store): Block {
   const output = lanes.map((lane, at) => assign(lane, store.values[at]!));
   if (words > 0)
     output.push({ ...store, values: Array.from({ length: words }, (_, at) => gather(pieces, 4 * at, 4)) });
-  for (let start = 4 * words; start < size; start += unit) {
-    const length = Math.min(unit, size - start);
+  for (let start = 4 * words; start < size; ) {
+    const length = Math.min(unit, size - start, 2);
     output.push(...storePart(store, { start, size: length, value: gather(pieces, start, length) }));
+    start += length;
   }
   return output;
 }
 
 function storePart(store: Store, { start, size, value }: Piece): Block {
-  const { pointer, shift } = locate(store, start);
-  const { region } = placeOf(pointer);
-  const access = { pointer, align: 4, location: store.location };
-  const [old, bits] = [word(), word('bits')];
-  const others = apply('not', apply('shl', maskOf(size), shift));
-  const placed = assign(bits, apply('shl', value, shift));
-  if (region.kind === 'allocation' && region.space === 'private') {
-    const values = [apply('or', apply('and', read(old), others), read(bits))];
-    return [
-      placed,
-      { kind: 'load', ...access, volatile: false, targets: [old] },
-      { kind: 'store', ...access, volatile: false, values },
-    ];
+  const { region } = placeOf(store.pointer);
+  if (region.kind !== 'allocation' || region.space !== 'private') {
+    const values = [convert(size === 1 ? 'u8' : 'u16', value)];
+    return [{ ...store, pointer: offset(store.pointer, u32(start)), align: size, values }];
   }
-  // Clearing only the bits that end up clear lets several work-items store the same flag at once.
+  const { pointer, shift } = locate(store, start);
+  const access = { pointer, align: 4, volatile: false, location: null };
+  const old = word();
+  const others = apply('and', read(old), apply('not', apply('shl', maskOf(size), shift)));
   return [
-    placed,
-    { kind: 'atomic', ...access, op: 'and', target: old, operands: [apply('or', others, read(bits))] },
-    { kind: 'atomic', ...access, op: 'or', target: old, operands: [read(bits)] },
+    { kind: 'load', ...access, targets: [old] },
+    { kind: 'store', ...access, values: [apply('or', others, apply('shl', value, shift))] },
   ];
 }

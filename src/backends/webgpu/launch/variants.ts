@@ -60,6 +60,7 @@ export class Variants {
       partial: range.partial,
       folded: range.folded,
       software: this.gpu.adapter.software,
+      subgroups: this.gpu.adapter.subgroups,
       immediateBytes: this.gpu.adapter.immediateBytes,
     });
     const description = describePipeline(wgsl);

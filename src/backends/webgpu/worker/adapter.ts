@@ -6,10 +6,13 @@ import { type CreateGpu, loadDawn } from './dawn';
 import { isFmaFused } from './fma-probe';
 
 const dawnFlags = [
-  // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow.
-  'enable-dawn-features=allow_unsafe_apis,disable_workgroup_init',
+  // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow. Range analysis
+  // drops the bounds checks that cannot fail.
+  'enable-dawn-features=allow_unsafe_apis,disable_workgroup_init,enable_integer_range_analysis_in_robustness',
   'disable-dawn-features=timestamp_quantization',
 ];
+
+const usefulFeatures: GPUFeatureName[] = ['timestamp-query', 'subgroups'];
 
 const raisedLimits = [
   'maxBufferSize',
@@ -46,11 +49,11 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
   if (!adapter) throw new Error(whyNoAdapter(name, seen));
 
   const device = await adapter.requestDevice({
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredFeatures: usefulFeatures.filter((feature) => adapter.features.has(feature)),
     requiredLimits: Object.fromEntries(raisedLimits.map((limit) => [limit, adapter.limits[limit]])),
   });
   try {
-    return { device, facts: describe(adapter.info, device.limits, await isFmaFused(device)) };
+    return { device, facts: describe(adapter.info, device, await isFmaFused(device)) };
   } catch (error) {
     device.destroy();
     throw error;
@@ -108,7 +111,7 @@ function whyNoAdapter(name: string, seen: readonly string[]): string {
   );
 }
 
-function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits, fusedFma: boolean): AdapterFacts {
+function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice, fusedFma: boolean): AdapterFacts {
   // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
   const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
   const largest = Math.min(allocatable, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
@@ -118,6 +121,7 @@ function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits, fusedFma: bo
     driver: info.description,
     software: info.isFallbackAdapter,
     fusedFma,
+    subgroups: features.has('subgroups'),
     subgroupSize: info.subgroupMaxSize || 32,
     maxBufferSize: largest - (largest % BINDING_ALIGNMENT),
     maxStorageBindings: limits.maxStorageBuffersPerShaderStage,
