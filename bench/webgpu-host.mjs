@@ -93,7 +93,7 @@ async function openDawn(size) {
     pass.setPipeline(pipeline);
     for (n[0] = first; n[0] < first + count; n[0]++) {
       pass.setBindGroup(0, groups[n[0] % 2]);
-      pass.setImmediates(0, n);
+      pass.setImmediates(0, n.buffer);
       pass.dispatchWorkgroups(1);
     }
     pass.end();
@@ -199,8 +199,8 @@ export function measureWebGpuHost({ rounds = 3, mebibytes = 256, progress = () =
 }
 
 function print({ devices, rows }) {
-  const spread = (times) =>
-    times && `${times.median.toPrecision(3)} (${times.min.toPrecision(3)}-${times.max.toPrecision(3)})`;
+  const rounded = (time) => Number(time.toPrecision(3));
+  const spread = (times) => times && `${rounded(times.median)} (${rounded(times.min)}-${rounded(times.max)})`;
   const columns = ({ webgpu, dawn, native, ratio, against, target }) => ({
     'webgpu, ms': spread(webgpu),
     'dawn, ms': spread(dawn),

@@ -12,6 +12,7 @@ import {
   type WorkerMessage,
   type WorkerSetup,
 } from './protocol';
+import { SharedCopy } from './shared-copy';
 
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */
 const LIFE_CHECK_MILLISECONDS = 200;
@@ -51,6 +52,7 @@ export class Connection {
   /** Why nothing more will complete. */
   lossReason: string | null = null;
   private readonly control = this.shared.control;
+  private readonly sharedCopy = new SharedCopy(this.shared.sharedCopy);
   private readonly worker: Worker;
   private port: MessagePort;
   private started: AdapterFacts | null = null;
@@ -177,7 +179,7 @@ export class Connection {
   }
 
   private block(condition: () => boolean, hopeless: () => boolean): boolean {
-    const spinUntil = performance.now() + this.spinMilliseconds;
+    let spinUntil = performance.now() + this.spinMilliseconds;
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
       this.receiveMessages();
@@ -187,11 +189,18 @@ export class Connection {
         return true;
       }
       if (givenUp) return false;
-      while (Atomics.load(this.control, Slot.Progress) === progress && performance.now() < spinUntil);
-      if (Atomics.wait(this.control, Slot.Progress, progress, LIFE_CHECK_MILLISECONDS) === 'timed-out') {
-        this.checkLife();
-      }
+      if (this.sharedCopy.help()) spinUntil = performance.now() + this.spinMilliseconds;
+      this.awaitProgress(progress, spinUntil);
     }
+  }
+
+  private awaitProgress(seen: number, spinUntil: number): void {
+    // Even a wait that returns at once takes a lock, which the worker then holds to notify us.
+    do {
+      if (Atomics.load(this.control, Slot.Progress) !== seen) return;
+    } while (performance.now() < spinUntil);
+    if (Atomics.wait(this.control, Slot.Progress, seen, LIFE_CHECK_MILLISECONDS) === 'timed-out')
+      this.checkLife();
   }
 
   private drainPort(): void {

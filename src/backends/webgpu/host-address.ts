@@ -20,6 +20,6 @@ export function addressOf(bytes: Uint8Array): bigint | null {
   return optionalKoffi()?.address(bytes) ?? null;
 }
 
-export function bytesAt(low: number, high: number, size: number): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(optionalKoffi()!.view((BigInt(high) << 32n) | BigInt(low), size));
+export function bytesAt(address: bigint, size: number): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(optionalKoffi()!.view(address, size));
 }

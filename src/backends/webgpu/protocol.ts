@@ -6,6 +6,7 @@
  */
 import type { MessagePort } from 'node:worker_threads';
 import type { Size3 } from '../../common/size3';
+import { SHARED_COPY_BYTES } from './shared-copy';
 
 /** A record is a word of `op | lengthInWords << 8`, then the operands named here, one word each. */
 export const Op = {
@@ -76,6 +77,7 @@ export interface SharedState {
   readonly ring: Uint32Array;
   /** Holds the result of a small blocking read. */
   readonly mailbox: Uint8Array;
+  readonly sharedCopy: SharedArrayBuffer;
 }
 
 export function createSharedState(): SharedState {
@@ -83,6 +85,7 @@ export function createSharedState(): SharedState {
     control: new Int32Array(new SharedArrayBuffer(256)),
     ring: new Uint32Array(new SharedArrayBuffer(RING_WORDS * 4)),
     mailbox: new Uint8Array(new SharedArrayBuffer(INLINE_BYTES)),
+    sharedCopy: new SharedArrayBuffer(SHARED_COPY_BYTES),
   };
 }
 

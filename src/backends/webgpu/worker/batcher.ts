@@ -78,9 +78,9 @@ export class Batcher {
     return this.openPass;
   }
 
-  writeChunk(buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
-    const page = this.uploadPages.fill(bytes);
-    this.encoder().copyBufferToBuffer(page, 0, buffer, offset, bytes.length);
+  writeChunk(buffer: GPUBuffer, offset: number, size: number, write: (bytes: Uint8Array) => void): void {
+    const page = this.uploadPages.fill(size, write);
+    this.encoder().copyBufferToBuffer(page, 0, buffer, offset, size);
     this.submit();
     this.uploadPages.recycle(page).catch(this.onRejection);
   }

@@ -1,4 +1,4 @@
-import { bytesAt } from '../host-address';
+import { addressOf, bytesAt } from '../host-address';
 import { type AdapterFacts, BINDING_ALIGNMENT, CHUNK_BYTES, Op, Sink } from '../protocol';
 import type { Batcher } from './batcher';
 import type { Faults } from './faults';
@@ -12,7 +12,9 @@ export class Executor {
   private readonly buffers = new Map<number, GPUBuffer>();
   private readonly pipelines = new Map<number, Pipeline>();
   /** Dawn crashes on a view of shared memory, so immediate data is copied here first. */
-  private readonly immediates: Uint32Array<ArrayBuffer>;
+  private readonly immediates: Uint32Array;
+  /** Dawn takes this in a third of the time that it needs to recognise the typed array. */
+  private readonly immediateBuffer: ArrayBuffer;
   // What the current compute pass has been told already.
   private pass: GPUComputePassEncoder | null = null;
   private pipeline: Pipeline | null = null;
@@ -26,7 +28,8 @@ export class Executor {
     private readonly faults: Faults,
   ) {
     this.ring = host.ring;
-    this.immediates = new Uint32Array(adapter.immediateBytes / 4);
+    this.immediateBuffer = new ArrayBuffer(adapter.immediateBytes);
+    this.immediates = new Uint32Array(this.immediateBuffer);
   }
 
   /** Returns where the next record starts. */
@@ -79,7 +82,7 @@ export class Executor {
         this.write(this.buffer(at), ring[at + 1]!, ring[at + 2]!, at + 3);
         break;
       case Op.WriteFromAddress:
-        this.writeChunk(this.buffer(at), ring[at + 1]!, bytesAt(ring[at + 3]!, ring[at + 4]!, ring[at + 2]!));
+        this.writeChunk(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.address(at + 3));
         break;
       case Op.Read:
         batcher.read(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.receiver(at + 3));
@@ -92,6 +95,10 @@ export class Executor {
 
   private buffer(at: number): GPUBuffer {
     return this.buffers.get(this.ring[at]!)!;
+  }
+
+  private address(at: number): bigint {
+    return (BigInt(this.ring[at + 1]!) << 32n) | BigInt(this.ring[at]!);
   }
 
   private createBuffer(id: number, size: number, confirm: boolean): void {
@@ -147,7 +154,7 @@ export class Executor {
       if (!samePipeline || bindGroup !== this.bindGroup) pass.setBindGroup(0, bindGroup);
       const changed = this.takeImmediates(parametersAt, parameterWords);
       if (parameterWords > 0 && (changed || !samePipeline))
-        pass.setImmediates(0, this.immediates, 0, parameterWords);
+        pass.setImmediates(0, this.immediateBuffer, 0, parameterWords * 4);
     }
     pass.dispatchWorkgroups(ring[at + 1]!, ring[at + 2], ring[at + 3]);
     this.pass = pass;
@@ -165,24 +172,25 @@ export class Executor {
     return changed;
   }
 
-  private write(buffer: GPUBuffer, offset: number, size: number, bytesAt: number): void {
+  private write(buffer: GPUBuffer, offset: number, size: number, at: number): void {
     const { arena } = this.batcher;
-    const staged = arena.add(this.ring, bytesAt, size / 4, 4);
+    const staged = arena.add(this.ring, at, size / 4, 4);
     this.batcher.encoder().copyBufferToBuffer(arena.buffer, staged, buffer, offset, size);
   }
 
-  private writeChunk(buffer: GPUBuffer, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
-    if (this.adapter.software) this.batcher.writeChunkDirectly(buffer, offset, bytes);
-    else this.batcher.writeChunk(buffer, offset, bytes);
+  private writeChunk(buffer: GPUBuffer, offset: number, size: number, source: bigint): void {
+    const { batcher, host } = this;
+    if (this.adapter.software) batcher.writeChunkDirectly(buffer, offset, bytesAt(source, size));
+    else
+      batcher.writeChunk(buffer, offset, size, (page) => host.copyTogether(addressOf(page)!, source, size));
   }
 
   private receiver(at: number): Receiver {
     const sink = this.ring[at];
     if (sink === Sink.Mailbox) return this.toMailbox;
     if (sink === Sink.Message) return this.toMessage;
-    const low = this.ring[at + 1]!;
-    const high = this.ring[at + 2]!;
-    return (bytes) => bytesAt(low, high, bytes.length).set(bytes);
+    const target = this.address(at + 1);
+    return (mapped) => this.host.copyTogether(target, addressOf(mapped)!, mapped.length);
   }
 
   private readonly toMailbox: Receiver = (bytes) => this.host.mailbox.set(bytes);

@@ -1,5 +1,6 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { Parking, type PipelineDescription, Slot, type WorkerMessage, type WorkerSetup } from '../protocol';
+import { SharedCopy } from '../shared-copy';
 
 /** The worker's end of the shared state and the port. */
 export class HostLink {
@@ -7,12 +8,14 @@ export class HostLink {
   readonly mailbox: Uint8Array;
   private readonly control: Int32Array;
   private readonly port: MessagePort;
+  private readonly sharedCopy: SharedCopy;
 
   constructor({ shared, port }: WorkerSetup) {
     this.ring = shared.ring;
     this.mailbox = shared.mailbox;
     this.control = shared.control;
     this.port = port;
+    this.sharedCopy = new SharedCopy(shared.sharedCopy);
   }
 
   get head(): number {
@@ -37,6 +40,11 @@ export class HostLink {
     this.port.postMessage(message, transfer);
     Atomics.add(this.control, Slot.Messages, 1);
     this.announce();
+  }
+
+  /** To or from memory that the host has lent, and so is waiting for. */
+  copyTogether(target: bigint, source: bigint, size: number): void {
+    this.sharedCopy.run(target, source, size, () => this.announce());
   }
 
   takePipelineDescription(): PipelineDescription {

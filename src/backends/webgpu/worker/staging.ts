@@ -33,7 +33,7 @@ export class UploadArena {
   }
 
   upload(queue: GPUQueue): void {
-    if (this.used > 0) queue.writeBuffer(this.buffer, 0, this.words, 0, this.used / 4);
+    if (this.used > 0) queue.writeBuffer(this.buffer, 0, this.words.buffer, 0, this.used);
     this.used = 0;
   }
 }
@@ -44,12 +44,12 @@ export class UploadPages {
 
   constructor(private readonly device: GPUDevice) {}
 
-  /** Returns an unmapped buffer that starts with the bytes. */
-  fill(bytes: Uint8Array): GPUBuffer {
+  /** Returns an unmapped buffer that starts with what `write` has put there. */
+  fill(size: number, write: (bytes: Uint8Array) => void): GPUBuffer {
     const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
     const page =
       this.free.pop() ?? this.device.createBuffer({ size: CHUNK_BYTES, usage, mappedAtCreation: true });
-    new Uint8Array(page.getMappedRange(0, bytes.length)).set(bytes);
+    write(new Uint8Array(page.getMappedRange(0, size)));
     page.unmap();
     return page;
   }

@@ -1,0 +1,52 @@
+import { bytesAt } from './host-address';
+
+const PIECE_BYTES = 512 << 10;
+// Indices of the counters.
+const UNCLAIMED = 0;
+const UNFINISHED = 1;
+
+export const SHARED_COPY_BYTES = 32;
+
+/**
+ * A copy that the worker starts and the waiting host joins in, piece by piece. One thread alone would copy a large
+ * transfer at half the speed of a single huge `memcpy`, which bypasses the caches as a chunk's does not.
+ */
+export class SharedCopy {
+  private readonly counters: Int32Array;
+  /** Target address, source address and size. They stand while any piece is unfinished. */
+  private readonly job: BigUint64Array;
+
+  constructor(memory: SharedArrayBuffer) {
+    this.counters = new Int32Array(memory, 0, 2);
+    this.job = new BigUint64Array(memory, 8, 3);
+  }
+
+  /** For the worker. Returns when all is copied, whether or not help came. */
+  run(target: bigint, source: bigint, size: number, callForHelp: () => void): void {
+    const pieces = Math.ceil(size / PIECE_BYTES);
+    this.job.set([target, source, BigInt(size)]);
+    Atomics.store(this.counters, UNFINISHED, pieces);
+    Atomics.store(this.counters, UNCLAIMED, pieces);
+    callForHelp();
+    this.help();
+    while (Atomics.load(this.counters, UNFINISHED) > 0);
+  }
+
+  /** Returns whether there was anything to do. */
+  help(): boolean {
+    let helped = false;
+    while (Atomics.load(this.counters, UNCLAIMED) > 0) {
+      const piece = Atomics.sub(this.counters, UNCLAIMED, 1) - 1;
+      if (piece < 0) break;
+      this.copyPiece(piece * PIECE_BYTES);
+      Atomics.sub(this.counters, UNFINISHED, 1);
+      helped = true;
+    }
+    return helped;
+  }
+
+  private copyPiece(start: number): void {
+    const size = Math.min(PIECE_BYTES, Number(this.job[2]!) - start);
+    bytesAt(this.job[0]! + BigInt(start), size).set(bytesAt(this.job[1]! + BigInt(start), size));
+  }
+}
