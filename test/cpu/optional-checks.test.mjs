@@ -164,6 +164,12 @@ describe('uninitialised reads', () => {
     );
   });
 
+  test('name the lane of a vector that is unset', () => {
+    const source = 'kernel void k(global int4 *p) { int4 v; v.xyw = 1; *p = v; }';
+    const report = reportOf(opened, { source, args: [unwritten(16)], global: [1] });
+    expect(report).toContain("index 2 (4 bytes at offset 8) of private variable 'v'");
+  });
+
   test.each([
     ['a vector set lane by lane', 'int4 v; v.x = 1; v.zw = 2; p[0] = v.x + v.zw.y;'],
     [

@@ -68,13 +68,14 @@ export class Reports {
     return this.report(`${action} through a null pointer`, access, place + nulls.join(''));
   }
 
+  /** Names just the part that is unset, which in a vector is often one lane. */
   uninitialised(access: Access): CLError {
-    const offset = access.offset % this.sizeOf(access);
-    return this.report(
-      'uninitialised read',
-      access,
-      `${this.place({ ...access, offset })}; nothing has written there`,
-    );
+    const defined = access.memory.defined!.subarray(access.offset, access.offset + access.site.size);
+    const first = defined.indexOf(0);
+    const end = defined.indexOf(1, first);
+    const site = { ...access.site, size: (end < 0 ? defined.length : end) - first };
+    const place = this.place({ ...access, site, offset: (access.offset + first) % this.sizeOf(access) });
+    return this.report('uninitialised read', access, `${place}; nothing has written there`);
   }
 
   race(access: Access, earlier: Conflict): CLError {
