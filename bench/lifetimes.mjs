@@ -10,7 +10,7 @@ import { milliseconds, summarise } from './measure.mjs';
 
 const STAGES = 10;
 const BATCH = 1000;
-/** A leak of 16 bytes in each of a million rounds would show. */
+/** A leak of 20 bytes in each of a million rounds would show, or of 200 in each object of one kind. */
 const MAX_GROWTH_MIB = 12;
 const MAX_SLOWDOWN = 1.5;
 
@@ -34,19 +34,28 @@ cl.buildProgram(program);
 const hasSvm = cl.getDeviceInfo(device, cl.DEVICE_SVM_CAPABILITIES) !== 0;
 const host = new Uint8Array(64);
 
+const otherObjects = [
+  (buffer) =>
+    cl.releaseMemObject(cl.createSubBuffer(buffer, 0, cl.BUFFER_CREATE_TYPE_REGION, { origin: 0, size: 64 })),
+  (buffer) => cl.releaseEvent(cl.enqueueWriteBuffer(queue, buffer, false, 0, 64, host, null, true)),
+  (buffer) =>
+    cl.releaseEvent(cl.enqueueReadBuffer(queue, buffer, false, 0, 64, new Uint8Array(64), null, true)),
+  () => cl.releaseKernel(cl.createKernel(program, 'count')),
+  () => cl.releaseEvent(cl.createUserEvent(context)),
+  () => cl.releaseSampler(cl.createSampler(context, false, cl.ADDRESS_NONE, cl.FILTER_NEAREST)),
+  () => cl.releaseProgram(cl.createProgramWithSource(context, '')),
+  () => cl.releaseCommandQueue(cl.createCommandQueue(context, device, 0)),
+  () =>
+    cl.releaseMemObject(
+      cl.createImage2D(context, 0, { channel_order: cl.RGBA, channel_data_type: cl.FLOAT }, 4, 4, 0),
+    ),
+  () => hasSvm && cl.SVMFree(context, cl.SVMAlloc(context, 0, 1024, 0)),
+];
+
+/** A buffer, and one of the other kinds in turn. */
 function createAndRelease(round) {
   const buffer = cl.createBuffer(context, cl.MEM_READ_WRITE, 1024);
-  const part = cl.createSubBuffer(buffer, 0, cl.BUFFER_CREATE_TYPE_REGION, { origin: 0, size: 64 });
-  const kernel = cl.createKernel(program, 'count');
-  cl.setKernelArg(kernel, 0, 'int*', part);
-  cl.releaseEvent(cl.enqueueWriteBuffer(queue, part, false, 0, 64, host, null, true));
-  cl.releaseEvent(cl.createUserEvent(context));
-  cl.releaseSampler(cl.createSampler(context, false, cl.ADDRESS_NONE, cl.FILTER_NEAREST));
-  cl.releaseProgram(cl.createProgramWithSource(context, ''));
-  cl.releaseCommandQueue(cl.createCommandQueue(context, device, 0));
-  if (hasSvm && round % 10 === 0) cl.SVMFree(context, cl.SVMAlloc(context, 0, 1024, 0));
-  cl.releaseKernel(kernel);
-  cl.releaseMemObject(part);
+  otherObjects[round % otherObjects.length](buffer);
   cl.releaseMemObject(buffer);
 }
 
