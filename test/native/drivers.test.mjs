@@ -94,6 +94,25 @@ test("a vendor's error code passes through", () => {
   expect(() => queue.finish()).toThrow(expect.objectContaining({ code: -9999 }));
 });
 
+test('the driver is polled a few times a transfer, however many are in flight', () => {
+  let polls = 0;
+  const { context, device } = openWith({
+    clGetEventInfo(_event, _param, _size, status) {
+      polls++;
+      require('koffi').encode(status, 'int', CL.QUEUED);
+      return CL.SUCCESS;
+    },
+  });
+  const queue = context.createQueue(device, CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, null);
+  const buffer = context.createBuffer(0, 10_000, null);
+  const events = Array.from({ length: 10_000 }, (_, offset) =>
+    queue.submit({ kind: 'writeBuffer', buffer, offset, host: new Uint8Array(1) }, [], false, true),
+  );
+  expect(polls).toBeLessThan(5 * events.length);
+  for (const event of events) event.waitForDriver();
+  queue.finish();
+});
+
 test('a launch sets only the arguments that changed', () => {
   const indexes = [];
   const setup = openWith({

@@ -74,12 +74,16 @@ export class NativeEvent implements BackendEvent {
   }
 
   wait(): void {
-    if (this.driverStatus > CL.COMPLETE) {
-      const status = this.queue.api.clWaitForEvents(1, scratch.holdPointer(this.handle));
-      // The event's own status says more than the wait's, but a lost device may never update it.
-      if (status === CL.SUCCESS || !this.hasEnded()) this.record(status);
-    }
+    this.waitForDriver();
     sweep();
+  }
+
+  /** Delivers nothing. */
+  waitForDriver(): void {
+    if (this.driverStatus <= CL.COMPLETE) return;
+    const status = this.queue.api.clWaitForEvents(1, scratch.holdPointer(this.handle));
+    // The event's own status says more than the wait's, but a lost device may never update it.
+    if (status === CL.SUCCESS || !this.hasEnded()) this.record(status);
   }
 
   async settled(): Promise<void> {

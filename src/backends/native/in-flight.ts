@@ -24,6 +24,7 @@ const byQueue = new Map<NativeQueue, Set<FollowUp>>();
 const byTarget = new Map<ArrayBufferLike, Set<FollowUp>>();
 let submitted = 0;
 let stagedBytes = 0;
+let leftByLastSweep = 0;
 let idleSweep: NodeJS.Timeout | null = null;
 
 export function follow(followUp: FollowUp): void {
@@ -50,20 +51,26 @@ export function sweep(): void {
     stagedBytes -= followUp.stagedBytes;
     if (followUp.target) removeFrom(byTarget, followUp.target.buffer, followUp);
   }
+  leftByLastSweep = followUps.size;
   for (const followUp of ended) {
     followUp.run();
     followUp.event.release();
   }
 }
 
+/** Sweeps only when the number has doubled, and frees half when full, so that the cost of a command stays constant. */
 export function makeRoomFor(bytes: number): void {
-  const isFull = () => followUps.size >= MAX_FOLLOW_UPS || stagedBytes + bytes > MAX_STAGED_BYTES;
-  sweep();
-  if (!isFull()) return;
-  for (const followUp of followUps.keys()) {
-    followUp.event.wait();
-    if (!isFull()) return;
+  const isFull = followUps.size >= MAX_FOLLOW_UPS || stagedBytes + bytes > MAX_STAGED_BYTES;
+  if (isFull) {
+    let [count, total] = [followUps.size, stagedBytes + bytes];
+    for (const oldest of followUps.keys()) {
+      if (count <= MAX_FOLLOW_UPS / 2 && total <= MAX_STAGED_BYTES / 2) break;
+      oldest.event.waitForDriver();
+      count--;
+      total -= oldest.stagedBytes;
+    }
   }
+  if (isFull || followUps.size > 2 * leftByLastSweep) sweep();
 }
 
 /** Delivers the reads that are still on their way into these bytes. */

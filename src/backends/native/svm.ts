@@ -5,6 +5,7 @@ import type { BackendSvm } from '../backend';
 import type { SvmPointer } from '../command';
 import type { NativeContext } from './context';
 import type { Pointer } from './functions';
+import { makeRoomFor } from './in-flight';
 
 const allocations = new WeakMap<ArrayBufferLike, NativeSvm>();
 const collected = new FinalizationRegistry<() => void>((free) => free());
@@ -20,6 +21,8 @@ export class NativeSvm implements BackendSvm {
     size: number,
     alignment: number,
   ) {
+    // Memory that was freed while commands used it goes back first.
+    makeRoomFor(0);
     const address = context.api.clSVMAlloc(context.handle, flags, size, alignment);
     if (!address) {
       const reason = `The driver could not allocate ${size} bytes of shared virtual memory with alignment ${alignment}.`;
