@@ -50,6 +50,15 @@ describe('dependencies', () => {
     expect(valueIn(digits)).toBe(2);
   });
 
+  test('callbacks run for many events, set in any order', async () => {
+    const kernel = rig.kernel('churn', [rig.buffer(new Uint32Array(64)), 100]);
+    const events = Array.from({ length: 300 }, () => rig.launch(kernel, [64], { event: true }));
+    const called = (event) =>
+      new Promise((resolve) => cl.setEventCallback(event, cl.COMPLETE, () => resolve(statusOf(event))));
+    const statuses = await Promise.all([...events.toReversed(), ...events].map(called));
+    expect(new Set(statuses)).toEqual(new Set([cl.COMPLETE]));
+  });
+
   test('objects released while commands use them still serve', () => {
     const [on, digits, host] = [rig.newQueue(), newDigits(), new Int32Array(1)];
     const kernel = rig.kernel('append', [digits, 7]);

@@ -60,7 +60,6 @@ export class Connection {
   private received = 0;
   private spinMilliseconds = 0;
   private lastLifeCheckAt = performance.now();
-  private awaiting = 0;
 
   /** Throws an error that says why, if there is no adapter. */
   constructor(adapterName: string) {
@@ -151,16 +150,16 @@ export class Connection {
     return met;
   }
 
-  /** The same without blocking. The process lives until then. */
+  /** The same without blocking, for one caller at a time. The process lives until then. */
   async until(condition: () => boolean): Promise<void> {
-    if (this.awaiting++ === 0) this.worker.ref();
+    this.worker.ref();
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
       this.receiveMessages();
       if (condition() || this.lossReason !== null) break;
       await Atomics.waitAsync(this.control, Slot.Progress, progress).value;
     }
-    if (--this.awaiting === 0) this.worker.unref();
+    this.worker.unref();
   }
 
   /** Waits for what the GPU has been given already. Later commands only run if an exit handler waits for them. */

@@ -66,7 +66,7 @@ export class GpuQueue implements BackendQueue {
     return new MemoryCommand(this.gpu, command, event, blocking);
   }
 
-  private throwUntoldFailure(): void {
+  throwUntoldFailure(): void {
     if (this.failures.length === 0) return;
     const untold = this.failures.splice(0).find((event) => !event.told);
     if (untold) throw untold.failure();

@@ -11,6 +11,9 @@ export class Timeline {
   issued = 0;
   private completed = 0;
   private flushed = 0;
+  private readonly waiters = new Map<number, (() => void)[]>();
+  /** No waiter has a lower serial. */
+  private firstAwaited = 0;
   /** By the low 32 bits of the command's serial: its start, then its end. */
   private readonly awaitedTimes = new Map<number, bigint[]>();
 
@@ -79,7 +82,26 @@ export class Timeline {
     if (!this.wait(serial)) throw this.connection.lossError();
   }
 
+  /** Resolves when the command has completed or the device is lost. */
   settled(serial: number): Promise<void> {
-    return this.connection.until(() => this.hasCompleted(serial));
+    if (this.hasCompleted(serial)) return Promise.resolve();
+    const isFirst = this.waiters.size === 0;
+    this.firstAwaited = isFirst ? serial : Math.min(serial, this.firstAwaited);
+    return new Promise((resolve) => {
+      if (!this.waiters.get(serial)?.push(resolve)) this.waiters.set(serial, [resolve]);
+      if (isFirst) void this.serveWaiters();
+    });
+  }
+
+  /** One loop serves them all, so that progress costs the same however many there are. */
+  private async serveWaiters(): Promise<void> {
+    while (this.waiters.size > 0) {
+      await this.connection.until(() => this.hasCompleted(this.firstAwaited));
+      const last = this.connection.lossReason === null ? this.completed : this.issued;
+      for (; this.firstAwaited <= last; this.firstAwaited++) {
+        for (const resolve of this.waiters.get(this.firstAwaited) ?? []) resolve();
+        this.waiters.delete(this.firstAwaited);
+      }
+    }
   }
 }
