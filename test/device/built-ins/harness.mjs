@@ -72,9 +72,10 @@ export const integerTypes = Object.keys(arrayTypes)
     };
   });
 
-/** A driver takes a second over each program, and a few types are enough for it to confirm the expected values. */
+/** These take long over each program and only give a second opinion, for which a few types and shapes are enough. */
+export const isSecondOpinion = isNative || process.env.STRICTCL_TEST_SETUP === 'lavapipe';
 export const testedIntegerTypes = integerTypes.filter(
-  ({ name }) => !isNative || /^(char|uint|long)$/.test(name),
+  ({ name }) => !isSecondOpinion || /^(char|uint|long)$/.test(name),
 );
 
 /** An integer of the type, with a random number of significant bits. */

@@ -2,7 +2,7 @@ import cl from 'strictcl';
 import { expect, onTestFinished, test } from 'vitest';
 import { rint } from '../../../conformance/ulp/reference.mjs';
 import { buildProgram, runKernel } from '../../support/opencl.mjs';
-import { isNative, isVendorDriver, opened, run, seededRandom } from './harness.mjs';
+import { isNative, isSecondOpinion, isVendorDriver, opened, run, seededRandom } from './harness.mjs';
 
 const { context, queue } = opened;
 
@@ -85,9 +85,12 @@ test.skipIf(isVendorDriver)('each format is read and written, and has its border
   const all = Object.keys(orders).flatMap((order) => Object.keys(types).map((type) => [order, type]));
   const supported = all.filter(([order, type]) => isSupported(order, type));
   expect(supported.length).toBeGreaterThanOrEqual(isNative ? 11 : 80);
-  // Each format is a pipeline of its own on WebGPU, so there the rarer orders get one type of each size.
+  // Each format is a pipeline of its own on WebGPU, so there each type and each order only come up once or twice.
   const isSampled = ([order, type]) =>
-    process.env.STRICTCL_TEST_SETUP === 'cpu' || /^R(GBA)?$/.test(order) || /^(UNORM|FLOAT)/.test(type);
+    isNative ||
+    process.env.STRICTCL_TEST_SETUP === 'cpu' ||
+    order === 'RGBA' ||
+    /^(UNORM_INT8|HALF)/.test(type);
   // PoCL 3.1 lists half-float formats but does not write them.
   const works = ([, type]) => !isNative || type !== 'HALF_FLOAT';
   for (const [order, type] of supported.filter(isSampled).filter(works)) checkFormat(program, order, type);
@@ -140,9 +143,13 @@ function sample(pixels, extents, coordinates, sampler) {
   return blend.reduce((sum, { at, weight }) => sum + weight * (pixels[4 * at] ?? 0), 0);
 }
 
-test.each(shapes)('image$name is sampled in every mode, written and queried', ({ name, lanes, extents }) => {
-  const queries = Object.keys(extents).map((extent) => `get_image_${extent}(image)`);
-  const source = `
+const testedShapes = shapes.filter(({ name }) => !isSecondOpinion || /1d_array|3d/.test(name));
+
+test.each(testedShapes)(
+  'image$name is sampled in every mode, written and queried',
+  ({ name, lanes, extents }) => {
+    const queries = Object.keys(extents).map((extent) => `get_image_${extent}(image)`);
+    const source = `
     kernel void sample(global float *results, global const float4 *at, read_only image${name}_t image, sampler_t sampler) {
       results[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)].${lanes}).x;
     }
@@ -152,39 +159,45 @@ test.each(shapes)('image$name is sampled in every mode, written and queried', ({
       int all[] = {${queries}, get_image_channel_order(image) == CLK_RGBA, get_image_channel_data_type(image) == CLK_FLOAT};
       if (at.x + at.y + at.z == 0) for (int i = 0; i < sizeof(all) / 4; i++) answers[i] = all[i];
     }`;
-  const sizes = Object.values(extents);
-  const count = sizes.reduce((product, size) => product * size);
-  const [width, rows = 1] = sizes;
-  const colorAt = (at) =>
-    (at % width) + 10 * (Math.floor(at / width) % rows) + 100 * Math.floor(at / width / rows) + 1;
-  const pixels = range(4 * count, (at) => colorAt(at >> 2));
-  const random = seededRandom(5);
+    const sizes = Object.values(extents);
+    const count = sizes.reduce((product, size) => product * size);
+    const [width, rows = 1] = sizes;
+    const colorAt = (at) =>
+      (at % width) + 10 * (Math.floor(at / width) % rows) + 100 * Math.floor(at / width / rows) + 1;
+    const pixels = range(4 * count, (at) => colorAt(at >> 2));
+    const random = seededRandom(5);
 
-  const program = buildProgram(opened, source);
-  const description = { type: cl[`MEM_OBJECT_IMAGE${name.toUpperCase()}`], ...extents };
-  const image = createImage('RGBA', 'FLOAT', description, new Float32Array(4 * count));
-  const answers = new Int32Array(sizes.length + 2);
-  runKernel(opened, program, 'fill', [answers, image], sizes);
-  expect([...answers]).toEqual([...sizes, 1, 1]);
+    const program = buildProgram(opened, source);
+    const description = { type: cl[`MEM_OBJECT_IMAGE${name.toUpperCase()}`], ...extents };
+    const image = createImage('RGBA', 'FLOAT', description, new Float32Array(4 * count));
+    const answers = new Int32Array(sizes.length + 2);
+    runKernel(opened, program, 'fill', [answers, image], sizes);
+    expect([...answers]).toEqual([...sizes, 1, 1]);
 
-  for (const sampler of samplers) {
-    const { normalized, addressing, filter } = sampler;
-    // PoCL 3.1 takes a layer's number to be normalised too.
-    if (isNative && normalized && extents.array_size) continue;
-    // The precision of these is left open, and GPUs do them in fixed point.
-    if (isVendorDriver && (normalized || filter === 'LINEAR')) continue;
-    const handle = cl.createSampler(context, normalized, cl[`ADDRESS_${addressing}`], cl[`FILTER_${filter}`]);
-    const points = range(64, () =>
-      range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
-    );
-    const results = new Float32Array(points.length);
-    const args = [results, Float32Array.from(points.flat()), image, handle];
-    runKernel(opened, program, 'sample', args, [points.length]);
-    cl.releaseSampler(handle);
-    const expected = points.map((point) => expect.closeTo(sample(pixels, extents, point, sampler), 3));
-    expect([...results], JSON.stringify(sampler)).toEqual(expected);
-  }
-});
+    for (const sampler of samplers) {
+      const { normalized, addressing, filter } = sampler;
+      // PoCL 3.1 takes a layer's number to be normalised too.
+      if (isNative && normalized && extents.array_size) continue;
+      // The precision of these is left open, and GPUs do them in fixed point.
+      if (isVendorDriver && (normalized || filter === 'LINEAR')) continue;
+      const handle = cl.createSampler(
+        context,
+        normalized,
+        cl[`ADDRESS_${addressing}`],
+        cl[`FILTER_${filter}`],
+      );
+      const points = range(64, () =>
+        range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
+      );
+      const results = new Float32Array(points.length);
+      const args = [results, Float32Array.from(points.flat()), image, handle];
+      runKernel(opened, program, 'sample', args, [points.length]);
+      cl.releaseSampler(handle);
+      const expected = points.map((point) => expect.closeTo(sample(pixels, extents, point, sampler), 3));
+      expect([...results], JSON.stringify(sampler)).toEqual(expected);
+    }
+  },
+);
 
 test.skipIf(isNative)('a write outside an image changes nothing', () => {
   const source = `kernel void test(write_only image2d_t image) {
