@@ -14,6 +14,8 @@ export const LAUNCHES = [
 const BUFFER_SIZE = 65536;
 const LOCAL_SIZE = 4096;
 const IMAGE_SIDE = 32;
+/** The work of a filter can grow with the fourth power of its radius. */
+const RADIUS = 2;
 const MAX_STRUCT_SIZE = 1024;
 
 const ARRAYS = {
@@ -118,7 +120,7 @@ export function setArguments(scope, kernel, { integer }) {
       const sampler = cl.createSampler(scope.context, false, cl.ADDRESS_CLAMP_TO_EDGE, cl.FILTER_NEAREST);
       cl.setKernelArg(kernel, index, 'sampler_t', scope.own('Sampler', sampler));
     } else if (space === cl.KERNEL_ARG_ADDRESS_LOCAL) cl.setKernelArg(kernel, index, 'local', LOCAL_SIZE);
-    else setValue(kernel, index, typeName, integer);
+    else setValue(kernel, index, typeName, /radius/i.test(name) ? RADIUS : integer);
   }
   return memories;
 }

@@ -69,6 +69,8 @@ const chosen = await runAll(
   checked,
   programs.map((program) => ({ ...program, task: 'choose' })),
 );
+for (const [at, { crash }] of chosen.answers.entries())
+  if (crash) print('FAIL', programs[at].name, `on cpu, while choosing launches: ${crash}`);
 const jobs = programs.map((program, at) => ({
   ...program,
   task: 'launch',
