@@ -63,6 +63,11 @@ const endings = [
     body: inWorker(start + leaveWorkInFlight),
     stdout: 'worker 0\n',
   },
+  {
+    name: 'calls process.exit() in a worker thread with work in flight',
+    body: inWorker(`${start + leaveWorkInFlight} process.exit(3);`),
+    stdout: 'worker 3\n',
+  },
 ];
 
 // `null` runs no kernels and so no test of this folder: it goes along with `cpu`.

@@ -88,6 +88,7 @@ describe('ranges', () => {
   test.each([
     [[6, 10, 9], { local: [2, 5, 3], offset: [1, 2, 3] }, 1],
     [[70_001], { local: [1] }, 0],
+    [[70_001], { local: [1], offset: [3] }, 0],
     [[1, 70_001], { local: [1, 1], offset: [0, 9] }, 1],
   ])('%j with %j has the groups asked for', (global, options, d) => {
     expect(firstDifference(groupsSeen(global, options, d), expectedGroups(global, options.local[d], d))).toBe(
