@@ -74,7 +74,7 @@ export class HostQueue implements BackendQueue {
     blocking: boolean,
     wantEvent: boolean,
   ): HostEvent | null {
-    if (blocking) this.finish();
+    if (blocking) this.throwUntoldFailure();
     const inherited = this.inheritedFailure(command, waitFor as readonly HostEvent[]);
     const started = this.now();
     const cause = inherited ?? attempt(command);
@@ -103,6 +103,10 @@ export class HostQueue implements BackendQueue {
   flush(): void {}
 
   finish(): void {
+    this.throwUntoldFailure();
+  }
+
+  throwUntoldFailure(): void {
     const failure = untold(this.failed);
     if (!failure) return;
     failure.told = true;
