@@ -184,6 +184,8 @@ export interface BackendQueue {
   ): BackendEvent | null;
   flush(): void;
   finish(): void;
+  /** Throws the first known failure that nobody has been told of, without waiting. */
+  throwUntoldFailure(): void;
   /** Submitted commands still run, and reads still deliver. */
   release(): void;
 }

@@ -21,8 +21,6 @@ export class Scheduler {
   private fence: Gate | null = null;
   /** The first failure of a held command that the user has not heard of. */
   private untold: CLError | null = null;
-  /** Whether the last command submitted is the marker of a `finishAsync`. */
-  private endsInFinish = false;
 
   constructor(private readonly queue: Queue) {}
 
@@ -51,8 +49,9 @@ export class Scheduler {
     this.queue.hold();
     try {
       const status = await event.settled();
-      // With later commands still running, a back end's finish would block. Their own finish reports instead.
-      if (status < 0 || this.endsInFinish) this.queue.backend.finish();
+      // A finish would block on later commands, but only it can tell why a driver failed the marker.
+      if (status < 0) this.queue.backend.finish();
+      else this.queue.backend.throwUntoldFailure();
       this.tell();
     } finally {
       event.release();
@@ -139,7 +138,6 @@ export class Scheduler {
       typeof command === 'function'
         ? command(backend, waitFor, blocking, event !== null)
         : backend.submit(command, waitFor, blocking, event !== null);
-    this.endsInFinish = work === marker;
     if (!event) return;
     event.completion.follow(submitted!, profiling);
     context.completions.add(event.completion);

@@ -164,6 +164,16 @@ describe('commands behind a user event', () => {
     expectError(() => cl.finish(on), 'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST', /released before/);
   });
 
+  test('fail a finishAsync that later commands follow', async () => {
+    const [gate, later, on, host] = [unset(), unset(), newQueue(), Int32Array.of(1)];
+    cl.enqueueReadBuffer(on, cell(), false, 0, 4, host, [gate]);
+    const finishing = cl.finishAsync(on);
+    marker(on, [later]);
+    structuredClone(host.buffer, { transfer: [host.buffer] });
+    cl.setUserEventStatus(gate, cl.COMPLETE);
+    await expect(finishing).rejects.toMatchObject({ reason: expect.stringMatching(/detached/) });
+  });
+
   test('can be awaited while a timer sets the event', async () => {
     const [gate, buffer, on] = [unset(), cell(), newQueue()];
     const event = write(on, buffer, 4, [gate]);

@@ -180,7 +180,7 @@ test('buildProgramAsync is in progress until it settles', async () => {
   expect(stateOf(program)[0]).toBe(cl.BUILD_SUCCESS);
   await expect(cl.buildProgramAsync(fresh(faulty))).rejects.toMatchObject({
     code: -11,
-    log: /undeclared_name/,
+    log: expect.stringMatching(/undeclared_name/),
   });
   await expect(cl.buildProgramAsync(program, null, '-no-such-option')).rejects.toMatchObject({ code: -43 });
   expect(stateOf(program)[0]).toBe(cl.BUILD_SUCCESS);
