@@ -52,14 +52,15 @@ function parseTypeName(typeName) {
 }
 
 function bufferArgument({ context, own }, typeName, seed) {
-  const scalar = parseTypeName(typeName)?.scalar ?? 'float';
+  const { scalar = 'float', lanes } = parseTypeName(typeName) ?? {};
   const before = randomArray(scalar, BUFFER_SIZE / ARRAYS[scalar].BYTES_PER_ELEMENT, seed);
   const memory = own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, BUFFER_SIZE, before));
-  return {
-    memory,
-    before,
-    read: (queue, after) => cl.enqueueReadBuffer(queue, memory, true, 0, BUFFER_SIZE, after),
-  };
+  function read(queue, after) {
+    cl.enqueueReadBuffer(queue, memory, true, 0, BUFFER_SIZE, after);
+    // A store may leave anything in the padding of a 3-vector.
+    if (lanes === 3) for (let at = 3; at < after.length; at += 4) after[at] = before[at];
+  }
+  return { memory, before, read };
 }
 
 /** The channel type follows the built-in that the kernel uses on the image. */

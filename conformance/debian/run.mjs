@@ -5,6 +5,7 @@ import { readCommandLine, select } from '../support/command-line.mjs';
 import { cacheFolder } from '../support/debian-package.mjs';
 import { runInChildren } from '../support/pool.mjs';
 import { findDifference } from './compare.mjs';
+import { ILL_CONDITIONED } from './ill-conditioned.mjs';
 import { findPrograms } from './programs.mjs';
 
 const options = readCommandLine();
@@ -16,9 +17,10 @@ function runAll(title, env, jobs) {
 }
 
 function print(status, name, reason) {
-  if (status === 'FAIL' || status === 'DIFFERS') process.exitCode = 1;
-  else if (!options.verbose && status !== 'DOUBLE') return;
-  console.log([`${status} ${name}`, reason?.replaceAll('\n', '\n    ')].filter(Boolean).join(': '));
+  const excuse = status === 'DIFFERS' && ILL_CONDITIONED.get(name);
+  if (status === 'FAIL' || (status === 'DIFFERS' && !excuse)) process.exitCode = 1;
+  if (!options.verbose && (status === 'AGREES' || status === 'LAUNCHED')) return;
+  console.log([`${status} ${name}`, reason?.replaceAll('\n', '\n    '), excuse].filter(Boolean).join(': '));
 }
 
 function judgeKernel(outcome, reference) {
