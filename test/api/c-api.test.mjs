@@ -39,6 +39,14 @@ test('all 114 entry points and the constants are there, through require and impo
   expect([CL_INVALID_VALUE, c.CL_SUCCESS, c.CL_BUILD_ERROR, c.CL_DEVICE_NAME]).toEqual([-30, 0, -2, 0x102b]);
 });
 
+test('the limits are those of the types', () => {
+  const floatOf = (bits) => new Float32Array(Uint32Array.of(bits).buffer)[0];
+  expect([c.CL_FLT_MAX, c.CL_FLT_MIN, c.CL_M_PI_F]).toEqual(
+    [0x7f7fffff, 0x00800000, 0x40490fdb].map(floatOf),
+  );
+  expect([c.CL_INT_MAX, c.CL_ULONG_MAX]).toEqual([0x7fffffff, 0xffffffffffffffffn]);
+});
+
 describe('the last error', () => {
   test('explains the latest failure, and outlasts a success', () => {
     expect(c.clEnqueueReadBuffer(queue, buffer, c.CL_TRUE, 8, 9, new Uint8Array(9), 0, null, null)).toBe(

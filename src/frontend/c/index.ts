@@ -9,6 +9,7 @@ import { kernelFunctions } from './kernel';
 import { getLastError } from './last-error';
 import { memoryFunctions } from './memory';
 import { memoryCommandFunctions } from './memory-commands';
+import { numbers } from './numbers';
 import { platformFunctions } from './platform';
 import { programFunctions } from './program';
 import type * as types from './types';
@@ -44,7 +45,7 @@ const coreFunctions = cFunctions({
   ),
 });
 
-const c = { ...constants, ...errorCodes, ...coreFunctions, ...extensionFunctions, getLastError };
+const c = { ...constants, ...numbers, ...errorCodes, ...coreFunctions, ...extensionFunctions, getLastError };
 
 declare namespace c {
   export type cl_command_queue = types.cl_command_queue;
