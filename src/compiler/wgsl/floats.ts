@@ -10,6 +10,7 @@ import { bare, floatLiteral } from './scalars';
 import type { Shader } from './shader';
 
 const SMALLEST_NORMAL = 2 ** -126;
+const LITERAL_ZERO = '0f';
 
 const functions: Partial<Record<Operation, string>> = {
   mad: 'fma',
@@ -35,7 +36,9 @@ export function floatOperation(
 ): string {
   const { kernel, helpers, parameters } = shader;
   const isZero = (operand: Expr): boolean => operand.kind === 'constant' && operand.value === 0;
-  const codes = operands.map((operand) => (type === 'bool' && isZero(operand) ? '0f' : write(operand)));
+  const codes = operands.map((operand) =>
+    type === 'bool' && isZero(operand) ? LITERAL_ZERO : write(operand),
+  );
   if (operands.every((operand) => operand.kind === 'constant'))
     codes[0] = helpers.call('at_run_time_f32', codes[0]!);
   const [a, b] = codes as [string, string];
@@ -59,19 +62,36 @@ export function floatOperation(
     case 'div': {
       const isModest =
         operands[1]!.kind === 'constant' && Math.abs(operands[1]!.value as number) <= 1 / SMALLEST_NORMAL;
-      return kernel.unsafeMath || isModest ? `(${a} / ${b})` : helpers.call('divide', a, b);
+      return kernel.unsafeMath || isModest
+        ? `(${a} / ${b})`
+        : helpers.call('divide', a, b, parameters.opaque(-0));
     }
     case 'eq':
     case 'ne':
-    case 'le': {
-      const isSelfTest = a === b && !kernel.finiteMath;
-      if (isSelfTest) return op === 'ne' ? helpers.call('is_nan', a) : `(!${helpers.call('is_nan', a)})`;
-      // WGSL's own != is false for a NaN.
-      return op === 'ne' ? `(!(${a} == ${b}))` : `(${a} ${op === 'eq' ? '==' : '<='} ${b})`;
-    }
     case 'lt':
-      return `(${a} < ${b})`;
+    case 'le':
+      return comparison(op, a, b, operands[0]!.kind === 'constant', shader);
     default:
       return `${functions[op] ?? op}(${codes.join(', ')})`;
   }
+}
+
+function comparison(
+  op: 'eq' | 'ne' | 'lt' | 'le',
+  a: string,
+  b: string,
+  isConstantFirst: boolean,
+  shader: Shader,
+): string {
+  let [left, right] = [a, b];
+  // A driver makes `a < b ? a : b` a minimum, which drops a NaN, unless it cannot see that the operands are the same.
+  // A constant is the cheaper one to disguise, and a literal zero already differs from the zero that a result would be.
+  if (!shader.kernel.finiteMath && a !== LITERAL_ZERO && b !== LITERAL_ZERO) {
+    const one = shader.parameters.opaque(1);
+    if (isConstantFirst) left = `(${a} * ${one})`;
+    else right = `(${b} * ${one})`;
+  }
+  // WGSL's own != is false for a NaN.
+  if (op === 'ne') return `(!(${left} == ${right}))`;
+  return `(${left} ${{ eq: '==', lt: '<', le: '<=' }[op]} ${right})`;
 }

@@ -13,6 +13,7 @@ interface Field {
 
 const namedBits = new Map([
   [0, 'zero'],
+  [0x8000_0000, 'minus_zero'],
   [0x3f80_0000, 'one'],
   [0xbf80_0000, 'minus_one'],
   [0x7f80_0000, 'infinity'],
