@@ -20,5 +20,5 @@ function accessesPrivateArray(statement: Statement): boolean {
 
 /** How many statements a loop with resolved pointers may become. A private array gains most: it moves into registers. */
 export function unrollingBudget(loop: Loop): number {
-  return loop.unroll || countStatements(loop.body, accessesPrivateArray) > 0 ? 1024 : 192;
+  return loop.unroll || countStatements(loop.body, accessesPrivateArray) > 0 ? 1024 : 512;
 }

@@ -86,12 +86,13 @@ class Writes {
     if (test.kind !== 'if' || test.accept[0]?.kind !== 'break' || test.reject.length > 0) return null;
     const goOn = apply('not', test.condition);
     if (!isOp(goOn, 'lt') && !isOp(goOn, 'le')) return null;
-    const [counter, bound] = goOn.operands as [Expr, Expr];
+    const [position, bound] = goOn.operands as [Expr, Expr];
+    const counter = withoutSignChange(position);
     if (counter.kind !== 'local' || !isInteger(counter.type) || sizeOf(counter.type) !== 4) return null;
     const step = this.stepOf(counter.local, rest);
     if (!step || !this.isFixed(bound)) return null;
     if (bound.kind === 'constant' && step.kind === 'constant' && step.value === 1) return 'constant';
-    const share = apply('div', convert('u32', apply('sub', bound, counter)), u32(ROUNDS));
+    const share = apply('div', convert('u32', apply('sub', bound, position)), u32(ROUNDS));
     return apply('and', goOn, compare('le', convert('u32', step), share));
   }
 

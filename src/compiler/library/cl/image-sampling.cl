@@ -29,10 +29,16 @@ int __image_layer(int s, int layers) { return clamp(s, 0, layers - 1); }
 int __image_layer(float s, int layers) { return __image_layer(__image_index(rint(s)), layers); }
 
 // The two texels that a linear filter blends along one axis, and the bits of the second one's weight.
-int3 __image_neighbours(float s, int size, uint sampler) {
+int3 __image_straddle(float s, int size, uint sampler) {
   float centred = __image_unnormalize(s, size, sampler) - 0.5, whole = floor(centred);
   int i = __image_index(whole);
-  return (int3)(__image_address(i, size, sampler), __image_address(i + 1, size, sampler), as_int(centred - whole));
+  return (int3)(i, i + 1, as_int(centred - whole));
+}
+int3 __image_neighbours(int3 pair, int size, uint sampler) {
+  return (int3)(__image_address(pair.s0, size, sampler), __image_address(pair.s1, size, sampler), pair.z);
+}
+int3 __image_neighbours(float s, int size, uint sampler) {
+  return __image_neighbours(__image_straddle(s, size, sampler), size, sampler);
 }
 
 float4 __image_blend(float4 first, float4 second, int3 neighbours) {
@@ -87,9 +93,11 @@ float4 __image_filter(read_only image1d_array_t image, float2 s, uint sampler) {
   return __image_filter_row(image, x, 0, __image_layer(s.y, __image_arraySize(image)), sampler);
 }
 float4 __image_filter(read_only image2d_t image, float2 s, uint sampler) {
-  int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
-  int3 y = __image_neighbours(s.y, get_image_height(image), sampler);
-  return __image_filter_plane(image, x, y, 0, sampler);
+  int width = get_image_width(image), height = get_image_height(image);
+  int3 x = __image_straddle(s.x, width, sampler), y = __image_straddle(s.y, height, sampler);
+  // Away from the edges no addressing mode has anything to do, which saves a third of the work.
+  if ((uint)x.s0 < width - 1 && (uint)y.s0 < height - 1) return __image_filter_plane(image, x, y, 0, CLK_ADDRESS_NONE);
+  return __image_filter_plane(image, __image_neighbours(x, width, sampler), __image_neighbours(y, height, sampler), 0, sampler);
 }
 float4 __image_filter(read_only image2d_array_t image, float4 s, uint sampler) {
   int3 x = __image_neighbours(s.x, get_image_width(image), sampler);
