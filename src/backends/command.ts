@@ -142,7 +142,20 @@ export type SvmCommand =
       readonly flags: number;
     };
 
+/**
+ * The commands of a command buffer, as one command with one event. Each starts when the one before it has ended.
+ * None is a barrier, a replay or a transfer other than `copySvm`.
+ */
+export interface Replay {
+  readonly kind: 'replay';
+  /** The same for all replays of one buffer, so that a back end may keep what it has prepared for them. */
+  readonly source: object;
+  /** All lists of one source are equally long. Only an updated command is a new object. */
+  readonly commands: readonly Command[];
+}
+
 export type Command =
+  | Replay
   | Launch
   | HostTransfer
   | BufferCopy

@@ -8,3 +8,10 @@ export function volumeOf(extent: Size3): number {
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
+
+export interface NDRange {
+  readonly dimensions: number;
+  readonly offset: Size3;
+  readonly global: Size3;
+  readonly local: Size3 | null;
+}

@@ -1,19 +1,13 @@
 /** Turns the arguments of a launch into valid work, which can then be submitted or recorded. */
 import type { KernelArgument } from '../backends/command';
 import { CLError } from '../common/error';
-import { type Size3, volumeOf } from '../common/size3';
+import { type NDRange, type Size3, volumeOf } from '../common/size3';
 import type { Kernel } from '../objects/kernel';
 import type { Queue } from '../objects/queue';
 import type { Work } from '../objects/work';
 import type { ErrorName } from '../spec/errors';
 import { requireSameContext } from '../validation/common';
-import {
-  type NDRange,
-  requireBuiltFor,
-  requireDimensions,
-  validateBindings,
-  validateRange,
-} from '../validation/launch';
+import { requireBuiltFor, requireDimensions, validateBindings, validateRange } from '../validation/launch';
 import { decodeArray, decodeSize, decodeUint, isNull } from './decode/values';
 
 const zeros: Size3 = [0, 0, 0];
@@ -58,6 +52,22 @@ export function decodeRange(
     offset: decodeSizes(offset, offsetList, count) ?? zeros,
     global: decodeSizes(global, globalList, count) ?? zeros,
     local: decodeSizes(local, localList, count) ?? requiredLocalSize(kernel, count),
+  };
+}
+
+/** A list that is NULL stays as it is in `range`. */
+export function decodeChangedRange(
+  range: NDRange,
+  offset: unknown,
+  global: unknown,
+  local: unknown,
+): NDRange {
+  const { dimensions } = range;
+  return {
+    dimensions,
+    offset: decodeSizes(offset, offsetList, dimensions) ?? range.offset,
+    global: decodeSizes(global, globalList, dimensions) ?? range.global,
+    local: decodeSizes(local, localList, dimensions) ?? range.local,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { BackendDevice, ImageFormat } from '../backends/backend';
 import type { DeviceInfo } from '../spec/device-queries';
 import type { ApiVersion } from '../spec/info-types';
+import { extendedDeviceInfo } from './extensions';
 import { CLObject } from './object';
 import type { Platform } from './platform';
 import { parseApiVersion } from './version';
@@ -22,7 +23,7 @@ export class Device extends CLObject<'device'> {
       parent ? [parent] : [],
       parent ? 'collected' : 'permanent',
     );
-    this.info = backend.info;
+    this.info = extendedDeviceInfo(backend.info);
     this.version = parseApiVersion(backend.info.DEVICE_VERSION);
   }
 

@@ -60,3 +60,5 @@ export type SamplerHandle = Handle<'sampler'>;
 export type ProgramHandle = Handle<'program'>;
 export type KernelHandle = Handle<'kernel'>;
 export type EventHandle = Handle<'event'>;
+export type CommandBufferHandle = Handle<'command buffer'>;
+export type MutableCommandHandle = Handle<'mutable command'>;

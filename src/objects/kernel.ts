@@ -54,6 +54,19 @@ export class Kernel extends CLObject<'kernel'> {
     return this.current;
   }
 
+  /** Lets `action` work on other bindings, which it cannot change, and then puts the kernel's own back. */
+  withBindings<Result>(bindings: Bindings, action: () => Result): Result {
+    const { current, taken } = this;
+    this.current = bindings;
+    this.taken = true;
+    try {
+      return action();
+    } finally {
+      this.current = current;
+      this.taken = taken;
+    }
+  }
+
   /** As in C, this does not retain the object. */
   setArgument(index: number, argument: KernelArgument, object: CLObject | null): void {
     const previous = this.current.arguments[index];

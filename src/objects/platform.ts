@@ -1,18 +1,22 @@
 import type { BackendPlatform } from '../backends/backend';
 import { startBackends } from '../backends/registry';
 import { CL } from '../spec/constants';
+import type { PlatformInfo } from '../spec/device-queries';
 import type { ApiVersion } from '../spec/info-types';
 import { Device } from './device';
+import { extendedPlatformInfo } from './extensions';
 import { CLObject } from './object';
 import { parseApiVersion } from './version';
 
 export class Platform extends CLObject<'platform'> {
   static readonly kind = { name: 'platform', label: 'CLPlatform', invalid: 'CL_INVALID_PLATFORM' } as const;
+  readonly info: PlatformInfo;
   readonly version: ApiVersion;
   readonly devices: readonly Device[];
 
   constructor(readonly backend: BackendPlatform) {
     super(Platform.kind, null, [], 'permanent');
+    this.info = extendedPlatformInfo(backend.info);
     this.version = parseApiVersion(backend.info.PLATFORM_VERSION);
     this.devices = backend.devices.map((device) => new Device(this, device, null));
   }

@@ -25,6 +25,7 @@ export interface Work {
 /** The views of the user's memory in a command. */
 export function hostViewsOf(command: Command | Submitter): Uint8Array[] {
   if (typeof command === 'function') return [];
+  if (command.kind === 'replay') return command.commands.flatMap(hostViewsOf);
   if (command.kind === 'copySvm')
     return [command.src, command.dst].filter((side) => side instanceof Uint8Array);
   return 'host' in command ? [command.host] : [];

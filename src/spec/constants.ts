@@ -1,4 +1,6 @@
-/** The enumerants of OpenCL 3.0, without their `CL_` prefix. Error codes are in `errors.ts`. */
+import { commandBufferConstants } from './command-buffers';
+
+/** The enumerants of OpenCL 3.0 and of command buffers, without their `CL_` prefix. Error codes are in `errors.ts`. */
 export const CL = {
   SUCCESS: 0,
 
@@ -495,4 +497,6 @@ export const CL = {
   VERSION_MINOR_BITS: 10,
   VERSION_PATCH_BITS: 12,
   NAME_VERSION_MAX_NAME_SIZE: 64,
+
+  ...commandBufferConstants,
 } as const;

@@ -1,6 +1,6 @@
 import type { BackendKernel } from '../backends/backend';
 import { CLError } from '../common/error';
-import { type Size3, volumeOf } from '../common/size3';
+import { type NDRange, type Size3, volumeOf } from '../common/size3';
 import type { Device } from '../objects/device';
 import { ImageObject } from '../objects/image';
 import type { Kernel } from '../objects/kernel';
@@ -9,13 +9,6 @@ import type { CLObject } from '../objects/object';
 import { requireImageUsable } from './image';
 import { argumentError, nameOfArgument } from './kernel-arguments';
 import { requireAlignedSubBuffer } from './memory';
-
-export interface NDRange {
-  readonly dimensions: number;
-  readonly offset: Size3;
-  readonly global: Size3;
-  readonly local: Size3 | null;
-}
 
 export function requireBuiltFor(kernel: Kernel, device: Device): BackendKernel {
   const backend = kernel.backends.get(device);

@@ -124,10 +124,15 @@ function untold(failure: Failure | null): Failure | null {
   return failure?.told === false ? failure : null;
 }
 
+function run(command: Command): void {
+  if (command.kind === 'launch') (command.kernel as HostKernel).run(command);
+  else if (command.kind === 'replay') command.commands.forEach(run);
+  else runTransfer(command);
+}
+
 function attempt(command: Command): Failure | null {
   try {
-    if (command.kind === 'launch') (command.kernel as HostKernel).run(command);
-    else runTransfer(command);
+    run(command);
     return null;
   } catch (error) {
     if (error instanceof CLError) return { error, told: false };

@@ -1,7 +1,7 @@
-/** Runs every command but a launch. */
+/** Runs every command but a launch or a replay. */
 import type { Size3 } from '../../common/size3';
 import type { BackendMemory } from '../backend';
-import type { Command, Launch, RectSide, SvmPointer } from '../command';
+import type { Command, Launch, RectSide, Replay, SvmPointer } from '../command';
 import { asRectCommand, type RectFill } from '../shared/images';
 import type { HostMemory, HostSvm } from './memory';
 import { Storage } from './storage';
@@ -11,7 +11,7 @@ interface Place {
   readonly offset: number;
 }
 
-export function runTransfer(command: Exclude<Command, Launch> | RectFill): void {
+export function runTransfer(command: Exclude<Command, Launch | Replay> | RectFill): void {
   switch (command.kind) {
     case 'readBuffer':
       copy(inHost(command.host), inMemory(command.buffer, command.offset), command.host.length);

@@ -17,6 +17,8 @@ export class NativeEvent implements BackendEvent {
   private driverStatus: number = CL.QUEUED;
   private error: CLError | null = null;
   private holds = 1;
+  /** Of the first command, if this event stands for several. */
+  private beginning: NativeEvent | null = null;
 
   /** @param earlierReads The undelivered reads that this command waits for, whose failure the driver cannot pass on. */
   constructor(
@@ -92,12 +94,19 @@ export class NativeEvent implements BackendEvent {
     this.release();
   }
 
+  /** Makes this event stand for all the commands from `first` to its own. */
+  startWith(first: NativeEvent): void {
+    first.hold();
+    this.beginning = first;
+  }
+
   times(): EventTimes {
+    const first = this.beginning ?? this;
     const ended = this.time(CL.PROFILING_COMMAND_END);
     return {
-      queued: this.time(CL.PROFILING_COMMAND_QUEUED),
-      submitted: this.time(CL.PROFILING_COMMAND_SUBMIT),
-      started: this.time(CL.PROFILING_COMMAND_START),
+      queued: first.time(CL.PROFILING_COMMAND_QUEUED),
+      submitted: first.time(CL.PROFILING_COMMAND_SUBMIT),
+      started: first.time(CL.PROFILING_COMMAND_START),
       ended,
       completed: this.queue.mayHaveChildKernels ? this.time(CL.PROFILING_COMMAND_COMPLETE) : ended,
     };
@@ -109,7 +118,9 @@ export class NativeEvent implements BackendEvent {
   }
 
   release(): void {
-    if (--this.holds === 0) this.queue.api.clReleaseEvent(this.handle);
+    if (--this.holds > 0) return;
+    this.queue.api.clReleaseEvent(this.handle);
+    this.beginning?.release();
   }
 
   private record(status: number): void {

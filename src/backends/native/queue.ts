@@ -13,6 +13,7 @@ import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
 import type { NativeKernel } from './kernel';
 import { restateForNvidia } from './nvidia-commands';
 import { restateForPocl, splitRectCopy } from './pocl-commands';
+import { submitInTurn } from './replay';
 import { Scratch } from './scratch';
 import { returnStaging, takeStaging } from './staging';
 import { svmAddressOf } from './svm';
@@ -129,6 +130,8 @@ export class NativeQueue implements BackendQueue {
   /** May return an event that was not asked for. A blocking command that returns none has ended. */
   private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
     if (waitFor.some((event) => event.hasFailed)) return this.skip();
+    if (command.kind === 'replay')
+      return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
     const transfer = transferOf(command, this.api, this.handle);
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);

@@ -14,6 +14,8 @@ const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
 
 /** Makes and frees GPU buffers, each as the span of its whole. */
 export class Allocator {
+  /** How often a scratch buffer has been lent. */
+  scratchLoans = 0;
   private lastId = 0;
   private liveBytes = 0;
   private hasRunOut = false;
@@ -51,6 +53,7 @@ export class Allocator {
   /** Lends a buffer of at least that size. Operations run in order, so the next borrower may have it at once. */
   withScratch<Result>(size: number, use: (scratch: Span) => Result): Result {
     const scratch = this.takeScratch(size);
+    this.scratchLoans++;
     try {
       return use(scratch);
     } finally {

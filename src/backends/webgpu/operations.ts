@@ -112,6 +112,11 @@ export class Operations {
     this.record(Op.Timestamp, serial, 0);
   }
 
+  /** For a command of several parts, whose start must not move when a later part compiles. */
+  keepStartTime(): void {
+    this.timedSerial = null;
+  }
+
   endTiming(serial: number): void {
     this.timedSerial = null;
     this.record(Op.Timestamp, serial, 1);

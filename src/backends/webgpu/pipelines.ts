@@ -14,6 +14,7 @@ export interface Pipeline {
 
 /** The pipelines of all kernels, by content: building the same source again compiles nothing. */
 export class Pipelines {
+  evictions = 0;
   private readonly byDigest = new Map<string, Pipeline>();
   private lastId = 0;
   private uses = 0;
@@ -45,6 +46,7 @@ export class Pipelines {
     const [digest, pipeline] = [...this.byDigest].reduce((a, b) => (b[1].lastUse < a[1].lastUse ? b : a));
     this.byDigest.delete(digest);
     pipeline.evicted = true;
+    this.evictions++;
     this.operations.destroyPipeline(pipeline.id);
   }
 }

@@ -5,6 +5,7 @@ import type { Gpu } from './gpu';
 import type { GpuKernel } from './launch/kernel';
 import { isRead, MemoryCommand } from './memory-commands';
 import type { CommandEncoder } from './operations';
+import { ReplayEncoder } from './replay';
 
 /** Every queue is in order on the GPU, which an out-of-order one is allowed to be. */
 export class GpuQueue implements BackendQueue {
@@ -63,6 +64,8 @@ export class GpuQueue implements BackendQueue {
 
   private encoderFor(command: Command, event: GpuEvent | null, blocking: boolean): CommandEncoder {
     if (command.kind === 'launch') return (command.kernel as GpuKernel).plan(command);
+    if (command.kind === 'replay')
+      return new ReplayEncoder(this.gpu, command, (step) => this.encoderFor(step, event, false));
     return new MemoryCommand(this.gpu, command, event, blocking);
   }
 

@@ -7,6 +7,8 @@ export class RingWriter {
   readonly bytes: Uint8Array;
   private readonly control: Int32Array;
   private head = 0;
+  /** While `recordsOf` runs, where each new record starts. */
+  private starts: number[] | null = null;
   /** Records may end before this without a look at the worker's position. */
   private knownFreeEnd = RING_WORDS;
 
@@ -23,7 +25,26 @@ export class RingWriter {
     const start = this.head;
     this.words[start] = op | (length << 8);
     this.head += length;
+    this.starts?.push(start);
     return start + 1;
+  }
+
+  /** Appends whole records, which fill a small part of the ring at most. */
+  appendRecords(records: Uint32Array): void {
+    if (this.head + records.length >= this.knownFreeEnd) this.makeRoom(records.length);
+    this.words.set(records, this.head);
+    this.head += records.length;
+  }
+
+  /** Lets a command write its records, and returns where each of them starts. */
+  recordsOf(command: { encode(): void }): number[] {
+    this.starts = [];
+    try {
+      command.encode();
+      return this.starts;
+    } finally {
+      this.starts = null;
+    }
   }
 
   /** Lets the worker see the records so far. */

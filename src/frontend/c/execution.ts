@@ -8,7 +8,7 @@ import { creating, enqueuing, querying, status } from './conventions';
 import { counted, type ListOut, type Numbers, plainList, requireListOut } from './pointers';
 
 /** As in C, a list may be longer than `work_dim`. */
-function sizesOf(list: Nullable<Numbers>, dimensions: number): Nullable<readonly Size[]> {
+export function sizesOf(list: Nullable<Numbers>, dimensions: number): Nullable<readonly Size[]> {
   const plain = plainList<Nullable<readonly Size[]>>(list);
   return Array.isArray(plain) && typeof dimensions === 'number' && plain.length > dimensions
     ? plain.slice(0, dimensions)

@@ -3,6 +3,7 @@ import type { PlatformHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import * as core from '../entry-points';
+import { commandBufferFunctions } from './command-buffer';
 import { cFunctions, orNull } from './conventions';
 import { executionFunctions } from './execution';
 import { kernelFunctions } from './kernel';
@@ -12,6 +13,7 @@ import { memoryCommandFunctions } from './memory-commands';
 import { numbers } from './numbers';
 import { platformFunctions } from './platform';
 import { programFunctions } from './program';
+import { recordingFunctions } from './recording';
 import type * as types from './types';
 
 type Constants = { readonly [Name in keyof typeof CL as `CL_${Name}`]: (typeof CL)[Name] };
@@ -21,7 +23,7 @@ const constants = Object.fromEntries(
 ) as Constants;
 
 /** The functions of extensions, which can also be looked up by name. */
-const extensionFunctions = cFunctions({});
+const extensionFunctions = cFunctions({ ...commandBufferFunctions, ...recordingFunctions });
 
 function extensionFunction(name: string): ((...args: never[]) => unknown) | null {
   return Object.hasOwn(extensionFunctions, name)
@@ -48,6 +50,7 @@ const coreFunctions = cFunctions({
 const c = { ...constants, ...numbers, ...errorCodes, ...coreFunctions, ...extensionFunctions, getLastError };
 
 declare namespace c {
+  export type cl_command_buffer_khr = types.cl_command_buffer_khr;
   export type cl_command_queue = types.cl_command_queue;
   export type cl_context = types.cl_context;
   export type cl_device_id = types.cl_device_id;
@@ -56,6 +59,10 @@ declare namespace c {
   export type cl_image_format = types.cl_image_format;
   export type cl_kernel = types.cl_kernel;
   export type cl_mem = types.cl_mem;
+  export type cl_mutable_command_khr = types.cl_mutable_command_khr;
+  export type cl_mutable_dispatch_arg_khr = types.cl_mutable_dispatch_arg_khr;
+  export type cl_mutable_dispatch_config_khr = types.cl_mutable_dispatch_config_khr;
+  export type cl_mutable_dispatch_exec_info_khr = types.cl_mutable_dispatch_exec_info_khr;
   export type cl_platform_id = types.cl_platform_id;
   export type cl_program = types.cl_program;
   export type cl_sampler = types.cl_sampler;

@@ -1,21 +1,28 @@
 import { CLError } from '../../common/error';
 import { decodeInfo } from '../../common/info-codec';
 import { type DeviceHandle, type Handle, type KernelHandle, objectOfHandle } from '../../objects/handle';
+import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
+import { decodeHandle } from '../decode/handles';
 import { decodeSize, type HostData, isNull, type Nullable, type Size } from '../decode/values';
 import * as core from '../entry-points';
-import { setKernelArgRaw } from '../kernel-arguments/raw';
+import { setRawArgument } from '../kernel-arguments/raw';
 import { creating, creatingMany, querying, status } from './conventions';
 import { type QueryTail, storeInfo } from './info';
 import { firstItems, type Numbers, POINTER_SIZE, sized } from './pointers';
 
-type ArgumentValue = Nullable<HostData | Handle | readonly Nullable<Handle>[]>;
+export type ArgumentValue = Nullable<HostData | Handle | readonly Nullable<Handle>[]>;
+export type ExecInfoValue = Nullable<readonly HostData[] | HostData>;
 
 /** `[buffer]` stands for C's `&buffer`. */
-function setKernelArg(kernel: KernelHandle, index: number, size: Size, value: ArgumentValue): void {
+export function pointeeOf(value: ArgumentValue): unknown {
   const holdsHandle =
     Array.isArray(value) && value.length > 0 && (isNull(value[0]) || objectOfHandle(value[0]));
-  setKernelArgRaw(kernel, index, size, (holdsHandle ? value[0] : value) ?? null);
+  return (holdsHandle ? value[0] : value) ?? null;
+}
+
+function setKernelArg(kernel: KernelHandle, index: number, size: Size, value: ArgumentValue): void {
+  setRawArgument(decodeHandle(kernel, Kernel, 'kernel'), index, size, pointeeOf(value));
 }
 
 function wholeItems(size: Size, name: string): number {
@@ -24,28 +31,23 @@ function wholeItems(size: Size, name: string): number {
   throw new CLError('CL_INVALID_VALUE', `${name} is ${bytes}, which is not a multiple of ${POINTER_SIZE}`);
 }
 
-function setKernelExecInfo(
-  kernel: KernelHandle,
-  param: number,
-  size: Size,
-  value: Nullable<readonly HostData[] | HostData>,
-): void {
-  if (param === CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
-    const bytes = sized(size, value, 'param_value');
-    if (bytes.length !== 4)
-      throw new CLError(
-        'CL_INVALID_VALUE',
-        `param_value_size is ${bytes.length}, but a cl_bool takes 4 bytes`,
-      );
-    core.setKernelExecInfo(kernel, param, decodeInfo('bool', bytes));
-  } else if (param === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
-    const count = wholeItems(size, 'param_value_size');
-    core.setKernelExecInfo(
-      kernel,
-      param,
-      firstItems(count, (value ?? []) as readonly HostData[], 'param_value'),
+/** An unknown `param` is left for the entry point to refuse. */
+export function execInfoOf(param: number, size: Size, value: ExecInfoValue): HostData[] | boolean | null {
+  if (param === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
+    return firstItems(
+      wholeItems(size, 'param_value_size'),
+      (value ?? []) as readonly HostData[],
+      'param_value',
     );
-  } else core.setKernelExecInfo(kernel, param, null);
+  }
+  if (param !== CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) return null;
+  const bytes = sized(size, value, 'param_value');
+  if (bytes.length === 4) return decodeInfo('bool', bytes);
+  throw new CLError('CL_INVALID_VALUE', `param_value_size is ${bytes.length}, but a cl_bool takes 4 bytes`);
+}
+
+function setKernelExecInfo(kernel: KernelHandle, param: number, size: Size, value: ExecInfoValue): void {
+  core.setKernelExecInfo(kernel, param, execInfoOf(param, size, value));
 }
 
 function getKernelSubGroupInfo(

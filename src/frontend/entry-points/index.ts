@@ -9,6 +9,7 @@
 
 export * from './buffer-commands';
 export * from './build';
+export * from './command-buffer';
 export * from './context';
 export * from './event';
 export * from './gl-sharing';
@@ -21,5 +22,6 @@ export * from './memory';
 export * from './platform';
 export * from './program';
 export * from './queue';
+export * from './recording';
 export * from './sampler';
 export * from './svm';

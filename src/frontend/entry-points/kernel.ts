@@ -5,8 +5,6 @@ import { argumentInfo, kernelInfo, subGroupInfo, workGroupInfo } from '../../obj
 import { type Info, queryInfo } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
 import { Program } from '../../objects/program';
-import { CL } from '../../spec/constants';
-import { requireSupport } from '../../validation/common';
 import {
   isDefinedAlike,
   requireKernelDevice,
@@ -15,13 +13,9 @@ import {
   requireParameter,
   validateSubGroupQuery,
 } from '../../validation/kernel';
-import { nameOfArgument } from '../../validation/kernel-arguments';
-import { requireSvmPointer } from '../../validation/svm';
 import { decodeHandle, releaseHandle } from '../decode/handles';
 import {
   type Bool,
-  decodeBool,
-  decodeHostData,
   decodeList,
   decodeSize,
   decodeString,
@@ -31,7 +25,8 @@ import {
   type Nullable,
   type Size,
 } from '../decode/values';
-import { bindArgument, decodeArgumentIndex } from '../kernel-arguments/bind';
+import { decodeArgumentIndex } from '../kernel-arguments/bind';
+import { setExecInfo, setSvmArgument } from '../kernel-arguments/svm';
 import { type KernelArgumentValue, setTypedArgument } from '../kernel-arguments/typed';
 
 export function createKernel(program: ProgramHandle, name: string): KernelHandle {
@@ -81,22 +76,7 @@ export function setKernelArg(
 }
 
 export function setKernelArgSVMPointer(kernel: KernelHandle, index: number, svm: HostData | null): void {
-  const target = decodeHandle(kernel, Kernel, 'kernel');
-  requireSupport(target.context, 'SVM', supportsSvm);
-  const at = decodeArgumentIndex(target, index);
-  if (svm === null) {
-    bindArgument(target, at, { kind: 'memory', memory: null }, null);
-    return;
-  }
-  const name = nameOfArgument(target, at);
-  const status = 'CL_INVALID_ARG_VALUE';
-  const { allocation, pointer } = requireSvmPointer(
-    target.context,
-    decodeHostData(svm, name, status),
-    name,
-    status,
-  );
-  bindArgument(target, at, { kind: 'svm', pointer }, allocation);
+  setSvmArgument(decodeHandle(kernel, Kernel, 'kernel'), index, svm);
 }
 
 export function setKernelExecInfo(
@@ -104,31 +84,7 @@ export function setKernelExecInfo(
   param: number,
   value: Nullable<readonly HostData[]> | Bool,
 ): void {
-  const target = decodeHandle(kernel, Kernel, 'kernel');
-  const { context } = target;
-  const name = decodeUint(param, 'param');
-  if (name !== CL.KERNEL_EXEC_INFO_SVM_PTRS && name !== CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
-    throw new CLError('CL_INVALID_VALUE', `param 0x${name.toString(16)} is not a setting of this function`);
-  }
-  requireSupport(context, 'SVM', supportsSvm);
-  if (name === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
-    const found = decodeList(value, 'value', (item, at) =>
-      requireSvmPointer(context, decodeHostData(item, at), at),
-    );
-    target.setIndirectSvm(
-      found.map(({ pointer }) => pointer),
-      found.map(({ allocation }) => allocation),
-    );
-  } else if (decodeBool(value, 'value')) {
-    throw new CLError(
-      'CL_INVALID_OPERATION',
-      'fine-grained system SVM is unsupported: JavaScript memory can move',
-    );
-  }
-}
-
-function supportsSvm(device: Device): boolean {
-  return device.info.DEVICE_SVM_CAPABILITIES !== 0;
+  setExecInfo(decodeHandle(kernel, Kernel, 'kernel'), param, value);
 }
 
 export function getKernelInfo(kernel: KernelHandle, param: number): Info<typeof kernelInfo> {

@@ -1,8 +1,8 @@
 import { CLError } from '../../common/error';
+import type { NDRange } from '../../common/size3';
 import type { KernelHandle, QueueHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
-import type { NDRange } from '../../validation/launch';
 import {
   decodeHandle,
   decodeHostQueue,

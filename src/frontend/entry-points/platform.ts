@@ -1,5 +1,6 @@
 import { CLError } from '../../common/error';
 import { Device } from '../../objects/device';
+import { vendorInfoOf } from '../../objects/extensions';
 import type { DeviceHandle, PlatformHandle } from '../../objects/handle';
 import { deviceInfo, platformInfo } from '../../objects/info/platform';
 import { type Info, queryInfo } from '../../objects/info/table';
@@ -23,7 +24,7 @@ export function getPlatformIDs(): PlatformHandle[] {
 export function getPlatformInfo(platform: PlatformHandle, param: number): Info<typeof platformInfo> {
   const subject = decodeHandle(platform, Platform, 'platform');
   return queryInfo(platformInfo, subject, decodeUint(param, 'param'), subject.version, (vendorParam) =>
-    subject.backend.vendorInfo?.(vendorParam),
+    vendorInfoOf(subject.backend, vendorParam),
   );
 }
 
@@ -38,7 +39,7 @@ export function getDeviceIDs(platform: PlatformHandle, type?: Flags): DeviceHand
 export function getDeviceInfo(device: DeviceHandle, param: number): Info<typeof deviceInfo> {
   const subject = decodeHandle(device, Device, 'device');
   return queryInfo(deviceInfo, subject, decodeUint(param, 'param'), subject.version, (vendorParam) =>
-    subject.backend.vendorInfo?.(vendorParam),
+    vendorInfoOf(subject.backend, vendorParam),
   );
 }
 

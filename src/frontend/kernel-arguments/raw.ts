@@ -1,29 +1,22 @@
-import { type Handle, type KernelHandle, objectOfHandle } from '../../objects/handle';
-import { Kernel } from '../../objects/kernel';
+import { objectOfHandle } from '../../objects/handle';
+import type { Kernel } from '../../objects/kernel';
 import { argumentError, HANDLE_SIZE } from '../../validation/kernel-arguments';
-import { decodeHandle } from '../decode/handles';
-import { decodeHostData, decodeSize, type HostData, isNull, type Size } from '../decode/values';
+import { decodeHostData, decodeSize, isNull } from '../decode/values';
 import { bindArgument, bindHandle, decodeArgumentIndex } from './bind';
 
 /** `clSetKernelArg` as C has it: a size and what the pointer points to. Null is local memory or a null buffer. */
-export function setKernelArgRaw(
-  kernel: KernelHandle,
-  index: number,
-  size: Size,
-  value: HostData | Handle | null,
-): void {
-  const target = decodeHandle(kernel, Kernel, 'kernel');
-  const at = decodeArgumentIndex(target, index);
+export function setRawArgument(kernel: Kernel, index: unknown, size: unknown, value: unknown): void {
+  const at = decodeArgumentIndex(kernel, index);
   const length = decodeSize(size, 'size', 'CL_INVALID_ARG_SIZE');
-  const { kind } = target.signature.parameters[at]!;
-  if (objectOfHandle(value)) setHandle(target, at, length, value);
+  const { kind } = kernel.signature.parameters[at]!;
+  if (objectOfHandle(value)) setHandle(kernel, at, length, value);
   else if (!isNull(value))
-    setBytes(target, at, length, decodeHostData(value, 'value', 'CL_INVALID_ARG_VALUE'));
+    setBytes(kernel, at, length, decodeHostData(value, 'value', 'CL_INVALID_ARG_VALUE'));
   else if (kind === 'local' || kind === 'unknown')
-    bindArgument(target, at, { kind: 'local', size: length }, null);
+    bindArgument(kernel, at, { kind: 'local', size: length }, null);
   else if (kind === 'value')
-    throw argumentError(target, at, 'CL_INVALID_ARG_VALUE', 'takes a value, but is given null');
-  else setHandle(target, at, length, null);
+    throw argumentError(kernel, at, 'CL_INVALID_ARG_VALUE', 'takes a value, but is given null');
+  else setHandle(kernel, at, length, null);
 }
 
 function setHandle(kernel: Kernel, index: number, size: number, value: unknown): void {

@@ -39,7 +39,7 @@ const irregularMessages: Partial<Record<ErrorName, string>> = {
 
 function messageOf(codeName: string): string {
   if (!(codeName in errorCodes)) return 'Unknown error';
-  const words = codeName.slice('CL_'.length).replaceAll('_', ' ');
+  const words = codeName.replace(/^CL_|_KHR$/g, '').replaceAll('_', ' ');
   return irregularMessages[codeName as ErrorName] ?? words[0] + words.slice(1).toLowerCase();
 }
 

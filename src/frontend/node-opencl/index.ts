@@ -29,11 +29,13 @@ function createKernelsInProgram(program: types.ProgramHandle): types.KernelHandl
   return kernels;
 }
 
+/** Their results follow a flag, in a way that their own types tell. */
+type OwnTypes = Pick<typeof entryPoints, 'commandNDRangeKernelKHR'>;
 type Plain = Omit<
   typeof entryPoints,
-  keyof typeof callbacks | keyof typeof mappings | keyof typeof vendorQueries
+  keyof typeof callbacks | keyof typeof mappings | keyof typeof vendorQueries | keyof OwnTypes
 >;
-type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings;
+type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings & OwnTypes;
 
 const cl = {
   ...bindingConstants,
@@ -49,12 +51,15 @@ const cl = {
 };
 
 declare namespace cl {
+  export type CommandBufferHandle = types.CommandBufferHandle;
   export type ContextHandle = types.ContextHandle;
   export type DeviceHandle = types.DeviceHandle;
   export type EventHandle = types.EventHandle;
   export type HostData = types.HostData;
   export type KernelHandle = types.KernelHandle;
   export type MemoryHandle = types.MemoryHandle;
+  export type MutableCommandHandle = types.MutableCommandHandle;
+  export type MutableDispatchConfig = types.MutableDispatchConfig;
   export type OpenCLError = types.OpenCLError;
   export type PlatformHandle = types.PlatformHandle;
   export type ProgramHandle = types.ProgramHandle;

@@ -1,14 +1,17 @@
 /** The types that users of a drop-in API may want to name. */
 export type {
+  CommandBufferHandle,
   ContextHandle,
   DeviceHandle,
   EventHandle,
   KernelHandle,
   MemoryHandle,
+  MutableCommandHandle,
   PlatformHandle,
   ProgramHandle,
   QueueHandle,
   SamplerHandle,
 } from '../../objects/handle';
 export type { HostData } from '../decode/values';
+export type { MutableDispatchConfig } from '../entry-points';
 export type { OpenCLError } from './errors';

@@ -3,6 +3,7 @@ import type { QueryRow, QueryValues } from '../../spec/info-types';
 import type { Context } from '../context';
 import type { Device } from '../device';
 import type { Platform } from '../platform';
+import { commandBufferDeviceInfo } from './command-buffer';
 import type { InfoTable } from './table';
 
 type RowsOf<Queries extends Record<string, QueryRow>, Subject> = {
@@ -23,10 +24,11 @@ function backendRows<Queries extends Record<string, QueryRow>, Subject>(
   return Object.fromEntries(rows);
 }
 
-export const platformInfo = backendRows(platformQueries, (platform: Platform) => platform.backend.info);
+export const platformInfo = backendRows(platformQueries, (platform: Platform) => platform.info);
 
 export const deviceInfo = {
   ...backendRows(deviceQueries, (device: Device) => device.info),
+  ...commandBufferDeviceInfo,
   DEVICE_PLATFORM: { type: 'handle', since: '1.0', read: (device) => device.platform },
   DEVICE_PARENT_DEVICE: { type: 'handle', since: '1.2', read: (device) => device.parent },
   DEVICE_REFERENCE_COUNT: { type: 'uint', since: '1.2', read: (device) => device.referenceCount },

@@ -1,0 +1,58 @@
+/**
+ * A command of a command buffer is planned and encoded once, and later replays copy its records into the ring. The
+ * worker is told once, when the whole replay is there. A command that borrows a scratch buffer, to print or to pack its
+ * arguments, is encoded each time.
+ */
+import type { Command, Replay } from '../command';
+import type { Gpu } from './gpu';
+import type { CommandEncoder } from './operations';
+import { StoredRecords } from './stored-records';
+
+const storedBySource = new WeakMap<object, StoredRecords>();
+
+export class ReplayEncoder implements CommandEncoder {
+  private readonly commands: readonly Command[];
+  private readonly stored: StoredRecords;
+  /** By position, for the commands that are not stored. */
+  private readonly encoders = new Map<number, CommandEncoder>();
+  private readonly evictionsBeforePlanning: number;
+
+  /** Plans all that is new, so that a command that cannot run is refused before any other has started. */
+  constructor(
+    private readonly gpu: Gpu,
+    { source, commands }: Replay,
+    private readonly plan: (command: Command) => CommandEncoder,
+  ) {
+    if (!storedBySource.has(source)) storedBySource.set(source, new StoredRecords(gpu.operations.ring));
+    this.stored = storedBySource.get(source)!;
+    this.commands = commands;
+    this.evictionsBeforePlanning = gpu.pipelines.evictions;
+    this.stored.dropIfOlderThan(this.evictionsBeforePlanning);
+    for (let position = 0; position < commands.length; position++) {
+      const command = commands[position]!;
+      if (!this.stored.has(position, command)) this.encoders.set(position, plan(command));
+    }
+  }
+
+  encode(): void {
+    const { commands, stored, gpu } = this;
+    gpu.operations.keepStartTime();
+    for (let position = 0; position < commands.length; position++) {
+      stored.dropIfOlderThan(gpu.pipelines.evictions);
+      position = stored.repeat(commands, position);
+      if (position < commands.length) this.encodeAndStore(position, commands[position]!);
+    }
+  }
+
+  conclude(serial: number): void {
+    for (const encoder of this.encoders.values()) encoder.conclude(serial);
+  }
+
+  private encodeAndStore(position: number, command: Command): void {
+    const { allocator, operations, pipelines } = this.gpu;
+    if (pipelines.evictions !== this.evictionsBeforePlanning) this.encoders.set(position, this.plan(command));
+    const { scratchLoans } = allocator;
+    const starts = operations.ring.recordsOf(this.encoders.get(position)!);
+    if (allocator.scratchLoans === scratchLoans) this.stored.store(position, command, starts);
+  }
+}

@@ -1,0 +1,100 @@
+import type { Command } from '../command';
+import { Op, RING_WORDS } from './protocol';
+import type { RingWriter } from './ring';
+
+/** The most words that go into the ring as one block. A command with more is not stored. */
+const MAX_BLOCK_WORDS = RING_WORDS / 16;
+
+/** These only name buffers and pipelines, so doing them again does the command again. */
+const repeatable = new Set<number>([Op.Dispatch, Op.Copy, Op.Clear]);
+
+interface Place {
+  readonly start: number;
+  readonly room: number;
+  readonly length: number;
+}
+
+/** The ring records that the commands of one command buffer came to. Those of neighbours mostly lie side by side. */
+export class StoredRecords {
+  private words = new Uint32Array(256);
+  private used = 0;
+  /** By position in the buffer: the command whose records are stored, and where they are. */
+  private commands: (Command | undefined)[] = [];
+  private places: Place[] = [];
+  /** The pipelines' count of evictions when the records were stored. */
+  private evictions = 0;
+
+  constructor(private readonly ring: RingWriter) {}
+
+  has(position: number, command: Command): boolean {
+    return this.commands[position] === command;
+  }
+
+  /** Any record may name the pipeline that has gone. */
+  dropIfOlderThan(evictions: number): void {
+    if (evictions === this.evictions) return;
+    this.evictions = evictions;
+    this.commands = [];
+    this.places = [];
+    this.used = 0;
+  }
+
+  /** @param starts Where in the ring the command's records are, which it has just written. */
+  store(position: number, command: Command, starts: readonly number[]): void {
+    const source = this.ring.words;
+    const lengthAt = (start: number) => source[start]! >>> 8;
+    // The ring may have come round on so many records.
+    if (starts.length > MAX_BLOCK_WORDS / 64) return;
+    if (!starts.every((start) => repeatable.has(source[start]! & 0xff))) return;
+    const length = starts.reduce((sum, start) => sum + lengthAt(start), 0);
+    if (length > MAX_BLOCK_WORDS) return;
+
+    let to = this.placeFor(position, length).start;
+    for (const start of starts) {
+      for (let from = start, end = start + lengthAt(start); from < end; from++)
+        this.words[to++] = source[from]!;
+    }
+    this.commands[position] = command;
+  }
+
+  /** Appends the stored commands from `first` on to the ring, and returns the position of the first that is not stored. */
+  repeat(commands: readonly Command[], first: number): number {
+    let start = 0;
+    let end = 0;
+    let position = first;
+    for (; position < commands.length && this.has(position, commands[position]!); position++) {
+      const place = this.places[position]!;
+      if (place.start !== end || end - start + place.length > MAX_BLOCK_WORDS) {
+        this.append(start, end);
+        start = place.start;
+      }
+      end = place.start + place.length;
+    }
+    this.append(start, end);
+    return position;
+  }
+
+  private append(start: number, end: number): void {
+    if (end > start) this.ring.appendRecords(this.words.subarray(start, end));
+  }
+
+  /** An updated command takes the place of the old one, if it fits. */
+  private placeFor(position: number, length: number): Place {
+    const old = this.places[position];
+    const place =
+      old && old.room >= length ? { ...old, length } : { start: this.claim(length), room: length, length };
+    this.places[position] = place;
+    return place;
+  }
+
+  private claim(length: number): number {
+    const start = this.used;
+    this.used += length;
+    if (this.used > this.words.length) {
+      const grown = new Uint32Array(2 * this.used);
+      grown.set(this.words);
+      this.words = grown;
+    }
+    return start;
+  }
+}

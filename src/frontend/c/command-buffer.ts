@@ -1,0 +1,114 @@
+/** cl_khr_command_buffer and cl_khr_command_buffer_mutable_dispatch, without the calls that record. */
+import { CLError } from '../../common/error';
+import type { CommandBufferHandle, MutableCommandHandle, QueueHandle } from '../../objects/handle';
+import { CL } from '../../spec/constants';
+import type { WaitList } from '../decode/handles';
+import { type Bool, decodeUint, type Nullable, type Size } from '../decode/values';
+import * as core from '../entry-points';
+import { setRawArgument } from '../kernel-arguments/raw';
+import { setExecInfo, setSvmArgument } from '../kernel-arguments/svm';
+import { decodeCommandBuffer } from '../recording/record';
+import { changesFor, type LaunchChanges, updateLaunches } from '../recording/update';
+import { creating, enqueuing, querying, status } from './conventions';
+import { sizesOf } from './execution';
+import { type ArgumentValue, type ExecInfoValue, execInfoOf, pointeeOf } from './kernel';
+import { counted, type Numbers, plainList } from './pointers';
+
+export interface cl_mutable_dispatch_arg_khr {
+  readonly arg_index: number;
+  /** Ignored for an SVM pointer. */
+  readonly arg_size?: Size;
+  readonly arg_value?: ArgumentValue;
+}
+
+export interface cl_mutable_dispatch_exec_info_khr {
+  readonly param_name: number;
+  readonly param_value_size: Size;
+  readonly param_value: ExecInfoValue;
+}
+
+/** A missing field is 0, as in a zeroed struct. */
+export interface cl_mutable_dispatch_config_khr {
+  readonly command: MutableCommandHandle;
+  readonly num_args?: number;
+  readonly num_svm_args?: number;
+  readonly num_exec_infos?: number;
+  readonly work_dim?: number;
+  readonly arg_list?: Nullable<readonly cl_mutable_dispatch_arg_khr[]>;
+  readonly arg_svm_list?: Nullable<readonly cl_mutable_dispatch_arg_khr[]>;
+  readonly exec_info_list?: Nullable<readonly cl_mutable_dispatch_exec_info_khr[]>;
+  readonly global_work_offset?: Nullable<Numbers>;
+  readonly global_work_size?: Nullable<Numbers>;
+  readonly local_work_size?: Nullable<Numbers>;
+}
+
+function updateMutableCommands(
+  commandBuffer: CommandBufferHandle,
+  numConfigs: Size,
+  configTypes: Nullable<Numbers>,
+  configs: Nullable<readonly cl_mutable_dispatch_config_khr[]>,
+): void {
+  decodeCommandBuffer(commandBuffer);
+  for (const [at, type] of counted<Size>(numConfigs, configTypes, 'config_types').entries()) {
+    if (decodeUint(type, `config_types[${at}]`) === CL.STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR) continue;
+    throw new CLError('CL_INVALID_VALUE', `config_types[${at}] is ${type}, which is not a type of update`);
+  }
+  updateLaunches(commandBuffer, counted(numConfigs, configs, 'configs'), changesOf);
+}
+
+function changesOf(config: cl_mutable_dispatch_config_khr): LaunchChanges {
+  const { command } = config;
+  const dimensions = core.getMutableCommandInfoKHR(command, CL.MUTABLE_DISPATCH_DIMENSIONS_KHR)
+    .value as number;
+  const args = counted(config.num_args ?? 0, config.arg_list, 'arg_list');
+  const svmArgs = counted(config.num_svm_args ?? 0, config.arg_svm_list, 'arg_svm_list');
+  const execInfo = counted(config.num_exec_infos ?? 0, config.exec_info_list, 'exec_info_list');
+  return {
+    command,
+    arguments: [
+      ...changesFor(args, 'arg_list', (kernel, arg) =>
+        setRawArgument(kernel, arg.arg_index, arg.arg_size ?? 0, pointeeOf(arg.arg_value)),
+      ),
+      ...changesFor(svmArgs, 'arg_svm_list', (kernel, arg) =>
+        setSvmArgument(kernel, arg.arg_index, arg.arg_value ?? null),
+      ),
+    ],
+    execInfo: changesFor(
+      execInfo,
+      'exec_info_list',
+      (kernel, { param_name, param_value_size, param_value }) =>
+        setExecInfo(kernel, param_name, execInfoOf(param_name, param_value_size, param_value)),
+    ),
+    workDim: config.work_dim,
+    offset: sizesOf(config.global_work_offset, dimensions),
+    global: sizesOf(config.global_work_size, dimensions),
+    local: sizesOf(config.local_work_size, dimensions),
+  };
+}
+
+type Queues = Nullable<readonly QueueHandle[]>;
+
+export const commandBufferFunctions = {
+  clCreateCommandBufferKHR: creating((numQueues: Size, queues: Queues, properties: Nullable<Numbers>) =>
+    core.createCommandBufferKHR(
+      counted(numQueues, queues, 'queues'),
+      plainList<Nullable<readonly Size[]>>(properties),
+    ),
+  ),
+  clRetainCommandBufferKHR: status(core.retainCommandBufferKHR),
+  clReleaseCommandBufferKHR: status(core.releaseCommandBufferKHR),
+  clFinalizeCommandBufferKHR: status(core.finalizeCommandBufferKHR),
+  clEnqueueCommandBufferKHR: enqueuing(
+    (
+      numQueues: Size,
+      queues: Queues,
+      commandBuffer: CommandBufferHandle,
+      waitList: WaitList,
+      wantEvent: Bool,
+    ) =>
+      core.enqueueCommandBufferKHR(counted(numQueues, queues, 'queues'), commandBuffer, waitList, wantEvent),
+  ),
+  clUpdateMutableCommandsKHR: status(updateMutableCommands),
+  clGetCommandBufferInfoKHR: querying(core.getCommandBufferInfoKHR),
+  clGetMutableCommandInfoKHR: querying(core.getMutableCommandInfoKHR),
+};

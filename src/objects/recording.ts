@@ -1,0 +1,83 @@
+import type { Command, Replay } from '../backends/command';
+import { CL } from '../spec/constants';
+import type { Resource } from './lifetime';
+import type { CLObject } from './object';
+import { hostViewsOf, type Work } from './work';
+
+/** One recorded command. */
+export interface Step {
+  /** Null for a launch that still lacks an argument. */
+  readonly command: Command | null;
+  readonly uses: readonly CLObject[];
+}
+
+/** Every command follows the one before it, so a barrier has nothing left to do. */
+export const idleStep: Step = { command: { kind: 'marker' }, uses: [] };
+
+/** The commands of a command buffer, in the order in which they run. It keeps their objects alive. */
+export class Recording implements Resource {
+  /** The user's memory that the commands copy from or to. */
+  readonly hostViews: Uint8Array[] = [];
+  private readonly steps: Step[] = [];
+  private incompleteSteps = 0;
+  private replay: Work | null = null;
+
+  get isComplete(): boolean {
+    return this.incompleteSteps === 0;
+  }
+
+  /** Returns the step's position. */
+  append(step: Step): number {
+    this.hold(step);
+    if (step.command) this.hostViews.push(...hostViewsOf(step.command));
+    return this.steps.push(step) - 1;
+  }
+
+  /** Returns the earlier step, whose objects stay held until the caller lets go of it. */
+  replace(position: number, step: Step): Step {
+    const earlier = this.steps[position]!;
+    this.hold(step);
+    this.steps[position] = step;
+    this.replay = null;
+    return earlier;
+  }
+
+  letGo(step: Step): void {
+    if (!step.command) this.incompleteSteps--;
+    for (const object of step.uses) object.drop();
+  }
+
+  /** All the commands as they are now, which later updates do not change. Only once it is complete. */
+  asWork(): Work {
+    this.replay ??= new ReplayWork(this, this.steps.slice());
+    return this.replay;
+  }
+
+  release(): void {
+    for (const step of this.steps.splice(0)) this.letGo(step);
+    this.hostViews.length = 0;
+    this.replay = null;
+  }
+
+  private hold(step: Step): void {
+    if (!step.command) this.incompleteSteps++;
+    for (const object of step.uses) object.hold();
+  }
+}
+
+class ReplayWork implements Work {
+  readonly type = CL.COMMAND_COMMAND_BUFFER_KHR;
+  readonly command: Replay;
+
+  constructor(
+    source: Recording,
+    private readonly steps: readonly Step[],
+  ) {
+    this.command = { kind: 'replay', source, commands: steps.map((step) => step.command!) };
+  }
+
+  /** Only a replay that waits for a user event needs the list. */
+  get uses(): CLObject[] {
+    return this.steps.flatMap((step) => step.uses);
+  }
+}
