@@ -74,7 +74,8 @@ export function compileTimes() {
   const growth = (key) => sizes.map((runs) => summarise(runs.map((run) => run[key])));
 
   const { path, plan } = kernelNamed('vector add');
-  const job = new KernelJob(openBoth().webgpu, path);
+  const { webgpu } = openBoth();
+  const job = new KernelJob(webgpu, path);
   plan(job, 64);
   job.run(1000);
   const queued = sideBySide(
@@ -82,12 +83,13 @@ export function compileTimes() {
     3,
   );
   job.release();
-  return [
+  const rows = [
     row('New source to first result on `webgpu`, caches cold', '`native`', 'ms', 1, firstResults),
     row('Translating a source of 1,000 functions', '100 functions', 'ms', 12, growth('time')),
     row('Memory for that', '100 functions', 'MiB', 12, growth('mebibytes')),
     row('50,000 queued launches on `webgpu`', '5,000', 'ms', 12, queued),
   ];
+  return { device: webgpu.name, rows };
 }
 
 if (process.argv[1] === thisFile) console.log(JSON.stringify(inChild[process.argv[2]](process.argv[3])));

@@ -27,7 +27,8 @@ export function withSpread({ median, spread }, unit) {
   return `${Number(median.toPrecision(3))}${unit ? ` ${unit}` : ''} ±${(50 * spread).toFixed(0)}%`;
 }
 
-export function printComparisons(rows) {
+export function printComparisons({ device, rows }) {
+  console.log(`On ${device}\n`);
   console.log('| Measure | strictcl | Against | Ratio | Target |\n|---|--:|--:|--:|--:|');
   for (const { name, against, unit, target, ours, theirs } of rows) {
     const ratio = (ours.median / theirs.median).toFixed(2);

@@ -146,16 +146,3 @@ export async function nativeOverhead() {
   for (const side of sides) side.close();
   return { device: strict.name, rows };
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  process.env.STRICTCL_BACKEND = 'native';
-  const { device, rows } = await nativeOverhead();
-  console.log(
-    `native: ${device}\n\n| Measure | strictcl | Against | Ratio | Target |\n|---|--:|--:|--:|--:|`,
-  );
-  for (const { name, against, unit, target, ours, theirs } of rows) {
-    const time = ({ median, spread }) => `${median.toPrecision(3)} ${unit} ±${(50 * spread).toFixed(0)}%`;
-    const ratio = (ours.median / theirs.median).toFixed(2);
-    console.log(`| ${name} | ${time(ours)} | ${against}, ${time(theirs)} | ${ratio} | ${target} |`);
-  }
-}

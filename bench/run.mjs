@@ -34,8 +34,8 @@ function kernels({ kernel: filters = [], from, chart }) {
 
 const parts = {
   kernels,
-  webgpu: () => printComparisons(measureWebGpuHost({ rounds: 3, mebibytes: 256, progress: console.error })),
-  native: async () => printComparisons((await nativeOverhead()).rows),
+  webgpu: () => printComparisons(measureWebGpuHost()),
+  native: async () => printComparisons(await nativeOverhead()),
   compiler: () => printComparisons(compileTimes()),
   async cpu() {
     if (spawnSync('oclgrind', ['--version']).error) console.log('NOT MEASURED: oclgrind is not installed.');

@@ -1,11 +1,9 @@
 // What the host side of `webgpu` costs: small launches, a blocking read and large transfers, beside Dawn used directly
 // and beside `native`. Each contender has a process of its own, so that none spins while another is timed.
-//
-//   node bench/webgpu-host.mjs [--rounds 3] [--mebibytes 256]
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { summarise } from './measure.mjs';
 
 const LAUNCHES = 10_000;
 const READS = 1000;
@@ -148,7 +146,7 @@ async function measureOne(contender, size) {
 }
 
 function measureInChild(contender, mebibytes) {
-  const args = [thisFile, '--only', contender, '--mebibytes', String(mebibytes)];
+  const args = [thisFile, contender, String(mebibytes)];
   const env = { ...process.env, STRICTCL_BACKEND: contender };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8' });
   if (status === 0) return JSON.parse(stdout);
@@ -156,66 +154,44 @@ function measureInChild(contender, mebibytes) {
   throw new Error(`Measuring ${contender} failed:\n${stderr}`);
 }
 
-function summarise(times) {
-  const sorted = times.toSorted((a, b) => a - b);
-  return { median: sorted[sorted.length >> 1], min: sorted[0], max: sorted.at(-1) };
-}
-
-/**
- * Returns the device of each contender, and rows of `{ measure, against, target, ratio, webgpu, dawn, native }`. The
- * last three are `{ median, min, max }` in milliseconds; `native` is null where there is no driver.
- */
-export function measureWebGpuHost({ rounds = 3, mebibytes = 256, progress = () => {} } = {}) {
+/** Rows for `printComparisons`. Those against `native` are left out where there is no driver. */
+export function measureWebGpuHost({ rounds = 3, mebibytes = 256 } = {}) {
   const runs = { webgpu: [], dawn: [], native: [] };
   for (let round = 1; round <= rounds; round++) {
     for (const [contender, results] of Object.entries(runs)) {
-      progress(`round ${round} of ${rounds}: ${contender}`);
+      console.error(`round ${round} of ${rounds}: ${contender}`);
       results.push(measureInChild(contender, mebibytes));
     }
   }
-  const byContender = (valueOfRuns) =>
-    Object.fromEntries(
-      Object.entries(runs).map(([name, results]) => [name, results[0] && valueOfRuns(results)]),
+  function row(key, name, contender, target) {
+    if (!runs[contender][0]) return [];
+    const [ours, theirs] = ['webgpu', contender].map((side) =>
+      summarise(runs[side].flatMap(({ samples }) => samples[key])),
     );
-  function row(key, measure, against, target) {
-    const times = byContender((results) => summarise(results.flatMap(({ samples }) => samples[key])));
-    return {
-      measure,
-      against,
-      target,
-      ratio: times[against] && times.webgpu.median / times[against].median,
-      ...times,
-    };
+    return [
+      {
+        name,
+        against: contender === 'dawn' ? 'Dawn directly' : '`native`',
+        unit: 'ms',
+        target,
+        ours,
+        theirs,
+      },
+    ];
   }
+  const againstBoth = (key, name) => [...row(key, name, 'dawn', 1.5), ...row(key, name, 'native')];
   return {
-    devices: byContender(([{ name }]) => name),
+    device: runs.webgpu[0].name,
     rows: [
-      row('launches', '10,000 small launches with changing arguments', 'native', 1),
-      row('smallRead', 'Blocking 4-byte read', 'dawn', 1.5),
-      row('write', `${mebibytes} MiB write`, 'dawn', 1.5),
-      row('read', `${mebibytes} MiB read`, 'dawn', 1.5),
+      ...row('launches', '10,000 small launches with changing arguments', 'native', 1),
+      ...againstBoth('smallRead', 'Blocking 4-byte read'),
+      ...againstBoth('write', `${mebibytes} MiB write`),
+      ...againstBoth('read', `${mebibytes} MiB read`),
     ],
   };
 }
 
-function print({ devices, rows }) {
-  const rounded = (time) => Number(time.toPrecision(3));
-  const spread = (times) => times && `${rounded(times.median)} (${rounded(times.min)}-${rounded(times.max)})`;
-  const columns = ({ webgpu, dawn, native, ratio, against, target }) => ({
-    'webgpu, ms': spread(webgpu),
-    'dawn, ms': spread(dawn),
-    'native, ms': spread(native),
-    ratio: ratio && `${ratio.toFixed(2)} of ${against} (target ${target})`,
-  });
-  console.log(devices);
-  console.table(Object.fromEntries(rows.map((row) => [row.measure, columns(row)])));
-}
-
 if (process.argv[1] === thisFile) {
-  const text = { type: 'string' };
-  const options = { only: text, rounds: { ...text, default: '3' }, mebibytes: { ...text, default: '256' } };
-  const { values } = parseArgs({ options });
-  const [rounds, mebibytes] = [Number(values.rounds), Number(values.mebibytes)];
-  if (values.only) console.log(JSON.stringify(await measureOne(values.only, mebibytes * 2 ** 20)));
-  else print(measureWebGpuHost({ rounds, mebibytes, progress: console.error }));
+  const [contender, mebibytes] = process.argv.slice(2);
+  console.log(JSON.stringify(await measureOne(contender, Number(mebibytes) * 2 ** 20)));
 }
