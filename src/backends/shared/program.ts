@@ -50,7 +50,7 @@ class TranslatedProgram implements BackendProgram {
 }
 
 /** Throws CL_INVALID_BINARY. */
-export function loadTranslated(bytes: Uint8Array, _target: Target, makeKernel: MakeKernel): BackendProgram {
+export function loadTranslated(bytes: Uint8Array, makeKernel: MakeKernel): BackendProgram {
   return new TranslatedProgram(decodeBinary(bytes), null, makeKernel);
 }
 

@@ -54,7 +54,7 @@ export class GpuContext implements BackendContext {
   }
 
   loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
-    return loadTranslated(bytes, this.target, this.makeKernel);
+    return loadTranslated(bytes, this.makeKernel);
   }
 
   build(_device: BackendDevice, job: BuildJob): BuildOutcome {

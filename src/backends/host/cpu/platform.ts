@@ -64,7 +64,7 @@ class CpuContext extends HostContext {
   }
 
   loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
-    return loadTranslated(bytes, this.target, this.makeKernel);
+    return loadTranslated(bytes, this.makeKernel);
   }
 
   build(_device: BackendDevice, job: BuildJob): BuildOutcome {

@@ -70,7 +70,7 @@ export function loadNull(device: NullDevice, bytes: Uint8Array): BackendProgram 
   const declarations = readDeclarations(bytes);
   return declarations
     ? new DeclaredProgram(device, declarations, false)
-    : loadTranslated(bytes, device.target, kernelMaker(device));
+    : loadTranslated(bytes, kernelMaker(device));
 }
 
 export function buildNull(device: NullDevice, job: BuildJob): BuildOutcome {
