@@ -4,6 +4,7 @@ import { optionalKoffi } from '../host-address';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
 import { isFmaFused } from './fma-probe';
+import { lacksVulkanDriver } from './vulkan-drivers';
 
 const dawnFlags = [
   // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow. Range analysis
@@ -45,7 +46,8 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
   const create = loadDawn();
   const seen: string[] = [];
   const search = () => (name ? findNamed(create, name, seen) : request(create, []));
-  const adapter = (await search()) ?? (await withBrowserSwiftShader(search));
+  const installed = lacksVulkanDriver() ? null : await search();
+  const adapter = installed ?? (await withBrowserSwiftShader(search));
   if (!adapter) throw new Error(whyNoAdapter(name, seen));
 
   const device = await adapter.requestDevice({
