@@ -92,7 +92,8 @@ export const functions = [
   row('tan(x)', 5, Math.tan, trigonometric),
   row('tanh(x)', 5, Math.tanh),
   row('tanpi(x)', 6, (x) => sinpi(x) / cospi(x)),
-  row('tgamma(x)', 16, reference.tgamma, { span: 43, doubleSpan: 185 }),
+  // Below -171, PoCL's double loses bits next to the poles, so it is no reference there.
+  row('tgamma(x)', 16, reference.tgamma, { span: 43, doubleSpan: 170 }),
   row('trunc(x)', 0, Math.trunc),
 ];
 
