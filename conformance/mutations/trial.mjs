@@ -1,0 +1,87 @@
+// Makes the mutant of a seed, and takes it as far through the compiler as it goes.
+import { createRequire } from 'node:module';
+import { Chance } from '../random/chance.mjs';
+import { mutateBinary } from './mutate-binary.mjs';
+import { mutateOptions, mutateSource } from './mutate-text.mjs';
+import { originalOptions, originals } from './originals.mjs';
+
+const require = createRequire(import.meta.url);
+const { buildTranslated } = require('../../dist/backends/shared/program');
+const { targets } = require('../../dist/cli/targets');
+const { CLError } = require('../../dist/common/error');
+const { emitJs } = require('../../dist/compiler/js');
+const { emitWgsl } = require('../../dist/compiler/wgsl');
+const { typicalVariant } = require('../../dist/compiler/wgsl/typical-variant');
+
+const binaries = new Map();
+
+function binaryOf(original) {
+  if (!binaries.has(original)) {
+    const job = { step: 'build', options: originalOptions, input: { kind: 'source', text: original.text } };
+    binaries.set(original, buildTranslated(job, targets.webgpu).program.binary());
+  }
+  return binaries.get(original);
+}
+
+/** `kind` says what was mutated; `options` and `input` are those of a build. */
+export function mutantOf(seed) {
+  const chance = new Chance(seed);
+  const original = chance.pick(originals);
+  const device = chance.pick(['webgpu', 'webgpu', 'cpu']);
+  const mutate = (step, text) =>
+    Array.from({ length: chance.pick([1, 1, 1, 2, 3]) }).reduce((before) => step(chance, before), text);
+  const kind = chance.pick(['options', 'binary', ...Array(6).fill('source')]);
+  const options = originalOptions + (chance.oneIn(4) ? ' -cl-std=CL3.0' : '');
+  const text = kind === 'source' ? mutate(mutateSource, original.text) : original.text;
+  return {
+    kind,
+    origin: original.name,
+    device,
+    options: kind === 'options' ? mutate(mutateOptions, options) : options,
+    input:
+      kind === 'binary'
+        ? { kind, bytes: mutateBinary(chance, binaryOf(original)) }
+        : { kind: 'source', text },
+  };
+}
+
+/** Returns 'built' or 'refused'. Any exception is a fault of the compiler. */
+export function attempt({ device, options, input }) {
+  let outcome;
+  try {
+    outcome = buildTranslated({ step: 'build', options, input }, targets[device], (kernel) => kernel);
+  } catch (error) {
+    if (error instanceof CLError) return 'refused';
+    throw error;
+  }
+  const { program, log } = outcome;
+  if (log.includes('internal compiler error')) throw new Error(log);
+  if (!program && !log.includes('error: ')) throw new Error(`the build failed without an error:\n${log}`);
+  if (!program) return 'refused';
+  for (const signature of program.kernels) emit(program.createKernel(signature), device);
+  return 'built';
+}
+
+function emit(kernel, device) {
+  const variant = typicalVariant(kernel);
+  const { code } = emitJs(kernel, { ...variant, localSize: null, located: false, observed: false });
+  requireNoStrayValue(code, /undefined|\[object/);
+  // Parses the code without running it.
+  new Function(code);
+  if (device === 'webgpu')
+    requireNoStrayValue(emitWgsl(kernel, variant).code, /undefined|\[object|NaN|Infinity/);
+}
+
+function requireNoStrayValue(code, pattern) {
+  const line = code.split('\n').find((text) => pattern.test(text) && !text.trim().startsWith('//'));
+  if (line) throw new Error(`a JavaScript value slipped into the code: ${line.slice(0, 200)}`);
+}
+
+export function trial(seed) {
+  const mutant = mutantOf(seed);
+  try {
+    return { seed, kind: mutant.kind, outcome: attempt(mutant) };
+  } catch (error) {
+    return { seed, kind: mutant.kind, outcome: 'failed', fault: error.stack };
+  }
+}
