@@ -21,7 +21,10 @@ export class Comparison {
     const profile = join(this.#folder, 'profile.json');
     writeFileSync(
       profile,
-      execFileSync(process.execPath, [script('profile.mjs')], { env: this.env, stdio: 'pipe' }),
+      execFileSync(process.execPath, [script('../../dist/cli/main.js'), 'info', '--json'], {
+        env: this.env,
+        stdio: 'pipe',
+      }),
     );
     this.nullEnv = { ...process.env, ...setups.null, STRICTCL_PROFILE: profile };
   }

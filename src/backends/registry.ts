@@ -1,6 +1,7 @@
 /** Chooses and starts the back ends. Each is loaded only when it is tried. */
 import { CLError } from '../common/error';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
+import { parseChecks } from './host/cpu/checks';
 
 const starters: Record<BackendName, StartBackend> = {
   native: () => (require('./native') as typeof import('./native')).startNative(),
@@ -12,32 +13,51 @@ const starters: Record<BackendName, StartBackend> = {
 export const backendNames = Object.keys(starters) as BackendName[];
 const defaultOrder: readonly BackendName[] = ['native', 'webgpu', 'cpu'];
 
+/** Whoever sets one of these wants that back end, so a mistake in it must not quietly lead to the next. */
+const deviceVariables: Partial<Record<BackendName, string>> = {
+  native: 'STRICTCL_OPENCL_LIBRARY',
+  webgpu: 'STRICTCL_ADAPTER',
+};
+
+const started = new Map<BackendName, readonly BackendPlatform[]>();
+
 /** The platforms of the back ends that `selection` names, or else of the first that has a device. */
 export function startBackends(selection = process.env.STRICTCL_BACKEND ?? ''): readonly BackendPlatform[] {
-  const names = parseSelection(selection);
+  const names = parseBackendNames(selection);
+  requireKnownChecks();
   return names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
 }
 
 export function startBackend(name: BackendName): readonly BackendPlatform[] {
   try {
-    return starters[name]();
+    if (!started.has(name)) started.set(name, starters[name]());
+    return started.get(name)!;
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', `the ${name} back end cannot start: ${cause}`);
   }
 }
 
-function parseSelection(selection: string): BackendName[] {
+export function parseBackendNames(selection: string, origin = 'STRICTCL_BACKEND'): BackendName[] {
   const words = selection.split(',').map((word) => word.trim());
   const names = words.filter(Boolean).map((word) => {
     const name = backendNames.find((candidate) => candidate === word.toLowerCase());
     if (name) return name;
     throw new CLError(
       'CL_INVALID_VALUE',
-      `STRICTCL_BACKEND names "${word}", but the back ends are ${backendNames.join(', ')}`,
+      `${origin} names "${word}", but the back ends are ${backendNames.join(', ')}`,
     );
   });
   return [...new Set(names)];
+}
+
+/** Only `cpu` acts on the variable, but a mistyped check must not pass for one that found nothing. */
+function requireKnownChecks(): void {
+  try {
+    parseChecks(process.env.STRICTCL_CHECK ?? '');
+  } catch (error) {
+    throw new CLError('CL_INVALID_VALUE', (error as Error).message);
+  }
 }
 
 function startFirstAvailable(): readonly BackendPlatform[] {
@@ -46,6 +66,8 @@ function startFirstAvailable(): readonly BackendPlatform[] {
     try {
       return startBackend(name);
     } catch (error) {
+      const variable = deviceVariables[name];
+      if (variable && process.env[variable]?.trim()) throw error;
       reasons.push((error as CLError).reason);
     }
   }

@@ -47,6 +47,11 @@ export function link(units: readonly PreprocessedUnit[], target: Target): Outcom
   });
 }
 
+/** The kernels of a unit that `compile` gave. */
+export function signaturesIn(unit: PreprocessedUnit, target: Target): KernelSignature[] {
+  return signaturesOf(checkUnit(unit, target, new Diagnostics()));
+}
+
 /** The kernels of a source that a native driver builds, or null if we cannot read it or its options. */
 export function readSignatures(
   source: string | Source,

@@ -78,8 +78,9 @@ function splitWords(text: string, refuse: Refuse): string[] {
 const unquote = (word: string): string =>
   word.replace(/'"'|\\?"/g, (found) => (found === '"' ? '' : found.replace('\\', '')));
 
-function definitionOf(flag: string, value: string, refuse: Refuse): string {
-  const line = unquote(value).split(/[\r\n]/, 1)[0]!;
+/** The directive that a `-D` or `-U` with this unquoted value stands for. */
+export function macroDirective(flag: '-D' | '-U', value: string, refuse: Refuse): string {
+  const line = value.split(/[\r\n]/, 1)[0]!;
   if (!/^[\p{XID_Start}_$][\p{XID_Continue}$]*(?:$|[=(])/u.test(line))
     refuse(`${flag} needs the name of a macro, but got '${line}'`);
   if (flag === '-U') return `#undef ${line}`;
@@ -108,7 +109,7 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
       const value =
         word.slice(2) || words[++at] || refuse(`${prefix} at the end of the options lacks its value`);
       if (prefix === '-I') includeFolders.push(value.replaceAll('"', ''));
-      else definitions.push(definitionOf(prefix, value, refuse));
+      else definitions.push(macroDirective(prefix, unquote(value), refuse));
     } else if (word.startsWith('-cl-std=')) {
       version =
         VERSIONS.get(word.slice('-cl-std='.length).toUpperCase()) ??

@@ -109,7 +109,8 @@ function openLibrary(): LibraryHandle {
       failures.push((error as Error).message);
     }
   }
-  throw unavailable(`No OpenCL library could be loaded from ${paths.join(' or ')} (${failures[0]})`);
+  const hint = chosen ? `. Without STRICTCL_OPENCL_LIBRARY, it is ${system.paths.join(' or ')}` : '';
+  throw unavailable(`No OpenCL library could be loaded from ${paths.join(' or ')} (${failures[0]})${hint}`);
 }
 
 /** koffi unloads a library when its thread ends, under the feet of the driver's own threads. */

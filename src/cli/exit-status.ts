@@ -1,0 +1,5 @@
+export const ExitStatus = { success: 0, failure: 1, wrongUsage: 2 } as const;
+export type ExitStatus = (typeof ExitStatus)[keyof typeof ExitStatus];
+
+/** The command line is wrong, whatever the files hold. */
+export class UsageError extends Error {}

@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+/** The `strictcl` command. docs/command.md is its manual. */
+import { CLError } from '../common/error';
+import { check } from './check';
+import { ExitStatus, UsageError } from './exit-status';
+import { info } from './info';
+import { translate } from './translate';
+
+const USAGE = `Usage:
+  strictcl info [BACKEND...]     List back ends, platforms and devices
+    --list                       Names only
+    --json                       Write a profile for STRICTCL_PROFILE
+
+  strictcl check FILE...         Print diagnostics and kernel signatures
+    --for cpu|webgpu             The device to compile for (default: cpu)
+    -c, --compile-only           Do not link: functions may be defined in other files
+    -q, --quiet                  Print no signatures
+
+  strictcl translate FILE        Print WGSL with its binding layout
+    --kernel NAME                Only this kernel
+    --local-size X[,Y[,Z]]       The work-group size (default: 64)
+
+check and translate take the options of buildProgram:
+  -D NAME[=VALUE], -U NAME, -I FOLDER, -w, -Werror, -cl-std=CL3.0 and the other -cl- flags
+
+Exit status: 0 if all is well, 1 if a file has errors or a back end cannot start, 2 for a wrong command line.`;
+
+const commands = new Map([
+  ['info', info],
+  ['check', check],
+  ['translate', translate],
+]);
+
+function run(words: string[]): ExitStatus {
+  const [name, ...rest] = words;
+  if (name === 'help' || words.includes('--help') || words.includes('-h')) {
+    console.log(USAGE);
+    return ExitStatus.success;
+  }
+  if (name === '--version') {
+    console.log((require('../../package.json') as { version: string }).version);
+    return ExitStatus.success;
+  }
+  const command = commands.get(name ?? '');
+  if (command) return command(rest);
+  const problem = name === undefined ? 'a command is missing' : `there is no command "${name}"`;
+  throw new UsageError(`${problem}; the commands are ${[...commands.keys()].join(', ')}`);
+}
+
+try {
+  process.exitCode = run(process.argv.slice(2));
+} catch (error) {
+  const isFromParseArgs = String((error as NodeJS.ErrnoException).code).startsWith('ERR_PARSE_ARGS');
+  if (!(error instanceof UsageError || error instanceof CLError || isFromParseArgs)) throw error;
+  console.error(`strictcl: ${(error as Error).message}\nSee "strictcl --help".`);
+  process.exitCode = ExitStatus.wrongUsage;
+}

@@ -1,0 +1,58 @@
+/** `strictcl translate`: the shaders that `webgpu` would run, each under a comment that says what to bind. */
+import type { Size3 } from '../common/size3';
+import { build } from '../compiler';
+import type { IrKernel } from '../compiler/ir/ir';
+import { emitWgsl } from '../compiler/wgsl';
+import { typicalVariant } from '../compiler/wgsl/typical-variant';
+import { describeLayout } from './binding-layout';
+import { openSource, parseCompilerCommand, printLog } from './compiler-input';
+import { ExitStatus, UsageError } from './exit-status';
+import { formatSignature } from './signatures';
+import { targets } from './targets';
+
+export function translate(words: string[]): ExitStatus {
+  const { values, paths, options } = parseCompilerCommand(words, {
+    kernel: { type: 'string' },
+    'local-size': { type: 'string' },
+  });
+  if (paths.length > 1) throw new UsageError(`translate takes one file, and got ${paths.length}`);
+  const localSize = values['local-size'] === undefined ? undefined : parseLocalSize(values['local-size']);
+  const source = openSource(paths[0]!);
+  if (!source) return ExitStatus.failure;
+  const { result, log } = build(source, options, targets.webgpu);
+  printLog(log);
+  if (!result) return ExitStatus.failure;
+  if (result.module.kernels.length === 0) {
+    console.error(`${source.path}: error: there is no kernel to translate`);
+    return ExitStatus.failure;
+  }
+  const kernels = chooseKernels(result.module.kernels, values.kernel);
+  console.log(kernels.map((kernel) => shaderOf(kernel, localSize)).join('\n\n'));
+  return ExitStatus.success;
+}
+
+function parseLocalSize(text: string): Size3 {
+  if (!/^[1-9]\d{0,3}(,[1-9]\d{0,3}){0,2}$/.test(text))
+    throw new UsageError(
+      `--local-size takes one to three sizes from 1 to 9999, such as 16,16, not "${text}"`,
+    );
+  const [x = 1, y = 1, z = 1] = text.split(',').map(Number);
+  return [x, y, z];
+}
+
+function chooseKernels(kernels: readonly IrKernel[], wanted: string | undefined): readonly IrKernel[] {
+  const chosen = kernels.filter(({ signature }) => wanted === undefined || signature.name === wanted);
+  if (chosen.length > 0) return chosen;
+  const names = kernels.map(({ signature }) => signature.name).join(', ');
+  throw new UsageError(`there is no kernel "${wanted}"; the kernels are ${names}`);
+}
+
+function shaderOf(kernel: IrKernel, localSize: Size3 | undefined): string {
+  const { signature } = kernel;
+  if (localSize && signature.requiredGroupSize && `${localSize}` !== `${signature.requiredGroupSize}`)
+    throw new UsageError(`kernel "${signature.name}" requires --local-size ${signature.requiredGroupSize}`);
+  const variant = typicalVariant(kernel, localSize);
+  const wgsl = emitWgsl(kernel, variant);
+  const heading = [formatSignature(signature), '', ...describeLayout(signature, variant, wgsl)];
+  return `${heading.map((line) => `// ${line}`.trimEnd()).join('\n')}\n\n${wgsl.code.trimEnd()}`;
+}
