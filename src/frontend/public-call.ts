@@ -1,4 +1,5 @@
 import { CLError } from '../common/error';
+import { observed } from './observe';
 
 type AnyFunction = (...args: never[]) => unknown;
 
@@ -18,20 +19,21 @@ export function publicCall(
   implementation: AnyFunction,
   convention: Convention,
 ): AnyFunction {
+  const run = observed(entryPoint, implementation);
   const refuse = (error: unknown, args: readonly unknown[]): unknown => {
     if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
     throw error;
   };
   const call = (...args: never[]): unknown => {
     try {
-      return convention.result(implementation(...args), entryPoint);
+      return convention.result(run(...args), entryPoint);
     } catch (error) {
       return refuse(error, args);
     }
   };
   const callAsync = async (...args: never[]): Promise<unknown> => {
     try {
-      return convention.result(await implementation(...args), entryPoint);
+      return convention.result(await run(...args), entryPoint);
     } catch (error) {
       return refuse(error, args);
     }

@@ -1,6 +1,7 @@
 import { runLater } from './callbacks';
 import { Handle, type ObjectKind } from './handle';
 import { Lifetime, type Resource } from './lifetime';
+import { watchers } from './watchers';
 
 const collector = new FinalizationRegistry<Lifetime>((lifetime) => lifetime.abandon());
 const noParents: readonly Lifetime[] = [];
@@ -10,6 +11,11 @@ let unreleased = 0;
 /** How many objects users have made and not fully released. Platforms and root devices do not count. */
 export function unreleasedObjectCount(): number {
   return unreleased;
+}
+
+function noteAcquired(object: CLObject): void {
+  unreleased++;
+  watchers.ownership?.acquired(object);
 }
 
 /** An object and its handle refer to each other, so the collector takes both or neither. */
@@ -37,7 +43,7 @@ export abstract class CLObject<Name extends string = string> {
       parents.length === 0 ? noParents : parents.map((parent) => parent.lifetime),
     );
     if (ownership === 'collected') collector.register(this, this.lifetime, this.lifetime);
-    if (ownership !== 'permanent') unreleased++;
+    if (ownership !== 'permanent') noteAcquired(this);
   }
 
   get referenceCount(): number {
@@ -59,7 +65,7 @@ export abstract class CLObject<Name extends string = string> {
 
   retain(): void {
     if (this.ownership === 'permanent' || this.lifetime.references++ > 0) return;
-    unreleased++;
+    noteAcquired(this);
     if (this.ownership === 'collected') collector.register(this, this.lifetime, this.lifetime);
   }
 
@@ -71,6 +77,7 @@ export abstract class CLObject<Name extends string = string> {
     }
     if (this.lifetime.references === 1) {
       unreleased--;
+      watchers.ownership?.released(this);
       // The collector only reports between tasks, so its records would pile up in a long loop.
       if (this.ownership === 'collected') collector.unregister(this.lifetime);
       this.onLastRelease();

@@ -6,6 +6,7 @@ import { Event } from './event';
 import type { EventHandle } from './handle';
 import { CLObject } from './object';
 import { Scheduler } from './scheduler';
+import { watchers } from './watchers';
 import type { Work } from './work';
 
 export interface QueueSettings {
@@ -28,6 +29,8 @@ export class Queue extends CLObject<'command queue'> {
   readonly onDevice: boolean;
   readonly outOfOrder: boolean;
   readonly profiling: boolean;
+  /** Whether the back end times its commands, for the user or for a timeline. */
+  readonly timed: boolean;
 
   constructor(
     readonly context: Context,
@@ -35,12 +38,14 @@ export class Queue extends CLObject<'command queue'> {
     readonly settings: QueueSettings,
   ) {
     const { properties, size } = settings;
-    const backend = context.backend.createQueue(device.backend, properties, size);
+    const traced = watchers.commands ? device.info.DEVICE_QUEUE_PROPERTIES & CL.QUEUE_PROFILING_ENABLE : 0;
+    const backend = context.backend.createQueue(device.backend, properties | traced, size);
     super(Queue.kind, backend, [context]);
     this.backend = backend;
     this.onDevice = (properties & CL.QUEUE_ON_DEVICE) !== 0;
     this.outOfOrder = (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !== 0;
     this.profiling = (properties & CL.QUEUE_PROFILING_ENABLE) !== 0;
+    this.timed = this.profiling || traced !== 0;
     this.scheduler = new Scheduler(this);
   }
 
@@ -51,22 +56,23 @@ export class Queue extends CLObject<'command queue'> {
     blocking: unknown,
     wantEvent: unknown,
   ): EventHandle | undefined {
-    if (!wantEvent) {
-      this.scheduler.schedule(work, waitList, Boolean(blocking), null);
-      return undefined;
-    }
-    return this.enqueueWithEvent(work, waitList, Boolean(blocking)).handle;
+    if (wantEvent) return this.enqueueWithEvent(work, waitList, Boolean(blocking)).handle;
+    if (watchers.commands) this.enqueueWithEvent(work, waitList, Boolean(blocking)).release();
+    else this.scheduler.schedule(work, waitList, Boolean(blocking), null);
+    return undefined;
   }
 
   /** The caller owns the event's one reference. */
   enqueueWithEvent(work: Work, waitList: readonly Event[], blocking: boolean): Event {
     const event = new Event(this.context, this, work.type);
+    const since = watchers.commands ? performance.now() : 0;
     try {
       this.scheduler.schedule(work, waitList, blocking, event);
     } catch (error) {
       event.release();
       throw error;
     }
+    watchers.commands?.enqueued(event, work, since);
     return event;
   }
 }

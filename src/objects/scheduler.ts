@@ -133,13 +133,13 @@ export class Scheduler {
       waitFor = waitList.flatMap((earlier) => earlier.completion.backend ?? []);
     }
     const { command } = work;
-    const { backend, context, profiling } = this.queue;
+    const { backend, context, timed } = this.queue;
     const submitted =
       typeof command === 'function'
         ? command(backend, waitFor, blocking, event !== null)
         : backend.submit(command, waitFor, blocking, event !== null);
     if (!event) return;
-    event.completion.follow(submitted!, profiling);
+    event.completion.follow(submitted!, timed);
     context.completions.add(event.completion);
   }
 

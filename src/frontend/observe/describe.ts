@@ -1,0 +1,84 @@
+/** Arguments and results as short text on one line. No getter of the user's runs, as it could change the outcome. */
+import { inspect, types } from 'node:util';
+import { objectOfHandle } from '../../objects/handle';
+import { Info } from '../../objects/info/table';
+import { Kernel } from '../../objects/kernel';
+import { constantName, flagNames } from '../../spec/constant-names';
+
+const MAX_ITEMS = 8;
+const MAX_CHARACTERS = 80;
+const MAX_DEPTH = 2;
+/** A typed array this short is likely a scalar, a vector or an out-parameter. */
+const MAX_SHOWN_ELEMENTS = 4;
+
+type Decoder = (value: unknown) => string;
+
+const isBits = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+const enumerant: Decoder = (value) => (isBits(value) && constantName(value)) || describeValue(value);
+const flags =
+  (members: RegExp): Decoder =>
+  (value) =>
+    isBits(value) ? (constantName(value, members) ?? flagNames(value, members)) : describeValue(value);
+const properties: Decoder = (value) =>
+  isList(value)
+    ? describeList(value, (item, at) => (at % 2 ? describeValue(item) : enumerant(item)))
+    : enumerant(value);
+const memoryFlags = flags(/^MEM_(.*(_ONLY|_WRITE|_PTR|_ACCESS)|SVM_.*)$/);
+const mapFlags = flags(/^MAP_/);
+
+/** The arguments that hold constants. They come before any count, so their positions are the same in every API. */
+const decoders: readonly (readonly [entryPoints: RegExp, position: number, decode: Decoder])[] = [
+  [/^clGet(ProgramBuild|KernelArg|KernelWorkGroup|KernelSubGroup)Info/, 2, enumerant],
+  [/^cl(Get(?!ProgramBuild|KernelArg)\w+Info|SetKernelExecInfo)/, 1, enumerant],
+  [/^cl(GetDeviceIDs|CreateContextFromType)$/, 1, flags(/^DEVICE_TYPE_/)],
+  [/^clCreateContext/, 0, properties],
+  [/^clCreateCommandQueue$/, 2, flags(/^QUEUE_/)],
+  [/^clCreateCommandQueueWithProperties$/, 2, properties],
+  [/^clCreate(SamplerWithProperties|SubDevices)$/, 1, properties],
+  [/^cl(Create(Buffer|SubBuffer|Image(2D|3D)?|Pipe)|SVMAlloc|GetSupportedImageFormats)$/, 1, memoryFlags],
+  [/^clCreate(Buffer|Image)WithProperties$/, 2, memoryFlags],
+  [/^cl(CreateSubBuffer|CreateSampler|GetSupportedImageFormats)$/, 2, enumerant],
+  [/^clCreateSampler$/, 3, enumerant],
+  [/^clEnqueueMap(Buffer|Image)$/, 3, mapFlags],
+  [/^clEnqueueSVMMap$/, 2, mapFlags],
+];
+
+export function describeArguments(entryPoint: string, args: readonly unknown[]): string {
+  const own = decoders.filter(([entryPoints]) => entryPoints.test(entryPoint));
+  const decoderAt = (at: number) => own.find(([, position]) => position === at)?.[2] ?? describeValue;
+  return args.map((value, at) => decoderAt(at)(value)).join(', ');
+}
+
+export function describeValue(value: unknown, depth = 0): string {
+  const object = objectOfHandle(value);
+  if (object) {
+    const name = object instanceof Kernel ? `<${object.signature.name}>` : '';
+    return `${object.kind.label}#${object.handle._}${name}`;
+  }
+  if (types.isProxy(value)) return 'Proxy';
+  if (value instanceof Info) return describeValue(value.value, depth);
+  if (isList(value) && depth < MAX_DEPTH)
+    return describeList(value, (item) => describeValue(item, depth + 1));
+  if (types.isAnyArrayBuffer(value)) return `ArrayBuffer(${value.byteLength})`;
+  if (types.isTypedArray(value)) {
+    const { length } = value;
+    const elements = length > 0 && length <= MAX_SHOWN_ELEMENTS ? ` [${value.join(', ')}]` : '';
+    return `${value[Symbol.toStringTag]}(${length})${elements}`;
+  }
+  if (typeof value === 'string')
+    return JSON.stringify(value.slice(0, MAX_CHARACTERS)) + (value.length > MAX_CHARACTERS ? '...' : '');
+  const text = inspect(value, { depth: 0, breakLength: Infinity, compact: true, customInspect: false });
+  return text.split('\n', 1)[0]!.slice(0, 4 * MAX_CHARACTERS);
+}
+
+function isList(value: unknown): value is unknown[] {
+  return !types.isProxy(value) && Array.isArray(value);
+}
+
+function describeList(list: unknown[], describe: (item: unknown, at: number) => string): string {
+  const items = Array.from({ length: Math.min(list.length, MAX_ITEMS) }, (_, at) =>
+    describe(Object.getOwnPropertyDescriptor(list, at)?.value, at),
+  );
+  if (list.length > MAX_ITEMS) items.push(`${list.length - MAX_ITEMS} more`);
+  return `[${items.join(', ')}]`;
+}

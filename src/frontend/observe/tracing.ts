@@ -1,0 +1,59 @@
+import { CLError } from '../../common/error';
+import { describeArguments, describeValue } from './describe';
+
+export interface CallRecord {
+  readonly entryPoint: string;
+  readonly arguments: string;
+  /** The status, and then the result or the reason for the refusal. */
+  readonly outcome: string;
+  /** From `performance.now()`. */
+  readonly start: number;
+  readonly end: number;
+  /** Whether it returned a promise, so that other calls may overlap it. */
+  readonly awaited: boolean;
+}
+
+export interface Tracer {
+  called(call: CallRecord): void;
+}
+
+type AnyFunction = (...args: never[]) => unknown;
+
+/** Arguments are described once the call has ended, so that out-parameters show what they received. */
+export function traced(entryPoint: string, implementation: AnyFunction, tracer: Tracer): AnyFunction {
+  return (...args) => {
+    const start = performance.now();
+    let awaited = false;
+    const record = (outcome: string): void => {
+      const end = performance.now();
+      tracer.called({
+        entryPoint,
+        arguments: describeArguments(entryPoint, args),
+        outcome,
+        start,
+        end,
+        awaited,
+      });
+    };
+    const succeed = (value: unknown): unknown => {
+      record(value === undefined || value === 0 ? 'CL_SUCCESS' : `CL_SUCCESS, ${describeValue(value)}`);
+      return value;
+    };
+    const fail = (error: unknown): never => {
+      record(
+        error instanceof CLError ? `${error.codeName}: ${error.reason}` : `threw ${describeValue(error)}`,
+      );
+      throw error;
+    };
+
+    let result: unknown;
+    try {
+      result = implementation(...args);
+    } catch (error) {
+      fail(error);
+    }
+    if (!(result instanceof Promise)) return succeed(result);
+    awaited = true;
+    return result.then(succeed, fail);
+  };
+}

@@ -1,0 +1,116 @@
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from '../support/command.mjs';
+
+const scale = `#include "real.h"
+// Größe
+kernel void scale(global const REAL *restrict in, global REAL *out, local int *spare, REAL factor) {
+  out[get_global_id(0)] = factor * in[get_global_id(0)];
+}
+`;
+const signature =
+  'kernel void scale(global const float *restrict in, global float *out, local int *spare, float factor)';
+const utf16 = Buffer.from(`\ufeff${scale.replaceAll('\n', '\r\n')}`, 'utf16le');
+
+const { strictcl } = scratchFolder({
+  'scale.cl': scale,
+  'little.cl': utf16,
+  'big.cl': Buffer.from(utf16).swap16(),
+  'marked.cl': `\ufeff${scale}`,
+  'latin.cl': Buffer.from(scale, 'latin1'),
+  'my headers/real.h': '#ifndef REAL\n#define REAL float\n#endif\n',
+  'broken.cl': 'kernel void k(global int *p) {\n  p[0] = missing;\n}\n',
+  'warns.cl': '#warning careful\nkernel void k() {}\n',
+  'part.cl': 'int elsewhere(void);\nkernel void k(global int *p) { *p = elsewhere(); }\n',
+  'text.cl':
+    'kernel void a() { printf(TEXT); }\nconstant int t[] = {1, 2};\nkernel void b(global int *p) { *p = t[*p]; }',
+});
+const headers = ['-I', 'my headers'];
+
+describe('check', () => {
+  test('prints the same signature however an editor saved the file', () => {
+    const files = ['scale.cl', 'little.cl', 'big.cl', 'marked.cl', 'latin.cl'];
+    expect(strictcl(['check', ...headers, ...files])).toMatchObject({
+      status: 0,
+      stdout: files.map((file) => `${file}: ${signature}\n`).join(''),
+      stderr: '',
+    });
+  });
+
+  test('goes on after a bad file, and then fails', () => {
+    const { status, stdout, stderr } = strictcl(['check', 'broken.cl', 'absent.cl', '.', 'warns.cl']);
+    expect(status).toBe(1);
+    expect(stdout).toBe('warns.cl: kernel void k()\n');
+    expect(stderr).toContain("broken.cl:2:10: error: use of undeclared identifier 'missing'");
+    expect(stderr).toContain('absent.cl: error: cannot be read: there is no such file');
+    expect(stderr).toContain('.: error: cannot be read: it is not a plain file');
+  });
+
+  test.each([
+    [0, ['warns.cl']],
+    [1, ['warns.cl', '-Werror']],
+    [1, ['part.cl']],
+    [0, ['part.cl', '-c']],
+    [0, ['scale.cl', ...headers, '-DREAL=double']],
+    [1, ['scale.cl', ...headers, '-DREAL=double', '--for', 'webgpu']],
+    [0, ['scale.cl', ...headers, '-D', 'REAL=nonsense', '-UREAL', '-cl-std=CL3.0']],
+    [0, ['text.cl', '-D', 'TEXT="a \\" b\\\\"']],
+  ])('exits with %i for %j', (status, args) => {
+    expect(strictcl(['check', '-q', ...args])).toMatchObject({ status, stdout: '' });
+  });
+});
+
+describe('translate', () => {
+  test('describes the bindings that the shader declares', () => {
+    const { status, stdout } = strictcl(['translate', 'little.cl', ...headers, '--local-size', '8,4']);
+    expect(status).toBe(0);
+    expect(stdout).toContain(`// ${signature}\n`);
+    expect(stdout).toContain('@workgroup_size(8, 4, 1)');
+    expect(stdout).toMatch(/@binding\(0\) +storage, read +global const float \*restrict in\n/);
+    expect(stdout).toMatch(/@binding\(1\) +storage, read_write +global float \*out\n/);
+    expect(stdout).toMatch(/byte \d+: float factor\n/);
+    const bindings = (pattern) => [...stdout.matchAll(pattern)].map((match) => match.slice(1).join()).sort();
+    expect(bindings(/^\/\/ @group\(0\) @binding\((\d)\) +(\w+(?:, \w+)?)/gm)).toEqual(
+      bindings(/^@group\(0\) @binding\((\d)\) var<(.*?)>/gm),
+    );
+  });
+
+  test('gives one kernel, with its constants', () => {
+    const { stdout } = strictcl(['translate', 'text.cl', '-DTEXT=""', '--kernel', 'b']);
+    expect(stdout.match(/fn main/g)).toHaveLength(1);
+    expect(stdout).toContain('01000000 02000000');
+  });
+});
+
+describe('info', () => {
+  test('says why a back end is missing and what to install', () => {
+    const env = { STRICTCL_OPENCL_LIBRARY: 'no-such-library' };
+    const { status, stdout } = strictcl(['info', 'native', 'cpu'], env);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/Back end native\n {2}Not available: .*no-such-library.*(Install|part of macOS)/);
+    expect(stdout).toMatch(/CL_DEVICE_TYPE +CL_DEVICE_TYPE_CPU\n/);
+    expect(stdout).toMatch(/CL_DEVICE_LOCAL_MEM_SIZE +65536 \(64 KiB\)\n/);
+    expect(stdout).toMatch(/CL_DEVICE_NUMERIC_VERSION +3\.0\.\d+\n/);
+  });
+
+  test.each([
+    [{ STRICTCL_OPENCL_LIBRARY: 'no-such-library' }, 'Without STRICTCL_OPENCL_LIBRARY, it is'],
+    [{ STRICTCL_CHECK: 'race' }, 'the checks are races, uninit'],
+  ])('a mistake in %j does not lead to another back end', (env, message) => {
+    const { status, stderr } = strictcl(['info', '--json'], { ...env, STRICTCL_BACKEND: '' });
+    expect(status).toBe(1);
+    expect(stderr).toContain(message);
+  });
+});
+
+test.each([
+  [[], 'the commands are info, check, translate'],
+  [['check'], 'a kernel file is missing'],
+  [['check', '--fast', 'scale.cl'], "'--fast'"],
+  [['check', '-cl-fastest', 'scale.cl'], '-cl-fast-relaxed-math'],
+  [['check', '--for', 'gpu', 'scale.cl'], 'cpu or webgpu'],
+  [['info', 'cuda'], 'native, webgpu, cpu, null'],
+  [['translate', 'warns.cl', '--kernel', 'j'], 'the kernels are k'],
+  [['translate', 'warns.cl', '--local-size', '0'], 'such as 16,16'],
+])('the command line %j is refused', (args, message) => {
+  expect(strictcl(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
