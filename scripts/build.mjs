@@ -27,7 +27,8 @@ for (const entry of Object.values(require('../package.json').exports)) {
 
 function writeEntry(folder) {
   const write = (name, ...lines) => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
-  const names = Object.keys(require(join(folder, 'index.js')));
+  const api = require(join(folder, 'index.js'));
+  const names = Object.keys(api);
   write(
     'entry.js',
     "const { lazyExports } = require('../lazy-exports.js');",
@@ -36,6 +37,8 @@ function writeEntry(folder) {
   write('entry.d.ts', "import api = require('./index.js');", 'export = api;');
   const head = ["import api from './entry.js';", 'export default api;'];
   write('entry.mjs', ...head, `export const { ${names.join(', ')} } = api;`);
+  // An index with named exports has classes, which a constant of their type would not stand for.
+  if (api.__esModule) return write('entry.d.mts', ...head, "export * from './index.js';");
   const types = existsSync(join(folder, 'types.d.ts')) ? ["export type * from './types.js';"] : [];
   write(
     'entry.d.mts',

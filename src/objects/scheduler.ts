@@ -24,6 +24,11 @@ export class Scheduler {
 
   constructor(private readonly queue: Queue) {}
 
+  /** Whether any command is held. */
+  get isHolding(): boolean {
+    return this.frontier.size > 0;
+  }
+
   schedule(work: Work, waitList: readonly Event[], blocking: boolean, event: Event | null): void {
     if (this.frontier.size > 0 || (waitList.length > 0 && waitList.some(isGated))) {
       const gates = this.gatesBefore(work, waitList);

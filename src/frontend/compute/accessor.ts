@@ -1,0 +1,36 @@
+import type { ArrayType, TypedArray } from './elements';
+import type { Place, Region } from './memory';
+
+export type AccessMode = 'read' | 'write' | 'readWrite';
+
+/** A command group's declared use of memory. It serves in that group alone. */
+export class Accessor<T extends TypedArray = TypedArray, Mode extends AccessMode = AccessMode> {
+  /** @internal */
+  readonly group: object;
+  readonly region: Region<T>;
+  readonly mode: Mode;
+
+  /** @internal */
+  constructor(group: object, region: Region<T>, mode: Mode) {
+    this.group = group;
+    this.region = region;
+    this.mode = mode;
+  }
+}
+
+/** An array in each work-group's local memory. */
+export class LocalAccessor<T extends TypedArray = TypedArray> {
+  readonly type: ArrayType<T>;
+  readonly length: number;
+
+  /** @internal */
+  constructor(type: ArrayType<T>, length: number) {
+    this.type = type;
+    this.length = length;
+  }
+}
+
+/** What an action may read. */
+export type Source<T extends TypedArray = TypedArray> = Place<T> | Accessor<T, 'read' | 'readWrite'>;
+/** What an action may write. */
+export type Target<T extends TypedArray = TypedArray> = Place<T> | Accessor<T, 'write' | 'readWrite'>;

@@ -1,0 +1,166 @@
+import type { EventHandle } from '../../objects/handle';
+import { type AccessMode, Accessor, LocalAccessor, type Source, type Target } from './accessor';
+import { choose, mismatch, requireCount, requireFunction } from './checks';
+import { cl } from './core';
+import { type ArrayType, type ElementOf, requireArray, requireArrayType, type TypedArray } from './elements';
+import { refusal } from './errors';
+import { type Graph, type GraphNode, replaySteps } from './graph';
+import { hostTaskStep, readStep, writeStep } from './host-steps';
+import { launchSteps } from './launch';
+import { type DeviceBuffer, type DeviceImage, isMemory, type Place, type Region } from './memory';
+import type { Plan } from './plan';
+import type { KernelCall } from './program';
+import { decodeRange, type NDRange, type Range } from './range';
+import { type Reduction, reduceSteps } from './reduce';
+import type { Step } from './step';
+import type { Submission } from './submission';
+import { advice, copyStep, fillSteps, migrateStep } from './transfers';
+
+/** On a queue, a submission or an event of the same context. In a graph, one of its nodes. */
+export type Dependency = Submission<unknown> | EventHandle | GraphNode;
+export type Advice = keyof typeof advice;
+/** An element, or the four components of an image's colour. */
+export type FillValue<T extends TypedArray> = ElementOf<T> | readonly number[];
+
+type ArraysOf<Operands> = {
+  -readonly [At in keyof Operands]: Operands[At] extends Accessor<infer T> ? T : never;
+};
+
+/**
+ * Collects one action and what it depends on. Memory that an action is given without an accessor is declared for it:
+ * as read where it is a source, a `const` or `constant` pointer or a `read_only` image, and otherwise as written.
+ */
+export class CommandGroup {
+  readonly #plan: Plan;
+
+  /** @internal */
+  constructor(plan: Plan) {
+    this.#plan = plan;
+  }
+
+  read<T extends TypedArray>(place: Place<T>): Accessor<T, 'read'> {
+    return this.#access(place, 'read');
+  }
+
+  /** What the action does not write keeps its value. */
+  write<T extends TypedArray>(place: Place<T>): Accessor<T, 'write'> {
+    return this.#access(place, 'write');
+  }
+
+  readWrite<T extends TypedArray>(place: Place<T>): Accessor<T, 'readWrite'> {
+    return this.#access(place, 'readWrite');
+  }
+
+  /** For a kernel's `local` pointer. */
+  local<T extends TypedArray>(type: ArrayType<T>, length: number): LocalAccessor<T> {
+    return new LocalAccessor(requireArrayType(type, 'type'), requireCount(length, 'length'));
+  }
+
+  dependsOn(...dependencies: readonly (Dependency | readonly Dependency[])[]): void {
+    this.#plan.requireOpen();
+    for (const dependency of dependencies.flat()) this.#plan.dependencies.push(dependency);
+  }
+
+  parallelFor(range: Range | NDRange, call: KernelCall): void {
+    this.#plan.act('parallelFor', () => launchSteps(this.#plan, decodeRange(range), call));
+  }
+
+  singleTask(call: KernelCall): void {
+    this.#plan.act('singleTask', () =>
+      launchSteps(this.#plan, { global: [1], local: [1], offset: null }, call),
+    );
+  }
+
+  /** Between two places of the same type and length, or between a place and a typed array. */
+  copy<T extends TypedArray>(source: Source<T> | T, target: Target<T> | T): void {
+    const plan = this.#plan;
+    plan.act('copy', () => {
+      if (ArrayBuffer.isView(source)) {
+        const to = plan.use(target, 'target', true);
+        return [writeStep(to, requireArray(source, to.memory.type, to.length, 'source'))];
+      }
+      const from = plan.use(source, 'source', false);
+      if (!ArrayBuffer.isView(target)) return [copyStep(from, plan.use(target, 'target', true))];
+      return [readStep(from, requireArray(target, from.memory.type, from.length, 'target'))];
+    });
+  }
+
+  fill<T extends TypedArray>(target: Target<T>, value: FillValue<T>): void {
+    const plan = this.#plan;
+    plan.act('fill', () => fillSteps(plan.home, plan.use(target, 'target', true), value, plan.temporary));
+  }
+
+  /** Stores the result in `target`, which is one element. A sum is computed in that element's type. */
+  reduce(reduction: Reduction, source: Source, target: Target): void {
+    const plan = this.#plan;
+    plan.act('reduce', () =>
+      reduceSteps(plan, reduction, plan.use(source, 'source', false), plan.use(target, 'target', true)),
+    );
+  }
+
+  /**
+   * Runs `task` on the event loop with a typed array for each accessor, and stores those that may be written.
+   * Commands that depend on the task wait for its promise.
+   */
+  hostTask<const Operands extends readonly Accessor[]>(
+    task: (...arrays: NoInfer<ArraysOf<Operands>>) => unknown,
+    ...accessors: Operands
+  ): void {
+    this.#plan.act('hostTask', () => {
+      requireFunction(task, 'task');
+      const operands = accessors.map((accessor, at) => {
+        const name = `accessors[${at}]`;
+        if (!(accessor instanceof Accessor))
+          throw mismatch(name, 'from group.read, write or readWrite', accessor);
+        return { region: this.#plan.regionOf(accessor, name), writes: accessor.mode !== 'read' };
+      });
+      return [hostTaskStep(task as (...arrays: unknown[]) => unknown, operands)];
+    });
+  }
+
+  /** Starts moving the memory to the device. */
+  prefetch(memory: DeviceBuffer | DeviceImage): void {
+    this.advise(memory, 'device');
+  }
+
+  /** Says where the memory is needed next. After `discard`, its contents are undefined until written. */
+  advise(memory: DeviceBuffer | DeviceImage, next: Advice): void {
+    this.#plan.act('advise', () => {
+      if (!isMemory(memory)) throw mismatch('memory', 'a whole buffer or image', memory);
+      const flags = choose(advice, next, 'the advice');
+      return [migrateStep(this.#plan.use(memory, 'memory', next === 'discard'), flags)];
+    });
+  }
+
+  /** Waits for all earlier submissions of the queue, and all later ones wait for it. */
+  barrier(): void {
+    this.#plan.act('barrier', () => [barrierStep]);
+    this.#plan.isBarrier = true;
+  }
+
+  /** In a recorder, this nests the graph. */
+  replay(graph: Graph): void {
+    this.#plan.act('replay', () => replaySteps(this.#plan, graph));
+  }
+
+  #access<T extends TypedArray, Mode extends AccessMode>(place: Place<T>, mode: Mode): Accessor<T, Mode> {
+    this.#plan.requireOpen();
+    if (place instanceof Accessor)
+      throw refusal(`${mode} takes a buffer, an image or a region, but is given an accessor`);
+    return new Accessor(this.#plan, this.#plan.use(place, 'place', mode !== 'read') as Region<T>, mode);
+  }
+}
+
+const barrierStep: Step = {
+  run(run) {
+    // With a wait list, a barrier would wait for that alone.
+    if (run.waitList.length > 0) run.mark();
+    run.follow(cl.enqueueBarrierWithWaitList(run.queue.handle, null, true));
+    if (run.outcome.events.length === 1) return;
+    // A failure in the wait list has to reach the last event.
+    run.waitList = run.outcome.events.map((event) => event.handle);
+    run.mark();
+  },
+  // A graph runs in the order of its recording.
+  record() {},
+};

@@ -1,0 +1,35 @@
+import { CLError } from '../../common/error';
+import type { ErrorName } from '../../spec/errors';
+
+/** A refused call or a failed command. Its message holds the reason, the status and any build log. */
+export class ComputeError extends Error {
+  override readonly name = 'ComputeError';
+  readonly code: number;
+  /** Such as `CL_INVALID_VALUE`. */
+  readonly codeName: string;
+  /** Set when a build failed. */
+  readonly log: string | undefined;
+
+  /** @internal */
+  constructor({ code, codeName, reason, log }: CLError, entryPoint?: string) {
+    const status = entryPoint ? `${codeName} from ${entryPoint}` : codeName;
+    super(`${reason} (${status})${log ? `\n${log.trimEnd()}` : ''}`);
+    this.code = code;
+    this.codeName = codeName;
+    this.log = log;
+  }
+}
+
+/** @internal */
+export function refusal(reason: string, status: ErrorName = 'CL_INVALID_VALUE'): ComputeError {
+  return new ComputeError(new CLError(status, reason));
+}
+
+/** @internal Runs helpers of the core, whose refusals are not yet ours. */
+export function explained<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof CLError ? new ComputeError(error) : error;
+  }
+}

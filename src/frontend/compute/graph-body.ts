@@ -1,0 +1,101 @@
+import type { CommandBufferHandle, QueueHandle } from '../../objects/handle';
+import { CL } from '../../spec/constants';
+import { cl } from './core';
+import { refusal } from './errors';
+import type { Access, History } from './history';
+import type { Plan } from './plan';
+import type { Home, Kept, Run, Step } from './step';
+
+const properties = [
+  CL.COMMAND_BUFFER_FLAGS_KHR,
+  CL.COMMAND_BUFFER_MUTABLE_KHR | CL.COMMAND_BUFFER_SIMULTANEOUS_USE_KHR,
+];
+
+/**
+ * What a graph holds: command buffers, and between them the steps that none can hold. They run in the order of their
+ * recording, which respects every dependency. The graph and each graph that nests it have a reference.
+ */
+export class GraphBody implements Kept {
+  private readonly steps: Step[] = [];
+  private readonly commandBuffers: CommandBufferHandle[] = [];
+  private readonly kept: Kept[] = [];
+  /** For each allocation, one access that covers all of the graph's. */
+  private readonly accesses = new Map<History, Access>();
+  private readonly changingAccesses: (() => readonly Access[])[] = [];
+  private open: CommandBufferHandle | null = null;
+  private isFinalized = false;
+  private references = 1;
+
+  constructor(readonly home: Home) {}
+
+  add(plan: Plan, queue: QueueHandle): void {
+    for (const step of plan.steps) {
+      if (step.record) step.record(this.open ?? this.openCommandBuffer(queue));
+      else this.keep(step);
+    }
+    for (const access of plan.accesses) cover(this.accesses, access);
+    this.changingAccesses.push(...plan.changingAccesses);
+  }
+
+  finalize(): void {
+    for (const commandBuffer of this.commandBuffers) cl.finalizeCommandBufferKHR(commandBuffer);
+    this.isFinalized = true;
+  }
+
+  requireFinalized(): void {
+    if (this.isFinalized && this.references > 0) return;
+    const state = this.references > 0 ? 'has not been finalized' : 'has been disposed';
+    throw refusal(`the parameter's graph ${state}`, 'CL_INVALID_OPERATION');
+  }
+
+  /** With the parameters as they are now. */
+  currentAccesses(): Access[] {
+    const all = this.changingAccesses.length > 0 ? new Map(this.accesses) : this.accesses;
+    for (const current of this.changingAccesses) for (const access of current()) cover(all, access);
+    return [...all.values()];
+  }
+
+  run(run: Run): void {
+    for (const step of this.steps) step.run(run);
+  }
+
+  retain(): void {
+    this.references++;
+  }
+
+  release(): void {
+    if (--this.references > 0) return;
+    for (const commandBuffer of this.commandBuffers) cl.releaseCommandBufferKHR(commandBuffer);
+    for (const object of this.kept) object.release();
+  }
+
+  private openCommandBuffer(queue: QueueHandle): CommandBufferHandle {
+    const commandBuffer = cl.createCommandBufferKHR([queue], properties);
+    this.commandBuffers.push(commandBuffer);
+    this.steps.push({
+      run: (run) =>
+        run.follow(cl.enqueueCommandBufferKHR([run.queue.handle], commandBuffer, run.waitList, true)),
+    });
+    this.open = commandBuffer;
+    return commandBuffer;
+  }
+
+  private keep(step: Step): void {
+    this.open = null;
+    this.steps.push(step);
+    for (const object of step.keeps ?? []) {
+      object.retain();
+      this.kept.push(object);
+    }
+  }
+}
+
+function cover(accesses: Map<History, Access>, access: Access): void {
+  const { history, start, end, writes } = accesses.get(access.history) ?? access;
+  accesses.set(history, {
+    history,
+    start: Math.min(start, access.start),
+    end: Math.max(end, access.end),
+    writes: writes || access.writes,
+  });
+}

@@ -1,0 +1,18 @@
+/** `strictcl/compute`: typed command groups and graphs. A `Context` makes everything else. */
+export type { AccessMode, Accessor, LocalAccessor, Source, Target } from './accessor';
+export type { BuildOptions, Defines } from './build-options';
+export type { Advice, CommandGroup, Dependency, FillValue } from './command-group';
+export { Context, type QueueOptions } from './context';
+export type { ArrayType, ElementOf, TypedArray } from './elements';
+export { ComputeError } from './errors';
+export type { Graph, GraphNode } from './graph';
+export type { ChannelArrays, ImageOptions } from './images';
+export type { DeviceBuffer, DeviceImage, Place, Region } from './memory';
+export type { Parameter } from './parameter';
+export type { Kernel, KernelArgument, KernelCall, Program } from './program';
+export type { Queue } from './queue';
+export type { NDRange, Range } from './range';
+export type { GraphRecorder } from './recorder';
+export type { Reduction } from './reduce';
+export type { Profile, Submission } from './submission';
+export type { Submitter } from './submitter';

@@ -1,0 +1,84 @@
+import type { MemoryHandle } from '../../objects/handle';
+import { Accessor } from './accessor';
+import { mismatch } from './checks';
+import { cl } from './core';
+import { refusal } from './errors';
+import type { Access } from './history';
+import { isMemory, Region } from './memory';
+import type { Home, Step, Temporary } from './step';
+
+/** What a command group has asked for. */
+export class Plan {
+  readonly accesses: Access[] = [];
+  /** Accesses that change with a graph's parameters. */
+  readonly changingAccesses: (() => readonly Access[])[] = [];
+  /** As the user gave them: a queue and a graph take different kinds. */
+  readonly dependencies: unknown[] = [];
+  steps: readonly Step[] = [];
+  isBarrier = false;
+  private action: string | null = null;
+  private isClosed = false;
+  private readonly temporaries: MemoryHandle[] = [];
+
+  /** @param graph What stands for the graph that is being recorded, or null on a queue. */
+  constructor(
+    readonly home: Home,
+    readonly graph: object | null,
+  ) {}
+
+  readonly temporary: Temporary = (handle) => {
+    this.temporaries.push(handle);
+    return handle;
+  };
+
+  /** Sets the group's action. A refusal leaves the group without one. */
+  act(name: string, makeSteps: () => readonly Step[]): void {
+    this.requireOpen();
+    if (this.action) {
+      const reason = `a command group has one action, but this one has ${name} after ${this.action}`;
+      throw refusal(reason, 'CL_INVALID_OPERATION');
+    }
+    this.steps = makeSteps();
+    this.action = name;
+  }
+
+  requireOpen(): void {
+    if (!this.isClosed) return;
+    throw refusal('a command group serves only until its function returns', 'CL_INVALID_OPERATION');
+  }
+
+  /** Notes a use of memory, unless an accessor has declared it. */
+  use(operand: unknown, name: string, writes: boolean): Region {
+    const region = this.regionOf(operand, name);
+    if (!(operand instanceof Accessor)) this.accesses.push(region.access(writes));
+    else if (operand.mode === (writes ? 'read' : 'write')) {
+      throw refusal(
+        `${name} is ${writes ? 'written' : 'only read'}, but is given a ${operand.mode} accessor`,
+      );
+    }
+    return region;
+  }
+
+  regionOf(operand: unknown, name: string): Region {
+    if (operand instanceof Accessor && operand.group !== this) {
+      throw refusal(`${name} is an accessor of another command group`);
+    }
+    const region = operand instanceof Accessor ? operand.region : isMemory(operand) ? operand.whole : operand;
+    if (!(region instanceof Region))
+      throw mismatch(name, 'a buffer, an image, a region or an accessor', operand);
+    requireUsable(this.home, region, name);
+    return region;
+  }
+
+  /** Once its commands are enqueued or recorded, or it is given up. */
+  close(): void {
+    this.isClosed = true;
+    for (const handle of this.temporaries) cl.releaseMemObject(handle);
+  }
+}
+
+export function requireUsable(home: Home, { memory }: Region, name: string): void {
+  if (memory.isDisposed) throw refusal(`${name} has been disposed`, 'CL_INVALID_MEM_OBJECT');
+  if (memory.object.context !== home.context)
+    throw refusal(`${name} belongs to another context`, 'CL_INVALID_CONTEXT');
+}

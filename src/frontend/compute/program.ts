@@ -1,0 +1,161 @@
+import type { KernelHandle, ProgramHandle, SamplerHandle } from '../../objects/handle';
+import { Kernel as KernelObject } from '../../objects/kernel';
+import { Program as ProgramObject } from '../../objects/program';
+import { CL } from '../../spec/constants';
+import type { KernelValue } from '../kernel-arguments/typed';
+import type { Accessor, LocalAccessor } from './accessor';
+import { type BuildOptions, type Defines, optionText } from './build-options';
+import { mismatch, requireRecord } from './checks';
+import { cl, decodeObject } from './core';
+import { refusal } from './errors';
+import { KernelInfo } from './kernel-info';
+import type { Place } from './memory';
+import type { Parameter } from './parameter';
+import { Resource } from './resource';
+import type { Home } from './step';
+
+export type KernelArgument =
+  KernelValue | Place | Accessor | LocalAccessor | SamplerHandle | Parameter<unknown> | null;
+
+/** Calling a kernel runs nothing: it gives what `parallelFor` and `singleTask` take. */
+export interface Kernel {
+  (...args: KernelArgument[]): KernelCall;
+  readonly handle: KernelHandle;
+  /** The most work-items that one of its work-groups can have. */
+  readonly maxGroupSize: number;
+}
+
+/** A kernel with its arguments, which are read when it is submitted. */
+export class KernelCall {
+  /** @internal */
+  readonly info: KernelInfo;
+  readonly args: readonly KernelArgument[];
+
+  /** @internal */
+  constructor(info: KernelInfo, args: readonly KernelArgument[]) {
+    this.info = info;
+    this.args = args;
+  }
+}
+
+/** A built program. TypeScript users may name its kernels in `Names`. */
+export class Program<Names extends string = string> extends Resource<ProgramHandle> {
+  /** By name. Asking for one that the program lacks throws. */
+  readonly kernels: { readonly [Name in Names]: Kernel };
+  readonly #home: Home;
+  readonly #object: ProgramObject;
+  readonly #options: BuildOptions;
+  readonly #variants = new Map<string, Program<Names>>();
+
+  /** @internal Takes over a reference. */
+  constructor(home: Home, handle: ProgramHandle, options: BuildOptions) {
+    const object = decodeObject(handle, ProgramObject, 'program');
+    const kernels = cl
+      .createKernelsInProgram(handle)
+      .map((kernel) => decodeObject(kernel, KernelObject, 'kernel'));
+    super('program', handle, () => {
+      for (const variant of this.#variants.values()) variant.dispose();
+      for (const kernel of kernels) cl.releaseKernel(kernel.handle);
+      cl.releaseProgram(handle);
+    });
+    this.#home = home;
+    this.#object = object;
+    this.#options = { ...options, defines: { ...options.defines } };
+    this.kernels = byName(KernelInfo.allOf(object, kernels, home.device)) as Record<Names, Kernel>;
+  }
+
+  /** The compiler's warnings. */
+  get log(): string {
+    return cl.getProgramBuildInfo(this.handle, this.#home.device.handle, CL.PROGRAM_BUILD_LOG)
+      .value as string;
+  }
+
+  /** What `buildProgram` takes in place of the source, on the same kind of device. */
+  get binary(): Uint8Array {
+    const binaries = cl.getProgramInfo(this.handle, CL.PROGRAM_BINARIES).value as Uint8Array[];
+    return binaries[this.#object.devices.indexOf(this.#home.device)]!;
+  }
+
+  /** The same source, built with these defines too. Each variant is built once, and disposed with this program. */
+  specialize(defines: Defines): Program<Names> {
+    requireRecord(defines, 'defines');
+    const { origin } = decodeObject(this.handle, ProgramObject, 'program');
+    if (origin.kind !== 'source') {
+      throw refusal('only a program with source can be specialized', 'CL_INVALID_OPERATION');
+    }
+    const options = { ...this.#options, defines: { ...this.#options.defines, ...defines } };
+    const key = optionText(options);
+    if (this.#variants.get(key)?.isDisposed !== false) {
+      this.#variants.set(key, buildProgram(this.#home, origin.text, options));
+    }
+    return this.#variants.get(key)!;
+  }
+}
+
+function byName(infos: readonly KernelInfo[]): Record<string, Kernel> {
+  const kernels: Record<string, Kernel> = Object.create(null);
+  for (const info of infos) {
+    const kernel = (...args: KernelArgument[]) => new KernelCall(info, args);
+    kernels[info.name] = Object.assign(kernel, {
+      handle: info.object.handle,
+      maxGroupSize: info.maxGroupSize,
+    });
+  }
+  return new Proxy(Object.freeze(kernels), {
+    get(_, name) {
+      if (typeof name === 'symbol' || name in kernels || probedNames.includes(name))
+        return kernels[name as string];
+      const known = infos.length > 0 ? `only ${infos.map((info) => info.name).join(', ')}` : 'nor any other';
+      throw refusal(`the program has no kernel "${name}", ${known}`, 'CL_INVALID_KERNEL_NAME');
+    },
+  });
+}
+
+/** What `await`, JSON and printers look for on any object. */
+const probedNames = ['then', 'toJSON', 'constructor'];
+
+function createProgram({ context, device }: Home, code: string | Uint8Array): ProgramHandle {
+  if (typeof code === 'string') return cl.createProgramWithSource(context.handle, code);
+  if (ArrayBuffer.isView(code)) return cl.createProgramWithBinary(context.handle, [device.handle], [code]);
+  throw mismatch('code', "source in a string, or a program's binary", code);
+}
+
+function optionsFor(code: unknown, options: BuildOptions): string {
+  const text = optionText(options);
+  if (typeof code === 'string' || !options.defines) return text;
+  throw refusal('defines need source in a string, but code is a binary');
+}
+
+/** @internal */
+export function buildProgram<Names extends string>(
+  home: Home,
+  code: string | Uint8Array,
+  options: BuildOptions,
+): Program<Names> {
+  const text = optionsFor(code, options);
+  const handle = createProgram(home, code);
+  try {
+    cl.buildProgram(handle, [home.device.handle], text);
+    return new Program(home, handle, options);
+  } catch (error) {
+    cl.releaseProgram(handle);
+    throw error;
+  }
+}
+
+/** @internal */
+export async function buildProgramAsync<Names extends string>(
+  home: Home,
+  code: string | Uint8Array,
+  options: BuildOptions,
+): Promise<Program<Names>> {
+  const text = optionsFor(code, options);
+  const handle = createProgram(home, code);
+  try {
+    await cl.buildProgramAsync(handle, [home.device.handle], text);
+    return new Program(home, handle, options);
+  } catch (error) {
+    cl.releaseProgram(handle);
+    throw error;
+  }
+}

@@ -1,0 +1,76 @@
+/** What a command group comes down to: steps, which a queue runs at once and a graph keeps. */
+import type { Context } from '../../objects/context';
+import type { Device } from '../../objects/device';
+import type { Event } from '../../objects/event';
+import {
+  type CommandBufferHandle,
+  type EventHandle,
+  type MemoryHandle,
+  objectOfHandle,
+} from '../../objects/handle';
+import type { Queue } from '../../objects/queue';
+import { cl } from './core';
+import type { Ledger, Outcome } from './ledger';
+import type { Program } from './program';
+
+/** What the objects of one `Context` share. */
+export interface Home {
+  readonly context: Context;
+  readonly device: Device;
+  readonly ledger: Ledger;
+  /** The reduction programs built so far, by their defines. */
+  readonly reductions: Map<string, Program>;
+}
+
+export interface Step {
+  run(run: Run): void;
+  /** Absent if a command buffer cannot hold the step. */
+  record?(commandBuffer: CommandBufferHandle): void;
+  /** For a step without `record`: what a graph must keep alive for it. */
+  readonly keeps?: readonly Kept[];
+}
+
+export interface Kept {
+  retain(): void;
+  release(): void;
+}
+
+/** One submission's steps on their way into a queue. Each command waits for the one before. */
+export class Run {
+  /** Whether an earlier step may change host arrays after this call has returned. */
+  hostMayChange = false;
+
+  constructor(
+    readonly queue: Queue,
+    readonly ledger: Ledger,
+    readonly outcome: Outcome,
+    public waitList: readonly EventHandle[],
+  ) {}
+
+  /** Whether the next command would wait in the front end for a user event. */
+  get isHeld(): boolean {
+    return this.queue.scheduler.isHolding || this.waitList.some((event) => eventOf(event).gated);
+  }
+
+  /** Takes over the event of a command that was enqueued with `waitList`. */
+  follow(handle: EventHandle | undefined): void {
+    const event = eventOf(handle!);
+    // The handle then serves like a query's result: it is nobody's to release, and no leak.
+    event.hold();
+    event.expose();
+    cl.releaseEvent(event.handle);
+    this.outcome.events.push(event);
+    this.waitList = [event.handle];
+  }
+
+  mark(): void {
+    this.follow(cl.enqueueMarkerWithWaitList(this.queue.handle, this.waitList, true));
+  }
+}
+
+export function eventOf(handle: EventHandle): Event {
+  return objectOfHandle(handle) as Event;
+}
+
+/** Has a new memory object released once the group's commands hold it. */
+export type Temporary = (handle: MemoryHandle) => MemoryHandle;

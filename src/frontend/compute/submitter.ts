@@ -1,0 +1,69 @@
+import { types } from 'node:util';
+import { requireFunction } from './checks';
+import { CommandGroup, type FillValue } from './command-group';
+import type { TypedArray } from './elements';
+import { refusal } from './errors';
+import type { Graph } from './graph';
+import type { Place } from './memory';
+import type { Plan } from './plan';
+import type { KernelCall } from './program';
+import type { NDRange, Range } from './range';
+
+/** What a queue and a graph's recorder share. Each shortcut submits a group with that one action. */
+export abstract class Submitter<Submitted> implements Disposable {
+  /** Calls `describe` at once. If that throws, nothing is submitted. */
+  submit(describe: (group: CommandGroup) => void): Submitted {
+    return this.planned(describe, (plan) => this.accept(plan));
+  }
+
+  parallelFor(range: Range | NDRange, call: KernelCall): Submitted {
+    return this.submit((group) => group.parallelFor(range, call));
+  }
+
+  singleTask(call: KernelCall): Submitted {
+    return this.submit((group) => group.singleTask(call));
+  }
+
+  copy<T extends TypedArray>(source: Place<T> | T, target: Place<T> | T): Submitted {
+    return this.submit((group) => group.copy(source, target));
+  }
+
+  fill<T extends TypedArray>(target: Place<T>, value: FillValue<T>): Submitted {
+    return this.submit((group) => group.fill(target, value));
+  }
+
+  barrier(): Submitted {
+    return this.submit((group) => group.barrier());
+  }
+
+  replay(graph: Graph): Submitted {
+    return this.submit((group) => group.replay(graph));
+  }
+
+  abstract dispose(): void;
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** @internal */
+  protected planned<Result>(describe: (group: CommandGroup) => void, accept: (plan: Plan) => Result): Result {
+    requireFunction(describe, 'the command group');
+    const plan = this.newPlan();
+    try {
+      const returned: unknown = describe(new CommandGroup(plan));
+      if (!types.isPromise(returned)) return accept(plan);
+      // Its later use of the group throws too, which this error has already explained.
+      returned.catch(() => {});
+      throw refusal('a command group cannot be an async function: use hostTask', 'CL_INVALID_OPERATION');
+    } finally {
+      plan.close();
+    }
+  }
+
+  /** @internal */
+  protected abstract newPlan(): Plan;
+
+  /** @internal */
+  protected abstract accept(plan: Plan): Submitted;
+}
