@@ -10,6 +10,7 @@ import { openBoth } from './devices.mjs';
 import { kernelTimes } from './kernel-times.mjs';
 import { geometricMean, printComparisons, withSpread } from './measure.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
+import { replayTimes } from './replay.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';
 
 function kernels({ kernel: filters = [], from, chart }) {
@@ -36,6 +37,12 @@ const parts = {
   kernels,
   webgpu: () => printComparisons(measureWebGpuHost()),
   native: async () => printComparisons(await nativeOverhead()),
+  async replay() {
+    for (const [backend, opened] of Object.entries(openBoth())) {
+      printComparisons(await replayTimes(backend, opened));
+      console.log();
+    }
+  },
   compiler: () => printComparisons(compileTimes()),
   async cpu() {
     if (spawnSync('oclgrind', ['--version']).error) console.log('NOT MEASURED: oclgrind is not installed.');
