@@ -11,7 +11,7 @@ export const excuses = [
     reason: 'It takes a device or a host that has run out of memory.',
   },
   {
-    calls: /SetKernelArg/,
+    calls: /SetKernelArg|UpdateMutableCommands/,
     codes: /MAX_SIZE_RESTRICTION_EXCEEDED/,
     reason: 'Only a driver that reads the `MaxByteOffset` decoration of SPIR-V can give it.',
   },
@@ -24,5 +24,15 @@ export const excuses = [
     calls: /GetKernelArgInfo/,
     codes: /KERNEL_ARG_INFO_NOT_AVAILABLE/,
     reason: "It takes a native driver that tells nothing of a program that strictcl's compiler cannot read.",
+  },
+  {
+    calls: /CreateCommandBuffer/,
+    codes: /INVALID_CONTEXT/,
+    reason: 'It takes two queues, and more than one is already `CL_INVALID_VALUE`.',
+  },
+  {
+    calls: /CreateCommandBuffer/,
+    codes: /INVALID_PROPERTY/,
+    reason: 'Every device supports every valid property.',
   },
 ];

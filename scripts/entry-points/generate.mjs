@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { commandBufferCodes } from './command-buffer-codes.mjs';
 import { excuses } from './excuses.mjs';
 import { features, unsupported } from './features.mjs';
 import { listedCodes } from './listed-codes.mjs';
@@ -12,6 +13,7 @@ import { listedCodes } from './listed-codes.mjs';
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const page = join(root, 'docs/entry-points.md');
 const backends = ['native', 'webgpu', 'cpu', 'null'];
+const allCodes = { ...listedCodes, ...commandBufferCodes };
 
 /** Runs the tests. Returns lines such as `clFinish CL_SUCCESS`. */
 function observeOutcomes() {
@@ -33,7 +35,7 @@ function observeOutcomes() {
 
 function describeEntryPoint(name, outcomes) {
   const seen = outcomes.filter((line) => line.startsWith(`${name} `)).map((line) => line.split(' CL_')[1]);
-  const missing = listedCodes[name].split(' ').filter((code) => code && !seen.includes(code));
+  const missing = allCodes[name].split(' ').filter((code) => code && !seen.includes(code));
   return {
     name,
     hasControl: seen.includes('SUCCESS') || unsupported.includes(name),
@@ -65,7 +67,8 @@ function render(entryPoints) {
   const total = (list) => entryPoints.reduce((sum, entryPoint) => sum + entryPoint[list].length, 0);
   return `# Entry points
 
-All ${entryPoints.length} entry points of OpenCL 3.0 exist and are validated on every back end. The tests provoke ${total('tested')} pairs of an
+All ${Object.keys(listedCodes).length} entry points of OpenCL 3.0, and the ${Object.keys(commandBufferCodes).length} of [command buffers](command-buffers.md), exist and are validated on
+every back end. The tests provoke ${total('tested')} pairs of an
 entry point and an error code, each entry point beside a call that passes. Of the pairs that the specification lists,
 ${total('missing')} are not provoked, for the reasons below the table. \`CL_OUT_OF_RESOURCES\` and \`CL_OUT_OF_HOST_MEMORY\`, which nearly
 every entry point lists, appear only where a test provokes them.
@@ -91,7 +94,7 @@ ${used.map(({ reason }, at) => `${at + 1}. ${reason}`).join('\n')}
 }
 
 const outcomes = observeOutcomes();
-const entryPoints = Object.keys(listedCodes).map((name) => describeEntryPoint(name, outcomes));
+const entryPoints = Object.keys(allCodes).map((name) => describeEntryPoint(name, outcomes));
 const gaps = entryPoints.flatMap(({ name, hasControl, missing }) => [
   ...(hasControl ? [] : [`${name} has no passing call`]),
   ...missing

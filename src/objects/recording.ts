@@ -19,6 +19,8 @@ export class Recording implements Resource {
   /** The user's memory that the commands copy from or to. */
   readonly hostViews: Uint8Array[] = [];
   private readonly steps: Step[] = [];
+  /** Those of the steps, apart from them so that a replay can take a copy without visiting each. */
+  private readonly commands: (Command | null)[] = [];
   private incompleteSteps = 0;
   private replay: Work | null = null;
 
@@ -30,6 +32,7 @@ export class Recording implements Resource {
   append(step: Step): number {
     this.hold(step);
     if (step.command) this.hostViews.push(...hostViewsOf(step.command));
+    this.commands.push(step.command);
     return this.steps.push(step) - 1;
   }
 
@@ -38,6 +41,7 @@ export class Recording implements Resource {
     const earlier = this.steps[position]!;
     this.hold(step);
     this.steps[position] = step;
+    this.commands[position] = step.command;
     this.replay = null;
     return earlier;
   }
@@ -47,14 +51,15 @@ export class Recording implements Resource {
     for (const object of step.uses) object.drop();
   }
 
-  /** All the commands as they are now, which later updates do not change. Only once it is complete. */
+  /** Only once it is complete, and to be enqueued at once. Later updates do not change its commands. */
   asWork(): Work {
-    this.replay ??= new ReplayWork(this, this.steps.slice());
+    this.replay ??= new ReplayWork(this, this.commands.slice() as Command[], this.steps);
     return this.replay;
   }
 
   release(): void {
     for (const step of this.steps.splice(0)) this.letGo(step);
+    this.commands.length = 0;
     this.hostViews.length = 0;
     this.replay = null;
   }
@@ -71,12 +76,13 @@ class ReplayWork implements Work {
 
   constructor(
     source: Recording,
+    commands: readonly Command[],
     private readonly steps: readonly Step[],
   ) {
-    this.command = { kind: 'replay', source, commands: steps.map((step) => step.command!) };
+    this.command = { kind: 'replay', source, commands };
   }
 
-  /** Only a replay that waits for a user event needs the list. */
+  /** Only a replay that must wait for a user event needs the list, and takes it as it is enqueued. */
   get uses(): CLObject[] {
     return this.steps.flatMap((step) => step.uses);
   }

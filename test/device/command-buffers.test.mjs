@@ -2,8 +2,10 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { describe, expect, test } from 'vitest';
+import { mutable } from '../support/command-buffers.mjs';
 import { detach, openMemory, ramp, zero } from '../support/memory.mjs';
 import { buildProgram, expectError } from '../support/opencl.mjs';
+import { runRigScript } from '../support/rig-process.mjs';
 
 const rig = openMemory();
 const { device, context, queue, bufferOf, contents, hasSvm } = rig;
@@ -20,10 +22,6 @@ const program = buildProgram(
      ${Array.from({ length: MANY }, (_, at) => `*p${at} += ${at};`).join(' ')}
    }`,
 );
-const mutable = [
-  cl.COMMAND_BUFFER_FLAGS_KHR,
-  cl.COMMAND_BUFFER_MUTABLE_KHR | cl.COMMAND_BUFFER_SIMULTANEOUS_USE_KHR,
-];
 const queueProperties = cl.getDeviceInfo(device, cl.DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR);
 const queueKinds = [
   ['in-order', 0],
@@ -149,6 +147,17 @@ describe('replays', () => {
     expect(cells.flatMap(ints)).toEqual(
       cells.map((_, at) => (at === 5 ? steps([6, 2, 6, 2, 6, 2]) : 3 * at)),
     );
+  });
+
+  test('a kernel prints at each replay', () => {
+    const { status, stdout, stderr } = runRigScript(`
+      const rig = openRig('kernel void say(int n) { printf("%d\\\\n", n); }');
+      const buffer = cl.createCommandBufferKHR([rig.queue]);
+      for (const n of [1, 2]) cl.commandNDRangeKernelKHR(buffer, null, null, rig.kernel('say', [n]), 1, null, [1]);
+      cl.finalizeCommandBufferKHR(buffer);
+      for (const _ of [1, 2, 3]) cl.enqueueCommandBufferKHR(null, buffer);
+      cl.finish(rig.queue);`);
+    expect([status, stdout], stderr).toEqual([0, '1\n2\n'.repeat(3)]);
   });
 
   test('an empty buffer completes', () => {

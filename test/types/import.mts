@@ -39,6 +39,15 @@ exactly<EventHandle>()(cl.enqueueNDRangeKernel(queue, kernel, 1, null, [64], nul
 exactly<EventHandle | 0>()(cl.enqueueTask(queue, kernel, null, either));
 cl.setEventCallback(event, cl.COMPLETE, (data) => exactly<{ id: number }>()(data), { id: 1 });
 
+const recorded = cl.createCommandBufferKHR([queue]);
+exactly<number>()(cl.commandNDRangeKernelKHR(recorded, null, null, kernel, 1, null, [64]));
+const launch = cl.commandNDRangeKernelKHR(recorded, null, null, kernel, 1, null, [64], null, null, true);
+exactly<number[]>()(
+  cl.getMutableCommandInfoKHR(launch.mutableCommand, cl.MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR),
+);
+exactly<0>()(cl.updateMutableCommandsKHR(recorded, [{ command: launch.mutableCommand, globalSize: [32] }]));
+exactly<EventHandle>()(cl.enqueueCommandBufferKHR(null, recorded, null, true));
+
 // @ts-expect-error: a kernel is not a queue
 cl.finish(kernel);
 // @ts-expect-error: a global size is an array

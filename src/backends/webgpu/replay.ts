@@ -23,7 +23,8 @@ export class ReplayEncoder implements CommandEncoder {
     { source, commands }: Replay,
     private readonly plan: (command: Command) => CommandEncoder,
   ) {
-    if (!storedBySource.has(source)) storedBySource.set(source, new StoredRecords(gpu.operations.ring));
+    if (!storedBySource.has(source))
+      storedBySource.set(source, new StoredRecords(gpu.operations.ring, commands.length));
     this.stored = storedBySource.get(source)!;
     this.commands = commands;
     this.evictionsBeforePlanning = gpu.pipelines.evictions;

@@ -8,23 +8,27 @@ const MAX_BLOCK_WORDS = RING_WORDS / 16;
 /** These only name buffers and pipelines, so doing them again does the command again. */
 const repeatable = new Set<number>([Op.Dispatch, Op.Copy, Op.Clear]);
 
-interface Place {
-  readonly start: number;
-  readonly room: number;
-  readonly length: number;
-}
-
 /** The ring records that the commands of one command buffer came to. Those of neighbours mostly lie side by side. */
 export class StoredRecords {
   private words = new Uint32Array(256);
   private used = 0;
-  /** By position in the buffer: the command whose records are stored, and where they are. */
-  private commands: (Command | undefined)[] = [];
-  private places: Place[] = [];
+  /** By position in the buffer: the command whose records are stored, where they lie, and how many words would fit. */
+  private readonly commands: (Command | null)[];
+  private readonly starts: Uint32Array;
+  private readonly lengths: Uint32Array;
+  private readonly rooms: Uint32Array;
   /** The pipelines' count of evictions when the records were stored. */
   private evictions = 0;
 
-  constructor(private readonly ring: RingWriter) {}
+  constructor(
+    private readonly ring: RingWriter,
+    commandCount: number,
+  ) {
+    this.commands = Array(commandCount).fill(null);
+    this.starts = new Uint32Array(commandCount);
+    this.lengths = new Uint32Array(commandCount);
+    this.rooms = new Uint32Array(commandCount);
+  }
 
   has(position: number, command: Command): boolean {
     return this.commands[position] === command;
@@ -34,9 +38,7 @@ export class StoredRecords {
   dropIfOlderThan(evictions: number): void {
     if (evictions === this.evictions) return;
     this.evictions = evictions;
-    this.commands = [];
-    this.places = [];
-    this.used = 0;
+    this.commands.fill(null);
   }
 
   /** @param starts Where in the ring the command's records are, which it has just written. */
@@ -49,7 +51,7 @@ export class StoredRecords {
     const length = starts.reduce((sum, start) => sum + lengthAt(start), 0);
     if (length > MAX_BLOCK_WORDS) return;
 
-    let to = this.placeFor(position, length).start;
+    let to = this.placeFor(position, length);
     for (const start of starts) {
       for (let from = start, end = start + lengthAt(start); from < end; from++)
         this.words[to++] = source[from]!;
@@ -63,12 +65,13 @@ export class StoredRecords {
     let end = 0;
     let position = first;
     for (; position < commands.length && this.has(position, commands[position]!); position++) {
-      const place = this.places[position]!;
-      if (place.start !== end || end - start + place.length > MAX_BLOCK_WORDS) {
+      const next = this.starts[position]!;
+      const length = this.lengths[position]!;
+      if (next !== end || end - start + length > MAX_BLOCK_WORDS) {
         this.append(start, end);
-        start = place.start;
+        start = next;
       }
-      end = place.start + place.length;
+      end = next + length;
     }
     this.append(start, end);
     return position;
@@ -79,12 +82,13 @@ export class StoredRecords {
   }
 
   /** An updated command takes the place of the old one, if it fits. */
-  private placeFor(position: number, length: number): Place {
-    const old = this.places[position];
-    const place =
-      old && old.room >= length ? { ...old, length } : { start: this.claim(length), room: length, length };
-    this.places[position] = place;
-    return place;
+  private placeFor(position: number, length: number): number {
+    if (this.rooms[position]! < length) {
+      this.starts[position] = this.claim(length);
+      this.rooms[position] = length;
+    }
+    this.lengths[position] = length;
+    return this.starts[position]!;
   }
 
   private claim(length: number): number {

@@ -1,0 +1,64 @@
+// The stored form of a command buffer, where it could go stale or outgrow the ring.
+import { createRequire } from 'node:module';
+import cl from 'strictcl';
+import { afterEach, expect, test, vi } from 'vitest';
+import { mutable } from '../support/command-buffers.mjs';
+import { openRig } from '../support/rig.cjs';
+
+const load = (name) => createRequire(import.meta.url)(`../../dist/backends/webgpu/${name}`);
+const { RingWriter } = load('ring');
+const { Pipelines } = load('pipelines');
+const { GpuKernel } = load('launch/kernel');
+const { RING_WORDS } = load('protocol');
+
+const WORDS = 200;
+const rig = openRig(`
+  typedef struct { int values[${WORDS}]; } Large;
+  kernel void add(global int *sum, int value) { *sum += value; }
+  kernel void pick(global int *sum, Large large) { *sum += large.values[*sum % ${WORDS}]; }`);
+const sumOf = (buffer) => rig.read(buffer, Int32Array, 1)[0];
+afterEach(() => vi.restoreAllMocks());
+
+function launches(kernel, count) {
+  const buffer = cl.createCommandBufferKHR([rig.queue], mutable);
+  const record = () => cl.commandNDRangeKernelKHR(buffer, null, null, kernel, 1, null, [1], null, null, true);
+  const commands = Array.from({ length: count }, () => record().mutableCommand);
+  cl.finalizeCommandBufferKHR(buffer);
+  return { buffer, commands, replay: () => cl.enqueueCommandBufferKHR(null, buffer) };
+}
+
+test('a replay is one message to the worker, and plans only what has been updated', () => {
+  const sum = rig.buffer(new Int32Array(1));
+  const { buffer, commands, replay } = launches(rig.kernel('add', [sum, 1]), 100);
+  replay();
+  const spies = [vi.spyOn(RingWriter.prototype, 'publish'), vi.spyOn(GpuKernel.prototype, 'plan')];
+  const counts = () => spies.map((spy) => spy.mock.calls.length);
+  replay();
+  expect(counts()).toEqual([1, 0]);
+  cl.updateMutableCommandsKHR(buffer, [{ command: commands[40], args: [{ index: 1, value: 1001 }] }]);
+  replay();
+  replay();
+  expect(counts()).toEqual([3, 1]);
+  expect(sumOf(sum)).toBe(2400);
+});
+
+test('a buffer outlives the eviction of its pipelines', () => {
+  const sum = rig.buffer(new Int32Array(1));
+  const markUsed = vi.spyOn(Pipelines.prototype, 'markUsed');
+  const { replay } = launches(rig.kernel('add', [sum, 1]), 3);
+  replay();
+  const pipelines = markUsed.mock.contexts[0];
+  while (pipelines.byDigest.size > 0) pipelines.evictOldest();
+  replay();
+  replay();
+  expect(sumOf(sum)).toBe(9);
+});
+
+test('replays longer than the ring run whole', () => {
+  const sum = rig.buffer(new Int32Array(1));
+  const count = Math.ceil(RING_WORDS / WORDS);
+  const { replay } = launches(rig.kernel('pick', [sum, ['struct', new Int32Array(WORDS).fill(1)]]), count);
+  replay();
+  replay();
+  expect(sumOf(sum)).toBe(2 * count);
+});
