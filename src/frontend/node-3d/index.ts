@@ -20,9 +20,13 @@ type Queries = Extract<keyof Implementations, `get${string}Info`>;
 type Calls = Omit<Implementations, Queries | ReturningZero> &
   DropInCalls<Pick<Implementations, Queries | ReturningZero>, Encoding<0>>;
 
-export = {
-  ...bindingConstants,
-  ...(dropInCalls(implementations, node3dDialect) as unknown as Calls),
-  size_LONG: 4 as const,
-  Wrapper: Handle as TWrapperConstructor,
-};
+// A spread would make the compiler write out each call's type, which it gets wrong in the declaration file.
+export = Object.assign(
+  {},
+  bindingConstants,
+  dropInCalls(implementations, node3dDialect) as unknown as Calls,
+  {
+    size_LONG: 4 as const,
+    Wrapper: Handle as TWrapperConstructor,
+  },
+);

@@ -37,18 +37,22 @@ type Plain = Omit<
 >;
 type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings & OwnTypes;
 
-const cl = {
-  ...bindingConstants,
-  ...(dropInCalls(
-    { ...entryPoints, ...callbacks, ...mappings, ...vendorQueries, createKernelsInProgram },
-    dialect,
-  ) as unknown as Calls),
+const implementations = {
+  ...entryPoints,
+  ...callbacks,
+  ...mappings,
+  ...vendorQueries,
+  createKernelsInProgram,
+};
+
+// A spread would make the compiler write out each call's type, which it gets wrong in the declaration file.
+const cl = Object.assign({}, bindingConstants, dropInCalls(implementations, dialect) as unknown as Calls, {
   CL_VERSION_1_2: true,
   CL_VERSION_2_0: true,
   size_LONG: 8 as const,
   /** Does nothing: the collector frees what was not released, and handles stay valid until then. */
   releaseAll(): void {},
-};
+});
 
 declare namespace cl {
   export type CommandBufferHandle = types.CommandBufferHandle;
