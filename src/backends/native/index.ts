@@ -2,5 +2,6 @@
 import type { StartBackend } from '../backend';
 import { openLoader } from './loader';
 import { openPlatforms } from './platform';
+import { oneThreadAtATime } from './start-lock';
 
-export const startNative: StartBackend = () => openPlatforms(openLoader());
+export const startNative: StartBackend = () => oneThreadAtATime(() => openPlatforms(openLoader()));
