@@ -4,6 +4,7 @@
  */
 import { isMainThread } from 'node:worker_threads';
 import koffi from 'koffi';
+import { onThreadExit } from '../../common/thread-exit';
 import { NULL } from './functions';
 import type { NativeQueue } from './queue';
 
@@ -11,12 +12,10 @@ import type { NativeQueue } from './queue';
 const GRACE_MS = 1000;
 
 const queues = new Set<NativeQueue>();
-let hooked = false;
 
 export function watchAtExit(queue: NativeQueue): void {
   queues.add(queue);
-  if (!hooked) process.on('exit', drain);
-  hooked = true;
+  onThreadExit(drain);
 }
 
 export function forgetAtExit(queue: NativeQueue): void {

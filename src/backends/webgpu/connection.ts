@@ -1,7 +1,14 @@
 /// <reference lib="es2024.sharedmemory" />
 import { performance } from 'node:perf_hooks';
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  SHARE_ENV,
+  Worker,
+} from 'node:worker_threads';
 import { CLError } from '../../common/error';
+import { onThreadExit } from '../../common/thread-exit';
 import { patienceWith } from './patience';
 import {
   type AdapterFacts,
@@ -71,13 +78,14 @@ export class Connection {
       workerData,
       transferList: [port2],
       execArgv: [],
+      env: SHARE_ENV,
       // Dead wrappers hold Dawn's memory, of which the collector knows nothing. This brings it round sooner.
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
     this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));
     this.worker.on('exit', () => this.markGone('the GPU worker ended'));
     this.worker.unref();
-    if (!process.listeners('exit').includes(parkAll)) process.on('exit', parkAll);
+    onThreadExit(parkAll);
     running.add(this);
 
     const deadline = performance.now() + START_LIMIT_MILLISECONDS;

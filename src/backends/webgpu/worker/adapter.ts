@@ -91,14 +91,16 @@ async function withBrowserSwiftShader(search: () => Promise<GPUAdapter | null>):
   if (process.platform !== 'linux' || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES)
     return null;
   const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(existsSync);
-  // The Vulkan loader reads the real environment, of which a worker's `process.env` is only a copy.
-  const libc = manifest && optionalKoffi()?.load(null);
-  if (!libc) return null;
-  libc.func('int setenv(const char *, const char *, int)')('VK_ICD_FILENAMES', manifest, 1);
+  if (!manifest) return null;
+  // The Vulkan loader reads the real environment. `process.env` is that only if the host is the main thread.
+  const libc = optionalKoffi()?.load(null);
+  if (libc) libc.func('int setenv(const char *, const char *, int)')('VK_ICD_FILENAMES', manifest, 1);
+  else process.env.VK_ICD_FILENAMES = manifest;
   try {
     return await search();
   } finally {
-    libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
+    if (libc) libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
+    else delete process.env.VK_ICD_FILENAMES;
   }
 }
 
