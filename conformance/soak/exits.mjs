@@ -12,7 +12,7 @@ const MAX_CALLS = 800;
 const MAX_SIGNAL_DELAY_MS = 200;
 
 /** `outcome` is the status, or the signal of which the process dies. */
-const endings = [
+const allEndings = [
   { name: 'return', outcome: 0 },
   { name: 'exit', outcome: 3 },
   { name: 'throw', outcome: 1, says: 'thrown on purpose' },
@@ -24,6 +24,8 @@ const endings = [
 
 const subject = fileURLToPath(new URL('exit-subject.mjs', import.meta.url));
 const { setup, env, exits, jobs, seed } = readOptions({ exits: 200, jobs: 1, seed: 1 });
+// Terminating a thread while Dawn works for it aborts the process: see docs/webgpu.md.
+const endings = allEndings.filter(({ name }) => name !== 'terminate' || env.STRICTCL_BACKEND !== 'webgpu');
 
 async function endsWell(ownSeed) {
   const chance = new Chance(ownSeed);

@@ -1,0 +1,3 @@
+const { runJob } = require('./job.cjs');
+
+runJob(require('strictcl')).then(console.log);
