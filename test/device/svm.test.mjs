@@ -59,7 +59,9 @@ describe.runIf(hasSvm)('shared virtual memory', () => {
   });
 
   test('initialises a buffer from an interior pointer, however short its view', () => {
-    const pointer = new Uint8Array(svmOf(ramp(8)), 2, 1);
+    const svm = svmOf(ramp(8));
+    cl.enqueueSVMMap(queue, true, cl.MAP_READ, svm, 8);
+    const pointer = new Uint8Array(svm, 2, 1);
     expect(contents(cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, 4, pointer))).toEqual(ramp(4, 3));
   });
 

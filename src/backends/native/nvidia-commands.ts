@@ -1,17 +1,77 @@
+/** Says the same in terms that NVIDIA's driver gets right. */
+import type { Size3 } from '../../common/size3';
 import { CL } from '../../spec/constants';
-import type { Command } from '../command';
+import type { BackendContext, BackendMemory } from '../backend';
+import type { Command, ImageBufferCopy, ImageCopy } from '../command';
 import type { NativeImage } from './image';
+import { ownerOf, restateRect } from './pocl-commands';
 
-/** NVIDIA's driver refuses to copy several layers of a 1D image array to or from a buffer, so each gets a command. */
-export function restateForNvidia(command: Command): Command[] {
-  if (command.kind !== 'copyImageToBuffer' && command.kind !== 'copyBufferToImage') return [command];
-  const { type, pixelSize } = command.image as NativeImage;
-  if (type !== CL.MEM_OBJECT_IMAGE1D_ARRAY) return [command];
-  const [[x, firstLayer], [width, layers]] = [command.origin, command.region];
-  return Array.from({ length: layers }, (_, layer) => ({
-    ...command,
-    origin: [x, firstLayer + layer, 0],
-    region: [width, 1, 1],
-    offset: command.offset + layer * width * pixelSize,
-  }));
+/** After copies between a buffer and its sub-buffers, releasing those can crash. So copies name only whole buffers. */
+export function restateForNvidia(command: Command): Command {
+  if (command.kind === 'copyRect') return restateRect(command);
+  if (command.kind !== 'copyBuffer') return command;
+  const [src, dst] = [ownerOf(command.src, command.srcOffset), ownerOf(command.dst, command.dstOffset)];
+  return { ...command, src: src.owner, srcOffset: src.offset, dst: dst.owner, dstOffset: dst.offset };
+}
+
+/** Commands that do the work of one by way of a temporary image, which the caller releases. */
+type Detour = [commands: Command[], between: BackendMemory];
+
+const START: Size3 = [0, 0, 0];
+
+export function detourForNvidia(command: Command, context: BackendContext): Detour | null {
+  if (command.kind === 'copyImageToBuffer' || command.kind === 'copyBufferToImage') {
+    return (command.image as NativeImage).type === CL.MEM_OBJECT_IMAGE1D_ARRAY
+      ? layerByLayer(command, context)
+      : null;
+  }
+  if (command.kind !== 'copyImage' || command.src !== command.dst) return null;
+  return (command.src as NativeImage).type === CL.MEM_OBJECT_IMAGE2D_ARRAY
+    ? outAndBack(command, context)
+    : null;
+}
+
+function imageLike(
+  image: BackendMemory,
+  [width, height, arraySize]: Size3,
+  context: BackendContext,
+): BackendMemory {
+  const { type, format, pixelSize } = image as NativeImage;
+  const pitches = { rowPitch: width * pixelSize, slicePitch: width * height * pixelSize };
+  const description = { type, format, width, height, depth: 1, arraySize, ...pitches, parent: null };
+  return context.createImage(CL.MEM_READ_WRITE, description, null);
+}
+
+/** Only the first layer of a 1D array can be copied to or from a buffer. */
+function layerByLayer(copy: ImageBufferCopy, context: BackendContext): Detour {
+  const [[x, firstLayer], [width, layers]] = [copy.origin, copy.region];
+  const region: Size3 = [width, 1, 1];
+  const between = imageLike(copy.image, region, context);
+  const commands = Array.from({ length: layers }, (_, layer): Command[] => {
+    const offset = copy.offset + layer * width * (copy.image as NativeImage).pixelSize;
+    const withBuffer = { ...copy, image: between, origin: START, region, offset };
+    const inArray: Size3 = [x, firstLayer + layer, 0];
+    return copy.kind === 'copyImageToBuffer'
+      ? [
+          { kind: 'copyImage', src: copy.image, srcOrigin: inArray, dst: between, dstOrigin: START, region },
+          withBuffer,
+        ]
+      : [
+          withBuffer,
+          { kind: 'copyImage', src: between, srcOrigin: START, dst: copy.image, dstOrigin: inArray, region },
+        ];
+  });
+  return [commands.flat(), between];
+}
+
+/** A copy within one 2D array reads the wrong layer. */
+function outAndBack(copy: ImageCopy, context: BackendContext): Detour {
+  const between = imageLike(copy.src, copy.region, context);
+  return [
+    [
+      { ...copy, dst: between, dstOrigin: START },
+      { ...copy, src: between, srcOrigin: START },
+    ],
+    between,
+  ];
 }

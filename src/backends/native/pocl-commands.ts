@@ -43,12 +43,12 @@ export function splitRectCopy(copy: RectCopy, between: BackendMemory): [RectCopy
   ];
 }
 
-function ownerOf(memory: BackendMemory, offset: number): { owner: BackendMemory; offset: number } {
+export function ownerOf(memory: BackendMemory, offset: number): { owner: BackendMemory; offset: number } {
   const { place } = memory as NativeMemory;
   return place ? ownerOf(place.parent, offset + place.offset) : { owner: memory, offset };
 }
 
-function restateRect(copy: RectCopy): RectCopy {
+export function restateRect(copy: RectCopy): RectCopy {
   const src = ownerOf(copy.src, copy.srcSide.origin[0]);
   const dst = ownerOf(copy.dst, copy.dstSide.origin[0]);
   const movedTo = (side: RectSide, x: number): RectSide => ({

@@ -1,8 +1,8 @@
 import { CLError } from '../../common/error';
 import { volumeOf } from '../../common/size3';
 import { CL } from '../../spec/constants';
-import type { BackendEvent, BackendQueue } from '../backend';
-import type { Command, RectCopy } from '../command';
+import type { BackendEvent, BackendMemory, BackendQueue } from '../backend';
+import type { Command } from '../command';
 import { check, words } from './calls';
 import { type EventArguments, enqueueOnDevice } from './commands';
 import type { NativeContext } from './context';
@@ -11,7 +11,7 @@ import { forgetAtExit, watchAtExit } from './exit';
 import { type Api, NULL, type Pointer } from './functions';
 import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
 import type { NativeKernel } from './kernel';
-import { restateForNvidia } from './nvidia-commands';
+import { detourForNvidia, restateForNvidia } from './nvidia-commands';
 import { restateForPocl, splitRectCopy } from './pocl-commands';
 import { submitInTurn } from './replay';
 import { Scratch } from './scratch';
@@ -136,34 +136,32 @@ export class NativeQueue implements BackendQueue {
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
     const { isPocl, isNvidia } = this.context.platform;
-    const restated = isPocl ? restateForPocl(command) : command;
-    if (isPocl && restated.kind === 'copyRect' && restated.src === restated.dst)
-      return this.copyWithin(restated, waitFor);
-    return this.runInTurn(isNvidia ? restateForNvidia(restated) : [restated], waitFor, wantEvent || blocking);
+    const restated = isPocl ? restateForPocl(command) : isNvidia ? restateForNvidia(command) : command;
+    if (restated !== command && restated.kind === 'copyRect' && restated.src === restated.dst) {
+      const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(restated.region), null);
+      return this.runThrough(splitRectCopy(restated, between), between, waitFor);
+    }
+    const detour = isNvidia && detourForNvidia(restated, this.context);
+    return detour ? this.runThrough(...detour, waitFor) : this.run(restated, waitFor, wantEvent || blocking);
   }
 
   private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
     return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
   }
 
-  /** Each waits for the one before, so the last event stands for them all. */
-  private runInTurn(commands: readonly Command[], waitFor: readonly NativeEvent[], wantEvent: boolean) {
+  /** Runs commands that pass data through `between`. Each waits for the one before, so the last event stands for all. */
+  private runThrough(commands: readonly Command[], between: BackendMemory, waitFor: readonly NativeEvent[]) {
     let previous: NativeEvent | null = null;
-    for (const [at, command] of commands.entries()) {
-      const earlier: NativeEvent | null = previous;
-      try {
-        previous = this.run(command, earlier ? [earlier] : waitFor, wantEvent || at < commands.length - 1);
-      } finally {
-        earlier?.release();
-      }
-    }
-    return previous;
-  }
-
-  private copyWithin(copy: RectCopy, waitFor: readonly NativeEvent[]) {
-    const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(copy.region), null);
     try {
-      return this.runInTurn(splitRectCopy(copy, between), waitFor, true);
+      for (const command of commands) {
+        const earlier: NativeEvent | null = previous;
+        try {
+          previous = this.run(command, earlier ? [earlier] : waitFor, true);
+        } finally {
+          earlier?.release();
+        }
+      }
+      return previous;
     } finally {
       between.release();
     }

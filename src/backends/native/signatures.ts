@@ -59,6 +59,8 @@ export function readKernelSignatures(program: NativeProgram): KernelSignature[] 
     ours ??= readWithOurCompiler(program);
     return ours;
   };
+  // NVIDIA's driver crashes when asked for the names of no kernels.
+  if (queryValue(program.query, CL.PROGRAM_NUM_KERNELS, 'size') === 0) return [];
   const names = queryValue(program.query, CL.PROGRAM_KERNEL_NAMES, 'string').split(';').filter(Boolean);
   return names.map((name) => {
     const kernel = program.createKernelHandle(name);
