@@ -33,9 +33,9 @@ const inChild = {
   translation(steps) {
     const translate = createRequire(import.meta.url)('../test/support/translate.cjs').wgslOf;
     translate(sourceWith(2));
-    const before = process.resourceUsage().maxRSS;
+    const before = process.memoryUsage.rss();
     const time = milliseconds(() => translate(sourceWith(Number(steps))));
-    return { time, mebibytes: (process.resourceUsage().maxRSS - before) / 1024 };
+    return { time, mebibytes: (process.memoryUsage.rss() - before) / 2 ** 20 };
   },
 };
 

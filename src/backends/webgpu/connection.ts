@@ -68,8 +68,8 @@ export class Connection {
   private spinMilliseconds = 0;
   private lastLifeCheckAt = performance.now();
 
-  /** Throws an error that says why, if there is no adapter. */
-  constructor(adapterName: string) {
+  /** Calls `meanwhile` as the worker starts. Throws an error that says why, if there is no adapter. */
+  constructor(adapterName: string, meanwhile?: () => void) {
     const { port1, port2 } = new MessageChannel();
     const workerData: WorkerSetup = { shared: this.shared, port: port2, adapterName };
     this.port = port1;
@@ -87,6 +87,7 @@ export class Connection {
     this.worker.unref();
     onThreadExit(parkAll);
     running.add(this);
+    meanwhile?.();
 
     const deadline = performance.now() + START_LIMIT_MILLISECONDS;
     this.waitUntil(() => this.started !== null || performance.now() > deadline);

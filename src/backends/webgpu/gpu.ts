@@ -10,8 +10,8 @@ import { Uploads } from './uploads';
 /** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it until it is lost. */
 export type Gpu = ReturnType<typeof openGpu>;
 
-export function openGpu(adapterName: string) {
-  const connection = new Connection(adapterName);
+export function openGpu(adapterName: string, whileStarting?: () => void) {
+  const connection = new Connection(adapterName, whileStarting);
   const operations = new Operations(connection);
   const timeline = new Timeline(connection, operations);
   const allocator = new Allocator(connection, operations, timeline);

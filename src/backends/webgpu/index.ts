@@ -4,10 +4,11 @@ import { targetOf, translatedPlatformInfo } from '../shared/device-info';
 import { GpuContext } from './context';
 import { openGpu } from './gpu';
 import { deviceInfoOf } from './limits';
+import { warmUpCompiler } from './warm-up';
 
 export const startWebGpu: StartBackend = () => {
   const adapterName = process.env.STRICTCL_ADAPTER?.trim() ?? '';
-  let gpu = openGpu(adapterName);
+  let gpu = openGpu(adapterName, warmUpCompiler);
   const info = deviceInfoOf(gpu.adapter);
   const target = targetOf(info, gpu.adapter);
 

@@ -11,7 +11,7 @@ fn at_run_time_u32(x: u32) -> u32 { return x; }
 // from cancelling `x / x` or folding `0 / x`.
 fn divide(a: f32, b: f32, minus_zero: f32) -> f32 {
   let scale = select(1.0, 0.25, abs(b) > 0x1p126f);
-  return fma(a, scale, minus_zero) / fma(b, scale, minus_zero);
+  return fma(a, scale, minus_zero) / (b * scale);
 }
 
 // SwiftShader's own conversion rounds twice from 2^31 on. Halving keeps the lost bit, which decides a tie.

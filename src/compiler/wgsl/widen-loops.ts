@@ -7,12 +7,11 @@
  *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
  */
 import { apply, compare, convert, placeOf, u32 } from '../ir/build';
-import type { Block, Expr, Local, Loop, Region, Statement } from '../ir/ir';
+import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
 import { isOp } from '../ir/reduce';
 import { isInteger, sizeOf } from '../ir/scalar';
 import {
   codeSize,
-  countStatements,
   forEachRead,
   forEachStatement,
   jumpsOut,
@@ -23,16 +22,19 @@ import {
 import { oneRound } from '../passes/rounds';
 
 const ROUNDS = 4;
-/** In statements and operations. */
-const MAX_SIZE = 96;
+/** In statements and operations, with those of the functions called, which the driver inlines. */
+const MAX_SIZE = 512;
+/** Rounds that keep their exits only save the counter, which matters in the smallest loops. */
+const MAX_SIZE_WITH_EXITS = 96;
+
+const functionSizes = new WeakMap<IrFunction, number>();
 
 /** @param isUnchanging Whether nothing in the kernel writes the region. */
 export function widenLoops(body: Block, isUnchanging: (region: Region) => boolean): Block {
   return rewriteStatements(body, (loop) => {
     if (loop.kind !== 'loop') return loop;
     const round = oneRound(loop);
-    const isCostly = ({ kind }: Statement) => kind === 'loop' || kind === 'call' || kind === 'barrier';
-    if (!round || codeSize(round) > MAX_SIZE || countStatements(round, isCostly) > 0) return loop;
+    if (!round || inlinedSize(round) > MAX_SIZE) return loop;
 
     const writes = new Writes(round);
     const hoisted = writes.fixedLoads(round, isUnchanging);
@@ -40,7 +42,7 @@ export function widenLoops(body: Block, isUnchanging: (region: Region) => boolea
     const enough = test && !jumpsOut(rest, 'break') && writes.enoughRounds(test, rest);
     // A loop with a constant bound and step has no counter added, and the driver unrolls it.
     if (enough === 'constant') return loop;
-    if (!enough) return repeating([], round);
+    if (!enough) return inlinedSize(round) > MAX_SIZE_WITH_EXITS ? loop : repeating([], round);
     const exit: Statement = {
       kind: 'if',
       condition: apply('not', enough),
@@ -49,6 +51,20 @@ export function widenLoops(body: Block, isUnchanging: (region: Region) => boolea
     };
     return [...hoisted, repeating([exit], rest), { ...loop, body: loop.body.slice(hoisted.length) }];
   });
+}
+
+/** Infinite with a loop or a barrier inside, beside which the counter costs nothing. */
+function inlinedSize(block: Block): number {
+  let size = codeSize(block);
+  forEachStatement(block, (statement) => {
+    if (statement.kind === 'loop' || statement.kind === 'barrier') size = Number.POSITIVE_INFINITY;
+    else if (statement.kind === 'call') {
+      if (!functionSizes.has(statement.callee))
+        functionSizes.set(statement.callee, inlinedSize(statement.callee.body));
+      size += functionSizes.get(statement.callee)!;
+    }
+  });
+  return size;
 }
 
 function repeating(head: Block, round: Block): Loop {
