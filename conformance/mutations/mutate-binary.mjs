@@ -11,8 +11,12 @@ export function mutateBinary(chance, binary) {
   const body = bytes.subarray(HEADER_SIZE);
   if (chance.oneIn(10)) return mutateBytes(chance, bytes);
   if (chance.oneIn(10)) return seal(bytes, mutateBytes(chance, body));
-  const contents = JSON.parse(inflateRawSync(body));
-  mutateContents(chance, contents);
+  return withContents(bytes, (contents) => mutateContents(chance, contents));
+}
+
+export function withContents(bytes, edit) {
+  const contents = JSON.parse(inflateRawSync(bytes.subarray(HEADER_SIZE)));
+  edit(contents);
   return seal(bytes, deflateRawSync(JSON.stringify(contents)));
 }
 

@@ -16,7 +16,7 @@ const MAX_CPU_SECONDS = 10;
 const MAX_MEGABYTES = 1024;
 const BATCH_TIMEOUT_SECONDS = 60;
 const BATCH_SIZE = 50;
-const BATCHES_PER_JOB_AND_ROUND = 40;
+const BATCHES_PER_JOB_AND_ROUND = 30;
 
 function readOptions() {
   const text = { type: 'string' };
@@ -55,8 +55,14 @@ async function runAll({ sample = 100_000, first = 1, jobs = availableParallelism
   for (const round of chunks(seeds, BATCH_SIZE * BATCHES_PER_JOB_AND_ROUND * jobs)) {
     for (const result of await runBatches(chunks(round, BATCH_SIZE), jobs)) {
       const { seed, kind, outcome, seconds = 0, megabytes = 0 } = result;
-      const fault = result.fault ?? overCap(seconds, megabytes > worst.megabytes ? megabytes : 0);
-      if (fault) console.log(`seed ${seed} (${kind}): ${fault.split('\n', 5).join('\n')}`);
+      const fault = result.fault ?? overCap(seconds, megabytes);
+      if (fault)
+        console.log(
+          `seed ${seed} (${kind}): ${fault
+            .split('\n', 4)
+            .map((line) => line.slice(0, 200))
+            .join('\n')}`,
+        );
       tally[kind] ??= { built: 0, refused: 0, failed: 0 };
       tally[kind][fault ? 'failed' : outcome]++;
       worst.seconds = Math.max(worst.seconds, seconds);
@@ -73,7 +79,7 @@ async function runAll({ sample = 100_000, first = 1, jobs = availableParallelism
 
 function overCap(seconds, megabytes) {
   if (seconds > MAX_CPU_SECONDS) return `took ${seconds.toFixed(1)} s of CPU time`;
-  return megabytes > MAX_MEGABYTES ? `took the process to ${megabytes.toFixed()} MiB` : null;
+  return megabytes > MAX_MEGABYTES ? `the process had ${megabytes.toFixed()} MiB by then` : null;
 }
 
 function show(seed) {

@@ -45,8 +45,8 @@ export function mutantOf(seed) {
   };
 }
 
-/** Returns 'built' or 'refused'. Any exception is a fault of the compiler. */
-export function attempt({ device, options, input }) {
+/** Returns 'built' or 'refused', and adds the WGSL to `shaders`. Any exception is a fault of the compiler. */
+export function attempt({ device, options, input }, shaders = []) {
   let outcome;
   try {
     outcome = buildTranslated({ step: 'build', options, input }, targets[device], (kernel) => kernel);
@@ -58,29 +58,27 @@ export function attempt({ device, options, input }) {
   if (log.includes('internal compiler error')) throw new Error(log);
   if (!program && !log.includes('error: ')) throw new Error(`the build failed without an error:\n${log}`);
   if (!program) return 'refused';
-  for (const signature of program.kernels) emit(program.createKernel(signature), device);
+  for (const signature of program.kernels) {
+    const kernel = program.createKernel(signature);
+    const variant = typicalVariant(kernel);
+    checkJavaScript(kernel, variant);
+    if (device === 'webgpu') shaders.push(emitWgsl(kernel, variant).code);
+  }
   return 'built';
 }
 
-function emit(kernel, device) {
-  const variant = typicalVariant(kernel);
+function checkJavaScript(kernel, variant) {
   const { code } = emitJs(kernel, { ...variant, localSize: null, located: false, observed: false });
-  requireNoStrayValue(code, /undefined|\[object/);
+  const stray = /.{0,80}(undefined|\[object).{0,80}/.exec(code);
+  if (stray) throw new Error(`a value slipped into the code: ${stray[0]}`);
   // Parses the code without running it.
   new Function(code);
-  if (device === 'webgpu')
-    requireNoStrayValue(emitWgsl(kernel, variant).code, /undefined|\[object|NaN|Infinity/);
 }
 
-function requireNoStrayValue(code, pattern) {
-  const line = code.split('\n').find((text) => pattern.test(text) && !text.trim().startsWith('//'));
-  if (line) throw new Error(`a JavaScript value slipped into the code: ${line.slice(0, 200)}`);
-}
-
-export function trial(seed) {
+export function trial(seed, shaders) {
   const mutant = mutantOf(seed);
   try {
-    return { seed, kind: mutant.kind, outcome: attempt(mutant) };
+    return { seed, kind: mutant.kind, outcome: attempt(mutant, shaders) };
   } catch (error) {
     return { seed, kind: mutant.kind, outcome: 'failed', fault: error.stack };
   }

@@ -91,6 +91,6 @@ export async function runInChildren(script, items, { env, jobs, timeout }) {
 
 /** The child's side. An exception from `handle` ends the process, and so counts as a crash. */
 export function serveJobs(deviceName, handle) {
-  process.on('message', (job) => process.send({ result: handle(job) }));
+  process.on('message', async (job) => process.send({ result: await handle(job) }));
   process.send({ result: deviceName });
 }

@@ -26,6 +26,17 @@ const MAX_CONTENT_SIZE = 2 ** 28;
 
 const TOKEN_KINDS = ['end', 'identifier', 'number', 'character', 'string', 'punctuator', 'pragma'] as const;
 
+/** What the parser relies on, of the text of each kind. */
+const SPELLINGS: Record<Token['kind'], RegExp> = {
+  end: /^$/,
+  identifier: /./s,
+  number: /^\.?\d/,
+  character: /^'.*'$/s,
+  string: /^".*"$/s,
+  punctuator: /^[^\w\s'"]+$/,
+  pragma: /^/,
+};
+
 interface StoredUnit {
   readonly version: number;
   readonly singlePrecisionConstants: boolean;
@@ -128,10 +139,12 @@ function restoreUnit(stored: StoredUnit): PreprocessedUnit {
     offset += stored.tokens[at + 3]!;
     expectThat(kind !== undefined && typeof text === 'string' && file !== undefined);
     expectThat(Number.isInteger(offset) && offset >= 0 && offset <= file.text.length);
+    expectThat(SPELLINGS[kind].test(text) && (kind === 'end') === (at + 4 === stored.tokens.length));
     tokens.push({ kind, text, location: { file, offset } });
   }
   const { version, singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups } = stored;
-  expectThat(tokens.at(-1)?.kind === 'end' && Number.isInteger(version));
+  const flags = [singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups];
+  expectThat(tokens.length > 0 && Number.isInteger(version) && flags.every((flag) => flag === Boolean(flag)));
   return {
     tokens,
     options: { version, singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups },
