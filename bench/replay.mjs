@@ -5,9 +5,10 @@ import { Context } from 'strictcl/compute';
 import { milliseconds, sideBySide } from './measure.mjs';
 
 const source = readFileSync(new URL('../examples/kernels/heat.cl', import.meta.url), 'utf8');
-const size = [192, 128];
+/** The plate's size costs the calling thread nothing, and a small one keeps a software device from crowding it out. */
+const size = [16, 16];
 const LAUNCHES = 100;
-const [WARM_ROUNDS, ROUNDS] = [60, 101];
+const [WARM_ROUNDS, ROUNDS] = [300, 201];
 
 /** The graph's launches, with the buffers by their place. Every `period`th is the torch's. */
 function launchesOf(period) {
@@ -17,7 +18,7 @@ function launchesOf(period) {
   );
 }
 
-const torchOf = (round) => ({ at: [20 + (round % 150), 64], radius: 9, power: 1 });
+const torchOf = (round) => ({ at: [round % 16, 8], radius: 9, power: 1 });
 
 /** Each contender has a plate of its own, and moves the torch before each run. */
 function contendersOn(context, queue, { heat, diffuse }, launches) {
@@ -82,7 +83,7 @@ async function compare(context, kernels, period) {
 export async function replayTimes(backend, opened) {
   const context = new Context(opened.context);
   const { kernels } = context.buildProgram(source, { defines: { WIDTH: size[0], HEIGHT: size[1] } });
-  const target = backend === 'webgpu' ? 'at most 0.20' : 'at most 1.00';
+  const target = backend === 'webgpu' ? 0.2 : 1;
   const name = (count) => `100 launches on \`${backend}\`, a new parameter in ${count} of them`;
   const rows = [
     { name: name(4), target, ...(await compare(context, kernels, 25)) },

@@ -33,3 +33,14 @@ test('mandelbrot agrees with JavaScript and writes its picture', () => {
   expect(pixel(576, 320), 'the origin is in the set').toEqual([0, 0, 0]);
   expect(pixel(0, 0)).not.toEqual([0, 0, 0]);
 });
+
+test('heat-diffusion agrees with JavaScript and writes its picture', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'strictcl-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  runExample('heat-diffusion', join(folder, 'plate.png'));
+
+  const { width, data } = PNG.sync.read(readFileSync(join(folder, 'plate.png')));
+  const green = (x, y) => data[4 * (y * width + x) + 1];
+  expect(green(153, 44), 'where the torch was last').toBe(255);
+  expect(green(96, 64), 'the middle of the ring').toBe(0);
+});

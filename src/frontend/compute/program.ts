@@ -15,7 +15,7 @@ import { Resource } from './resource';
 import type { Home } from './step';
 
 export type KernelArgument =
-  KernelValue | Place | Accessor | LocalAccessor | SamplerHandle | Parameter<unknown> | null;
+  KernelValue | Place | Accessor | LocalAccessor | SamplerHandle | boolean | Parameter<unknown> | null;
 
 /** Calling a kernel runs nothing: it gives what `parallelFor` and `singleTask` take. */
 export interface Kernel {

@@ -142,7 +142,8 @@ export const advice = {
   discard: CL.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
 };
 
-export function migrateStep({ memory: { handle, object } }: Region, flags: number): Step {
+export function migrateStep(region: Region, flags: number): Step {
+  const { handle, object } = region.memory;
   return {
     keeps: [object],
     run: (run) =>

@@ -1,0 +1,67 @@
+// Compiled, never run: each line checks a type that `strictcl/compute` promises.
+import cl from 'strictcl';
+import { ComputeError, Context, type DeviceBuffer, type Graph, type Queue } from 'strictcl/compute';
+
+using context: Context = new Context('gpu');
+using queue: Queue = context.createQueue({ outOfOrder: true });
+const floats = context.createBuffer(Float32Array.of(1, 2));
+const more: DeviceBuffer<Float32Array> = context.createBuffer(Float32Array, 2);
+const longs = context.createBuffer(BigInt64Array, 2);
+const image = context.createImage({ size: [2, 2], channelType: 'UNORM_INT8' });
+const { kernels } = context.buildProgram<'add'>('', { defines: { N: 4 } });
+
+(await queue.read(floats.range(1))) satisfies Float32Array;
+(await queue.read(image)) satisfies Uint8Array;
+(await queue.reduce('sum', floats)) satisfies number;
+(await queue.reduce('max', longs)) satisfies bigint;
+(await queue.copy(floats, more).profile()).ended satisfies bigint;
+queue.copy(new Float32Array(2), floats);
+queue.copy(more, new Float32Array(2));
+queue.fill(longs, 1n);
+queue.parallelFor({ global: [4, 4], local: [2, 2] }, kernels.add(floats, { by: [1, 2] }, 3n, true, null));
+cl.enqueueMarkerWithWaitList(queue.handle, [queue.barrier().handle]);
+cl.retainMemObject(floats.handle);
+
+queue.submit((group) => {
+  group.dependsOn(queue.read(floats), [cl.createUserEvent(context.handle)]);
+  group.hostTask(
+    async (first, second) => {
+      first satisfies Float32Array;
+      second satisfies BigInt64Array;
+    },
+    group.read(floats),
+    group.write(longs),
+  );
+  group.copy(group.read(floats), group.write(more));
+  // @ts-expect-error: a read accessor is no target
+  group.fill(group.read(floats), 0);
+  // @ts-expect-error: a write accessor is no source
+  group.copy(group.write(floats), more);
+  // @ts-expect-error: the task takes more arrays than there are accessors
+  group.hostTask((_first: Float32Array, _second: Float32Array) => {}, group.read(floats));
+});
+
+const recorder = queue.record();
+const rate = recorder.parameter(0.5);
+const node = recorder.singleTask(kernels.add(rate, recorder.parameter(floats)));
+recorder.submit((group) => group.dependsOn(node));
+using graph: Graph = recorder.finalize();
+rate.value = 2;
+await queue.replay(graph).catch((error) => error instanceof ComputeError && error.codeName.length);
+
+// @ts-expect-error: a parameter keeps its type
+rate.value = 'fast';
+// @ts-expect-error: the program has no such kernel
+kernels.subtract;
+// @ts-expect-error: a copy converts nothing
+queue.copy(floats, longs);
+// @ts-expect-error: nor does one from the host
+queue.copy(new Int32Array(2), floats);
+// @ts-expect-error: these elements are BigInts
+queue.fill(longs, 1);
+// @ts-expect-error: a kernel must be called
+queue.singleTask(kernels.add);
+// @ts-expect-error: a recorder has no results
+recorder.read(floats);
+// @ts-expect-error: internals are not part of the API
+floats.history;
