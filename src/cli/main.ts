@@ -47,6 +47,13 @@ function run(words: string[]): ExitStatus {
   throw new UsageError(`${problem}; the commands are ${[...commands.keys()].join(', ')}`);
 }
 
+// A reader such as `head` may stop early. Any other lost output must not pass for success.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  console.error(`strictcl: the output could not be written: ${error.message}`);
+  process.exitCode = ExitStatus.failure;
+});
+
 try {
   process.exitCode = run(process.argv.slice(2));
 } catch (error) {

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const command = require.resolve(`../../${require('../../package.json').bin.strictcl}`);
+export const command = require.resolve(`../../${require('../../package.json').bin.strictcl}`);
 
 export function scratchFolder(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'strictcl-'));

@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { scratchFolder } from '../support/command.mjs';
+import { command, scratchFolder } from '../support/command.mjs';
 
 const scale = `#include "real.h"
 // Größe
@@ -82,6 +84,12 @@ describe('translate', () => {
 });
 
 describe('info', () => {
+  test('ends well when its reader has gone', async () => {
+    const child = spawn(process.execPath, [command, 'info', 'cpu', 'null']);
+    child.stdout.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
   test('says why a back end is missing and what to install', () => {
     const env = { STRICTCL_OPENCL_LIBRARY: 'no-such-library' };
     const { status, stdout } = strictcl(['info', 'native', 'cpu'], env);

@@ -1,5 +1,6 @@
 /** Lists at exit what the user never released, including what the collector has since freed. */
 import { join, sep } from 'node:path';
+import { onThreadExit } from '../../common/thread-exit';
 import type { CLObject } from '../../objects/object';
 import type { OwnershipWatcher } from '../../objects/watchers';
 import { STANDARD_ERROR, writeAll } from './output';
@@ -21,7 +22,7 @@ export class LeakReport implements OwnershipWatcher {
   private readonly origins = new WeakMap<CLObject, Site>();
 
   constructor() {
-    process.on('exit', () => writeAll(STANDARD_ERROR, this.text()));
+    onThreadExit(() => writeAll(STANDARD_ERROR, this.text()));
   }
 
   acquired(object: CLObject): void {

@@ -1,5 +1,6 @@
 /** Calls on one track, and the commands of each queue, at the times when the device ran them, on another. */
 import { CLError } from '../../common/error';
+import { onThreadExit } from '../../common/thread-exit';
 import type { Event } from '../../objects/event';
 import { Kernel } from '../../objects/kernel';
 import type { Queue } from '../../objects/queue';
@@ -45,8 +46,8 @@ export class Timeline implements Tracer, CommandWatcher {
 
   constructor(path: string) {
     this.file = new TraceFile(path);
-    // First, as the back ends stop answering in listeners of their own.
-    process.prependListener('exit', () => this.close());
+    // This comes before any back end has started, and so runs before theirs, after which they stop answering.
+    onThreadExit(() => this.close());
   }
 
   called({ entryPoint, arguments: given, outcome, start, end, awaited }: CallRecord): void {
