@@ -48,7 +48,7 @@ export class Recording implements Resource {
 
   letGo(step: Step): void {
     if (!step.command) this.incompleteSteps--;
-    for (const object of step.uses) object.drop();
+    for (let at = 0; at < step.uses.length; at++) step.uses[at]!.drop();
   }
 
   /** Only once it is complete, and to be enqueued at once. Later updates do not change its commands. */
@@ -66,7 +66,7 @@ export class Recording implements Resource {
 
   private hold(step: Step): void {
     if (!step.command) this.incompleteSteps++;
-    for (const object of step.uses) object.hold();
+    for (let at = 0; at < step.uses.length; at++) step.uses[at]!.hold();
   }
 }
 

@@ -13,8 +13,9 @@ const storedBySource = new WeakMap<object, StoredRecords>();
 export class ReplayEncoder implements CommandEncoder {
   private readonly commands: readonly Command[];
   private readonly stored: StoredRecords;
-  /** By position, for the commands that are not stored. */
-  private readonly encoders = new Map<number, CommandEncoder>();
+  /** For the commands that are not stored, in their order. */
+  private readonly planned: CommandEncoder[] = [];
+  private readonly encoded: CommandEncoder[] = [];
   private readonly evictionsBeforePlanning: number;
 
   /** Plans all that is new, so that a command that cannot run is refused before any other has started. */
@@ -31,7 +32,7 @@ export class ReplayEncoder implements CommandEncoder {
     this.stored.dropIfOlderThan(this.evictionsBeforePlanning);
     for (let position = 0; position < commands.length; position++) {
       const command = commands[position]!;
-      if (!this.stored.has(position, command)) this.encoders.set(position, plan(command));
+      if (!this.stored.has(position, command)) this.planned.push(plan(command));
     }
   }
 
@@ -46,14 +47,16 @@ export class ReplayEncoder implements CommandEncoder {
   }
 
   conclude(serial: number): void {
-    for (const encoder of this.encoders.values()) encoder.conclude(serial);
+    for (let at = 0; at < this.encoded.length; at++) this.encoded[at]!.conclude(serial);
   }
 
   private encodeAndStore(position: number, command: Command): void {
     const { allocator, operations, pipelines } = this.gpu;
-    if (pipelines.evictions !== this.evictionsBeforePlanning) this.encoders.set(position, this.plan(command));
+    const plansHold = pipelines.evictions === this.evictionsBeforePlanning;
+    const encoder = plansHold ? this.planned[this.encoded.length]! : this.plan(command);
+    this.encoded.push(encoder);
     const { scratchLoans } = allocator;
-    const starts = operations.ring.recordsOf(this.encoders.get(position)!);
+    const starts = operations.ring.recordsOf(encoder);
     if (allocator.scratchLoans === scratchLoans) this.stored.store(position, command, starts);
   }
 }

@@ -6,7 +6,7 @@ import type { RingWriter } from './ring';
 const MAX_BLOCK_WORDS = RING_WORDS / 16;
 
 /** These only name buffers and pipelines, so doing them again does the command again. */
-const repeatable = new Set<number>([Op.Dispatch, Op.Copy, Op.Clear]);
+const isRepeatable = (op: number) => op === Op.Dispatch || op === Op.Copy || op === Op.Clear;
 
 /** The ring records that the commands of one command buffer came to. Those of neighbours mostly lie side by side. */
 export class StoredRecords {
@@ -44,17 +44,21 @@ export class StoredRecords {
   /** @param starts Where in the ring the command's records are, which it has just written. */
   store(position: number, command: Command, starts: readonly number[]): void {
     const source = this.ring.words;
-    const lengthAt = (start: number) => source[start]! >>> 8;
     // The ring may have come round on so many records.
     if (starts.length > MAX_BLOCK_WORDS / 64) return;
-    if (!starts.every((start) => repeatable.has(source[start]! & 0xff))) return;
-    const length = starts.reduce((sum, start) => sum + lengthAt(start), 0);
+    let length = 0;
+    for (let record = 0; record < starts.length; record++) {
+      const header = source[starts[record]!]!;
+      if (!isRepeatable(header & 0xff)) return;
+      length += header >>> 8;
+    }
     if (length > MAX_BLOCK_WORDS) return;
 
     let to = this.placeFor(position, length);
-    for (const start of starts) {
-      for (let from = start, end = start + lengthAt(start); from < end; from++)
-        this.words[to++] = source[from]!;
+    for (let record = 0; record < starts.length; record++) {
+      const start = starts[record]!;
+      const end = start + (source[start]! >>> 8);
+      for (let from = start; from < end; from++) this.words[to++] = source[from]!;
     }
     this.commands[position] = command;
   }

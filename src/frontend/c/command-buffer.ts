@@ -8,7 +8,7 @@ import * as core from '../entry-points';
 import { setRawArgument } from '../kernel-arguments/raw';
 import { setExecInfo, setSvmArgument } from '../kernel-arguments/svm';
 import { decodeCommandBuffer } from '../recording/record';
-import { changesFor, type LaunchChanges, updateLaunches } from '../recording/update';
+import { type ConfigFormat, type LaunchChanges, updateLaunches } from '../recording/update';
 import { creating, enqueuing, querying, status } from './conventions';
 import { sizesOf } from './execution';
 import { type ArgumentValue, type ExecInfoValue, execInfoOf, pointeeOf } from './kernel';
@@ -53,38 +53,36 @@ function updateMutableCommands(
     if (decodeUint(type, `config_types[${at}]`) === CL.STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR) continue;
     throw new CLError('CL_INVALID_VALUE', `config_types[${at}] is ${type}, which is not a type of update`);
   }
-  updateLaunches(commandBuffer, counted(numConfigs, configs, 'configs'), changesOf);
+  updateLaunches(commandBuffer, counted(numConfigs, configs, 'configs'), configFormat);
 }
 
 function changesOf(config: cl_mutable_dispatch_config_khr): LaunchChanges {
   const { command } = config;
   const dimensions = core.getMutableCommandInfoKHR(command, CL.MUTABLE_DISPATCH_DIMENSIONS_KHR)
     .value as number;
-  const args = counted(config.num_args ?? 0, config.arg_list, 'arg_list');
-  const svmArgs = counted(config.num_svm_args ?? 0, config.arg_svm_list, 'arg_svm_list');
-  const execInfo = counted(config.num_exec_infos ?? 0, config.exec_info_list, 'exec_info_list');
   return {
     command,
-    arguments: [
-      ...changesFor(args, 'arg_list', (kernel, arg) =>
-        setRawArgument(kernel, arg.arg_index, arg.arg_size ?? 0, pointeeOf(arg.arg_value)),
-      ),
-      ...changesFor(svmArgs, 'arg_svm_list', (kernel, arg) =>
-        setSvmArgument(kernel, arg.arg_index, arg.arg_value ?? null),
-      ),
-    ],
-    execInfo: changesFor(
-      execInfo,
-      'exec_info_list',
-      (kernel, { param_name, param_value_size, param_value }) =>
-        setExecInfo(kernel, param_name, execInfoOf(param_name, param_value_size, param_value)),
-    ),
+    args: counted(config.num_args ?? 0, config.arg_list, 'arg_list'),
+    svmArgs: counted(config.num_svm_args ?? 0, config.arg_svm_list, 'arg_svm_list'),
+    execInfo: counted(config.num_exec_infos ?? 0, config.exec_info_list, 'exec_info_list'),
     workDim: config.work_dim,
-    offset: sizesOf(config.global_work_offset, dimensions),
-    global: sizesOf(config.global_work_size, dimensions),
-    local: sizesOf(config.local_work_size, dimensions),
+    globalOffset: sizesOf(config.global_work_offset, dimensions),
+    globalSize: sizesOf(config.global_work_size, dimensions),
+    localSize: sizesOf(config.local_work_size, dimensions),
   };
 }
+
+const configFormat: ConfigFormat<cl_mutable_dispatch_config_khr> = {
+  changesOf,
+  setArgument: (kernel, arg: cl_mutable_dispatch_arg_khr) =>
+    setRawArgument(kernel, arg.arg_index, arg.arg_size ?? 0, pointeeOf(arg.arg_value)),
+  setSvmArgument: (kernel, arg: cl_mutable_dispatch_arg_khr) =>
+    setSvmArgument(kernel, arg.arg_index, arg.arg_value ?? null),
+  setExecInfo: (
+    kernel,
+    { param_name: name, param_value_size: size, param_value: value }: cl_mutable_dispatch_exec_info_khr,
+  ) => setExecInfo(kernel, name, execInfoOf(name, size, value)),
+};
 
 type Queues = Nullable<readonly QueueHandle[]>;
 

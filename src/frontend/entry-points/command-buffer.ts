@@ -36,7 +36,7 @@ import { setExecInfo, setSvmArgument } from '../kernel-arguments/svm';
 import { type KernelArgumentValue, setTypedArgument } from '../kernel-arguments/typed';
 import { decodeAsserts } from '../recording/launch';
 import { decodeCommandBuffer, propertyListOf } from '../recording/record';
-import { changesFor, updateLaunches } from '../recording/update';
+import { type ConfigFormat, updateLaunches } from '../recording/update';
 
 /** What an update changes in one recorded launch. Whatever is left out stays as it is. */
 export interface MutableDispatchConfig {
@@ -123,29 +123,22 @@ function decodeReplayQueue(buffer: CommandBuffer, queues: Nullable<readonly unkn
   return queue;
 }
 
+type ItemOf<List extends 'args' | 'svmArgs' | 'execInfo'> = NonNullable<MutableDispatchConfig[List]>[number];
+
+const configFormat: ConfigFormat<MutableDispatchConfig> = {
+  changesOf: (config) => config,
+  setArgument: (kernel, { index, type, value }: ItemOf<'args'>) =>
+    setTypedArgument(kernel, decodeArgumentIndex(kernel, index), type, value),
+  setSvmArgument: (kernel, { index, value }: ItemOf<'svmArgs'>) => setSvmArgument(kernel, index, value),
+  setExecInfo: (kernel, { param, value }: ItemOf<'execInfo'>) => setExecInfo(kernel, param, value),
+};
+
 /** Changes later enqueues only. A refused call changes no launch at all. */
 export function updateMutableCommandsKHR(
   commandBuffer: CommandBufferHandle,
   configs: Nullable<readonly MutableDispatchConfig[]>,
 ): void {
-  updateLaunches(commandBuffer, configs, (config) => ({
-    command: config.command,
-    arguments: [
-      ...changesFor(config.args, 'args', (kernel, { index, type, value }) =>
-        setTypedArgument(kernel, decodeArgumentIndex(kernel, index), type, value),
-      ),
-      ...changesFor(config.svmArgs, 'svmArgs', (kernel, { index, value }) =>
-        setSvmArgument(kernel, index, value),
-      ),
-    ],
-    execInfo: changesFor(config.execInfo, 'execInfo', (kernel, { param, value }) =>
-      setExecInfo(kernel, param, value),
-    ),
-    workDim: config.workDim,
-    offset: config.globalOffset,
-    global: config.globalSize,
-    local: config.localSize,
-  }));
+  updateLaunches(commandBuffer, configs, configFormat);
 }
 
 export function getCommandBufferInfoKHR(

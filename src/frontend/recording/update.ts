@@ -20,16 +20,22 @@ import { decodeChangedRange } from '../launch-work';
 import { launchStep } from './launch';
 import { decodeCommandBuffer } from './record';
 
-/** Sets one thing, as a `clSetKernel*` call would. */
-type KernelChange = (kernel: Kernel) => void;
+/** One config, whichever way an API spells it. The structs in its three lists are the API's own. */
+export type LaunchChanges = Partial<
+  Given<'command' | 'args' | 'svmArgs' | 'execInfo' | 'workDim' | 'globalOffset' | 'globalSize' | 'localSize'>
+>;
 
-/** One config, whichever way an API spells it. */
-export interface LaunchChanges extends Given<'command' | 'workDim' | 'offset' | 'global' | 'local'> {
-  readonly arguments: readonly KernelChange[];
-  readonly execInfo: readonly KernelChange[];
+/** How an API spells configs. Each setter does for one struct what its `clSetKernel*` call would. */
+export interface ConfigFormat<Config> {
+  changesOf(config: Config): LaunchChanges;
+  setArgument(kernel: Kernel, struct: never): void;
+  setSvmArgument(kernel: Kernel, struct: never): void;
+  setExecInfo(kernel: Kernel, struct: never): void;
 }
 
-interface Draft {
+/** What a launch was before a config changed it. */
+interface Replaced {
+  readonly command: MutableCommand;
   readonly state: LaunchState;
   readonly step: Step;
 }
@@ -37,80 +43,82 @@ interface Draft {
 export function updateLaunches<Config>(
   commandBuffer: unknown,
   configs: Nullable<readonly Config[]>,
-  changesOf: (config: Config) => LaunchChanges,
+  format: ConfigFormat<Config>,
 ): void {
   const buffer = decodeCommandBuffer(commandBuffer);
   requireUpdatable(buffer);
-  const list = isNull(configs) ? [] : (decodeArray(configs, 'configs') as readonly Config[]);
-  const drafts = new Map<MutableCommand, Draft>();
-  for (let at = 0; at < list.length; at++) {
-    try {
-      const changes = changesOf(decodeStruct(list[at]!, 'the config'));
-      const command = decodeHandle(changes.command, MutableCommand, 'command');
-      requireCommandOf(buffer, command);
-      drafts.set(command, draft(command, (drafts.get(command) ?? command).state, changes));
-    } catch (error) {
-      throw error instanceof CLError ? new CLError(error.code, `in configs[${at}], ${error.reason}`) : error;
+  const list = decodeOptionalArray(configs, 'configs');
+  const replaced: Replaced[] = [];
+  try {
+    for (let at = 0; at < list.length; at++) {
+      replaced.push(update(buffer, format.changesOf(decodeStruct(list[at], 'the config') as Config), format));
     }
+  } catch (error) {
+    const at = replaced.length;
+    for (const { command, state, step } of replaced.toReversed())
+      replaced.push(replace(command, state, step));
+    throw error instanceof CLError ? new CLError(error.code, `in configs[${at}], ${error.reason}`) : error;
+  } finally {
+    // An object may pass from one launch to another, or come back with an undo, so none is let go any sooner.
+    for (let at = 0; at < replaced.length; at++) buffer.recording.letGo(replaced[at]!.step);
   }
-  commit(buffer, drafts);
 }
 
-/** A change for each struct of a config's list. NULL counts as empty. */
-export function changesFor<Struct>(
-  list: Nullable<readonly Struct[]>,
+function update(buffer: CommandBuffer, changes: LaunchChanges, format: ConfigFormat<never>): Replaced {
+  const command = decodeHandle(changes.command, MutableCommand, 'command');
+  requireCommandOf(buffer, command);
+  const { kernel, state: earlier } = command;
+  if (!isNull(changes.workDim)) requireSameDimensions(earlier.range, decodeUint(changes.workDim, 'workDim'));
+  const range = rangeAfter(command, changes);
+  const args = decodeOptionalArray(changes.args, 'args');
+  const svmArgs = decodeOptionalArray(changes.svmArgs, 'svmArgs');
+  const execInfo = decodeOptionalArray(changes.execInfo, 'execInfo');
+  if (args.length + svmArgs.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_ARGUMENTS_KHR');
+  if (execInfo.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_EXEC_INFO_KHR');
+
+  return kernel.withBindings(earlier.bindings, () => {
+    setEach(kernel, args, 'an item of args', format.setArgument);
+    setEach(kernel, svmArgs, 'an item of svmArgs', format.setSvmArgument);
+    setEach(kernel, execInfo, 'an item of execInfo', format.setExecInfo);
+    const step = launchStep(buffer.queue, kernel, range, true);
+    if (range !== earlier.range) validateNewRange(command, range);
+    const localIsGiven = earlier.localIsGiven || !isNull(changes.localSize);
+    return replace(command, { bindings: kernel.takeBindings(), range, localIsGiven }, step);
+  });
+}
+
+function replace(command: MutableCommand, state: LaunchState, step: Step): Replaced {
+  const earlier = command.state;
+  command.state = state;
+  return { command, state: earlier, step: command.buffer.recording.replace(command.position, step) };
+}
+
+function setEach(
+  kernel: Kernel,
+  structs: readonly unknown[],
   name: string,
-  set: (kernel: Kernel, struct: Struct) => void,
-): KernelChange[] {
-  const changes: KernelChange[] = [];
-  if (isNull(list)) return changes;
-  for (const item of decodeArray(list, name)) {
-    const struct = decodeStruct(item as Struct, `an item of ${name}`);
-    changes.push((kernel) => set(kernel, struct));
-  }
-  return changes;
+  set: (kernel: Kernel, struct: never) => void,
+): void {
+  for (let at = 0; at < structs.length; at++) set(kernel, decodeStruct(structs[at], name) as never);
 }
 
-function decodeStruct<Struct>(value: Struct, name: string): Struct {
+const noItems: readonly unknown[] = [];
+
+function decodeOptionalArray(value: unknown, name: string): readonly unknown[] {
+  return isNull(value) ? noItems : decodeArray(value, name);
+}
+
+function decodeStruct(value: unknown, name: string): object {
   if (typeof value === 'object' && value !== null) return value;
   throw new ArgumentTypeError('CL_INVALID_VALUE', name, 'object', value, 'an object');
 }
 
-function draft(command: MutableCommand, earlier: LaunchState, changes: LaunchChanges): Draft {
-  const { kernel, buffer } = command;
-  requireSameDimensions(earlier.range, decodeUint(changes.workDim ?? 0, 'workDim'));
-  const range = rangeAfter(command, earlier.range, changes);
-  if (changes.arguments.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_ARGUMENTS_KHR');
-  if (changes.execInfo.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_EXEC_INFO_KHR');
-
-  return kernel.withBindings(earlier.bindings, () => {
-    for (const change of changes.arguments) change(kernel);
-    for (const change of changes.execInfo) change(kernel);
-    const step = launchStep(buffer.queue, kernel, range, true);
-    if (range !== earlier.range) validateNewRange(command, range);
-    const localIsGiven = earlier.localIsGiven || !isNull(changes.local);
-    return { step, state: { bindings: kernel.takeBindings(), range, localIsGiven } };
-  });
-}
-
-function rangeAfter(
-  command: MutableCommand,
-  range: NDRange,
-  { offset, global, local }: LaunchChanges,
-): NDRange {
+function rangeAfter(command: MutableCommand, changes: LaunchChanges): NDRange {
+  const { globalOffset: offset, globalSize: global, localSize: local } = changes;
+  const { range } = command.state;
   if (isNull(offset) && isNull(global) && isNull(local)) return range;
   if (!isNull(offset)) requireUpdatableField(command, 'MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR');
   if (!isNull(global)) requireUpdatableField(command, 'MUTABLE_DISPATCH_GLOBAL_SIZE_KHR');
   if (!isNull(local)) requireUpdatableField(command, 'MUTABLE_DISPATCH_LOCAL_SIZE_KHR');
   return decodeChangedRange(range, offset, global, local);
-}
-
-/** An object may pass from one launch to another, so no old step lets go before all new ones hold. */
-function commit({ recording }: CommandBuffer, drafts: ReadonlyMap<MutableCommand, Draft>): void {
-  const replaced: Step[] = [];
-  for (const [command, { state, step }] of drafts) {
-    command.state = state;
-    replaced.push(recording.replace(command.position, step));
-  }
-  for (const step of replaced) recording.letGo(step);
 }
