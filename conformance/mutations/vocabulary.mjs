@@ -2,7 +2,7 @@
 const words = (text) => text.trim().split(/\s+/);
 
 const scalars = words('char uchar short ushort int uint long ulong float double half');
-const types = [
+export const types = [
   ...scalars.flatMap((name) => [name, name, name, ...[2, 3, 4, 8, 16].map((lanes) => name + lanes)]),
   ...words('bool void size_t ptrdiff_t event_t sampler_t image1d_t image2d_t image3d_t atomic_int unsigned'),
 ];
@@ -98,5 +98,3 @@ export const optionWords = words(`
   -Werror -cl-std=CL1.0 -cl-std=CL1.1 -cl-std=CL2.0 -cl-std=CL3.0 -cl-std= -cl-fast-relaxed-math -cl-opt-disable
   -cl-single-precision-constant -cl-finite-math-only -cl-unsafe-math-optimizations -cl-denorms-are-zero
   -cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size -create-library -enable-link-options " \\" '"' -`);
-
-export { types };
