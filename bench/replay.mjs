@@ -8,7 +8,9 @@ const source = readFileSync(new URL('../examples/kernels/heat.cl', import.meta.u
 /** The plate's size costs the calling thread nothing, and a small one keeps a software device from crowding it out. */
 const size = [16, 16];
 const LAUNCHES = 100;
-const [WARM_ROUNDS, ROUNDS] = [300, 201];
+/** As in the example, so many runs follow each other before the host waits. */
+const RUNS = 12;
+const [WARM_ROUNDS, ROUNDS] = [20, 21];
 
 /** The graph's launches, with the buffers by their place. Every `period`th is the torch's. */
 function launchesOf(period) {
@@ -63,11 +65,11 @@ async function compare(context, kernels, period) {
     return () => {
       // With the flush, neither can leave the handing over of its commands for later.
       const time = milliseconds(() => {
-        run(round++);
+        for (let at = 0; at < RUNS; at++) run(round++);
         cl.flush(queue.handle);
       });
       cl.finish(queue.handle);
-      return 1000 * time;
+      return (1000 * time) / RUNS;
     };
   });
   sideBySide(timers, WARM_ROUNDS);
