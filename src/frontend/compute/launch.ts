@@ -42,8 +42,7 @@ export function launchSteps(plan: Plan, range: Piece, call: KernelCall): Step[] 
           true,
         );
         for (const [index, arg] of args.entries()) {
-          if (arg instanceof Parameter)
-            arg.attach(commandBuffer, { command: mutableCommand, index, kernel: info });
+          if (arg instanceof Parameter) arg.attach(commandBuffer, mutableCommand, info, index);
         }
       },
     };

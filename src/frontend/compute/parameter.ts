@@ -1,4 +1,5 @@
 import type { CommandBufferHandle, MutableCommandHandle } from '../../objects/handle';
+import type { MutableDispatchConfig } from '../entry-points';
 import { LocalAccessor } from './accessor';
 import { type CoreArgument, isPlace, plainArgument, requireElements } from './arguments';
 import { mismatch } from './checks';
@@ -9,17 +10,19 @@ import type { KernelInfo, ParameterInfo } from './kernel-info';
 import { isMemory } from './memory';
 import { type Plan, requireUsable } from './plan';
 
-/** A recorded launch that takes the parameter. */
-interface Use {
-  readonly command: MutableCommandHandle;
-  readonly index: number;
+/** An argument of a kernel that takes the parameter, in however many launches. */
+interface Slot {
   readonly kernel: KernelInfo;
+  readonly index: number;
+  /** Shared by the configs of those launches. */
+  readonly args: (CoreArgument & { readonly index: number })[];
 }
 
 /** A kernel argument in a graph that can change between replays: a plain value, a buffer or an image. */
 export class Parameter<T> {
   readonly #graph: GraphBody;
-  readonly #uses = new Map<CommandBufferHandle, Use[]>();
+  readonly #slots = new Map<ParameterInfo, Slot>();
+  readonly #configs = new Map<CommandBufferHandle, MutableDispatchConfig[]>();
   #value: T;
 
   /** @internal */
@@ -37,9 +40,9 @@ export class Parameter<T> {
   set value(value: T) {
     this.#graph.requireFinalized();
     requireWhole(value);
-    // An update is all or nothing for one command buffer only, and a graph may have several.
-    if (this.#uses.size > 1) this.#tryOut(value);
-    for (const commandBuffer of this.#uses.keys()) this.#update(commandBuffer, value);
+    // An update is all or nothing for one command buffer only, so every slot is checked before the first.
+    for (const slot of this.#slots.values()) this.#fill(slot, value);
+    for (const [commandBuffer, configs] of this.#configs) cl.updateMutableCommandsKHR(commandBuffer, configs);
     this.#value = value;
   }
 
@@ -58,25 +61,24 @@ export class Parameter<T> {
   }
 
   /** @internal */
-  attach(commandBuffer: CommandBufferHandle, use: Use): void {
-    if (!this.#uses.has(commandBuffer)) this.#uses.set(commandBuffer, []);
-    this.#uses.get(commandBuffer)!.push(use);
+  attach(
+    commandBuffer: CommandBufferHandle,
+    command: MutableCommandHandle,
+    kernel: KernelInfo,
+    index: number,
+  ): void {
+    const parameter = kernel.parameters[index]!;
+    if (!this.#slots.has(parameter)) this.#slots.set(parameter, { kernel, index, args: [] });
+    if (!this.#configs.has(commandBuffer)) this.#configs.set(commandBuffer, []);
+    this.#configs.get(commandBuffer)!.push({ command, args: this.#slots.get(parameter)!.args });
   }
 
-  /** Every launch sets all of its kernel's arguments, so this disturbs none. */
-  #tryOut(value: T): void {
-    for (const { kernel, index } of [...this.#uses.values()].flat()) {
-      const argument = this.#argumentOf(value, kernel.parameters[index]!);
-      cl.setKernelArg(kernel.object.expose(), index, argument.type, argument.value);
-    }
-  }
-
-  #update(commandBuffer: CommandBufferHandle, value: T): void {
-    const configs = this.#uses.get(commandBuffer)!.map(({ command, index, kernel }) => {
-      const argument = this.#argumentOf(value, kernel.parameters[index]!);
-      return { command, args: [{ index, type: argument.type, value: argument.value }] };
-    });
-    cl.updateMutableCommandsKHR(commandBuffer, configs);
+  /** Has the kernel check and pack the value, once for all launches. Each launch sets all arguments anew. */
+  #fill({ kernel, index, args }: Slot, given: T): void {
+    const { type, value } = this.#argumentOf(given, kernel.parameters[index]!);
+    cl.setKernelArg(kernel.object.expose(), index, type, value);
+    const bound = kernel.object.bindings.arguments[index]!;
+    args[0] = bound.kind === 'value' ? { index, type: 'struct', value: bound.bytes } : { index, type, value };
   }
 
   #argumentOf(value: unknown, parameter: ParameterInfo): CoreArgument {
