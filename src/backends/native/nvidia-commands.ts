@@ -6,12 +6,32 @@ import type { Command, ImageBufferCopy, ImageCopy } from '../command';
 import type { NativeImage } from './image';
 import { ownerOf, restateRect } from './pocl-commands';
 
-/** After copies between a buffer and its sub-buffers, releasing those can crash. So copies name only whole buffers. */
+/** Releasing a sub-buffer can crash after commands have used both it and its relatives. So they name only the parent. */
 export function restateForNvidia(command: Command): Command {
-  if (command.kind === 'copyRect') return restateRect(command);
-  if (command.kind !== 'copyBuffer') return command;
-  const [src, dst] = [ownerOf(command.src, command.srcOffset), ownerOf(command.dst, command.dstOffset)];
-  return { ...command, src: src.owner, srcOffset: src.offset, dst: dst.owner, dstOffset: dst.offset };
+  switch (command.kind) {
+    case 'copyRect':
+      return restateRect(command);
+    case 'copyBuffer': {
+      const [src, dst] = [ownerOf(command.src, command.srcOffset), ownerOf(command.dst, command.dstOffset)];
+      return { ...command, src: src.owner, srcOffset: src.offset, dst: dst.owner, dstOffset: dst.offset };
+    }
+    case 'readRect':
+    case 'writeRect': {
+      const [x, y, z] = command.bufferSide.origin;
+      const { owner, offset } = ownerOf(command.buffer, x);
+      return { ...command, buffer: owner, bufferSide: { ...command.bufferSide, origin: [offset, y, z] } };
+    }
+    case 'readBuffer':
+    case 'writeBuffer':
+    case 'fillBuffer':
+    case 'copyImageToBuffer':
+    case 'copyBufferToImage': {
+      const { owner, offset } = ownerOf(command.buffer, command.offset);
+      return { ...command, buffer: owner, offset };
+    }
+    default:
+      return command;
+  }
 }
 
 /** Commands that do the work of one by way of a temporary image, which the caller releases. */

@@ -132,11 +132,11 @@ export class NativeQueue implements BackendQueue {
     if (waitFor.some((event) => event.hasFailed)) return this.skip();
     if (command.kind === 'replay')
       return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
-    const transfer = transferOf(command, this.api, this.handle);
-    if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
     const { isPocl, isNvidia } = this.context.platform;
     const restated = isPocl ? restateForPocl(command) : isNvidia ? restateForNvidia(command) : command;
+    const transfer = transferOf(restated, this.api, this.handle);
+    if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     if (restated !== command && restated.kind === 'copyRect' && restated.src === restated.dst) {
       const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(restated.region), null);
       return this.runThrough(splitRectCopy(restated, between), between, waitFor);
