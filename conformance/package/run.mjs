@@ -12,6 +12,7 @@ import { installTools, makeProject, makeRepository, makeTarball, run } from './s
 const USAGE = `Options:
   --node LIST      major versions, or paths of node programs (default: 20,22,24)
   --backends LIST  the back ends that must work (default: native,webgpu,cpu)
+  --quick          install from git once, under the alias
   --keep           leave the scratch folder in place`;
 
 function readOptions() {
@@ -20,10 +21,11 @@ function readOptions() {
     const options = {
       node: list('20,22,24'),
       backends: list('native,webgpu,cpu'),
+      quick: { type: 'boolean' },
       keep: { type: 'boolean' },
     };
-    const { node, backends, keep } = parseArgs({ options }).values;
-    return { nodes: node.split(','), backends: backends.split(','), keep };
+    const { node, backends, ...flags } = parseArgs({ options }).values;
+    return { nodes: node.split(','), backends: backends.split(','), ...flags };
   } catch (error) {
     return stop(`${error.message}\n${USAGE}`);
   }
@@ -109,11 +111,11 @@ async function checkTarball() {
 }
 
 async function checkGit() {
-  await checkProject({ title: 'git', name: 'strictcl', source: gitUrl });
+  if (!quick) await checkProject({ title: 'git', name: 'strictcl', source: gitUrl });
   await checkProject({ title: 'git, aliased', name: 'node-opencl', source: gitUrl });
 }
 
-const { nodes: wantedNodes, backends, keep } = readOptions();
+const { nodes: wantedNodes, backends, quick, keep } = readOptions();
 const nodes = [];
 for (const wanted of wantedNodes) nodes.push(await findNode(wanted));
 
