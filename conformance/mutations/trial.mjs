@@ -7,6 +7,7 @@ import { originalOptions, originals } from './originals.mjs';
 
 const require = createRequire(import.meta.url);
 const { buildTranslated } = require('../../dist/backends/shared/program');
+const { requireLaunchable } = require('../../dist/cli/launchable');
 const { targets } = require('../../dist/cli/targets');
 const { CLError } = require('../../dist/common/error');
 const { emitJs } = require('../../dist/compiler/js');
@@ -46,20 +47,27 @@ export function mutantOf(seed) {
 }
 
 /** Returns 'built' or 'refused', and adds the WGSL to `shaders`. Any exception is a fault of the compiler. */
-export function attempt({ device, options, input }, shaders = []) {
-  let outcome;
+export function attempt(mutant, shaders = []) {
   try {
-    outcome = buildTranslated({ step: 'build', options, input }, targets[device], (kernel) => kernel);
+    return buildAndEmit(mutant, shaders);
   } catch (error) {
     if (error instanceof CLError) return 'refused';
     throw error;
   }
-  const { program, log } = outcome;
+}
+
+function buildAndEmit({ device, options, input }, shaders) {
+  const { program, log } = buildTranslated(
+    { step: 'build', options, input },
+    targets[device],
+    (kernel) => kernel,
+  );
   if (log.includes('internal compiler error')) throw new Error(log);
   if (!program && !log.includes('error: ')) throw new Error(`the build failed without an error:\n${log}`);
   if (!program) return 'refused';
   for (const signature of program.kernels) {
     const kernel = program.createKernel(signature);
+    requireLaunchable(kernel);
     const variant = typicalVariant(kernel);
     checkJavaScript(kernel, variant);
     if (device === 'webgpu') shaders.push(emitWgsl(kernel, variant).code);

@@ -1,4 +1,5 @@
 /** `strictcl translate`: the shaders that `webgpu` would run, each under a comment that says what to bind. */
+import { CLError } from '../common/error';
 import type { Size3 } from '../common/size3';
 import { build } from '../compiler';
 import type { IrKernel } from '../compiler/ir/ir';
@@ -7,6 +8,7 @@ import { typicalVariant } from '../compiler/wgsl/typical-variant';
 import { describeLayout } from './binding-layout';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
 import { ExitStatus, UsageError } from './exit-status';
+import { requireLaunchable } from './launchable';
 import { formatSignature } from './signatures';
 import { targets } from './targets';
 
@@ -22,13 +24,20 @@ export function translate(words: string[]): ExitStatus {
   const { result, log } = build(source, options, targets.webgpu);
   printLog(log);
   if (!result) return ExitStatus.failure;
-  if (result.module.kernels.length === 0) {
-    console.error(`${source.path}: error: there is no kernel to translate`);
-    return ExitStatus.failure;
-  }
   const kernels = chooseKernels(result.module.kernels, values.kernel);
-  console.log(kernels.map((kernel) => shaderOf(kernel, localSize)).join('\n\n'));
-  return ExitStatus.success;
+  if (kernels.length === 0) return fail(paths[0]!, 'there is no kernel to translate');
+  try {
+    console.log(kernels.map((kernel) => shaderOf(kernel, localSize)).join('\n\n'));
+    return ExitStatus.success;
+  } catch (error) {
+    if (error instanceof CLError) return fail(paths[0]!, error.reason);
+    throw error;
+  }
+}
+
+function fail(path: string, problem: string): ExitStatus {
+  console.error(`${path}: error: ${problem}`);
+  return ExitStatus.failure;
 }
 
 function parseLocalSize(text: string): Size3 {
@@ -42,7 +51,7 @@ function parseLocalSize(text: string): Size3 {
 
 function chooseKernels(kernels: readonly IrKernel[], wanted: string | undefined): readonly IrKernel[] {
   const chosen = kernels.filter(({ signature }) => wanted === undefined || signature.name === wanted);
-  if (chosen.length > 0) return chosen;
+  if (chosen.length > 0 || kernels.length === 0) return chosen;
   const names = kernels.map(({ signature }) => signature.name).join(', ');
   throw new UsageError(`there is no kernel "${wanted}"; the kernels are ${names}`);
 }
@@ -51,6 +60,7 @@ function shaderOf(kernel: IrKernel, localSize: Size3 | undefined): string {
   const { signature } = kernel;
   if (localSize && signature.requiredGroupSize && `${localSize}` !== `${signature.requiredGroupSize}`)
     throw new UsageError(`kernel "${signature.name}" requires --local-size ${signature.requiredGroupSize}`);
+  requireLaunchable(kernel);
   const variant = typicalVariant(kernel, localSize);
   const wgsl = emitWgsl(kernel, variant);
   const heading = [formatSignature(signature), '', ...describeLayout(signature, variant, wgsl)];

@@ -21,6 +21,7 @@ const { strictcl } = scratchFolder({
   'latin.cl': Buffer.from(scale, 'latin1'),
   'my headers/real.h': '#ifndef REAL\n#define REAL float\n#endif\n',
   'broken.cl': 'kernel void k(global int *p) {\n  p[0] = missing;\n}\n',
+  'large.cl': 'kernel void k(global int *p) { SPACE int a[N]; a[p[0]] = 1; p[1] = a[p[2]]; }',
   'warns.cl': '#warning careful\nkernel void k() {}\n',
   'part.cl': 'int elsewhere(void);\nkernel void k(global int *p) { *p = elsewhere(); }\n',
   'text.cl':
@@ -74,6 +75,22 @@ describe('translate', () => {
     expect(bindings(/^\/\/ @group\(0\) @binding\((\d)\) +(\w+(?:, \w+)?)/gm)).toEqual(
       bindings(/^@group\(0\) @binding\((\d)\) var<(.*?)>/gm),
     );
+  });
+
+  test('refuses a kernel that no adapter could launch', () => {
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=local', '-DN=16384']).status).toBe(0);
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=local', '-DN=16385'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('needs 65540 bytes of local memory'),
+    });
+  });
+
+  test('refuses a private array that is too long for Dawn', () => {
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=65535']).status).toBe(0);
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=65536'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('a private variable of 262144 bytes'),
+    });
   });
 
   test('gives one kernel, with its constants', () => {

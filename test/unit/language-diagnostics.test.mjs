@@ -117,6 +117,7 @@ describeFaults('program scope', (text) => text, [
   ['kernel void k(read_write image2d_t m) {}', 'kernel void k(write_only image2d_t m) {}', '__opencl_c_read_write_images'],
   ['void f(image2d_t m) { write_imagef(m, (int2)(0), 0); }', 'void f(write_only image2d_t m) { write_imagef(m, (int2)(0), 0); }', 'no matching function'],
   ['__attribute__((reqd_work_group_size(1, 0, 1))) kernel void k() {}', '__attribute__((reqd_work_group_size(1, 1, 1))) kernel void k() {}', 'positive integer'],
+  ['__attribute__((reqd_work_group_size(1, 4294967296, 1))) kernel void k() {}', '__attribute__((reqd_work_group_size(1, 4294967295, 1))) kernel void k() {}', 'below 2^32'],
   ['typedef int T __attribute__((aligned(3)));', 'typedef int T __attribute__((aligned(8)));', 'power of 2'],
   ['__attribute__((shiny)) void f();', '__attribute__((noinline)) void f();', "warning: unknown attribute 'shiny'"],
   ['_Static_assert(sizeof(long) == 4, "no");', '_Static_assert(sizeof(long) == 8, "no");', 'static assertion failed: "no"'],

@@ -41,6 +41,7 @@ function positiveOperands(
     const value = operand.kind === 'type' ? 0 : Number(checkIntegerConstant(checker, operand));
     if (value < 1)
       checker.reject(operand.location, `'${name}' attribute requires a positive integer constant`);
+    if (value >= 2 ** 32) checker.reject(operand.location, `'${name}' attribute requires a value below 2^32`);
     return value;
   });
 }

@@ -2,6 +2,7 @@
  * Chooses the WGSL array behind each region, and types it from its uses: a kernel runs up to three times faster through
  * `array<vec4f>` than through atomic words, so only the arrays that need them get narrow or atomic elements.
  */
+import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';
 import { placeOf } from '../ir/build';
 import type { Allocation, IrFunction, MemoryStatement, Region, ScalarType } from '../ir/ir';
@@ -33,6 +34,8 @@ export interface Place {
 type Access = Exclude<MemoryStatement, { kind: 'copy' | 'clear' }>;
 
 const MAX_UNIFORM_BYTES = 65536;
+/** Dawn's limit for an array that is not in a buffer. */
+const MAX_ARRAY_LENGTH = 65535;
 
 export function elementType({ scalar, width, atomic }: Storage): string {
   if (atomic) return `atomic<${scalar}>`;
@@ -174,6 +177,13 @@ export class StoragePlan {
     const shared = space === 'local';
     const element = chooseElement(this.accesses.get(region)!, shared);
     const length = Math.max(1, Math.ceil(size / (4 * element.width)));
+    if (length > MAX_ARRAY_LENGTH) {
+      throw new CLError(
+        'CL_OUT_OF_RESOURCES',
+        `kernel "${this.resolved.kernel.signature.name}" has a ${space} variable of ${size} bytes, but WebGPU ` +
+          `allows it ${MAX_ARRAY_LENGTH * 4 * element.width}. Keep it in a global buffer.`,
+      );
+    }
     const storage = {
       name: this.nameOf(region),
       space: shared ? 'workgroup' : 'private',
