@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import cl from 'strictcl';
 import { ComputeError, Context } from 'strictcl/compute';
 import { describe, expect, test } from 'vitest';
@@ -392,4 +393,15 @@ test('disposing spares submitted commands, and later use is refused', async () =
   expect(() => cl.retainContext(handle)).toThrow(cl.INVALID_CONTEXT.message);
   open();
   expect([...(await result)]).toEqual([1, 2]);
+});
+
+test.runIf(process.env.STRICTCL_BACKEND === 'cpu').each([
+  ['', 1],
+  ['queue.finish().catch(() => {});', 0],
+])('what a host task throws ends the process unless it is awaited: %j', (ending, status) => {
+  const script = `const queue = new (require('strictcl/compute').Context)().createQueue();
+    queue.submit((group) => group.hostTask(() => JSON.parse('{')));
+    ${ending}`;
+  const ended = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' });
+  expect([ended.status, ended.stderr.includes('SyntaxError')]).toEqual([status, status === 1]);
 });

@@ -73,12 +73,13 @@ async function perform(run: Run, waitList: readonly EventHandle[], task: () => u
   const { ledger, outcome } = run;
   const earlier = waitList.map(eventOf);
   const statuses = await Promise.all(earlier.map((event) => event.settled()));
-  let failure = outcome.failure ?? ledger.spoilageOf(outcome)?.failure;
+  let failure = outcome.failure ?? (await ledger.spoilerOf(outcome));
   if (statuses.some((status) => status < 0)) failure ??= firstFailure(earlier);
   try {
     if (!failure) await task();
   } catch (error) {
     failure = { error };
+    ledger.insistOnReport();
   }
   outcome.failure ??= failure ?? null;
   cl.setUserEventStatus(done, failure ? errorCodes.CL_INVALID_OPERATION : CL.COMPLETE);

@@ -40,6 +40,7 @@ interface Spoilage {
 }
 
 const SMALLEST_SWEEP = 1024;
+const insistent = new Set<Ledger>();
 const ledgers = new WeakMap<Context, Ledger>();
 
 export class Ledger {
@@ -48,7 +49,10 @@ export class Ledger {
   private tail = this.head;
   private openCount = 0;
   private sweepAt = SMALLEST_SWEEP;
+  private askedUpTo = 0;
+  private quietening: Promise<void> | null = null;
   private unreported: Spoilage | null = null;
+  /** In the order of their `to`. */
   private readonly spoilages: Spoilage[] = [];
 
   static of(context: Context): Ledger {
@@ -72,23 +76,61 @@ export class Ledger {
   /** Resolves when the submission has completed, and rejects if it failed or is spoilt. */
   async settle(outcome: Outcome): Promise<void> {
     await outcome.last.settled();
-    if (!this.spoilageOf(outcome) && !outcome.failure) return;
-    // A failed command can end before those that it waited for. They must not race with the program's recovery.
-    await Promise.all(this.runningEvents().map((event) => event.settled()));
-    this.sweep(Infinity);
-    const spoilage = this.spoilageOf(outcome);
-    if (this.unreported && this.unreported.from <= outcome.number) {
-      this.unreported.to = this.submitted;
-      this.unreported = null;
-    }
+    const { number } = outcome;
+    if (!(await this.spoilerOf(outcome)) && !outcome.failure) return;
+    if (this.isUnreported(number)) await this.quieten();
+    if (this.isUnreported(number)) this.markReported();
     const own = outcome.failure;
-    throw (own && !isSecondHand(own) ? own : (spoilage?.failure ?? own!)).error;
+    throw (own && !isSecondHand(own) ? own : (this.spoilagesAround(number)[0]?.failure ?? own!)).error;
   }
 
   /** The first failure that spoils a submission, as far as the commands have ended. Asking reports nothing. */
-  spoilageOf({ number }: Outcome): Spoilage | undefined {
-    this.sweep(number);
-    return this.spoilages.find(({ from, to }) => from <= number && number <= to);
+  async spoilerOf({ number }: Outcome): Promise<Failure | undefined> {
+    // Those who ask at the same time share one sweep, or a thousand of them would each look at all the others.
+    this.askedUpTo = Math.max(this.askedUpTo, number);
+    await null;
+    this.sweep(this.askedUpTo);
+    this.askedUpTo = 0;
+    return this.spoilagesAround(number)[0]?.failure;
+  }
+
+  /** What a host task throws must not vanish if nothing is awaited after it, so it then ends like an unhandled rejection. */
+  insistOnReport(): void {
+    if (insistent.size === 0) process.once('beforeExit', Ledger.throwUnreported);
+    insistent.add(this);
+  }
+
+  private static throwUnreported(): void {
+    const all = [...insistent];
+    insistent.clear();
+    for (const ledger of all) {
+      ledger.sweep(Infinity);
+      if (ledger.unreported) throw ledger.unreported.failure.error;
+    }
+  }
+
+  private isUnreported(number: number): boolean {
+    return this.unreported !== null && this.unreported.from <= number;
+  }
+
+  private markReported(): void {
+    this.unreported!.to = this.submitted;
+    this.unreported = null;
+    if (insistent.delete(this) && insistent.size === 0) process.off('beforeExit', Ledger.throwUnreported);
+  }
+
+  /** A failed command can end before those that it waited for. They must not race with the program's recovery. */
+  private quieten(): Promise<void> {
+    this.quietening ??= Promise.all(this.runningEvents().map((event) => event.settled())).then(() => {
+      this.quietening = null;
+      this.sweep(Infinity);
+    });
+    return this.quietening;
+  }
+
+  private spoilagesAround(number: number): Spoilage[] {
+    const before = this.spoilages.findLastIndex(({ to }) => to < number);
+    return this.spoilages.slice(before + 1).filter(({ from }) => from <= number);
   }
 
   private runningEvents(): Event[] {
@@ -121,9 +163,8 @@ export class Ledger {
     const failed = firstFailure(outcome.events);
     outcome.failure ??= failed;
     const { failure } = outcome;
-    const isEcho = this.spoilages.some(
-      (known) =>
-        known.from <= number && number <= known.to && (isSecondHand(failure) || known.failure === failure),
+    const isEcho = this.spoilagesAround(number).some(
+      (known) => isSecondHand(failure) || known.failure === failure,
     );
     if (isEcho) return;
     if (!this.unreported) {

@@ -25,6 +25,11 @@ abstract class Memory<T extends TypedArray> extends Resource<MemoryHandle> {
     this.object = object;
     this.history = History.of(object);
   }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `${this.constructor.name}<${this.type.name}>(${this.object.size / this.type.BYTES_PER_ELEMENT})`;
+  }
 }
 
 export class DeviceBuffer<T extends TypedArray = TypedArray> extends Memory<T> {

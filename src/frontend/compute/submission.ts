@@ -17,35 +17,32 @@ export class Submission<Result = void> implements Promise<Result> {
   readonly [Symbol.toStringTag] = 'Submission';
   readonly #result: (() => Result) | undefined;
   #settled: Promise<Result> | undefined;
-
-  /** @internal */
-  readonly outcome: Outcome;
-  /** @internal */
-  readonly ledger: Ledger;
+  readonly #ledger: Ledger;
+  readonly #outcome: Outcome;
 
   /** @internal */
   constructor(ledger: Ledger, outcome: Outcome, result?: () => Result) {
-    this.ledger = ledger;
-    this.outcome = outcome;
+    this.#ledger = ledger;
+    this.#outcome = outcome;
     this.#result = result;
   }
 
   /** The event of its last command, for wait lists of the package's other imports. It needs no release. */
   get handle(): EventHandle {
-    return this.outcome.last.handle;
+    return this.#outcome.last.handle;
   }
 
   /** Waits for the commands, and tells when they ran. The queue must have `profiling` on. */
   async profile(): Promise<Profile> {
     await this;
-    const first = this.outcome.events[0]!;
+    const first = this.#outcome.events[0]!;
     const time = (event: Event, param: number) =>
       BigInt(cl.getEventProfilingInfo(event.handle, param).value as bigint);
     return {
       queued: time(first, CL.PROFILING_COMMAND_QUEUED),
       submitted: time(first, CL.PROFILING_COMMAND_SUBMIT),
       started: time(first, CL.PROFILING_COMMAND_START),
-      ended: time(this.outcome.last, CL.PROFILING_COMMAND_END),
+      ended: time(this.#outcome.last, CL.PROFILING_COMMAND_END),
     };
   }
 
@@ -54,7 +51,7 @@ export class Submission<Result = void> implements Promise<Result> {
     onResult?: ((result: Result) => A | PromiseLike<A>) | null,
     onFailure?: ((error: unknown) => B | PromiseLike<B>) | null,
   ): Promise<A | B> {
-    this.#settled ??= this.ledger.settle(this.outcome).then(() => this.#result?.() as Result);
+    this.#settled ??= this.#ledger.settle(this.#outcome).then(() => this.#result?.() as Result);
     return this.#settled.then(onResult, onFailure);
   }
 
