@@ -141,6 +141,7 @@ describe('programs', () => {
     expect(() => context.buildProgram('kernel void k() { missing(); }')).toThrow(
       /CL_BUILD_PROGRAM_FAILURE.*missing/s,
     );
+    expectRefusal(() => context.buildProgram(Buffer.from('kernel void k(int a) {}')), "encoding 'utf8'");
     expectRefusal(() => plain.kernels.ad, /no kernel "ad", only .*add/);
     expectRefusal(() => plain.specialize({ STEP: '1 -cl-fast-relaxed-math' }), 'defines.STEP must be');
     expectRefusal(() => plain.specialize({ 'A B': 1 }), "not a macro's name");

@@ -7,7 +7,7 @@ import type { Accessor, LocalAccessor } from './accessor';
 import { type BuildOptions, type Defines, optionText } from './build-options';
 import { mismatch, requireRecord } from './checks';
 import { cl, decodeObject } from './core';
-import { refusal } from './errors';
+import { ComputeError, refusal } from './errors';
 import { KernelInfo } from './kernel-info';
 import type { Place } from './memory';
 import type { Parameter } from './parameter';
@@ -116,8 +116,15 @@ const probedNames = ['then', 'toJSON', 'constructor'];
 
 function createProgram({ context, device }: Home, code: string | Uint8Array): ProgramHandle {
   if (typeof code === 'string') return cl.createProgramWithSource(context.handle, code);
-  if (ArrayBuffer.isView(code)) return cl.createProgramWithBinary(context.handle, [device.handle], [code]);
-  throw mismatch('code', "source in a string, or a program's binary", code);
+  if (!ArrayBuffer.isView(code)) throw mismatch('code', "source in a string, or a program's binary", code);
+  try {
+    return cl.createProgramWithBinary(context.handle, [device.handle], [code]);
+  } catch (error) {
+    if (error instanceof ComputeError && error.codeName === 'CL_INVALID_BINARY') {
+      error.message += ". Bytes count as a binary: read a source file with the encoding 'utf8'.";
+    }
+    throw error;
+  }
 }
 
 function optionsFor(code: unknown, options: BuildOptions): string {
