@@ -57,7 +57,7 @@ function contendersOn(context, queue, { heat, diffuse }, launches) {
   ];
 }
 
-async function compare(context, kernels, period) {
+async function compare(context, kernels, period, runs = RUNS) {
   const queue = context.createQueue();
   const contenders = contendersOn(context, queue, kernels, launchesOf(period));
   const timers = contenders.map(({ run }) => {
@@ -65,11 +65,11 @@ async function compare(context, kernels, period) {
     return () => {
       // With the flush, neither can leave the handing over of its commands for later.
       const time = milliseconds(() => {
-        for (let at = 0; at < RUNS; at++) run(round++);
+        for (let at = 0; at < runs; at++) run(round++);
         cl.flush(queue.handle);
       });
       cl.finish(queue.handle);
-      return (1000 * time) / RUNS;
+      return (1000 * time) / runs;
     };
   });
   sideBySide(timers, WARM_ROUNDS);
@@ -89,6 +89,7 @@ export async function replayTimes(backend, opened) {
   const name = (count) => `100 launches on \`${backend}\`, a new parameter in ${count} of them`;
   const rows = [
     { name: name(4), target, ...(await compare(context, kernels, 25)) },
+    { name: `${name(4)}, waiting after each run`, ...(await compare(context, kernels, 25, 1)) },
     { name: name('all'), ...(await compare(context, kernels, 1)) },
   ];
   return { device: opened.name, rows };
