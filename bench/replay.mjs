@@ -10,7 +10,7 @@ const size = [16, 16];
 const LAUNCHES = 100;
 /** As in the example, so many runs follow each other before the host waits. */
 const RUNS = 12;
-const [WARM_ROUNDS, ROUNDS] = [20, 21];
+const [WARM_RUNS, WARM_ROUNDS, ROUNDS] = [10_000, 10, 21];
 
 /** The graph's launches, with the buffers by their place. Every `period`th is the torch's. */
 function launchesOf(period) {
@@ -57,6 +57,16 @@ function contendersOn(context, queue, { heat, diffuse }, launches) {
   ];
 }
 
+/** Direct launches make V8 optimise their code a hundred times sooner. A short graph gives a replay's code as many calls. */
+function warmUp(context, kernels) {
+  const queue = context.createQueue();
+  const contenders = contendersOn(context, queue, kernels, launchesOf(25).slice(0, 3));
+  for (let round = 0; round < WARM_RUNS; round++) {
+    for (const { run } of contenders) run(round);
+    if (round % 500 === 499) cl.finish(queue.handle);
+  }
+}
+
 async function compare(context, kernels, period, runs = RUNS) {
   const queue = context.createQueue();
   const contenders = contendersOn(context, queue, kernels, launchesOf(period));
@@ -85,6 +95,7 @@ async function compare(context, kernels, period, runs = RUNS) {
 export async function replayTimes(backend, opened) {
   const context = new Context(opened.context);
   const { kernels } = context.buildProgram(source, { defines: { WIDTH: size[0], HEIGHT: size[1] } });
+  warmUp(context, kernels);
   const target = backend === 'webgpu' ? 0.2 : 1;
   const name = (count) => `100 launches on \`${backend}\`, a new parameter in ${count} of them`;
   const rows = [
