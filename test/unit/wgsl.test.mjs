@@ -49,7 +49,7 @@ describe('output grows in step with the source', () => {
         kernel void k(global int *p) { *p = f${count}(p, 1); }`,
     ],
   ])('%s', (_, sourceOf) => {
-    expect(wgslOf(sourceOf(24)).length).toBeLessThan(4 * wgslOf(sourceOf(12)).length);
+    expect(wgslOf(sourceOf(40)).length).toBeLessThan(4 * wgslOf(sourceOf(20)).length);
   });
 });
 
