@@ -120,11 +120,16 @@ function createProgram({ context, device }: Home, code: string | Uint8Array): Pr
   try {
     return cl.createProgramWithBinary(context.handle, [device.handle], [code]);
   } catch (error) {
-    if (error instanceof ComputeError && error.codeName === 'CL_INVALID_BINARY') {
-      error.message += ". Bytes count as a binary: read a source file with the encoding 'utf8'.";
-    }
-    throw error;
+    throw withBinaryHint(error);
   }
+}
+
+/** Some drivers only look at a binary when it is built. */
+function withBinaryHint(error: unknown): unknown {
+  if (error instanceof ComputeError && error.codeName === 'CL_INVALID_BINARY') {
+    error.message += ". Bytes count as a binary: read a source file with the encoding 'utf8'.";
+  }
+  return error;
 }
 
 function optionsFor(code: unknown, options: BuildOptions): string {
@@ -146,7 +151,7 @@ export function buildProgram<Names extends string>(
     return new Program(home, handle, options);
   } catch (error) {
     cl.releaseProgram(handle);
-    throw error;
+    throw withBinaryHint(error);
   }
 }
 
@@ -163,6 +168,6 @@ export async function buildProgramAsync<Names extends string>(
     return new Program(home, handle, options);
   } catch (error) {
     cl.releaseProgram(handle);
-    throw error;
+    throw withBinaryHint(error);
   }
 }
