@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { probeSetup, setups } from './test/support/setups.mjs';
 
@@ -45,6 +46,8 @@ function project(name, include, env) {
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which is half of a small CI machine.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       project('unit', ['unit'], setups.null),
       ...availableSetups().map((name) => project(name, folders[name], setups[name])),

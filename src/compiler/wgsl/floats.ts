@@ -64,7 +64,7 @@ export function floatOperation(
         operands[1]!.kind === 'constant' && Math.abs(operands[1]!.value as number) <= 1 / SMALLEST_NORMAL;
       return kernel.unsafeMath || isModest
         ? `(${a} / ${b})`
-        : helpers.call('divide', a, b, parameters.opaque(-0));
+        : helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
     }
     case 'eq':
     case 'ne':

@@ -7,11 +7,11 @@ fn at_run_time_i32(x: i32) -> i32 { return x; }
 
 fn at_run_time_u32(x: u32) -> u32 { return x; }
 
-// GPUs multiply by the reciprocal, which underflows to zero for a divisor above 2^126. The zero keeps a driver
+// GPUs multiply by the reciprocal, which underflows to zero for a divisor above 2^126. The two zeros keep a driver
 // from cancelling `x / x` or folding `0 / x`.
-fn divide(a: f32, b: f32, minus_zero: f32) -> f32 {
+fn divide(a: f32, b: f32, minus_zero: f32, zero: f32) -> f32 {
   let scale = select(1.0, 0.25, abs(b) > 0x1p126f);
-  return fma(a, scale, minus_zero) / (b * scale);
+  return fma(a, scale, minus_zero) / fma(b, scale, -zero);
 }
 
 // SwiftShader's own conversion rounds twice from 2^31 on. Halving keeps the lost bit, which decides a tie.
