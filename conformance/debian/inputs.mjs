@@ -1,5 +1,7 @@
 // Makes up seeded arguments for a kernel of which only the signature is known.
+
 import cl from 'strictcl';
+import { arrayTypes } from '../../test/support/array-types.mjs';
 
 /** Ways to launch, tried in order. Every integer argument gets `integer`, since most are sizes. */
 export const LAUNCHES = [
@@ -18,24 +20,11 @@ const IMAGE_SIDE = 32;
 const RADIUS = 2;
 const MAX_STRUCT_SIZE = 1024;
 
-const ARRAYS = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  long: BigInt64Array,
-  ulong: BigUint64Array,
-  float: Float32Array,
-  double: Float64Array,
-};
-
 const isReal = (scalar) => scalar === 'float' || scalar === 'double';
 
 /** Reals lie between 0.1 and 1. Wide integers stay below 16, since many are indices. */
 function randomArray(scalar, length, seed) {
-  const array = new ARRAYS[scalar](length);
+  const array = new arrayTypes[scalar](length);
   const range = array.BYTES_PER_ELEMENT === 1 ? 256 : 16;
   let state = Math.imul(seed + 1, 0x9e3779b1);
   for (let at = 0; at < length; at++) {
@@ -48,12 +37,12 @@ function randomArray(scalar, length, seed) {
 
 function parseTypeName(typeName) {
   const [, scalar, lanes] = /^([a-z]+)(\d*)\*?$/.exec(typeName.replace('unsigned ', 'u')) ?? [];
-  return Object.hasOwn(ARRAYS, scalar) ? { scalar, lanes: Number(lanes) || 1 } : null;
+  return Object.hasOwn(arrayTypes, scalar) ? { scalar, lanes: Number(lanes) || 1 } : null;
 }
 
 function bufferArgument({ context, own }, typeName, seed) {
   const { scalar = 'float', lanes } = parseTypeName(typeName) ?? {};
-  const before = randomArray(scalar, BUFFER_SIZE / ARRAYS[scalar].BYTES_PER_ELEMENT, seed);
+  const before = randomArray(scalar, BUFFER_SIZE / arrayTypes[scalar].BYTES_PER_ELEMENT, seed);
   const memory = own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, BUFFER_SIZE, before));
   function read(queue, after) {
     cl.enqueueReadBuffer(queue, memory, true, 0, BUFFER_SIZE, after);

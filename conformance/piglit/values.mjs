@@ -1,18 +1,7 @@
 // The numbers in piglit's test files: how they are spelled, stored and compared.
+import { arrayTypes } from '../../test/support/array-types.mjs';
 
-const ARRAYS = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  long: BigInt64Array,
-  ulong: BigUint64Array,
-  half: Uint16Array,
-  float: Float32Array,
-  double: Float64Array,
-};
+const ARRAYS = { ...arrayTypes, half: Uint16Array };
 
 /** The fraction bits and the least normal exponent. */
 const FLOATS = { half: [10, -14], float: [23, -126], double: [52, -1022] };

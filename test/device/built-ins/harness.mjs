@@ -1,5 +1,7 @@
 // Evaluates OpenCL C expressions on the device under test.
+
 import cl from 'strictcl';
+import { arrayTypes } from '../../support/array-types.mjs';
 import { buildProgram, openDevice, runKernel } from '../../support/opencl.mjs';
 
 export { seededRandom } from '../../../conformance/ulp/inputs.mjs';
@@ -9,19 +11,6 @@ export const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
 /** PoCL confirms the expected values. Other drivers are spared the cases that NVIDIA's is known to get wrong. */
 export const isVendorDriver =
   isNative && cl.getPlatformInfo(opened.platform, cl.PLATFORM_NAME) !== 'Portable Computing Language';
-
-const arrayTypes = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  long: BigInt64Array,
-  ulong: BigUint64Array,
-  float: Float32Array,
-  double: Float64Array,
-};
 
 /** Builds the source and runs its kernel `test`. */
 export function run(source, args, range, options) {
