@@ -52,3 +52,17 @@ test('a library that cannot be loaded is named', () => {
     /native.*no-such-library/,
   );
 });
+
+test('a binary may be read while a kernel with a required size runs', () => {
+  const script = `${start()}
+    const slow = cl.createProgramWithSource(context, \`kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+      void slow(global int *a) { for (int i = 0; i < 100000000; i++) atomic_inc(a); }\`);
+    cl.buildProgram(slow);
+    const running = cl.createKernel(slow, 'slow');
+    cl.setKernelArg(running, 0, 'int*', buffer);
+    const launch = cl.enqueueNDRangeKernel(queue, running, 1, null, [1], [1], null, true);
+    while (cl.getEventInfo(launch, cl.EVENT_COMMAND_EXECUTION_STATUS) > cl.RUNNING);
+    process.stdout.write(String(cl.getProgramInfo(slow, cl.PROGRAM_BINARIES)[0].byteLength > 0));
+    cl.finish(queue);`;
+  expect(runNode(script)).toMatchObject({ status: 0, stdout: 'true' });
+});

@@ -12,6 +12,8 @@ import type { NativeQueue } from './queue';
 const GRACE_MS = 1000;
 
 const queues = new Set<NativeQueue>();
+/** Those of this thread that the user holds, or that still have work. */
+export const liveQueues: ReadonlySet<NativeQueue> = queues;
 
 export function watchAtExit(queue: NativeQueue): void {
   queues.add(queue);

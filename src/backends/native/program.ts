@@ -4,6 +4,7 @@ import type { BackendProgram } from '../backend';
 import { check, create, type Query, queryValue } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
+import { liveQueues } from './exit';
 import { NULL, type Pointer } from './functions';
 import { NativeKernel } from './kernel';
 import { trustPoclBinary } from './pocl-binary';
@@ -61,6 +62,8 @@ export class NativeProgram implements BackendProgram {
   binary(): Uint8Array {
     if (this.origin.kind === 'loaded') return this.origin.bytes.slice();
     if (this.origin.kind === 'builtIn') return new Uint8Array();
+    // PoCL compiles for the binary, and aborts when a launch that was running meanwhile releases that build for its own.
+    if (this.context.platform.isPocl) for (const { api, handle } of liveQueues) api.clFinish(handle);
     // The driver lists every device of the context, and only ours has a binary.
     const binaries = queryValue(this.query, CL.PROGRAM_BINARY_SIZES, 'size[]').map(
       (size) => new Uint8Array(size),
