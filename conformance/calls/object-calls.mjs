@@ -52,7 +52,7 @@ function binaryArguments(w) {
     w.handle('context'),
     1,
     [w.handle('device')],
-    [w.dice.chance(0.7) ? size : size >> 1],
+    [w.dice.chance(0.7) ? size : size >> 2],
     [binary],
     [0],
   ];

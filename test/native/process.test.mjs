@@ -54,15 +54,20 @@ test('a library that cannot be loaded is named', () => {
 });
 
 test('a binary may be read while a kernel with a required size runs', () => {
+  // The source is new to PoCL's cache, so the launch ends while the binary is still being compiled.
+  const source = `
+    kernel __attribute__((reqd_work_group_size(1, 1, 1))) void slow(global int *a) {
+      for (int i = 0; i < 2000000; i++) atomic_inc(a);
+    }
+    kernel void other(global int *a) { *a = ${Date.now() % 2 ** 31}; }`;
   const script = `${start()}
-    const slow = cl.createProgramWithSource(context, \`kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-      void slow(global int *a) { for (int i = 0; i < 100000000; i++) atomic_inc(a); }\`);
-    cl.buildProgram(slow);
-    const running = cl.createKernel(slow, 'slow');
-    cl.setKernelArg(running, 0, 'int*', buffer);
-    const launch = cl.enqueueNDRangeKernel(queue, running, 1, null, [1], [1], null, true);
+    const built = cl.createProgramWithSource(context, ${JSON.stringify(source)});
+    cl.buildProgram(built);
+    const slow = cl.createKernel(built, 'slow');
+    cl.setKernelArg(slow, 0, 'int*', buffer);
+    const launch = cl.enqueueNDRangeKernel(queue, slow, 1, null, [1], [1], null, true);
     while (cl.getEventInfo(launch, cl.EVENT_COMMAND_EXECUTION_STATUS) > cl.RUNNING);
-    process.stdout.write(String(cl.getProgramInfo(slow, cl.PROGRAM_BINARIES)[0].byteLength > 0));
+    process.stdout.write(String(cl.getProgramInfo(built, cl.PROGRAM_BINARIES)[0].byteLength > 0));
     cl.finish(queue);`;
   expect(runNode(script)).toMatchObject({ status: 0, stdout: 'true' });
 });
