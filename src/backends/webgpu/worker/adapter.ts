@@ -47,7 +47,7 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
   const seen: string[] = [];
   const search = () => (name ? findNamed(create, name, seen) : request(create, []));
   const installed = lacksVulkanDriver() ? null : await search();
-  const adapter = installed ?? (await withBrowserSwiftShader(search));
+  const adapter = installed ?? (await withBrowserSwiftShader(search, !name));
   if (!adapter) throw new Error(whyNoAdapter(name, seen));
 
   const device = await adapter.requestDevice({
@@ -87,21 +87,24 @@ function plainWords(name: string): string {
     .trim();
 }
 
-async function withBrowserSwiftShader(search: () => Promise<GPUAdapter | null>): Promise<GPUAdapter | null> {
-  if (process.platform !== 'linux' || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES)
-    return null;
+/** @param isOnlyAdapter Then the variable stays set, as removing it would fail another thread that is starting too. */
+async function withBrowserSwiftShader(
+  search: () => Promise<GPUAdapter | null>,
+  isOnlyAdapter: boolean,
+): Promise<GPUAdapter | null> {
   const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(existsSync);
-  if (!manifest) return null;
+  const chosen = process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
+  if (process.platform !== 'linux' || !manifest) return null;
+  if (chosen) return chosen === manifest && isOnlyAdapter ? search() : null;
   // The Vulkan loader reads the real environment. `process.env` is that only if the host is the main thread.
   const libc = optionalKoffi()?.load(null);
   if (libc) libc.func('int setenv(const char *, const char *, int)')('VK_ICD_FILENAMES', manifest, 1);
   else process.env.VK_ICD_FILENAMES = manifest;
-  try {
-    return await search();
-  } finally {
-    if (libc) libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
-    else delete process.env.VK_ICD_FILENAMES;
-  }
+  const adapter = await search();
+  if (adapter && isOnlyAdapter) return adapter;
+  if (libc) libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
+  else delete process.env.VK_ICD_FILENAMES;
+  return adapter;
 }
 
 function whyNoAdapter(name: string, seen: readonly string[]): string {
