@@ -96,11 +96,9 @@ function declare(
       const declarations = readDeclarations(input.bytes);
       return declarations && { ...declarations, binaryType };
     }
-    case 'il': {
+    case 'il':
       parseCompileOptions(options, step);
-      const signatures = readSpirvKernels(input.bytes);
-      return signatures ? { binaryType, signatures, builtIn: false } : 'the IL is not a SPIR-V module';
-    }
+      return { binaryType, signatures: readSpirvKernels(input.bytes), builtIn: false };
     case 'builtIn':
       return { binaryType, signatures: builtInSignatures(device, input.names), builtIn: true };
   }

@@ -1,24 +1,8 @@
 /** Reads the kernels and their parameters from a SPIR-V module. The code in it is not looked at. */
+import { instructionsOf, Op } from '../../../common/spirv';
 import type { AddressSpace, KernelParameter, KernelSignature } from '../../../compiler/signature';
 import { CL } from '../../../spec/constants';
 
-const MAGIC = 0x0723_0203;
-const HEADER_WORDS = 5;
-const Op = {
-  Name: 5,
-  EntryPoint: 15,
-  ExecutionMode: 16,
-  TypeInt: 21,
-  TypeFloat: 22,
-  TypeVector: 23,
-  TypeImage: 25,
-  TypeSampler: 26,
-  TypePointer: 32,
-  TypeQueue: 37,
-  TypePipe: 38,
-  Function: 54,
-  FunctionParameter: 55,
-};
 const KERNEL_MODEL = 6;
 const LOCAL_SIZE_MODE = 17;
 const spaces: Record<number, AddressSpace> = { 0: 'constant', 4: 'local', 5: 'global' };
@@ -33,10 +17,7 @@ const imageTypes: Record<number, readonly number[]> = {
 
 type ParameterType = Partial<KernelParameter>;
 
-/** Null if the bytes are no module. */
-export function readSpirvKernels(bytes: Uint8Array): KernelSignature[] | null {
-  const instructions = instructionsOf(bytes);
-  if (!instructions) return null;
+export function readSpirvKernels(bytes: Uint8Array): KernelSignature[] {
   const names = new Map<number, string>();
   const types = new Map<number, ParameterType>();
   const groupSizes = new Map<number, [number, number, number]>();
@@ -44,7 +25,7 @@ export function readSpirvKernels(bytes: Uint8Array): KernelSignature[] | null {
   const entries: { id: number; name: string }[] = [];
   let current: KernelParameter[] = [];
 
-  for (const { op, operands } of instructions) {
+  for (const { op, operands } of instructionsOf(bytes)) {
     const [a = 0, b = 0, x = 1, y = 1, z = 1] = operands;
     if (op === Op.Name) names.set(a, textOf(operands.slice(1)));
     else if (op === Op.EntryPoint && a === KERNEL_MODEL)
@@ -61,21 +42,6 @@ export function readSpirvKernels(bytes: Uint8Array): KernelSignature[] | null {
     requiredGroupSize: groupSizes.get(id) ?? null,
     uniformWorkGroups: false,
   }));
-}
-
-function instructionsOf(bytes: Uint8Array): { op: number; operands: number[] }[] | null {
-  if (bytes.length % 4 !== 0 || bytes.length < 4 * HEADER_WORDS) return null;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const littleEndian = view.getUint32(0, true) === MAGIC;
-  const words = Array.from({ length: bytes.length / 4 }, (_, at) => view.getUint32(4 * at, littleEndian));
-  if (words[0] !== MAGIC) return null;
-  const instructions = [];
-  for (let at = HEADER_WORDS; at < words.length; at += words[at]! >>> 16) {
-    const end = at + (words[at]! >>> 16);
-    if (end === at || end > words.length) return null;
-    instructions.push({ op: words[at]! & 0xffff, operands: words.slice(at + 1, end) });
-  }
-  return instructions;
 }
 
 function textOf(words: readonly number[]): string {
