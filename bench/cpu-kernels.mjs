@@ -1,16 +1,14 @@
 // The kernels that the cpu back end is timed on, at sizes that Oclgrind finishes in seconds.
-import { local, value } from '../test/support/launch.mjs';
 
 const floats = (count) => Float32Array.from({ length: count }, (_, at) => ((at * 7919) % 1009) / 1009);
 const uints = (count) => Uint32Array.from({ length: count }, (_, at) => Math.imul(at, 2654435761));
-const int = (number) => value('int', number);
 
 /** The last typed array among the arguments is the result. */
 export const cpuKernels = {
   'tiled matrix product': () => ({
     global: [128, 128],
-    group: [16, 16],
-    args: [floats(128 * 128), floats(128 * 128), new Float32Array(128 * 128), int(128)],
+    local: [16, 16],
+    args: [floats(128 * 128), floats(128 * 128), new Float32Array(128 * 128), 128],
     source: `kernel void product(global const float *a, global const float *b, global float *c, int n) {
       local float rows[16][16], columns[16][16];
       int x = get_global_id(0), y = get_global_id(1), lx = get_local_id(0), ly = get_local_id(1);
@@ -27,7 +25,7 @@ export const cpuKernels = {
   }),
   triad: () => ({
     global: [2 ** 19],
-    group: [256],
+    local: [256],
     args: [floats(2 ** 19), floats(2 ** 19), new Float32Array(2 ** 19)],
     source: `kernel void triad(global const float *a, global const float *b, global float *c) {
       size_t i = get_global_id(0);
@@ -36,8 +34,8 @@ export const cpuKernels = {
   }),
   'n-body': () => ({
     global: [768],
-    group: [64],
-    args: [floats(4 * 768), new Float32Array(4 * 768), int(768)],
+    local: [64],
+    args: [floats(4 * 768), new Float32Array(4 * 768), 768],
     source: `kernel void pull(global const float4 *bodies, global float4 *forces, int n) {
       float3 here = bodies[get_global_id(0)].xyz, force = 0;
       for (int j = 0; j < n; j++) {
@@ -51,8 +49,8 @@ export const cpuKernels = {
   }),
   reduction: () => ({
     global: [2 ** 17],
-    group: [256],
-    args: [floats(2 ** 17), new Float32Array(2 ** 9), local(4 * 256)],
+    local: [256],
+    args: [floats(2 ** 17), new Float32Array(2 ** 9), 4 * 256],
     source: `kernel void reduce(global const float *in, global float *out, local float *sums) {
       int l = get_local_id(0);
       sums[l] = in[get_global_id(0)];
@@ -65,7 +63,7 @@ export const cpuKernels = {
   }),
   histogram: () => ({
     global: [2 ** 19],
-    group: [256],
+    local: [256],
     args: [uints(2 ** 19), new Uint32Array(256)],
     source: `kernel void histogram(global const uint *in, global uint *bins) {
       atomic_inc(&bins[in[get_global_id(0)] >> 24]);
@@ -73,8 +71,8 @@ export const cpuKernels = {
   }),
   '2D stencil': () => ({
     global: [512, 512],
-    group: [16, 16],
-    args: [floats(514 * 514), new Float32Array(514 * 514), int(514)],
+    local: [16, 16],
+    args: [floats(514 * 514), new Float32Array(514 * 514), 514],
     source: `kernel void diffuse(global const float *in, global float *out, int width) {
       int i = (get_global_id(1) + 1) * width + get_global_id(0) + 1;
       out[i] = 0.2f * (in[i] + in[i - 1] + in[i + 1] + in[i - width] + in[i + width]);
@@ -82,8 +80,8 @@ export const cpuKernels = {
   }),
   '64-bit hash': () => ({
     global: [2 ** 15],
-    group: [256],
-    args: [new Uint32Array(2 ** 16), int(32)],
+    local: [256],
+    args: [new Uint32Array(2 ** 16), 32],
     source: `kernel void hash(global ulong *out, int rounds) {
       ulong state = get_global_id(0);
       for (int round = 0; round < rounds; round++) {
@@ -95,7 +93,7 @@ export const cpuKernels = {
   }),
   'precise math': () => ({
     global: [2 ** 18],
-    group: [256],
+    local: [256],
     args: [floats(2 ** 18), new Float32Array(2 ** 18)],
     source: `kernel void damped(global const float *in, global float *out) {
       float t = 10 * in[get_global_id(0)];

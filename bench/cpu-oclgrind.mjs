@@ -3,8 +3,8 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import cl from 'strictcl';
-import { buildKernel, openDevice, readBack, setArguments } from '../test/support/launch.mjs';
 import { checkerEnvironments, oclgrindMissing } from '../test/support/oclgrind.mjs';
+import { buildKernel, enqueueKernel, openDevice, readBack, setArguments } from '../test/support/opencl.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
 
 const self = fileURLToPath(import.meta.url);
@@ -12,10 +12,10 @@ const self = fileURLToPath(import.meta.url);
 const LAUNCHES = { cpu: 9, oclgrind: 1 };
 
 /** In milliseconds. CPU time counts all threads: Oclgrind's workers, and V8's compiler and collector. */
-function timeLaunch({ queue }, kernel, { global, group }) {
+function timeLaunch(opened, kernel, range) {
   const [start, usage] = [performance.now(), process.cpuUsage()];
-  cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, group);
-  cl.finish(queue);
+  enqueueKernel(opened, kernel, range);
+  cl.finish(opened.queue);
   const { user, system } = process.cpuUsage(usage);
   return { wall: performance.now() - start, cpu: (user + system) / 1000 };
 }
@@ -26,7 +26,7 @@ function measure(name, launches) {
   const kernel = buildKernel(opened, job.source);
   const buffers = setArguments(opened, kernel, job.args);
   const first = timeLaunch(opened, kernel, job);
-  readBack(opened, job.args, buffers);
+  readBack(opened, buffers);
   const times = [first, ...Array.from({ length: launches - 1 }, () => timeLaunch(opened, kernel, job))];
   const median = (clock) => times.map((time) => time[clock]).sort((a, b) => a - b)[launches >> 1];
   return {

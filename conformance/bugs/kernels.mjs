@@ -1,15 +1,14 @@
 // Thirty kernels with one planted bug each. «wrong¦right» spells the bug and its correction, and "// here" marks each
 // line that a report must name.
-import { local, readOnly, unwritten, value } from '../../test/support/launch.mjs';
+import { readOnly, unwritten } from '../../test/support/opencl.mjs';
 
 const ints = (count) => Int32Array.from({ length: count }, (_, at) => at);
 const floats = (count) => Float32Array.from({ length: count }, (_, at) => at + 1);
-const int = (number) => value('int', number);
-const twoGroups = { global: [32], group: [16] };
+const twoGroups = { global: [32], local: [16] };
 
 const outOfBounds = {
   'no guard for a rounded-up range': {
-    args: () => [floats(30), int(30)],
+    args: () => [floats(30), 30],
     source: `kernel void scale(global float *data, int n) {
       int i = get_global_id(0);
       «¦if (i >= n) return;»
@@ -17,7 +16,7 @@ const outOfBounds = {
     }`,
   },
   'loop bound off by one': {
-    args: () => [floats(8), floats(32), int(8)],
+    args: () => [floats(8), floats(32), 8],
     source: `kernel void total(global const float *weights, global float *out, int n) {
       float sum = 0;
       for (int k = 0; k «<=¦<» n; k++)
@@ -34,8 +33,8 @@ const outOfBounds = {
   },
   'width and height swapped': {
     global: [8, 4],
-    group: [4, 2],
-    args: () => [floats(32), floats(32), int(8), int(4)],
+    local: [4, 2],
+    args: () => [floats(32), floats(32), 8, 4],
     source: `kernel void transpose(global const float *in, global float *out, int width, int height) {
       int x = get_global_id(0), y = get_global_id(1);
       out[x * «width¦height» + y] = in[y * width + x]; // here
@@ -68,7 +67,7 @@ const outOfBounds = {
     }`,
   },
   'global id into a local argument': {
-    args: () => [floats(32), local(64)],
+    args: () => [floats(32), 64],
     source: `kernel void reverse(global float *data, local float *stage) {
       stage[«get_global_id(0)¦get_local_id(0)»] = data[get_global_id(0)]; // here
       barrier(CLK_LOCAL_MEM_FENCE);
@@ -168,7 +167,7 @@ const readOnlyMemory = {
 
 const divergence = {
   'early return before a barrier': {
-    args: () => [floats(32), int(30)],
+    args: () => [floats(32), 30],
     source: `kernel void first(global float *data, int n) {
       local float shared;
       int i = get_global_id(0);
@@ -270,7 +269,7 @@ const races = {
 
 const uninitialised = {
   'sum that starts from nothing': {
-    args: () => [floats(8), floats(32), int(8)],
+    args: () => [floats(8), floats(32), 8],
     source: `kernel void total(global const float *in, global float *out, int n) {
       float sum«¦ = 0»;
       for (int k = 0; k < n; k++) out[get_global_id(0)] = sum += in[k]; // here
@@ -284,7 +283,7 @@ const uninitialised = {
     }`,
   },
   'local tile only partly filled': {
-    args: () => [floats(32), int(30)],
+    args: () => [floats(32), 30],
     source: `kernel void reverse(global float *data, int n) {
       local float tile[16];
       int i = get_global_id(0), l = get_local_id(0);

@@ -1,7 +1,7 @@
 // A little of everything that a long-running program does. Each step checks its own result.
 import assert from 'node:assert/strict';
 import cl from 'strictcl';
-import { openRig } from '../../test/support/rig.cjs';
+import { openRig } from '../../test/support/rig.mjs';
 
 const SOURCE = `
   kernel void add(global int *data, int amount) { data[get_global_id(0)] += amount; }
@@ -51,7 +51,7 @@ const frequentSteps = {
   localMemory(rig, length) {
     const data = counting(length);
     const buffer = rig.buffer(data);
-    const kernel = rig.kernel('reverse', [buffer, ['local', 4 * GROUP]]);
+    const kernel = rig.kernel('reverse', [buffer, 4 * GROUP]);
     rig.launch(kernel, [length], { local: [GROUP] });
     expectComputed(
       rig.read(buffer, Int32Array, length),

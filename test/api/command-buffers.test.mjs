@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { commandBufferCodes } from '../../scripts/entry-points/command-buffer-codes.mjs';
 import { mutable, oneLaunch, recordingOn, updateOf } from '../support/command-buffers.mjs';
 import { openMemory, ramp, zero } from '../support/memory.mjs';
-import { buildProgram, expectError } from '../support/opencl.mjs';
-import { refusals } from '../support/refusals.mjs';
+import { buildProgram } from '../support/opencl.mjs';
+import { expectError, refusals } from '../support/refusals.mjs';
 
 const [rig, foreign] = [openMemory(), openMemory()];
 const { device, context, queue } = rig;

@@ -1,7 +1,7 @@
 import cl from 'strictcl';
 import { describe, expect, test, vi } from 'vitest';
-import { expectError, openDevice } from '../support/opencl.mjs';
-import { refusals } from '../support/refusals.mjs';
+import { openDevice } from '../support/opencl.mjs';
+import { expectError, refusals } from '../support/refusals.mjs';
 
 const { context, device, queue } = openDevice(cl.QUEUE_PROFILING_ENABLE);
 const stranger = openDevice();

@@ -1,7 +1,7 @@
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram, expectError, openDevice } from '../support/opencl.mjs';
-import { refusals } from '../support/refusals.mjs';
+import { buildProgram, openDevice } from '../support/opencl.mjs';
+import { expectError, refusals } from '../support/refusals.mjs';
 
 const opened = openDevice();
 const { context, device, queue } = opened;

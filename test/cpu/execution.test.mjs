@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, launch, openDevice, value } from '../support/launch.mjs';
+import { buildKernel, openDevice, runSource } from '../support/opencl.mjs';
 
 const require = createRequire(import.meta.url);
 delete process.env.STRICTCL_CHECK;
@@ -17,7 +17,7 @@ describe('floats', () => {
       float4 v = *p;
       *p = (float4)(v.x + v.y - v.x, v.z * v.z - v.y, fma(v.z, v.z, -v.y), v.w + v.w);
     }`;
-    launch(opened, { source, args: [data], global: [1] });
+    runSource(opened, { source, args: [data], global: [1] });
     expect([...data]).toEqual([0, 2 ** -11, 2 ** -11 + 2 ** -24, 2 ** -148]);
   });
 
@@ -45,7 +45,7 @@ describe('floats', () => {
     }`;
     const input = Words.from({ length: 60_000 }, (_, at) => nans[at % 3]);
     const output = new Words(input.length);
-    launch(opened, { source, args: [input.slice(), output], global: [input.length], group: [4] });
+    runSource(opened, { source, args: [input.slice(), output], global: [input.length], local: [4] });
     expect(output.findIndex((word, at) => word !== input[at])).toBe(-1);
   });
 });
@@ -67,7 +67,7 @@ test('each work-item keeps its own private memory across a barrier in a function
     out[i] = exchange(stage, mine);
   }`;
   const out = new Int32Array(4);
-  launch(opened, { source, args: [out], global: [4], group: [2] });
+  runSource(opened, { source, args: [out], global: [4], local: [2] });
   expect([...out]).toEqual([11, 0, 33, 22]);
 });
 
@@ -92,7 +92,7 @@ test('values of every type outlive barriers in any kind of statement', () => {
     out[i] = sum;
   }`;
   const out = new Float64Array(4);
-  launch(opened, { source, args: [out, value('int', 5)], global: [4], group: [2] });
+  runSource(opened, { source, args: [out, 5], global: [4], local: [2] });
   expect([...out]).toEqual([0, 1, 2, 3].map((i) => i + (i % 2) * i + (2 ** 32 + 1) * i));
 });
 
@@ -137,7 +137,7 @@ describe('the JavaScript', () => {
       *runtime = function + item + at + t0 + Math + __proto__;
     }`;
     const out = new Int32Array(1);
-    launch(opened, { source, args: [out, value('int', 6)], global: [1] });
+    runSource(opened, { source, args: [out, 6], global: [1] });
     expect(out[0]).toBe(21);
   });
 });

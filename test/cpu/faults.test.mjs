@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, launch, local, openDevice, reportOf, setArguments, value } from '../support/launch.mjs';
+import { buildKernel, openDevice, reportOf, runSource, setArguments } from '../support/opencl.mjs';
 
 delete process.env.STRICTCL_CHECK;
 const opened = openDevice();
@@ -14,7 +14,7 @@ describe('a report', () => {
   test('gives the kernel, work-item, line, caret, argument, index and size', () => {
     const report = reportOf(opened, {
       source: poke,
-      args: [new Int32Array(10), value('int', 8)],
+      args: [new Int32Array(10), 8],
       global: [4],
     });
     const [heading, detail, line, caret] = report.split('\n');
@@ -32,7 +32,7 @@ describe('a report', () => {
       barrier(CLK_LOCAL_MEM_FENCE);
       if (get_global_id(0) == 15 && get_global_id(1) == 24) data[-1] = 0;
     }`;
-    const range = { offset: [10, 20], global: [6, 5], group: [4, 3] };
+    const range = { offset: [10, 20], global: [6, 5], local: [4, 3] };
     const report = reportOf(opened, {
       source,
       options: '-cl-std=CL3.0',
@@ -60,13 +60,13 @@ describe('a report', () => {
     ['a string written to', '*(global char *)(size_t)&"text"[data[0]] = 1;', 'read-only'],
   ])('blames %s on the line of the user', (_, statement, words) => {
     const source = `kernel void k(global int *data, local int *stage) {\n\n${statement}\n}`;
-    const report = reportOf(opened, { source, args: [new Int32Array(4), local(8)], global: [1] });
+    const report = reportOf(opened, { source, args: [new Int32Array(4), 8], global: [1] });
     expect(report.replaceAll('\n', ' ')).toMatch(new RegExp(words));
     expect(report).toMatch(/:3:\d+: /);
   });
 
   test('names the argument that is null', () => {
-    const report = reportOf(opened, { source: poke, args: [null, value('int', 3)], global: [1] });
+    const report = reportOf(opened, { source: poke, args: [null, 3], global: [1] });
     expect(report).toMatch(/^write through a null pointer.*argument 0 'data' is null/s);
   });
 });
@@ -112,7 +112,7 @@ describe('after a fault', () => {
   function fail(properties = 0) {
     const queue = cl.createCommandQueue(context, device, properties);
     const kernel = buildKernel(opened, poke);
-    const [buffer] = setArguments(opened, kernel, [new Int32Array(2), value('int', 1)]);
+    const [buffer] = setArguments(opened, kernel, [new Int32Array(2), 1]).values();
     const event = cl.enqueueNDRangeKernel(queue, kernel, 1, null, [2], null, null, true);
     const host = new Int32Array(2);
     const read = (blocking, waitList) =>
@@ -160,7 +160,7 @@ describe('after a fault', () => {
 
 test('races and uninitialised reads pass unless asked for', () => {
   const data = new Int32Array(1);
-  launch(opened, {
+  runSource(opened, {
     source: 'kernel void k(global int *p) { int a[2]; p[0] += 1 + 0 * a[p[0] & 1]; }',
     args: [data],
     global: [8],

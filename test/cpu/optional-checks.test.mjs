@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, openDevice, reportOf, setArguments, unwritten, value } from '../support/launch.mjs';
+import { buildKernel, openDevice, reportOf, setArguments, unwritten } from '../support/opencl.mjs';
 
 process.env.STRICTCL_CHECK = 'races, uninit';
 const opened = openDevice();
@@ -108,7 +108,7 @@ describe('races', () => {
       opened,
       'kernel void k(global int *a, global int *b) { a[get_global_id(0)] = b[get_global_id(0)]; }',
     );
-    const [parent] = setArguments(opened, kernel, [new Int32Array(128)]);
+    const [parent] = setArguments(opened, kernel, [new Int32Array(128)]).values();
     cl.setKernelArg(
       kernel,
       1,
@@ -125,7 +125,7 @@ describe('races', () => {
 describe('uninitialised reads', () => {
   test('follow writes, fills and copies of parts of a buffer', () => {
     const kernel = buildKernel(opened, 'kernel void k(global int *p, int at) { int seen = p[at]; }');
-    const [buffer] = setArguments(opened, kernel, [unwritten(32)]);
+    const [buffer] = setArguments(opened, kernel, [unwritten(32)]).values();
     const other = cl.createBuffer(context, cl.MEM_READ_WRITE, 8, null);
     cl.enqueueWriteBuffer(queue, buffer, true, 0, 7, new Uint8Array(7));
     cl.enqueueFillBuffer(queue, buffer, new Int32Array(1), 12, 12);
@@ -157,9 +157,9 @@ describe('uninitialised reads', () => {
   ])('do not see %s', (_, body, words) => {
     const job = {
       source: `kernel void k(global int *p, int n) { ${body} }`,
-      args: [new Int32Array(4), value('int', 2)],
+      args: [new Int32Array(4), 2],
     };
-    expect(reportOf(opened, { ...job, global: [4], group: [2] })).toMatch(
+    expect(reportOf(opened, { ...job, global: [4], local: [2] })).toMatch(
       new RegExp(`^uninitialised read.*${words}`, 's'),
     );
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { plantedBugs } from '../../conformance/bugs/kernels.mjs';
-import { openDevice, reportOf } from '../support/launch.mjs';
+import { openDevice, reportOf } from '../support/opencl.mjs';
 
 process.env.STRICTCL_CHECK = 'races,uninit';
 const opened = openDevice();

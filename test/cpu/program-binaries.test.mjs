@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { crc32, deflateRawSync } from 'node:zlib';
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram, expectError, openDevice, runKernel } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { expectError } from '../support/refusals.mjs';
 
 const rig = openDevice();
 const load = (bytes) => cl.createProgramWithBinary(rig.context, [rig.device], [bytes.length], [bytes]);

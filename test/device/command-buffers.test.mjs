@@ -4,7 +4,8 @@ import c from 'strictcl/c';
 import { describe, expect, test } from 'vitest';
 import { mutable } from '../support/command-buffers.mjs';
 import { detach, openMemory, ramp, zero } from '../support/memory.mjs';
-import { buildProgram, expectError } from '../support/opencl.mjs';
+import { buildProgram } from '../support/opencl.mjs';
+import { expectError } from '../support/refusals.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 const rig = openMemory();

@@ -1,6 +1,7 @@
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram, expectError, openDevice, runKernel } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { expectError } from '../support/refusals.mjs';
 
 const opened = openDevice();
 const { context, queue } = opened;

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import cl from 'strictcl';
 import { expect, onTestFinished, test } from 'vitest';
-import { buildProgram, expectError, openDevice } from '../support/opencl.mjs';
+import { buildProgram, openDevice } from '../support/opencl.mjs';
+import { expectError } from '../support/refusals.mjs';
 
 const rig = openDevice();
 const { context, device } = rig;

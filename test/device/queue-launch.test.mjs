@@ -1,7 +1,8 @@
 // Ranges and arguments that need more of a device than one plain dispatch.
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { firstDifference, openRig } from '../support/rig.cjs';
+import { subBuffer } from '../support/memory.mjs';
+import { firstDifference, openRig } from '../support/rig.mjs';
 
 const numbered = (count, text) => Array.from({ length: count }, (_, i) => text(i));
 
@@ -62,7 +63,7 @@ function expectEachItemRunsOnce(global, { local, offset }, program) {
 function groupsSeen(global, { local, offset }, dimension, program) {
   const length = 4 * global.reduce((a, b) => a * b);
   const out = rig.buffer(new Uint32Array(length));
-  rig.launch(rig.kernel('groups', [out, ['uint', dimension]], program), global, { local, offset });
+  rig.launch(rig.kernel('groups', [out, dimension], program), global, { local, offset });
   return rig.read(out, Uint32Array, length);
 }
 
@@ -142,7 +143,7 @@ describe('arguments', () => {
     const stride = alignment / 4;
     const expected = counting(4 * stride);
     const parent = rig.buffer(expected);
-    const parts = [3, 1, 2].map((index) => rig.subBuffer(parent, index * alignment, 20));
+    const parts = [3, 1, 2].map((index) => subBuffer(parent, index * alignment, 20));
     const other = rig.buffer(counting(5));
     rig.launch(rig.kernel('add', parts), [5]);
     rig.launch(rig.kernel('add', [other, other, parts[0]]), [5]);
@@ -185,8 +186,8 @@ describe('arguments', () => {
   test('values of mixed sizes fill more than a few words', () => {
     const outs = [1, 2].map((n) => {
       const out = rig.buffer(new Int32Array(19));
-      const vectors = [n, 100 * n].map((from) => ['int16', [...counting(16, from)]]);
-      const args = [out, ['char', -n], vectors[0], ['short', -300 * n], vectors[1], ['long', n * 2 ** 33]];
+      const vectors = [n, 100 * n].map((from) => [...counting(16, from)]);
+      const args = [out, -n, vectors[0], -300 * n, vectors[1], n * 2 ** 33];
       rig.launch(rig.kernel('wide', args), [1]);
       return [n, out];
     });

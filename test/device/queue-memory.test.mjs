@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { firstDifference, noise, openRig } from '../support/rig.cjs';
+import { subBuffer } from '../support/memory.mjs';
+import { firstDifference, noise, openRig } from '../support/rig.mjs';
 
 const rig = openRig();
 const { queue } = rig;
@@ -131,7 +132,7 @@ describe('random commands on buffers and sub-buffers', () => {
     });
     const part = (origin, size) => ({
       bytes: a.bytes.subarray(origin, origin + size),
-      memory: rig.subBuffer(a.memory, origin, size),
+      memory: subBuffer(a.memory, origin, size),
     });
     return [a, b, part(0, alignment + 1), part(alignment, 2 * alignment), part(3 * alignment, alignment + 3)];
   }

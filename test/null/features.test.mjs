@@ -2,9 +2,9 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { expect, test } from 'vitest';
-import { buildProgram, expectError } from '../support/opencl.mjs';
+import { buildProgram } from '../support/opencl.mjs';
 import { platformsOfProfile } from '../support/profile.mjs';
-import { refusals } from '../support/refusals.mjs';
+import { expectError, refusals } from '../support/refusals.mjs';
 
 const richInfo = {
   DEVICE_MAX_COMPUTE_UNITS: 8,

@@ -1,6 +1,5 @@
-// What most tests need: the setup's device, a built kernel, one run of it, and a refusal.
+// Opens the setup's device, builds and launches. Scripts use it too, so it imports nothing of vitest.
 import cl from 'strictcl';
-import { expect } from 'vitest';
 
 /** The first device of the setup, with a new context and an in-order queue. */
 export function openDevice(queueProperties = 0) {
@@ -20,43 +19,82 @@ export function buildProgram({ context }, source, options = '') {
   return program;
 }
 
+const firstKernelName = (source) => /kernel void (\w+)/.exec(source)[1];
+
+/** The source's first kernel. */
+export const buildKernel = (opened, source, options) =>
+  cl.createKernel(buildProgram(opened, source, options), firstKernelName(source));
+
+/** Arguments that become a buffer which is not read back. */
+export const unwritten = (size) => ({ creation: [cl.MEM_READ_WRITE, size] });
+export const readOnly = (data) => ({
+  creation: [cl.MEM_READ_ONLY | cl.MEM_COPY_HOST_PTR, data.byteLength, data],
+});
+
 /**
- * Runs a kernel once. A typed array for a pointer becomes a buffer, and is read back into.
- * Anything else goes by the kernel's signature: a number, an array for a vector, a byte count for local memory, a handle.
- * `range` is a global size, as a number or an array, or `{ global, local, offset }`.
+ * A typed array for a pointer becomes a buffer. Anything else goes by the kernel's signature: a number, an array for a
+ * vector, bytes for a struct, a byte count for local memory, a handle. Returns the new buffers by their arguments.
  */
-export function runKernel({ context, queue }, program, name, args, range) {
-  const { global, local, offset } = range.global === undefined ? { global: range } : range;
-  const sizes = (value) => (value === undefined ? null : [value].flat());
-  const kernel = cl.createKernel(program, name);
+export function setArguments({ context }, kernel, args) {
+  const isPointer = (index) =>
+    cl.getKernelArgInfo(kernel, index, cl.KERNEL_ARG_ADDRESS_QUALIFIER) !== cl.KERNEL_ARG_ADDRESS_PRIVATE;
   const buffers = new Map();
+  for (const [index, value] of args.entries()) {
+    const creation =
+      ArrayBuffer.isView(value) && isPointer(index)
+        ? [cl.MEM_COPY_HOST_PTR, value.byteLength, value]
+        : value?.creation;
+    if (creation && !buffers.has(value)) buffers.set(value, cl.createBuffer(context, ...creation));
+    cl.setKernelArg(kernel, index, null, buffers.get(value) ?? value);
+  }
+  return buffers;
+}
+
+/** Fills each typed array from the buffer that `setArguments` made of it. */
+export function readBack({ queue }, buffers) {
+  for (const [array, buffer] of buffers) {
+    if (ArrayBuffer.isView(array)) cl.enqueueReadBuffer(queue, buffer, true, 0, array.byteLength, array);
+  }
+}
+
+/** `range` is a global size, as a number or an array, or `{ global, local, offset }`. */
+export function enqueueKernel({ queue }, kernel, range, waitList = null, wantEvent = false) {
+  const { global, local, offset } = range.global === undefined ? { global: range } : range;
+  const sizes = [offset, global, local].map((size) => (typeof size === 'number' ? [size] : (size ?? null)));
+  return cl.enqueueNDRangeKernel(queue, kernel, sizes[1].length, ...sizes, waitList, wantEvent);
+}
+
+/** Runs a kernel once, and reads its typed arrays back. */
+export function runKernel(opened, program, name, args, range) {
+  const kernel = cl.createKernel(program, name);
+  const buffers = setArguments(opened, kernel, args);
   try {
-    for (const [index, value] of args.entries()) {
-      const space = cl.getKernelArgInfo(kernel, index, cl.KERNEL_ARG_ADDRESS_QUALIFIER);
-      if (ArrayBuffer.isView(value) && space !== cl.KERNEL_ARG_ADDRESS_PRIVATE && !buffers.has(value)) {
-        buffers.set(value, cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, value.byteLength, value));
-      }
-      cl.setKernelArg(kernel, index, null, buffers.get(value) ?? value);
-    }
-    cl.enqueueNDRangeKernel(queue, kernel, sizes(global).length, sizes(offset), sizes(global), sizes(local));
-    for (const [array, buffer] of buffers)
-      cl.enqueueReadBuffer(queue, buffer, true, 0, array.byteLength, array);
-    cl.finish(queue);
+    enqueueKernel(opened, kernel, range);
+    cl.finish(opened.queue);
+    readBack(opened, buffers);
   } finally {
     for (const buffer of buffers.values()) cl.releaseMemObject(buffer);
     cl.releaseKernel(kernel);
   }
 }
 
-/** Expects `call` to throw `codeName`, such as 'CL_INVALID_VALUE', with a reason that matches. Returns the error. */
-export function expectError(call, codeName, reason = /./) {
+/** Builds a source, and runs its first kernel. */
+export function runSource(opened, { source, options, args, ...range }) {
+  const program = buildProgram(opened, source, options);
   try {
-    call();
-  } catch (error) {
-    if (error.codeName === undefined) throw error;
-    expect(error.codeName, error.reason).toBe(codeName);
-    expect(error.reason).toMatch(reason);
-    return error;
+    runKernel(opened, program, firstKernelName(source), args, range);
+  } finally {
+    cl.releaseProgram(program);
   }
-  expect.fail(`expected ${codeName}, but the call succeeded`);
+}
+
+/** The report of the fault that `runSource` meets, or null if there is none. */
+export function reportOf(opened, job) {
+  try {
+    runSource(opened, job);
+    return null;
+  } catch (error) {
+    if (error.codeName !== 'CL_OUT_OF_RESOURCES') throw error;
+    return error.reason;
+  }
 }

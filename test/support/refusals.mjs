@@ -1,6 +1,18 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { expectError } from './opencl.mjs';
+
+/** Expects `call` to throw `codeName`, such as 'CL_INVALID_VALUE', with a reason that matches. Returns the error. */
+export function expectError(call, codeName, reason = /./) {
+  try {
+    call();
+  } catch (error) {
+    if (error.codeName === undefined) throw error;
+    expect(error.codeName, error.reason).toBe(codeName);
+    expect(error.reason).toMatch(reason);
+    return error;
+  }
+  expect.fail(`expected ${codeName}, but the call succeeded`);
+}
 
 /**
  * Tests a valid call, and beside it calls that differ from it in a few arguments.

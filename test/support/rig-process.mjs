@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-const rigPath = fileURLToPath(new URL('rig.cjs', import.meta.url));
+const rigPath = fileURLToPath(new URL('rig.mjs', import.meta.url));
 
-/** A CommonJS program that runs `body`, in which `cl`, `assert` and the exports of rig.cjs are at hand. */
+/** A CommonJS program that runs `body`, in which `cl`, `assert` and the exports of rig.mjs are at hand. */
 export function rigScript(body) {
   return `
     const cl = require('strictcl');

@@ -1,6 +1,6 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { noise, openRig } from '../support/rig.cjs';
+import { noise, openRig } from '../support/rig.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 const rig = openRig(`
@@ -21,7 +21,7 @@ describe('the reported limits can be reached:', () => {
     );
     const bytes = asNumber(rig.info(cl.DEVICE_LOCAL_MEM_SIZE));
     const out = rig.buffer(new Int32Array(1));
-    rig.launch(rig.kernel('total', [out, ['local', bytes], bytes / 4 - 1]), [size], { local: [size] });
+    rig.launch(rig.kernel('total', [out, bytes, bytes / 4 - 1]), [size], { local: [size] });
     expect(rig.read(out, Int32Array, 1)[0]).toBe(size);
   });
 
@@ -38,8 +38,7 @@ describe('the reported limits can be reached:', () => {
 test('a kernel outlives the eviction of its variants', () => {
   const out = rig.buffer(new Int32Array(1));
   const sizes = [...Array.from({ length: 66 }, (_, i) => 16 * (i + 1)), 16];
-  for (const size of sizes)
-    rig.launch(rig.kernel('total', [out, ['local', size], size / 4 - 1]), [2], { local: [2] });
+  for (const size of sizes) rig.launch(rig.kernel('total', [out, size, size / 4 - 1]), [2], { local: [2] });
   expect(rig.read(out, Int32Array, 1)[0]).toBe(2 * sizes.length);
 });
 

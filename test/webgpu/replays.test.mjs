@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import cl from 'strictcl';
 import { afterEach, expect, test, vi } from 'vitest';
 import { mutable } from '../support/command-buffers.mjs';
-import { openRig } from '../support/rig.cjs';
+import { openRig } from '../support/rig.mjs';
 
 const load = (name) => createRequire(import.meta.url)(`../../dist/backends/webgpu/${name}`);
 const { RingWriter } = load('ring');
@@ -57,7 +57,7 @@ test('a buffer outlives the eviction of its pipelines', () => {
 test('replays longer than the ring run whole', () => {
   const sum = rig.buffer(new Int32Array(1));
   const count = Math.ceil(RING_WORDS / WORDS);
-  const { replay } = launches(rig.kernel('pick', [sum, ['struct', new Int32Array(WORDS).fill(1)]]), count);
+  const { replay } = launches(rig.kernel('pick', [sum, new Int32Array(WORDS).fill(1)]), count);
   replay();
   replay();
   expect(sumOf(sum)).toBe(2 * count);
