@@ -60,6 +60,12 @@ describeCases(declarations, {
     [5, 'memory[1] = 9; for (int i = 0; i < memory[1]; i++) { memory[0]++; memory[1]--; } return memory[0];'],
     [7, 'int n = 0; do { if (n * n > 40 * one) break; } while (++n < 100); return n;'],
     [
+      2,
+      `int found = -1; memory[2 * one] = 7;
+       for (int i = 0; i < 4; i++) if (memory[i] == 7) { found = i; break; }
+       return found;`,
+    ],
+    [
       1234,
       `int a[4] = {3 * one, 1, 4, 2};
        for (int i = 1; i < 4; i++)

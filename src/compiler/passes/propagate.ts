@@ -216,7 +216,8 @@ class Propagator {
     if (body.at(-1)!.kind === 'break') body.pop();
     if (jumpsOut(body, 'break')) {
       this.output.push({ kind: 'switch', selector: u32(0), cases: [], otherwise: body });
-      this.forget(learned.keys());
+      // Not just what was learned: a branch that breaks may have assigned more.
+      this.forget(assignedIn(round));
     } else {
       this.adopt(body, learned);
     }
