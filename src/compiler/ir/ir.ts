@@ -248,7 +248,9 @@ export type Statement =
   /** A private variable's lifetime starts: from here it holds nothing until it is written. */
   | { readonly kind: 'declare'; readonly allocation: Allocation }
   /** `flags` is a u32 of CLK_LOCAL_MEM_FENCE (1), CLK_GLOBAL_MEM_FENCE (2) and CLK_IMAGE_MEM_FENCE (4). */
-  | { readonly kind: 'barrier'; readonly flags: Expr; readonly location: Location | null };
+  | { readonly kind: 'barrier'; readonly flags: Expr; readonly location: Location | null }
+  /** The work-item's accesses before it take effect before those after it. `flags` is as for a barrier. */
+  | { readonly kind: 'fence'; readonly flags: Expr };
 
 export type Block = readonly Statement[];
 

@@ -51,6 +51,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
     case 'return':
       return statement.values;
     case 'barrier':
+    case 'fence':
       return [statement.flags];
     default:
       return [];
@@ -81,6 +82,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
     case 'return':
       return { ...statement, values: statement.values.map(replace) };
     case 'barrier':
+    case 'fence':
       return { ...statement, flags: replace(statement.flags) };
     default:
       return statement;

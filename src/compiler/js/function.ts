@@ -81,6 +81,9 @@ export class FunctionEmitter {
       case 'declare':
         emitDeclare(scope, statement.allocation);
         break;
+      case 'fence':
+        // Work-items take turns, so every access already takes effect in order.
+        break;
       case 'barrier':
         throw new Error('A function with a barrier must be resumable.');
       default:

@@ -16,6 +16,7 @@
  *   __sampler_bits(sampler)      the CLK_* bits as a uint
  *   __atomic_NAME(pointer, ...)  the AtomicOperation NAME on an int or uint
  *   __barrier(flags)
+ *   __fence(flags)
  *
  * The checker itself provides `as_TYPE`, `vec_step`, `printf` and `__builtin_*`. It also provides `vloadN` and
  * `vstoreN`, so that each stays one access.
