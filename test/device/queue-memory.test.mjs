@@ -261,3 +261,33 @@ describe('images', () => {
     }
   });
 });
+
+test('rectangles are written, copied and read in buffers that end at their last byte', () => {
+  const extent = fc.integer({ min: 1, max: 4 });
+  const shape = fc.record({
+    origin: fc.tuple(fc.nat(9), fc.nat(5), fc.nat(2)),
+    gap: fc.nat(3),
+    rows: fc.nat(2),
+  });
+  const roundTrip = (region, shapes, blocking) => {
+    const sides = shapes.map(({ origin, gap, rows }) => {
+      const rowPitch = region[0] + gap;
+      return { origin, rowPitch, slicePitch: rowPitch * (region[1] + rows) };
+    });
+    const [written, a, b, read] = sides.map((side, seed) => noise(offsetsOf(side, region).at(-1) + 1, seed));
+    const [first, second] = [a, b].map((bytes) => rig.buffer(bytes));
+    const place = (i, j) => [sides[i].origin, sides[j].origin, region, ...pitchesOf(sides[i], sides[j])];
+    const expected = read.slice();
+    cl.enqueueWriteBufferRect(queue, first, blocking, ...place(1, 0), written);
+    cl.enqueueCopyBufferRect(queue, first, second, ...place(1, 2));
+    cl.enqueueReadBufferRect(queue, second, blocking, ...place(2, 3), read);
+    if (!blocking) cl.finish(queue);
+    copyRectInModel(written, sides[0], expected, sides[3], region);
+    copyRectInModel(written, sides[0], b, sides[2], region);
+    expect(read).toEqual(expected);
+    expect(rig.read(second, Uint8Array, b.length)).toEqual(b);
+    for (const buffer of [first, second]) cl.releaseMemObject(buffer);
+  };
+  const inputs = [fc.tuple(extent, extent, extent), fc.tuple(shape, shape, shape, shape), fc.boolean()];
+  fc.assert(fc.property(...inputs, roundTrip), { seed: 1, numRuns: 100 });
+});

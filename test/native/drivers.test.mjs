@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
+const koffi = require('koffi');
 const { openLoader } = require('../../dist/backends/native/loader');
 const { openPlatforms } = require('../../dist/backends/native/platform');
 const { prototypes } = require('../../dist/backends/native/functions');
@@ -99,7 +100,7 @@ test('the driver is polled a few times a transfer, however many are in flight', 
   const { context, device } = openWith({
     clGetEventInfo(_event, _param, _size, status) {
       polls++;
-      require('koffi').encode(status, 'int', CL.QUEUED);
+      koffi.encode(status, 'int', CL.QUEUED);
       return CL.SUCCESS;
     },
   });
@@ -130,7 +131,24 @@ test('a launch sets only the arguments that changed', () => {
   expect(indexes).toEqual([0, 1, 1]);
 });
 
+test('a build is repeated if a signal took its temporary file from PoCL', () => {
+  const log = "error: unable to rename temporary 'a.tmp' to output file 'a': 'No such file or directory'";
+  let builds = 0;
+  const setup = openWith({
+    clGetPlatformInfo: answering('clGetPlatformInfo', CL.PLATFORM_VERSION, 'OpenCL 3.0 PoCL'),
+    clBuildProgram: (...args) =>
+      ++builds === 1 ? errorCodes.CL_BUILD_PROGRAM_FAILURE : real.functions.clBuildProgram(...args),
+    clGetProgramBuildInfo: (program, device, ...query) =>
+      builds === 1
+        ? answering('clGetProgramBuildInfo', CL.PROGRAM_BUILD_LOG, log)(program, ...query)
+        : real.functions.clGetProgramBuildInfo(program, device, ...query),
+  });
+  expect(put(setup, buildKernel(setup).kernel, 7n)).toBe(7n);
+  expect(builds).toBe(2);
+});
+
 describe("NVIDIA's driver", () => {
+  const RECT_BUFFER_SIZE = 19;
   const refusing =
     (name, status, refuses) =>
     (...args) =>
@@ -140,6 +158,15 @@ describe("NVIDIA's driver", () => {
     clBuildProgram: refusing('clBuildProgram', errorCodes.CL_BUILD_PROGRAM_FAILURE, (...args) =>
       args[3].includes('arg-info'),
     ),
+    clEnqueueReadBufferRect: refusing('clEnqueueReadBufferRect', errorCodes.CL_INVALID_VALUE, (...args) => {
+      const [origin, region] = [args[3], args[5]].map((sizes) =>
+        Array.from(koffi.decode(sizes, 'size_t', 3), Number),
+      );
+      const [rowPitch, slicePitch] = args.slice(6, 8);
+      return (
+        Math.max((origin[1] + region[1]) * rowPitch, (origin[2] + region[2]) * slicePitch) > RECT_BUFFER_SIZE
+      );
+    }),
   });
 
   test('gets a second build without argument info', () => {
@@ -153,6 +180,22 @@ describe("NVIDIA's driver", () => {
       'buffer',
       'value',
     ]);
+  });
+
+  test('gets a rectangle in pieces if the buffer ends before its padding', () => {
+    const { context, queue } = setup;
+    const bytes = Uint8Array.from({ length: RECT_BUFFER_SIZE }, (_, at) => at);
+    const buffer = context.createBuffer(0, bytes.length, bytes);
+    const host = new Uint8Array(8);
+    const bufferSide = { origin: [1, 0, 0], rowPitch: 4, slicePitch: 12 };
+    const hostSide = { origin: [0, 0, 0], rowPitch: 2, slicePitch: 4 };
+    queue.submit(
+      { kind: 'readRect', buffer, bufferSide, host, hostSide, region: [2, 2, 2] },
+      [],
+      true,
+      false,
+    );
+    expect([...host]).toEqual([1, 2, 5, 6, 13, 14, 17, 18]);
   });
 
   test('copies the layers of a 1D array one by one', () => {

@@ -134,6 +134,17 @@ describe('a binary', () => {
   });
 });
 
+test('a compiled object that is cut short is refused, and a whole one from elsewhere links', () => {
+  const compiled = cl.createProgramWithSource(context, 'kernel void one(global int *x) { *x = 1; }');
+  cl.compileProgram(compiled);
+  const whole = Buffer.from(new Uint8Array(cl.getProgramInfo(compiled, cl.PROGRAM_BINARIES)[0]));
+  const load = (bytes) => cl.createProgramWithBinary(context, [device], [bytes.length], [bytes]);
+  for (const length of [whole.length - 1, whole.length >> 1])
+    expect(() => load(whole.subarray(0, length))).toThrow(refusal('CL_INVALID_BINARY'));
+  const linked = cl.linkProgram(context, null, '', [load(Buffer.concat([whole, Buffer.alloc(4)]))]);
+  expect(cl.getProgramInfo(linked, cl.PROGRAM_KERNEL_NAMES)).toBe('one');
+});
+
 test("a vendor's query passes through", () => {
   const PLATFORM_ICD_SUFFIX_KHR = 0x0920;
   expect(Buffer.from(cl.getPlatformInfo(platform, PLATFORM_ICD_SUFFIX_KHR)).toString()).toMatch(/^\w+\0$/);

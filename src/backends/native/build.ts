@@ -1,17 +1,16 @@
 /** Runs one build, compile or link in the driver, on this thread or on libuv's pool. */
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import type { BuildJob, BuildOutcome } from '../backend';
-import { argumentInfoAttempts, badOptionsError, driverOptions } from './build-options';
+import { badOptionsError, driverOptions } from './build-options';
 import { driverError, queryValue, words } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
-import { type DriverFunction, NULL, type Pointer } from './functions';
-import { canCompileOnPool } from './loader';
+import { NULL, type Pointer } from './functions';
 import { NativeProgram, type Origin } from './program';
 import { addressesOf, createProgram, cString } from './program-input';
+import { type SlowCall, slowCall } from './slow-call';
 
 const SOURCE_FAULTS: readonly number[] = [
   errorCodes.CL_BUILD_PROGRAM_FAILURE,
@@ -22,9 +21,6 @@ const SOURCE_FAULTS: readonly number[] = [
 /** NVIDIA's driver reports an unknown option as a fault in the source, and so does PoCL for some. */
 const OPTION_FAULT_LOG = /^(Error in processing command line|error: +unknown argument)/;
 
-/** PoCL names a file after each kernel, and aborts at the first launch if the name is too long for that. */
-const POCL_MAX_KERNEL_NAME = 252;
-
 /** Stands in for the log of a driver that gives none, as PoCL never does for a link. */
 const SILENT_FAULTS = {
   link: 'The link failed. The driver does not say why: look for a function that is defined twice, or not at all.\n',
@@ -32,22 +28,10 @@ const SILENT_FAULTS = {
   other: 'The driver refused the program and gave no log.\n',
 };
 
-/** One build at a time goes to the pool, which leaves its other threads to the program. */
-let lastPoolBuild: Promise<unknown> = Promise.resolve();
-
 export function build(context: NativeContext, device: NativeDevice, job: BuildJob): BuildOutcome {
-  let outcome!: BuildOutcome;
-  for (const argumentInfo of argumentInfoAttempts(job, context.platform)) {
-    const run = new BuildRun(context, device, job);
-    try {
-      run.prepare(argumentInfo).now();
-      outcome = run.outcome();
-    } finally {
-      run.cleanUp();
-    }
-    if (outcome.program) break;
-  }
-  return outcome;
+  const attempts = new Attempts(context, device, job);
+  for (const call of attempts) call.now();
+  return attempts.outcome;
 }
 
 export async function buildAsync(
@@ -55,24 +39,9 @@ export async function buildAsync(
   device: NativeDevice,
   job: BuildJob,
 ): Promise<BuildOutcome> {
-  let outcome!: BuildOutcome;
-  for (const argumentInfo of argumentInfoAttempts(job, context.platform)) {
-    const run = new BuildRun(context, device, job);
-    try {
-      await inTurn(run.prepare(argumentInfo));
-      outcome = run.outcome();
-    } finally {
-      run.cleanUp();
-    }
-    if (outcome.program) break;
-  }
-  return outcome;
-}
-
-function inTurn(call: SlowCall): Promise<void> {
-  const turn = lastPoolBuild.then(canCompileOnPool() ? call.onPool : () => nextTurn().then(call.now));
-  lastPoolBuild = turn.catch(() => {});
-  return turn;
+  const attempts = new Attempts(context, device, job);
+  for (const call of attempts) await call.inTurn();
+  return attempts.outcome;
 }
 
 export function loadBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): NativeProgram {
@@ -80,23 +49,40 @@ export function loadBinary(context: NativeContext, device: NativeDevice, bytes: 
   return new NativeProgram(context, device, handle, { kind: 'loaded', bytes: bytes.slice() });
 }
 
-interface SlowCall {
-  now(): void;
-  onPool(): Promise<void>;
-}
+/** Yields each call into the driver that a job needs, and reads its outcome once the caller has made it. */
+class Attempts {
+  outcome: BuildOutcome = { program: null, log: '' };
 
-function slowCall<Args extends unknown[], Result>(
-  fn: DriverFunction<Args, Result>,
-  args: Args,
-  take: (result: Result) => void,
-): SlowCall {
-  return {
-    now: () => take(fn(...args)),
-    onPool: () =>
-      new Promise((resolve, reject) =>
-        fn.async(...args, (error, result) => (error ? reject(error) : resolve(take(result)))),
-      ),
-  };
+  constructor(
+    private readonly context: NativeContext,
+    private readonly device: NativeDevice,
+    private readonly job: BuildJob,
+  ) {}
+
+  *[Symbol.iterator](): Generator<SlowCall> {
+    const { quirks } = this.context.platform;
+    this.context.hold();
+    try {
+      for (const argumentInfo of quirks.argumentInfoAttempts(this.job)) {
+        yield* this.attempt(argumentInfo);
+        if (!this.outcome.program && quirks.interruptedBuildLog?.test(this.outcome.log))
+          yield* this.attempt(argumentInfo);
+        if (this.outcome.program) return;
+      }
+    } finally {
+      this.context.release();
+    }
+  }
+
+  private *attempt(argumentInfo: boolean): Generator<SlowCall> {
+    const run = new BuildRun(this.context, this.device, this.job);
+    try {
+      yield run.prepare(argumentInfo);
+      this.outcome = run.outcome();
+    } finally {
+      run.cleanUp();
+    }
+  }
 }
 
 class BuildRun {
@@ -109,9 +95,7 @@ class BuildRun {
     private readonly context: NativeContext,
     private readonly device: NativeDevice,
     private readonly job: BuildJob,
-  ) {
-    context.hold();
-  }
+  ) {}
 
   prepare(argumentInfo: boolean): SlowCall {
     const { context, device, job, inputs } = this;
@@ -119,7 +103,7 @@ class BuildRun {
     const target = [
       1,
       words([device.programHandle]),
-      driverOptions(job, context.platform.isPocl, argumentInfo),
+      driverOptions(job, context.platform.quirks, argumentInfo),
     ] as const;
     const takeStatus = (status: number) => {
       this.status = status;
@@ -159,9 +143,10 @@ class BuildRun {
     const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
     if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
       const program = new NativeProgram(this.context, this.device, handle, origin);
-      const tooLong = program.kernels.find(({ name }) => Buffer.byteLength(name) > POCL_MAX_KERNEL_NAME);
-      if (tooLong && this.context.platform.isPocl) {
-        const fault = `PoCL cannot run a kernel whose name is longer than ${POCL_MAX_KERNEL_NAME} bytes`;
+      const { longestKernelName } = this.context.platform.quirks;
+      const tooLong = program.kernels.find(({ name }) => Buffer.byteLength(name) > longestKernelName);
+      if (tooLong) {
+        const fault = `the driver cannot run a kernel whose name is longer than ${longestKernelName} bytes`;
         return { program: null, log: `error: ${fault}: ${tooLong.name}\n` };
       }
       this.handle = null;
@@ -182,7 +167,6 @@ class BuildRun {
     const { api } = this.context;
     if (this.handle) api.clReleaseProgram(this.handle);
     for (const input of this.inputs) api.clReleaseProgram(input);
-    this.context.release();
   }
 
   private log(): string {

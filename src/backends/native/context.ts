@@ -17,7 +17,7 @@ import type { NativeDevice } from './device';
 import { type Api, NULL, type Pointer } from './functions';
 import { createImage, type NativeImage } from './image';
 import { settleReadsInto } from './in-flight';
-import { NativeMemory, type NativeSampler } from './memory';
+import { NativeBuffer, NativeMemory, type NativeSampler } from './memory';
 import type { NativePlatform } from './platform';
 import type { NativeProgram } from './program';
 import { NativeQueue } from './queue';
@@ -66,16 +66,16 @@ export class NativeContext implements BackendContext {
     check(this.api.clSetDefaultDeviceCommandQueue(...handles), 'clSetDefaultDeviceCommandQueue');
   }
 
-  createBuffer(flags: number, size: number, data: Uint8Array | null): NativeMemory {
+  createBuffer(flags: number, size: number, data: Uint8Array | null): NativeBuffer {
     if (data) settleReadsInto(data);
     const allFlags = data ? flags | CL.MEM_COPY_HOST_PTR : flags;
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
     );
-    return new NativeMemory(this.api, handle);
+    return new NativeBuffer(this.api, handle, size);
   }
 
-  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeMemory {
+  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeBuffer {
     const place = { parent: parent as NativeMemory, offset };
     const access = flags & ~CL.MEM_ALLOC_HOST_PTR;
     const handle = create('clCreateSubBuffer', (status) =>
@@ -87,15 +87,15 @@ export class NativeContext implements BackendContext {
         status,
       ),
     );
-    return new NativeMemory(this.api, handle, place);
+    return new NativeBuffer(this.api, handle, size, place);
   }
 
-  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeMemory {
+  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeBuffer {
     const address = (svm as NativeSvm).addressAt(offset);
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, flags | CL.MEM_USE_HOST_PTR, size, address, status),
     );
-    return new NativeMemory(this.api, handle, null, svm as NativeSvm);
+    return new NativeBuffer(this.api, handle, size, null, svm as NativeSvm);
   }
 
   imageFormats(flags: number, imageType: number): ImageFormat[] {
@@ -122,10 +122,12 @@ export class NativeContext implements BackendContext {
 
   createSampler(description: SamplerDescription): NativeSampler {
     const { normalizedCoords, filterMode } = description;
-    // Repeating needs normalised coordinates to mean anything, but PoCL refuses even to make such a sampler.
+    // Repeating needs normalised coordinates to mean anything, so any mode may stand in for it.
     const isUndefined = !normalizedCoords && REPEATING.includes(description.addressingMode);
     const addressingMode =
-      isUndefined && this.platform.isPocl ? CL.ADDRESS_CLAMP : description.addressingMode;
+      isUndefined && this.platform.quirks.refusesUnnormalisedRepeat
+        ? CL.ADDRESS_CLAMP
+        : description.addressingMode;
     const key = `${normalizedCoords}:${addressingMode}:${filterMode}`;
     const sampler = this.samplers.get(key) ?? {
       handle: create('clCreateSampler', (status) =>

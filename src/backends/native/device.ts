@@ -33,9 +33,9 @@ export class NativeDevice implements BackendDevice {
     return this.parent?.root ?? this;
   }
 
-  /** The device that programs are built for. PoCL knows them by the root device only. */
+  /** The device that programs are built for. */
   get programHandle(): Pointer {
-    return this.platform.isPocl ? this.root.handle : this.handle;
+    return this.platform.quirks.knowsOnlyRootDevices ? this.root.handle : this.handle;
   }
 
   vendorInfo(param: number): Uint8Array | undefined {

@@ -6,26 +6,17 @@ import { isMainThread } from 'node:worker_threads';
 import koffi from 'koffi';
 import { onThreadExit } from '../../common/thread-exit';
 import { NULL } from './functions';
-import type { NativeQueue } from './queue';
+import { liveQueues } from './live-queues';
 
 /** Long enough for ordinary work and its `printf` output, and short enough that an endless kernel cannot hold the exit. */
 const GRACE_MS = 1000;
 
-const queues = new Set<NativeQueue>();
-/** Those of this thread that the user holds, or that still have work. */
-export const liveQueues: ReadonlySet<NativeQueue> = queues;
-
-export function watchAtExit(queue: NativeQueue): void {
-  queues.add(queue);
+export function drainAtExit(): void {
   onThreadExit(drain);
 }
 
-export function forgetAtExit(queue: NativeQueue): void {
-  queues.delete(queue);
-}
-
 function drain(code: number): void {
-  const markers = [...queues].flatMap((queue) => queue.markSubmittedWork() ?? []);
+  const markers = [...liveQueues].flatMap((queue) => queue.markSubmittedWork() ?? []);
   // The process goes on after a worker thread, and nobody else would know of its commands.
   const deadline = isMainThread ? performance.now() + GRACE_MS : Infinity;
   const pause = new Int32Array(new SharedArrayBuffer(4));

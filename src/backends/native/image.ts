@@ -30,8 +30,11 @@ export function createImage(
 ): NativeImage {
   const { type, format, width, height, depth, arraySize } = description;
   const parent = description.parent as NativeMemory | null;
-  if (parent?.place && context.platform.isPocl)
-    throw new CLError('CL_INVALID_OPERATION', 'PoCL cannot make an image from a sub-buffer.');
+  if (parent?.place && context.platform.quirks.lacksImagesOverSubBuffers)
+    throw new CLError(
+      'CL_INVALID_OPERATION',
+      `${context.platform.info.PLATFORM_NAME} cannot make an image from a sub-buffer.`,
+    );
   const rowPitch = parent && type === CL.MEM_OBJECT_IMAGE2D ? description.rowPitch : 0;
   const cFormat = Uint32Array.of(format.channelOrder, format.channelType);
   const cDescription = words([type, width, height, depth, arraySize, rowPitch, 0, 0, parent?.handle ?? NULL]);

@@ -9,7 +9,7 @@ import {
 } from '../../spec/device-queries';
 import type { NameVersion, QueryRow, QueryValues } from '../../spec/info-types';
 import { type Query, queryValue } from './calls';
-import { parseVersion, spellVersion } from './loader';
+import { OLDEST_VERSION, packVersion, parseVersion, spellVersion } from './version';
 
 export function readPlatformInfo(query: Query, version: number): PlatformInfo {
   const info = readTable(platformQueries, query, version);
@@ -24,7 +24,7 @@ export function readPlatformInfo(query: Query, version: number): PlatformInfo {
 
 export function readDeviceInfo(query: Query, platformVersion: number): DeviceInfo {
   const version = Math.min(parseVersion(queryValue(query, CL.DEVICE_VERSION, 'string')), platformVersion);
-  const info = readTable(deviceQueries, query, Math.max(version, 120));
+  const info = readTable(deviceQueries, query, Math.max(version, OLDEST_VERSION));
   return {
     ...info,
     ...(version < 300 && impliedBefore300(info, version)),
@@ -37,10 +37,6 @@ export function readDeviceInfo(query: Query, platformVersion: number): DeviceInf
 /** An old loader hides the newer part of a driver, so the version must not promise it. */
 function restated(text: string, version: number): string {
   return text.replace(/^OpenCL \d+\.\d/, `OpenCL ${spellVersion(version)}`);
-}
-
-function packVersion(version: number): number {
-  return (Math.floor(version / 100) << 22) | (((version % 100) / 10) << 12);
 }
 
 function readTable<Table extends Partial<Record<keyof typeof CL, QueryRow>> & Record<string, QueryRow>>(

@@ -34,13 +34,14 @@ export class NativeKernel implements BackendKernel {
     this.api = program.context.api;
     this.bound = signature.parameters.map(() => null);
     this.limits = this.readLimits();
-    this.misread = program.context.platform.isPocl ? signature.parameters.find(isHiddenByTypedef) : undefined;
+    const { misreadsTypedefs } = program.context.platform.quirks;
+    this.misread = misreadsTypedefs ? signature.parameters.find(isHiddenByTypedef) : undefined;
   }
 
   launch(queue: Pointer, launch: Launch, events: EventArguments): void {
     const { bound, misread } = this;
     if (misread) {
-      const reason = `PoCL cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`;
+      const reason = `The driver cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`;
       throw new CLError('CL_INVALID_OPERATION', reason);
     }
     for (let index = 0; index < bound.length; index++) {
@@ -174,7 +175,6 @@ export class NativeKernel implements BackendKernel {
   }
 }
 
-/** PoCL knows images and samplers by the names of their types, and otherwise reads the wrong memory. */
 function isHiddenByTypedef({ kind, typeName }: KernelParameter): boolean {
   return (
     (kind === 'image' && !/^image[123]d_/.test(typeName)) || (kind === 'sampler' && typeName !== 'sampler_t')

@@ -2,6 +2,7 @@
 import koffi, { type LibraryHandle } from 'koffi';
 import { CLError } from '../../common/error';
 import { type Api, type Prototype, prototypes } from './functions';
+import { OLDEST_VERSION, spellVersion, VERSIONS } from './version';
 
 export interface Loader {
   /** The functions that the loader exports. */
@@ -10,7 +11,6 @@ export interface Loader {
   readonly version: number;
 }
 
-const VERSIONS = [100, 110, 120, 200, 210, 220, 300];
 const RTLD_LAZY = 1;
 
 /** A driver's compiler runs on koffi's stack, and expects as much as a main thread has. */
@@ -49,7 +49,8 @@ export function openLoader(): Loader {
       firstIncomplete = Math.min(firstIncomplete, since);
     }
   }
-  if (firstIncomplete <= 120) throw unavailable('The OpenCL library lacks functions of OpenCL 1.2');
+  if (firstIncomplete <= OLDEST_VERSION)
+    throw unavailable('The OpenCL library lacks functions of OpenCL 1.2');
   return { functions, version: VERSIONS.findLast((version) => version < firstIncomplete)! };
 }
 
@@ -70,18 +71,8 @@ export function apiUpTo(loader: Loader, version: number): Api {
   return { ...Object.fromEntries(entries) };
 }
 
-/** Reads "OpenCL 1.2 ..." as 120, and anything else as 0. */
-export function parseVersion(text: string): number {
-  const match = /^OpenCL (?:C )?(\d+)\.(\d)/.exec(text);
-  return match ? Number(match[1]) * 100 + Number(match[2]) * 10 : 0;
-}
-
 export function canCompileOnPool(): boolean {
   return (koffi.config().async_stack_size ?? 0) >= COMPILER_STACK_SIZE;
-}
-
-export function spellVersion(version: number): string {
-  return (version / 100).toFixed(1);
 }
 
 function enlargeStacks(): void {

@@ -25,7 +25,19 @@ export class NativeMemory implements BackendMemory {
 
   release(): void {
     this.api.clReleaseMemObject(this.handle);
-    this.svm?.letGo();
+    this.svm?.release();
+  }
+}
+
+export class NativeBuffer extends NativeMemory {
+  constructor(
+    api: Api,
+    handle: Pointer,
+    readonly size: number,
+    place?: Place | null,
+    svm?: NativeSvm,
+  ) {
+    super(api, handle, place, svm);
   }
 }
 

@@ -7,9 +7,10 @@ import { NativeContext } from './context';
 import { NativeDevice } from './device';
 import type { Api, Pointer } from './functions';
 import { readPlatformInfo } from './info';
-import { apiUpTo, type Loader, parseVersion, unavailable } from './loader';
-
-const OLDEST_VERSION = 120;
+import { apiUpTo, type Loader, unavailable } from './loader';
+import { quirksOf } from './quirks';
+import type { Quirks } from './quirks/quirks';
+import { OLDEST_VERSION, parseVersion } from './version';
 
 export class NativePlatform implements BackendPlatform {
   readonly backend = 'native';
@@ -18,8 +19,7 @@ export class NativePlatform implements BackendPlatform {
   /** The newest version that both the driver and the loader implement, such as 120. */
   readonly version: number;
   readonly api: Api;
-  readonly isPocl: boolean;
-  readonly isNvidia: boolean;
+  readonly quirks: Quirks;
   private readonly query: Query;
 
   constructor(
@@ -32,8 +32,7 @@ export class NativePlatform implements BackendPlatform {
     this.version = Math.min(claimed, loader.version);
     this.api = apiUpTo(loader, this.version);
     this.info = readPlatformInfo(this.query, this.version);
-    this.isPocl = /\bpocl\b/i.test(this.info.PLATFORM_VERSION);
-    this.isNvidia = this.info.PLATFORM_NAME === 'NVIDIA CUDA';
+    this.quirks = quirksOf(this.info);
     this.devices = this.version < OLDEST_VERSION ? [] : this.openDevices();
   }
 

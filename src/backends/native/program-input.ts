@@ -6,7 +6,7 @@ import { check, create, words } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
 import { NULL, type Pointer } from './functions';
-import { vetPoclBinary } from './pocl-binary';
+import { vetBinary } from './trial';
 
 /** Drivers read a binary's header without looking at its length, and text binaries up to a NUL. */
 const BINARY_PADDING = 256;
@@ -58,7 +58,7 @@ function endOfText(bytes: Uint8Array): number {
 function createWithBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): Pointer {
   const padded = new Uint8Array(bytes.length + BINARY_PADDING);
   padded.set(bytes);
-  if (context.platform.isPocl) vetPoclBinary(padded.subarray(0, bytes.length), device.root);
+  vetBinary(padded.subarray(0, bytes.length), device);
   const binary = [words([device.programHandle]), words([bytes.length]), addressesOf([padded])] as const;
   try {
     return create('clCreateProgramWithBinary', (status) =>

@@ -4,12 +4,12 @@ import type { BackendProgram } from '../backend';
 import { check, create, type Query, queryValue } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
-import { liveQueues } from './exit';
 import { NULL, type Pointer } from './functions';
 import { NativeKernel } from './kernel';
-import { trustPoclBinary } from './pocl-binary';
+import { liveQueues } from './live-queues';
 import { addressesOf } from './program-input';
 import { readKernelSignatures } from './signatures';
+import { trustBinary } from './trial';
 
 export interface SourceUnit {
   readonly text: string;
@@ -62,8 +62,10 @@ export class NativeProgram implements BackendProgram {
   binary(): Uint8Array {
     if (this.origin.kind === 'loaded') return this.origin.bytes.slice();
     if (this.origin.kind === 'builtIn') return new Uint8Array();
-    // PoCL compiles for the binary, and aborts when a launch that was running meanwhile releases that build for its own.
-    if (this.context.platform.isPocl) for (const { api, handle } of liveQueues) api.clFinish(handle);
+    const { platform, api } = this.context;
+    if (platform.quirks.abortsOnBinaryDuringLaunch) {
+      for (const queue of liveQueues) if (queue.context.platform === platform) api.clFinish(queue.handle);
+    }
     // The driver lists every device of the context, and only ours has a binary.
     const binaries = queryValue(this.query, CL.PROGRAM_BINARY_SIZES, 'size[]').map(
       (size) => new Uint8Array(size),
@@ -72,7 +74,7 @@ export class NativeProgram implements BackendProgram {
     if (!binary) return new Uint8Array();
     const addresses = addressesOf(binaries);
     check(this.query(CL.PROGRAM_BINARIES, addresses.byteLength, addresses, NULL), 'clGetProgramInfo');
-    if (this.context.platform.isPocl) trustPoclBinary(binary);
+    trustBinary(binary);
     return binary;
   }
 
@@ -86,10 +88,10 @@ export class NativeProgram implements BackendProgram {
 
   /**
    * The size of a struct or typedef that our compiler could not read, or null if the driver checks it or cannot say.
-   * PoCL takes a value of any size for these, so its compiler is asked through one more build.
+   * The driver's compiler is asked through one more build.
    */
   uncheckedSizeOf(typeName: string): number | null {
-    if (!this.context.platform.isPocl) return null;
+    if (!this.context.platform.quirks.ignoresArgumentSizes) return null;
     if (!this.probedSizes.has(typeName)) this.probedSizes.set(typeName, this.probeSize(typeName));
     return this.probedSizes.get(typeName) ?? null;
   }

@@ -1,19 +1,17 @@
 import { CLError } from '../../common/error';
-import { volumeOf } from '../../common/size3';
 import { CL } from '../../spec/constants';
-import type { BackendEvent, BackendMemory, BackendQueue } from '../backend';
+import type { BackendEvent, BackendQueue } from '../backend';
 import type { Command } from '../command';
 import { check, words } from './calls';
 import { type EventArguments, enqueueOnDevice } from './commands';
 import type { NativeContext } from './context';
 import { NativeEvent, NO_EVENTS, waitListFailure } from './event';
-import { forgetAtExit, watchAtExit } from './exit';
+import { drainAtExit } from './exit';
 import { type Api, NULL, type Pointer } from './functions';
 import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
+import { submitInTurn } from './in-turn';
 import type { NativeKernel } from './kernel';
-import { detourForNvidia, restateForNvidia } from './nvidia-commands';
-import { restateForPocl, splitRectCopy } from './pocl-commands';
-import { submitInTurn } from './replay';
+import { liveQueues } from './live-queues';
 import { Scratch } from './scratch';
 import { returnStaging, takeStaging } from './staging';
 import { svmAddressOf } from './svm';
@@ -35,7 +33,7 @@ export class NativeQueue implements BackendQueue {
   private lastBarrier: NativeEvent | null = null;
 
   constructor(
-    private readonly context: NativeContext,
+    readonly context: NativeContext,
     readonly handle: Pointer,
     readonly inOrder: boolean,
   ) {
@@ -45,7 +43,8 @@ export class NativeQueue implements BackendQueue {
     );
     context.hold();
     context.queues.add(this);
-    watchAtExit(this);
+    liveQueues.add(this);
+    drainAtExit();
   }
 
   submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
@@ -120,7 +119,7 @@ export class NativeQueue implements BackendQueue {
     makeRoomFor(0);
     this.afterSubmittedWork(() => {
       this.markIdle();
-      forgetAtExit(this);
+      liveQueues.delete(this);
       this.context.queues.delete(this);
       this.api.clReleaseCommandQueue(this.handle);
       this.context.release();
@@ -133,38 +132,23 @@ export class NativeQueue implements BackendQueue {
     if (command.kind === 'replay')
       return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
-    const { isPocl, isNvidia } = this.context.platform;
-    const restated = isPocl ? restateForPocl(command) : isNvidia ? restateForNvidia(command) : command;
+    const { quirks } = this.context.platform;
+    const restated = quirks.restate(command);
+    const detour = quirks.detour(restated, this.context);
+    if (detour) {
+      try {
+        return submitInTurn(this, detour.commands, waitFor, wantEvent || blocking);
+      } finally {
+        detour.temporary?.release();
+      }
+    }
     const transfer = transferOf(restated, this.api, this.handle);
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
-    if (restated !== command && restated.kind === 'copyRect' && restated.src === restated.dst) {
-      const between = this.context.createBuffer(CL.MEM_READ_WRITE, volumeOf(restated.region), null);
-      return this.runThrough(splitRectCopy(restated, between), between, waitFor);
-    }
-    const detour = isNvidia && detourForNvidia(restated, this.context);
-    return detour ? this.runThrough(...detour, waitFor) : this.run(restated, waitFor, wantEvent || blocking);
+    return this.run(restated, waitFor, wantEvent || blocking);
   }
 
   private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
     return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
-  }
-
-  /** Runs commands that pass data through `between`. Each waits for the one before, so the last event stands for all. */
-  private runThrough(commands: readonly Command[], between: BackendMemory, waitFor: readonly NativeEvent[]) {
-    let previous: NativeEvent | null = null;
-    try {
-      for (const command of commands) {
-        const earlier: NativeEvent | null = previous;
-        try {
-          previous = this.run(command, earlier ? [earlier] : waitFor, true);
-        } finally {
-          earlier?.release();
-        }
-      }
-      return previous;
-    } finally {
-      between.release();
-    }
   }
 
   /** Stands in for a command whose wait list has failed. What a driver does with such a list is undefined. */

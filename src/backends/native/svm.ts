@@ -47,22 +47,18 @@ export class NativeSvm implements BackendSvm {
     return this.address + BigInt(offset);
   }
 
-  /** Keeps the memory until a matching `letGo`. */
+  /** Keeps the memory until a matching `release`. */
   hold(): void {
     this.holds++;
   }
 
-  letGo(): void {
+  release(): void {
     if (--this.holds > 0) return;
     // A transfer moved the memory to an ArrayBuffer that we cannot see, so it is never safe to free.
     if (this.bytes.length === 0) return;
     const free = freeing(this.context, this.address);
     if (detach(this.bytes)) free();
     else collected.register(this.bytes.buffer, free);
-  }
-
-  release(): void {
-    this.letGo();
   }
 }
 

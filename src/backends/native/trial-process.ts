@@ -1,20 +1,22 @@
-/** A program that may crash: loads the PoCL binary on its standard input, for the device that its argument names. */
+/** A program that may crash: loads the binary on its standard input. Its arguments are a platform, a device and PoCL's cache. */
 import { readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import koffi from 'koffi';
 import { CL } from '../../spec/constants';
 import { openLoader } from './loader';
 import { openPlatforms } from './platform';
-import { TRIAL_PASSED, TRIAL_STARTED, trustPoclBinary } from './pocl-binary';
+import { TRIAL_PASSED, TRIAL_STARTED, trustBinary } from './trial';
 
+const [platformName, deviceName, cache] = process.argv.slice(2) as [string, string, string];
 const bytes = readFileSync(0);
 const device = openPlatforms(openLoader())
+  .filter(({ info }) => info.PLATFORM_NAME === platformName)
   .flatMap(({ devices }) => devices)
-  .find(({ info, platform }) => platform.isPocl && info.DEVICE_NAME === process.argv[2])!;
+  .find(({ info }) => info.DEVICE_NAME === deviceName)!;
 const context = device.platform.createContext([device]);
 writeSync(1, TRIAL_STARTED);
 
-trustPoclBinary(bytes);
+trustBinary(bytes);
 const loaded = context.loadBinary(device, bytes);
 const { program } =
   loaded.binaryType === CL.PROGRAM_BINARY_TYPE_EXECUTABLE
@@ -22,7 +24,6 @@ const { program } =
     : context.build(device, { step: 'link', options: '-create-library', inputs: [loaded] });
 
 // PoCL opens a kernel's machine code only at its first launch, and aborts if that fails.
-const cache = process.env.POCL_CACHE_DIR!;
 for (const file of readdirSync(cache, { recursive: true, encoding: 'utf8' })) {
   if (file.endsWith('.so')) koffi.load(join(cache, file));
 }

@@ -7,11 +7,11 @@ const ONLY_A_MARKER: readonly Command[] = [{ kind: 'marker' }];
 /** Submits commands to run one after the other. The last one's event stands for them all. */
 export function submitInTurn(
   queue: NativeQueue,
-  recorded: readonly Command[],
+  given: readonly Command[],
   waitFor: readonly NativeEvent[],
   wantEvent: boolean,
 ): NativeEvent | null {
-  const commands = recorded.length > 0 ? recorded : ONLY_A_MARKER;
+  const commands = given.length > 0 ? given : ONLY_A_MARKER;
   const last = commands.length - 1;
   const first = queue.submit(commands[0]!, waitFor, false, wantEvent || (last > 0 && !queue.inOrder));
   if (last === 0) return first;

@@ -1,0 +1,37 @@
+/** As measured on NVIDIA's driver 580. */
+import type { BuildJob } from '../../backend';
+import { imageArrayDetour } from './nvidia-images';
+import { rectangleInPieces } from './nvidia-rectangles';
+import { anyOnOwners, copyByWayOfTemporary } from './owners';
+import { NO_QUIRKS, type Quirks } from './quirks';
+
+/** A function like `void name()`, which may be a kernel. */
+const WITHOUT_PARAMETERS = /\bvoid\b[^;{}()]{1,300}\(\s*(void\s*)?\)/;
+
+export const NVIDIA_QUIRKS: Quirks = {
+  ...NO_QUIRKS,
+  argumentInfoAttempts,
+  // Objects and libraries are bitcode, whose damage aborts the link. Text that is cut short shows only at the build.
+  needsTrial: (binary) => !isWholeExecutable(binary),
+  // Releasing a sub-buffer can crash after commands have used both it and its relatives.
+  restate: anyOnOwners,
+  detour: (command, context) =>
+    copyByWayOfTemporary(command, context) ??
+    rectangleInPieces(command) ??
+    imageArrayDetour(command, context),
+};
+
+/**
+ * With argument info, the driver cannot build a kernel that has no parameters. A compile only shows that at its link,
+ * too late for a second attempt, so there the source decides.
+ */
+function argumentInfoAttempts(job: BuildJob): readonly boolean[] {
+  if (job.step === 'link' || job.input.kind !== 'source') return NO_QUIRKS.argumentInfoAttempts(job);
+  if (job.step === 'build') return [true, false];
+  return [![job.input.text, ...job.headers.values()].some((text) => WITHOUT_PARAMETERS.test(text))];
+}
+
+/** The driver's executables are PTX text that opens with a comment and closes with a NUL. */
+function isWholeExecutable(binary: Buffer): boolean {
+  return binary.toString('latin1', 0, 2) === '//' && binary.at(-1) === 0;
+}

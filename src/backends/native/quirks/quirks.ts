@@ -1,0 +1,52 @@
+/** Where a driver departs from the specification, or cannot be trusted. docs/native.md lists the faults behind these. */
+import type { BackendContext, BackendMemory, BuildJob } from '../../backend';
+import type { Command } from '../../command';
+
+/** Commands that, one after the other, do the work of one. None of them may need the same detour again. */
+export interface Detour {
+  readonly commands: readonly Command[];
+  /** Memory that only they use, for the caller to release. */
+  readonly temporary?: BackendMemory;
+}
+
+export interface Quirks {
+  /** Contexts and programs must name the root of a sub-device. */
+  readonly knowsOnlyRootDevices: boolean;
+  readonly refusesUnnormalisedRepeat: boolean;
+  readonly lacksImagesOverSubBuffers: boolean;
+  /** Knows an image or sampler parameter by the name of its type, and reads the wrong memory behind a typedef. */
+  readonly misreadsTypedefs: boolean;
+  /** Takes a value of any size for a struct or typedef parameter. */
+  readonly ignoresArgumentSizes: boolean;
+  readonly abortsOnBinaryDuringLaunch: boolean;
+  /** In bytes. */
+  readonly longestKernelName: number;
+  /** The log of a build that failed for a reason outside the source, and may succeed when repeated. */
+  readonly interruptedBuildLog: RegExp | null;
+
+  /** Whether to ask for argument info, for each attempt at a job. */
+  argumentInfoAttempts(job: BuildJob): readonly boolean[];
+  acceptableOptions(words: readonly string[], step: BuildJob['step']): readonly string[];
+  /** Whether a binary must be tried in another process first. Throws CL_INVALID_BINARY for damage that shows at once. */
+  needsTrial(binary: Buffer): boolean;
+  /** The same command, in terms that the driver gets right. */
+  restate(command: Command): Command;
+  /** For a restated command that the driver still gets wrong. */
+  detour(command: Command, context: BackendContext): Detour | null;
+}
+
+export const NO_QUIRKS: Quirks = {
+  knowsOnlyRootDevices: false,
+  refusesUnnormalisedRepeat: false,
+  lacksImagesOverSubBuffers: false,
+  misreadsTypedefs: false,
+  ignoresArgumentSizes: false,
+  abortsOnBinaryDuringLaunch: false,
+  longestKernelName: Infinity,
+  interruptedBuildLog: null,
+  argumentInfoAttempts: (job) => [job.step !== 'link'],
+  acceptableOptions: (words) => words,
+  needsTrial: () => false,
+  restate: (command) => command,
+  detour: () => null,
+};
