@@ -118,7 +118,7 @@ function checkVectorAccess(
 
 function checkLibraryIntrinsic(checker: Checker, call: Call): Intrinsic | null {
   const [, prefix, name = ''] =
-    /^__(op|launch|image|sampler|atomic|barrier)(?:_(\w+))?$/.exec(call.name) ?? [];
+    /^__(op|launch|image|sampler|atomic|barrier|fence)(?:_(\w+))?$/.exec(call.name) ?? [];
   if (!prefix || checker.library.overloads(call.name).length > 0) return null;
   const { operands, location } = call;
   const [first, ...others] = operands as [Expression, ...Expression[]];
@@ -142,6 +142,7 @@ function checkLibraryIntrinsic(checker: Checker, call: Call): Intrinsic | null {
       return { ...node, type, operands: [first, ...others.map((other) => coerce(other, type))] };
     }
     case 'barrier':
+    case 'fence':
       return { ...node, type: voidType, operands: [coerce(first, uintType)] };
     default: {
       const pixels = checker.dialect.pointerTo(qualify(numberType('uchar'), { space: 'global' }));

@@ -123,7 +123,16 @@ export interface CallExpression extends Node<'call'> {
 
 /** `__atomic_add` has the family `atomic` and the name `add`. `vloadN` and `vstoreN` are intrinsics too. */
 export interface Intrinsic extends Node<'intrinsic'> {
-  readonly family: 'op' | 'launch' | 'image' | 'sampler' | 'atomic' | 'barrier' | 'vload' | 'vstore';
+  readonly family:
+    | 'op'
+    | 'launch'
+    | 'image'
+    | 'sampler'
+    | 'atomic'
+    | 'barrier'
+    | 'fence'
+    | 'vload'
+    | 'vstore';
   readonly name: string;
   readonly operands: readonly Expression[];
 }

@@ -35,6 +35,9 @@ export function lowerIntrinsic(emitter: Emitter, node: Intrinsic): readonly Expr
     case 'barrier':
       emitter.emit({ kind: 'barrier', flags: first, location });
       return [];
+    case 'fence':
+      emitter.emit({ kind: 'fence', flags: first });
+      return [];
     default:
       return lowerVectorAccess(emitter, node, lanes);
   }
