@@ -1,10 +1,8 @@
 /** Finds an adapter and opens its device. */
-import { existsSync } from 'node:fs';
-import { optionalKoffi } from '../host-address';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
 import { isFmaFused } from './fma-probe';
-import { lacksVulkanDriver } from './vulkan-drivers';
+import { lacksVulkanDriver, offerBrowserSwiftShader } from './vulkan-drivers';
 
 const dawnFlags = [
   // OpenCL leaves local memory undefined. The unsafe APIs allow barriers in any control flow. Range analysis
@@ -28,14 +26,6 @@ const raisedLimits = [
   'maxComputeWorkgroupsPerDimension',
 ] as const;
 
-const browserFolders = [
-  '/usr/lib/chromium',
-  '/usr/lib/chromium-browser',
-  '/usr/lib64/chromium-browser',
-  '/opt/google/chrome',
-  '/opt/microsoft/msedge',
-];
-
 /** Offsets within a buffer must fit a signed 32-bit integer. */
 const LARGEST_BUFFER = 2 ** 31;
 
@@ -44,10 +34,10 @@ const instances: GPU[] = [];
 
 export async function openAdapter(name: string): Promise<{ device: GPUDevice; facts: AdapterFacts }> {
   const create = loadDawn();
-  const seen: string[] = [];
+  const seen = new Set<string>();
   const search = () => (name ? findNamed(create, name, seen) : request(create, []));
   const installed = lacksVulkanDriver() ? null : await search();
-  const adapter = installed ?? (await withBrowserSwiftShader(search, !name));
+  const adapter = installed ?? (offerBrowserSwiftShader(seen.size > 0) ? await search() : null);
   if (!adapter) throw new Error(whyNoAdapter(name, seen));
 
   const device = await adapter.requestDevice({
@@ -69,12 +59,12 @@ function request(create: CreateGpu, flags: string[]): Promise<GPUAdapter | null>
 }
 
 /** Dawn matches names exactly, and only lists them when none matches. They are added to `seen`. */
-async function findNamed(create: CreateGpu, wanted: string, seen: string[]): Promise<GPUAdapter | null> {
+async function findNamed(create: CreateGpu, wanted: string, seen: Set<string>): Promise<GPUAdapter | null> {
   try {
     return await request(create, [`adapter=${wanted}`]);
   } catch (refusal) {
     const names = [...String(refusal).matchAll(/name: '(.*)'/g)].map((match) => match[1]!);
-    seen.push(...names);
+    for (const name of names) seen.add(name);
     const match = names.find((name) => plainWords(name).includes(plainWords(wanted)));
     return match ? request(create, [`adapter=${match}`]) : null;
   }
@@ -87,29 +77,9 @@ function plainWords(name: string): string {
     .trim();
 }
 
-/** @param isOnlyAdapter Then the variable stays set, as removing it would fail another thread that is starting too. */
-async function withBrowserSwiftShader(
-  search: () => Promise<GPUAdapter | null>,
-  isOnlyAdapter: boolean,
-): Promise<GPUAdapter | null> {
-  const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(existsSync);
-  const chosen = process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
-  if (process.platform !== 'linux' || !manifest) return null;
-  if (chosen) return chosen === manifest && isOnlyAdapter ? search() : null;
-  // The Vulkan loader reads the real environment. `process.env` is that only if the host is the main thread.
-  const libc = optionalKoffi()?.load(null);
-  if (libc) libc.func('int setenv(const char *, const char *, int)')('VK_ICD_FILENAMES', manifest, 1);
-  else process.env.VK_ICD_FILENAMES = manifest;
-  const adapter = await search();
-  if (adapter && isOnlyAdapter) return adapter;
-  if (libc) libc.func('int unsetenv(const char *)')('VK_ICD_FILENAMES');
-  else delete process.env.VK_ICD_FILENAMES;
-  return adapter;
-}
-
-function whyNoAdapter(name: string, seen: readonly string[]): string {
-  if (seen.length > 0) {
-    const names = seen.map((adapter) => JSON.stringify(adapter)).join(', ');
+function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
+  if (seen.size > 0) {
+    const names = [...seen].map((adapter) => JSON.stringify(adapter)).join(', ');
     return `STRICTCL_ADAPTER is ${JSON.stringify(name)}, but no adapter has that in its name. There are: ${names}`;
   }
   return (
