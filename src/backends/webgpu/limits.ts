@@ -1,8 +1,9 @@
 /** What an adapter amounts to as an OpenCL device. */
 import { availableParallelism, totalmem } from 'node:os';
+import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
-import { translatedDeviceInfo } from '../shared/device-info';
+import { targetOf, translatedDeviceInfo } from '../shared/device-info';
 import { type AdapterFacts, BINDING_ALIGNMENT } from './protocol';
 
 /** PCI numbers, or Khronos's own, by Dawn's name for the vendor. */
@@ -44,4 +45,27 @@ export function deviceInfoOf(adapter: AdapterFacts): DeviceInfo {
     floatCapabilities: adapter.fusedFma ? CL.FP_FMA : 0,
     baseAlignment: BINDING_ALIGNMENT,
   });
+}
+
+/** WebGPU's default limits. Of all this, only `fusedFma` shows in a translation. */
+const typicalAdapter: AdapterFacts = {
+  name: '',
+  vendor: '',
+  driver: '',
+  software: false,
+  fusedFma: true,
+  subgroups: false,
+  subgroupSize: 32,
+  maxBufferSize: 2 ** 27,
+  maxStorageBindings: 8,
+  immediateBytes: 0,
+  maxGroupSize: 256,
+  maxGroupExtent: [256, 256, 64],
+  maxGroupsPerDimension: 65535,
+  localMemorySize: 16384,
+};
+
+/** For compiling without a device. */
+export function typicalTarget(): Target {
+  return targetOf(deviceInfoOf(typicalAdapter), typicalAdapter);
 }

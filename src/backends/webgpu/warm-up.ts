@@ -1,10 +1,12 @@
 import { build } from '../../compiler';
 import { parseCompileOptions } from '../../compiler/options';
-import type { Target } from '../../compiler/target';
 import { emitWgsl } from '../../compiler/wgsl';
+import { typicalVariant } from '../../compiler/wgsl/typical-variant';
+import { typicalTarget } from './limits';
 
 const SOURCE = `
   #define SIZE 8
+  __attribute__((reqd_work_group_size(SIZE, 1, 1)))
   kernel void sample(global float *data, int count) {
     local float tile[SIZE];
     int id = get_local_id(0);
@@ -17,30 +19,8 @@ const SOURCE = `
     data[get_global_id(0)] = sum;
   }`;
 
-const target: Target = {
-  addressBits: 32,
-  extensions: [],
-  features: [],
-  deviceVersion: 300,
-  languageVersions: [120],
-  embeddedProfile: false,
-  imageSupport: true,
-  fusedFma: true,
-  floatDenormals: false,
-};
-
 /** The compiler's first run is several times slower than its second. This has it while the GPU worker starts. */
 export function warmUpCompiler(): void {
-  const { module } = build({ text: SOURCE }, parseCompileOptions('', 'build'), target).result!;
-  emitWgsl(module.kernels[0]!, {
-    arguments: [{ kind: 'buffer' }, { kind: 'value' }],
-    placements: [{ binding: 0, offset: false }, null],
-    localSize: [8, 1, 1],
-    padded: false,
-    partial: false,
-    folded: false,
-    software: false,
-    subgroups: false,
-    immediateBytes: 0,
-  });
+  const { module } = build({ text: SOURCE }, parseCompileOptions('', 'build'), typicalTarget()).result!;
+  for (const kernel of module.kernels) emitWgsl(kernel, typicalVariant(kernel));
 }
