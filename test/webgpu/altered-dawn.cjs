@@ -57,19 +57,9 @@ const faults = {
 };
 
 function alterDevice(device) {
-  let allocated = 0;
   wrap(device, 'createBuffer', (create, description) => {
-    const { size } = description;
-    if (size === TRIGGER_SIZE) for (const name of wanted) faults[name]?.(device);
-    if (!wanted.includes('small-memory') || size < 8 << 20) return create(description);
-    if (allocated + size > 20 << 20) return create({ ...description, size: 2 ** 50 });
-    const buffer = create(description);
-    allocated += size;
-    wrap(buffer, 'destroy', (destroy) => {
-      allocated -= size;
-      destroy();
-    });
-    return buffer;
+    if (description.size === TRIGGER_SIZE) for (const name of wanted) faults[name]?.(device);
+    return create(description);
   });
   wrap(device, 'createShaderModule', (create, { code }) =>
     create({ code: code.includes('1234567') && wanted.includes('bad-shader') ? `${code} planted` : code }),

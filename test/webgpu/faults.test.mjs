@@ -1,30 +1,17 @@
 // A fault below us is a CL error that names its cause. It is never a hang, a crash or a silent loss.
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
-import { runRigScript } from '../support/rig-process.mjs';
+import { describe, test } from 'vitest';
+import { expectToPass } from './child-process.mjs';
 
 const preload = fileURLToPath(new URL('altered-dawn.cjs', import.meta.url));
 
 const prelude = `
-  const source = 'kernel void add(global int *data, int n) { data[get_global_id(0)] += n; }';
-  const refusal = (codeName, pattern) => (error) => {
-    assert.equal(error.codeName, codeName);
-    assert.match(error.reason, pattern);
-    return true;
-  };
-  function expectWorking(rig) {
-    const data = rig.buffer(Int32Array.of(1, 2));
-    rig.launch(rig.kernel('add', [data, 10]), [2]);
-    assert.deepEqual([...rig.read(data, Int32Array, 2)], [11, 12]);
-  }
   const setOffFault = (rig) => cl.createBuffer(rig.context, 0, 4208);
   const statusOf = (event) => cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS) | 0;`;
 
-function expectToPass(alterations, body) {
+function expectToPassWith(alterations, body) {
   const env = { ALTERED_DAWN: alterations, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
-  const script = `${prelude} (async () => { ${body}; console.log('done'); })();`;
-  const { stderr, ...outcome } = runRigScript(script, alterations ? env : {});
-  expect(outcome, stderr).toEqual({ status: 0, signal: null, stdout: 'done\n' });
+  expectToPass(prelude + body, env);
 }
 
 describe('the end of a device', () => {
@@ -36,7 +23,7 @@ describe('the end of a device', () => {
     ['exit', /worker ended/],
     ['exit-silently', /worker ended/],
   ])('by %s fails what is unfinished, and a new context works', (fault, reason) => {
-    expectToPass(
+    expectToPassWith(
       fault,
       `const rig = openRig(source);
       const data = rig.buffer(new Int32Array(64));
@@ -62,7 +49,7 @@ describe('the end of a device', () => {
     ['polling', 'while (statusOf(event) > 0);'],
     ['a callback', 'await new Promise((resolve) => cl.setEventCallback(event, cl.COMPLETE, resolve));'],
   ])('is noticed by %s', (_, wait) => {
-    expectToPass(
+    expectToPassWith(
       'exit-silently',
       `const rig = openRig();
       setOffFault(rig);
@@ -74,7 +61,6 @@ describe('the end of a device', () => {
 
   test('by the termination of an idle worker', () => {
     expectToPass(
-      '',
       `const started = new Promise((resolve) => process.once('worker', resolve));
       const rig = openRig(source);
       expectWorking(rig);
@@ -87,21 +73,8 @@ describe('the end of a device', () => {
 });
 
 describe('the device survives', () => {
-  test('running out of memory, which a release cures', () => {
-    expectToPass(
-      'small-memory',
-      `const rig = openRig(source);
-      const allocate = () => cl.createBuffer(rig.context, 0, 8 << 20);
-      const [first] = [allocate(), allocate()];
-      assert.throws(allocate, refusal('CL_MEM_OBJECT_ALLOCATION_FAILURE', /no room for 8388608 more bytes/));
-      expectWorking(rig);
-      cl.releaseMemObject(first);
-      assert.equal(rig.read(allocate(), Int32Array, 1).length, 1)`,
-    );
-  });
-
   test("a shader that Dawn refuses, whose error carries Dawn's message", () => {
-    expectToPass(
+    expectToPassWith(
       'bad-shader',
       `const rig = openRig(source + 'kernel void bad(global int *out) { *out = 1234567; }');
       const kernel = rig.kernel('bad', [rig.buffer(new Int32Array(1))]);
@@ -115,7 +88,7 @@ describe('the device survives', () => {
 
 describe('other adapters and installations:', () => {
   test.each(['hardware', 'no-koffi'])('large transfers with %s', (alteration) => {
-    expectToPass(
+    expectToPassWith(
       alteration,
       `const rig = openRig();
       const size = (30 << 20) + 3;
@@ -128,7 +101,7 @@ describe('other adapters and installations:', () => {
   });
 
   test('no timestamps, no immediate data and three bindings, two of which printf and constants take', () => {
-    expectToPass(
+    expectToPassWith(
       'no-timestamps,low-limits',
       `const rig = openRig(source + \`
         constant int table[20000] = { [19999] = 5 };

@@ -16,9 +16,9 @@ const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
 export class Allocator {
   /** How often a scratch buffer has been lent. */
   scratchLoans = 0;
+  hasRunOut = false;
   private lastId = 0;
   private liveBytes = 0;
-  private hasRunOut = false;
   private spareScratch: Span | null = null;
   /** A software adapter is granted more than the machine has, and the system kills the process that uses it. */
   private readonly budget: number;
@@ -84,7 +84,7 @@ export class Allocator {
   private createConfirmed({ buffer, size }: Span): void {
     if (this.operations.tryCreateBuffer(buffer, size) === null) return;
     this.hasRunOut = true;
-    // Released buffers only give their memory back once a submission after their release has finished.
+    // The worker is now reclaiming the memory of released buffers, which takes until the GPU has caught up.
     this.timeline.complete(this.timeline.endCommand(true));
     const refusal = this.operations.tryCreateBuffer(buffer, size);
     if (refusal !== null) throw this.exhausted(size, refusal);

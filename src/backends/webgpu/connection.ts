@@ -1,11 +1,11 @@
 /// <reference lib="es2024.sharedmemory" />
 import { performance } from 'node:perf_hooks';
 import {
+  isMainThread,
   MessageChannel,
   type MessagePort,
   receiveMessageOnPort,
-  SHARE_ENV,
-  Worker,
+  type Worker,
 } from 'node:worker_threads';
 import { CLError } from '../../common/error';
 import { onThreadExit } from '../../common/thread-exit';
@@ -17,13 +17,14 @@ import {
   type PipelineDescription,
   Slot,
   type WorkerMessage,
-  type WorkerSetup,
 } from './protocol';
 import { SharedCopy } from './shared-copy';
+import { startWorker } from './start-worker';
 
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */
 const LIFE_CHECK_MILLISECONDS = 200;
 const START_LIMIT_MILLISECONDS = 120_000;
+const END_LIMIT_MILLISECONDS = 5000;
 
 type Listeners = {
   [Kind in 'data' | 'times']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
@@ -71,17 +72,9 @@ export class Connection {
   /** Calls `meanwhile` as the worker starts. Throws an error that says why, if there is no adapter. */
   constructor(adapterName: string, meanwhile?: () => void) {
     const { port1, port2 } = new MessageChannel();
-    const workerData: WorkerSetup = { shared: this.shared, port: port2, adapterName };
+    const setup = { shared: this.shared, port: port2, adapterName, shield: null };
     this.port = port1;
-    // The user's flags are for the user's code: --input-type or --inspect-brk would stop the worker.
-    this.worker = new Worker(require.resolve('./worker/main'), {
-      workerData,
-      transferList: [port2],
-      execArgv: [],
-      env: SHARE_ENV,
-      // Dead wrappers hold Dawn's memory, of which the collector knows nothing. This brings it round sooner.
-      resourceLimits: { maxYoungGenerationSizeMb: 6 },
-    });
+    this.worker = startWorker(isMainThread ? 'main' : 'shield-thread', setup);
     this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));
     this.worker.on('exit', () => this.markGone('the GPU worker ended'));
     this.worker.unref();
@@ -181,6 +174,16 @@ export class Connection {
     );
   }
 
+  /** After a loss, the device's memory only comes back as the worker ends. A hung GPU is not waited for. */
+  awaitEnd(): void {
+    const deadline = performance.now() + END_LIMIT_MILLISECONDS;
+    if (exiting) this.resume();
+    this.block(
+      () => Atomics.load(this.control, Slot.Parking) === Parking.Ended,
+      () => !running.has(this) || performance.now() > deadline,
+    );
+  }
+
   private resume(): void {
     Atomics.compareExchange(this.control, Slot.Parking, Parking.Parked, Parking.No);
     Atomics.notify(this.control, Slot.Parking);
@@ -197,7 +200,8 @@ export class Connection {
         return true;
       }
       if (givenUp) return false;
-      if (this.sharedCopy.help()) spinUntil = performance.now() + this.spinMilliseconds;
+      // A thread that is terminated in the middle of its piece would leave the worker waiting for ever.
+      if (isMainThread && this.sharedCopy.help()) spinUntil = performance.now() + this.spinMilliseconds;
       this.awaitProgress(progress, spinUntil);
     }
   }

@@ -26,7 +26,9 @@ export class GpuContext implements BackendContext {
   constructor(
     private readonly gpu: Gpu,
     private readonly target: Target,
-  ) {}
+  ) {
+    gpu.liveContexts++;
+  }
 
   createQueue(_device: BackendDevice, properties: number): GpuQueue {
     return new GpuQueue(this.gpu, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0);
@@ -66,7 +68,9 @@ export class GpuContext implements BackendContext {
     return this.build(device, job);
   }
 
-  release(): void {}
+  release(): void {
+    this.gpu.liveContexts--;
+  }
 
   private allocate(size: number, image: ImageDescription | null, data: Uint8Array | null): GpuMemory {
     const memory = GpuMemory.allocate(this.gpu.allocator, size, image);

@@ -4,31 +4,45 @@ import { Connection } from './connection';
 import { Downloads } from './downloads';
 import { Operations } from './operations';
 import { Pipelines } from './pipelines';
+import type { AdapterFacts } from './protocol';
 import { Timeline } from './timeline';
 import { Uploads } from './uploads';
 
-/** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it until it is lost. */
-export type Gpu = ReturnType<typeof openGpu>;
+/** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it until it is spent. */
+export class Gpu {
+  readonly adapter: AdapterFacts;
+  readonly connection: Connection;
+  readonly operations: Operations;
+  readonly timeline: Timeline;
+  readonly allocator: Allocator;
+  readonly pipelines: Pipelines;
+  readonly blitter: Blitter;
+  readonly uploads: Uploads;
+  readonly downloads: Downloads;
+  liveContexts = 0;
 
-export function openGpu(adapterName: string, whileStarting?: () => void) {
-  const connection = new Connection(adapterName, whileStarting);
-  const operations = new Operations(connection);
-  const timeline = new Timeline(connection, operations);
-  const allocator = new Allocator(connection, operations, timeline);
-  const pipelines = new Pipelines(operations);
-  const blitter = new Blitter(operations, pipelines);
-  const uploads = new Uploads(operations, allocator, blitter);
-  const downloads = new Downloads(connection, operations, timeline);
-  const { adapter } = connection;
-  return {
-    adapter,
-    connection,
-    operations,
-    timeline,
-    allocator,
-    pipelines,
-    blitter,
-    uploads,
-    downloads,
-  } as const;
+  constructor(adapterName: string, whileStarting?: () => void) {
+    this.connection = new Connection(adapterName, whileStarting);
+    this.adapter = this.connection.adapter;
+    this.operations = new Operations(this.connection);
+    this.timeline = new Timeline(this.connection, this.operations);
+    this.allocator = new Allocator(this.connection, this.operations, this.timeline);
+    this.pipelines = new Pipelines(this.operations);
+    this.blitter = new Blitter(this.operations, this.pipelines);
+    this.uploads = new Uploads(this.operations, this.allocator, this.blitter);
+    this.downloads = new Downloads(this.connection, this.operations, this.timeline);
+  }
+
+  /** Whether a new context needs a new device. Only closing one frees the memory that its small buffers once had. */
+  isSpent(): boolean {
+    this.connection.checkLife();
+    return this.connection.lossReason !== null || (this.allocator.hasRunOut && this.liveContexts === 0);
+  }
+
+  /** Returns when the commands so far have finished, and the device's memory is free. */
+  close(): void {
+    this.timeline.wait(this.timeline.issued);
+    this.connection.unlessLost(() => this.operations.close());
+    this.connection.awaitEnd();
+  }
 }

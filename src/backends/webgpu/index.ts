@@ -2,19 +2,21 @@
 import type { StartBackend } from '../backend';
 import { targetOf, translatedPlatformInfo } from '../shared/device-info';
 import { GpuContext } from './context';
-import { openGpu } from './gpu';
+import { Gpu } from './gpu';
 import { deviceInfoOf } from './limits';
 import { warmUpCompiler } from './warm-up';
 
 export const startWebGpu: StartBackend = () => {
   const adapterName = process.env.STRICTCL_ADAPTER?.trim() ?? '';
-  let gpu = openGpu(adapterName, warmUpCompiler);
+  let gpu = new Gpu(adapterName, warmUpCompiler);
   const info = deviceInfoOf(gpu.adapter);
   const target = targetOf(info, gpu.adapter);
 
   function createContext(): GpuContext {
-    gpu.connection.checkLife();
-    if (gpu.connection.lossReason !== null) gpu = openGpu(adapterName);
+    if (gpu.isSpent()) {
+      gpu.close();
+      gpu = new Gpu(adapterName);
+    }
     return new GpuContext(gpu, target);
   }
 

@@ -122,6 +122,11 @@ export class Operations {
     this.record(Op.Timestamp, serial, 1);
   }
 
+  close(): void {
+    this.record(Op.Close);
+    this.ring.publish();
+  }
+
   private record(op: number, ...operands: number[]): void {
     const at = this.ring.append(op, operands.length);
     for (let i = 0; i < operands.length; i++) this.words[at + i] = operands[i]!;

@@ -36,6 +36,8 @@ export const Op = {
   Read: 11,
   /** serial, edge: 0 for the command's start, 1 for its end. */
   Timestamp: 12,
+  /** Destroys the device and ends the worker. */
+  Close: 13,
 } as const;
 
 /** Where the bytes of a read go. */
@@ -94,6 +96,8 @@ export interface WorkerSetup {
   readonly port: MessagePort;
   /** A part of the wanted adapter's name; empty for the best one. */
   readonly adapterName: string;
+  /** The memory of the worker's `Shield`, if it has one. */
+  readonly shield: SharedArrayBuffer | null;
 }
 
 export interface AdapterFacts {

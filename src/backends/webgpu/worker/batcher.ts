@@ -89,8 +89,7 @@ export class Batcher {
   writeChunkDirectly(buffer: GPUBuffer, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
     this.submit();
     this.queue.writeBuffer(buffer, offset, bytes);
-    this.addOperation();
-    this.submit();
+    this.submitEmptyBatch();
   }
 
   read(buffer: GPUBuffer, offset: number, size: number, receive: Receiver): void {
@@ -106,9 +105,15 @@ export class Batcher {
     this.timestamps?.write(encoder, index);
   }
 
-  /** Dawn only frees the memory once a later submission has finished. */
+  /** The operations so far still find it. */
   destroy(buffer: GPUBuffer): void {
     this.addOperation().garbage.push(buffer);
+  }
+
+  /** Dawn keeps the memory of a destroyed buffer until a later submission has finished. This makes one. */
+  reclaimMemory(): void {
+    this.submit();
+    this.submitEmptyBatch();
   }
 
   endCommand(serial: number): void {
@@ -162,6 +167,11 @@ export class Batcher {
     this.open ??= new Batch(this.device.createCommandEncoder());
     this.open.operations++;
     return this.open;
+  }
+
+  private submitEmptyBatch(): void {
+    this.addOperation();
+    this.submit();
   }
 
   private endPass(): void {

@@ -1,10 +1,13 @@
 import { addressOf, bytesAt } from '../host-address';
-import { type AdapterFacts, BINDING_ALIGNMENT, CHUNK_BYTES, Op, Sink } from '../protocol';
+import { type AdapterFacts, BINDING_ALIGNMENT, Op, Sink } from '../protocol';
 import type { Batcher } from './batcher';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
 import { Pipeline } from './pipeline';
 import type { Receiver } from './staging';
+
+/** Dawn cuts smaller buffers from blocks that it keeps for as long as the device lives. */
+const POOLED_BUFFER_LIMIT = 4 << 20;
 
 /** Does what the ring's records say, one at a time. */
 export class Executor {
@@ -90,6 +93,9 @@ export class Executor {
       case Op.Timestamp:
         batcher.timestamp({ serial: ring[at]!, edge: ring[at + 1]! });
         break;
+      case Op.Close:
+        this.faults.add('the WebGPU device was closed');
+        break;
     }
   }
 
@@ -104,15 +110,19 @@ export class Executor {
   private createBuffer(id: number, size: number, confirm: boolean): void {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     const create = () => this.buffers.set(id, this.device.createBuffer({ size, usage }));
-    if (!confirm) create();
-    else if (!this.succeeds(create)) this.buffers.delete(id);
+    if (!confirm) {
+      create();
+    } else if (!this.succeeds(create)) {
+      this.buffers.delete(id);
+      this.batcher.reclaimMemory();
+    }
   }
 
   private destroyBuffer(id: number): void {
     const buffer = this.buffers.get(id)!;
     this.buffers.delete(id);
     this.batcher.destroy(buffer);
-    if (buffer.size >= CHUNK_BYTES) this.batcher.submit();
+    if (buffer.size >= POOLED_BUFFER_LIMIT) this.batcher.reclaimMemory();
   }
 
   private createPipeline(id: number): void {

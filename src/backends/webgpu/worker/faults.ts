@@ -11,14 +11,15 @@ export class Faults {
     device.onuncapturederror = (event) => {
       // Dawn would print the error otherwise.
       event.preventDefault();
-      if (this.expected) this.expected.push(event.error.message);
-      else this.add(`WebGPU reported an error: ${event.error.message}`);
+      const message = withoutBacktrace(event.error.message);
+      if (this.expected) this.expected.push(message);
+      else this.add(`WebGPU reported an error: ${message}`);
     };
-    device.lost.then(({ message }) => this.add(`the WebGPU device was lost: ${message}`));
+    device.lost.then(({ message }) => this.add(`the WebGPU device was lost: ${withoutBacktrace(message)}`));
   }
 
   add(reason: string): void {
-    this.first ??= reason.trim();
+    this.first ??= reason;
   }
 
   /** Runs an action that may fail without harm. Returns Dawn's first message if it does. */
@@ -30,6 +31,11 @@ export class Faults {
     } finally {
       this.expected = null;
     }
-    return messages[0]?.trim() ?? null;
+    return messages[0] ?? null;
   }
+}
+
+/** Dawn appends places in its own source, which mean nothing to a user. */
+function withoutBacktrace(message: string): string {
+  return message.replace(/^(Backtrace:| +at \S+ \(.*:\d+\))$/gm, '').trim();
 }

@@ -7,9 +7,11 @@ import { Executor } from './executor';
 import { Faults } from './faults';
 import { HostLink } from './host-link';
 import { Scheduler } from './scheduler';
+import { Shield } from './shield';
 
 const setup = workerData as WorkerSetup;
 const host = new HostLink(setup);
+const shield = setup.shield && Shield.join(setup.shield);
 
 function reportLoss(error: unknown): void {
   host.post({ kind: 'lost', reason: error instanceof Error ? error.message : String(error) });
@@ -23,7 +25,7 @@ async function serve(): Promise<void> {
   const executor = new Executor(device, facts, host, batcher, faults);
   host.post({ kind: 'started', adapter: facts });
   try {
-    await new Scheduler(facts, host, batcher, executor, faults).run();
+    await new Scheduler(facts, host, batcher, executor, faults, shield).run();
   } catch (error) {
     faults.add(`the GPU worker failed: ${error instanceof Error ? error.message : error}`);
   }
@@ -35,5 +37,6 @@ async function serve(): Promise<void> {
 process.on('exit', () => {
   reportLoss('the GPU worker ended');
   host.markEnded();
+  shield?.lower();
 });
 serve().catch(reportLoss);

@@ -4,6 +4,7 @@ import type { Batcher } from './batcher';
 import type { Executor } from './executor';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
+import type { Shield } from './shield';
 
 /** After so many records, finished batches get their turn. */
 const RECORDS_PER_TURN = 256;
@@ -26,6 +27,7 @@ export class Scheduler {
     private readonly batcher: Batcher,
     private readonly executor: Executor,
     private readonly faults: Faults,
+    private readonly shield: Shield | null,
   ) {
     this.patience = patienceWith(adapter);
   }
@@ -49,9 +51,10 @@ export class Scheduler {
   private step(): void {
     const { batcher, host } = this;
     if (batcher.retire()) this.lastActiveAt = performance.now();
-    if (host.parkingRequested) {
+    if (host.parkingRequested || this.shield?.isPauseDue) {
       if (batcher.isRunning) host.sleep(null, 1);
-      else host.park();
+      else if (host.parkingRequested) this.whileStoppable(() => host.park());
+      else this.shield?.pause();
       return;
     }
     if (!batcher.isRunning && batcher.openedAt === null) this.awaitRecords();
@@ -83,9 +86,16 @@ export class Scheduler {
     const deadline = this.lastActiveAt + this.patience.workerForHost;
     while (this.host.head === this.tail) {
       if (performance.now() < deadline) continue;
-      this.host.sleep(this.tail, Infinity);
+      this.whileStoppable(() => this.host.sleep(this.tail, Infinity));
       return;
     }
+  }
+
+  /** Only while no batch is running. */
+  private whileStoppable(wait: () => void): void {
+    this.shield?.lower();
+    wait();
+    this.shield?.raise();
   }
 
   /** Naps grow with the wait, so that they add only a few percent to it. */
