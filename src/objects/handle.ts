@@ -15,16 +15,18 @@ let handlesMade = 0;
 /** What users hold in place of an object. All of its state is private, so they cannot corrupt it. */
 export class Handle<Name extends string = string> {
   /** Exists only for the type checker, which tells the kinds apart by it. */
-  declare readonly __kind: Name;
+  declare protected readonly kindName: Name;
   readonly #kind: ObjectKind;
   readonly #object: CLObject | undefined;
   readonly #id = ++handlesMade;
 
+  /** @internal */
   constructor(kind: ObjectKind<Name>, object?: CLObject) {
     this.#kind = kind;
     this.#object = object;
   }
 
+  /** @internal */
   static objectOf(value: unknown): CLObject | undefined {
     return typeof value === 'object' && value !== null && #object in value ? value.#object : undefined;
   }
@@ -48,6 +50,7 @@ export class Handle<Name extends string = string> {
 }
 
 // Users reach the class through `handle.constructor`, so the way inside must not stay on it.
+/** @internal */
 export const objectOfHandle = Handle.objectOf;
 Reflect.deleteProperty(Handle, 'objectOf');
 

@@ -122,9 +122,9 @@ function createBackendKernels(program: Program, name: string): Map<Device, Backe
   const backends = new Map<Device, BackendKernel>();
   try {
     for (const device of program.devices) {
-      const { executable } = program.on(device);
-      const signature = executable?.kernels.find((kernel) => kernel.name === name);
-      if (executable && signature) backends.set(device, executable.createKernel(signature));
+      const build = program.on(device);
+      const signature = build.kernelNamed(name);
+      if (signature) backends.set(device, build.executable!.createKernel(signature));
     }
   } catch (error) {
     for (const backend of backends.values()) backend.release();

@@ -1,5 +1,3 @@
-import { runLater } from './callbacks';
-
 export interface Resource {
   release(): void;
 }
@@ -52,7 +50,7 @@ export class Lifetime {
     if (this.references > 0 || this.holds > 0 || this.destroyed) return;
     this.destroyed = true;
     this.resource?.release();
-    for (const destructor of this.destructors?.reverse() ?? []) runLater(destructor);
+    for (const destructor of this.destructors?.reverse() ?? []) setImmediate(destructor);
     this.destructors = null;
     for (const parent of this.parents) parent.drop();
   }

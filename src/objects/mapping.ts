@@ -15,7 +15,7 @@ import type { Event } from './event';
 import type { EventHandle } from './handle';
 import type { MemObject } from './memory';
 import type { Queue } from './queue';
-import type { Submitter } from './work';
+import { emptyCommand, type Submitter } from './work';
 
 export interface MappedRegion {
   readonly memory: MemObject;
@@ -27,8 +27,6 @@ export interface MappedRegion {
   readonly size: number;
   transfer(direction: 'read' | 'write', host: Uint8Array): Command;
 }
-
-const nothing: Command = { kind: 'marker' };
 
 /** Flags of 0 promise nothing, so they count as reading and writing. */
 export function mapsForWriting(flags: number): boolean {
@@ -111,7 +109,7 @@ export class Mapping {
     if (twin && !discards && !blocking) {
       return this.readIntoAll(queue, waitFor, baseline ? [twin, baseline] : [twin], wantEvent);
     }
-    const command = discards ? nothing : region.transfer('read', twin ?? bytes);
+    const command = discards ? emptyCommand : region.transfer('read', twin ?? bytes);
     const event = queue.submit(command, waitFor, blocking, wantEvent);
     if (twin) {
       bytes.set(twin);
@@ -141,12 +139,12 @@ export class Mapping {
   private readonly submitUnmap: Submitter = (queue, waitFor, blocking, wantEvent) => {
     try {
       // Writing back a mapping that was never filled would wipe the region.
-      if (!this.awaitArrival()) return queue.submit(nothing, waitFor, blocking, wantEvent);
+      if (!this.awaitArrival()) return queue.submit(emptyCommand, waitFor, blocking, wantEvent);
       if (this.writes) {
         this.requireAttached();
         this.merge();
       }
-      const command = this.writes ? this.region.transfer('write', this.bytes) : nothing;
+      const command = this.writes ? this.region.transfer('write', this.bytes) : emptyCommand;
       const event = queue.submit(command, waitFor, blocking, wantEvent);
       if (!this.isUsersArray && this.bytes.length > 0) detach(this.bytes.buffer);
       return event;

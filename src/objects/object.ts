@@ -1,4 +1,3 @@
-import { runLater } from './callbacks';
 import { Handle, type ObjectKind } from './handle';
 import { Lifetime, type Resource } from './lifetime';
 import { watchers } from './watchers';
@@ -103,7 +102,7 @@ export abstract class CLObject<Name extends string = string> {
   /** Calls back later, and keeps the object alive and its handle usable until that has returned. */
   callBack(callback: (handle: Handle<Name>) => void): void {
     this.hold();
-    runLater(() => {
+    setImmediate(() => {
       try {
         callback(this.expose());
       } finally {

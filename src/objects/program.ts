@@ -18,6 +18,7 @@ export class DeviceBuild {
   options = '';
   log = '';
   backend: BackendProgram | null = null;
+  private kernelsByName: ReadonlyMap<string, KernelSignature> | null = null;
 
   get binaryType(): number {
     return this.backend?.binaryType ?? CL.PROGRAM_BINARY_TYPE_NONE;
@@ -29,9 +30,18 @@ export class DeviceBuild {
     return built ? this.backend : null;
   }
 
+  /** Finds a kernel of the executable. */
+  kernelNamed(name: string): KernelSignature | undefined {
+    const { executable } = this;
+    if (!executable) return undefined;
+    this.kernelsByName ??= new Map(executable.kernels.map((signature) => [signature.name, signature]));
+    return this.kernelsByName.get(name);
+  }
+
   accept(options: string, { program, log }: BuildOutcome): void {
     this.backend?.release();
     this.backend = program;
+    this.kernelsByName = null;
     this.status = program ? CL.BUILD_SUCCESS : CL.BUILD_ERROR;
     this.options = options;
     this.log = log;

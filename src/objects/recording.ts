@@ -11,9 +11,6 @@ export interface Step {
   readonly uses: readonly CLObject[];
 }
 
-/** Every command follows the one before it, so a barrier has nothing left to do. */
-export const idleStep: Step = { command: { kind: 'marker' }, uses: [] };
-
 /** The commands of a command buffer, in the order in which they run. It keeps their objects alive. */
 export class Recording implements Resource {
   /** The user's memory that the commands copy from or to. */

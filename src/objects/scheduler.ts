@@ -9,10 +9,9 @@ import { type Event, UserEvent } from './event';
 import { Gate } from './gate';
 import type { CLObject } from './object';
 import type { Queue } from './queue';
-import { hostViewsOf, type Work } from './work';
+import { hostViewsOf, marker, type Work } from './work';
 
-const nothing: readonly BackendEvent[] = [];
-const marker: Work = { type: CL.COMMAND_MARKER, command: { kind: 'marker' }, uses: [] };
+const noEvents: readonly BackendEvent[] = [];
 
 export class Scheduler {
   /** The held commands that no other held command of this queue is sure to follow. */
@@ -128,7 +127,7 @@ export class Scheduler {
   }
 
   private submit(work: Work, waitList: readonly Event[], blocking: boolean, event: Event | null): void {
-    let waitFor = nothing;
+    let waitFor = noEvents;
     if (waitList.length > 0) {
       const refused = waitList.find((earlier) => earlier.completion.refused);
       if (refused) {

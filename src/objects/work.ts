@@ -1,5 +1,6 @@
 import type { BackendEvent, BackendQueue } from '../backends/backend';
 import type { Command } from '../backends/command';
+import { CL } from '../spec/constants';
 import type { CLObject } from './object';
 
 /**
@@ -21,6 +22,12 @@ export interface Work {
   /** What must stay alive until the command has been submitted. */
   readonly uses: readonly CLObject[];
 }
+
+/** Stands for a command that has nothing to do. That is valid and has an event, but drivers refuse it. */
+export const emptyCommand: Command = { kind: 'marker' };
+
+export const marker: Work = { type: CL.COMMAND_MARKER, command: emptyCommand, uses: [] };
+export const barrier: Work = { type: CL.COMMAND_BARRIER, command: { kind: 'barrier' }, uses: [] };
 
 /** The views of the user's memory in a command. */
 export function hostViewsOf(command: Command | Submitter): Uint8Array[] {

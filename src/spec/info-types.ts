@@ -1,5 +1,8 @@
 export type ApiVersion = '1.0' | '1.1' | '1.2' | '2.0' | '2.1' | '2.2' | '3.0';
 
+/** What a handle, a pointer or a `size_t` counts as on the host, whatever the device. */
+export const POINTER_SIZE = 8;
+
 export interface NameVersion {
   readonly name: string;
   readonly version: number;

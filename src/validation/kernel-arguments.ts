@@ -1,4 +1,5 @@
 /** Compares an argument with its parameter, by kind and byte size and never by the name of its type. */
+
 import type { KernelArgument } from '../backends/command';
 import { CLError } from '../common/error';
 import type { KernelParameter } from '../compiler/signature';
@@ -8,9 +9,7 @@ import type { CLObject } from '../objects/object';
 import type { Queue } from '../objects/queue';
 import { CL } from '../spec/constants';
 import type { ErrorName } from '../spec/errors';
-
-/** The size of a handle in C. */
-export const HANDLE_SIZE = 8;
+import { POINTER_SIZE } from '../spec/info-types';
 
 /** As messages name it: `argument 2 (uint count) of kernel square`. */
 export function nameOfArgument(kernel: Kernel, index: number): string {
@@ -85,14 +84,14 @@ function requireKind(
   const complaint = `takes ${noun}, but is given ${givenNouns[argument.kind]}`;
   if (argument.kind === 'svm') throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', complaint);
   // C sees only a size and a pointer, and judges the size first.
-  const expectedSize = kind === 'value' ? kernel.signature.parameters[index]!.layout?.size : HANDLE_SIZE;
+  const expectedSize = kind === 'value' ? kernel.signature.parameters[index]!.layout?.size : POINTER_SIZE;
   const wrongSize = kind !== 'local' && expectedSize !== undefined && sizeInC(argument) !== expectedSize;
   throw argumentError(kernel, index, wrongSize ? 'CL_INVALID_ARG_SIZE' : status, complaint);
 }
 
 function sizeInC(argument: KernelArgument): number {
   if (argument.kind === 'value') return argument.bytes.length;
-  return argument.kind === 'local' ? argument.size : HANDLE_SIZE;
+  return argument.kind === 'local' ? argument.size : POINTER_SIZE;
 }
 
 function requireValueSize(kernel: Kernel, index: number, { layout }: KernelParameter, size: number): void {

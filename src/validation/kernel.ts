@@ -10,10 +10,12 @@ const NAMES_SHOWN = 12;
 
 export function requireKernelNamed(program: Program, name: string): KernelSignature {
   program.requireExecutable();
-  const signatures = program.signatures();
-  const signature = signatures.find((kernel) => kernel.name === name);
+  const signature = program.devices.map((device) => program.on(device).kernelNamed(name)).findLast(Boolean);
   if (!signature) {
-    const names = signatures.map((kernel) => kernel.name).sort();
+    const names = program
+      .signatures()
+      .map((kernel) => kernel.name)
+      .sort();
     const shown = names.length > NAMES_SHOWN ? [...names.slice(0, NAMES_SHOWN), '...'] : names;
     throw new CLError(
       'CL_INVALID_KERNEL_NAME',
@@ -28,9 +30,9 @@ export function requireKernelNamed(program: Program, name: string): KernelSignat
 export function isDefinedAlike(program: Program, signature: KernelSignature): boolean {
   if (program.devices.length === 1 || program.origin.kind === 'builtIn') return true;
   return program.devices.every((device) => {
-    const { executable } = program.on(device);
-    const twin = executable?.kernels.find((kernel) => kernel.name === signature.name);
-    return !executable || (twin !== undefined && shapeOf(twin) === shapeOf(signature));
+    const build = program.on(device);
+    const twin = build.kernelNamed(signature.name);
+    return !build.executable || (twin !== undefined && shapeOf(twin) === shapeOf(signature));
   });
 }
 

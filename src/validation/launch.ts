@@ -9,6 +9,7 @@ import type { CLObject } from '../objects/object';
 import { requireImageUsable } from './image';
 import { argumentError, nameOfArgument } from './kernel-arguments';
 import { requireAlignedSubBuffer } from './memory';
+import { requireSvmSupport } from './svm';
 
 export function requireBuiltFor(kernel: Kernel, device: Device): BackendKernel {
   const backend = kernel.backends.get(device);
@@ -41,7 +42,7 @@ export function validateBindings(kernel: Kernel, device: Device, backend: Backen
     } else if (object instanceof ImageObject) {
       requireImageUsable(device, object, nameOfArgument(kernel, index));
       usesImages = true;
-    } else if (kind === 'svm') requireSvm(device);
+    } else if (kind === 'svm') requireSvmSupport(device);
   }
   if (objects.length > values.length + 1) validateIndirectSvm(device, objects.slice(values.length + 1));
   if (usesImages) validateImageCounts(kernel, device);
@@ -52,13 +53,8 @@ export function validateBindings(kernel: Kernel, device: Device, backend: Backen
   );
 }
 
-function requireSvm(device: Device): void {
-  if (device.info.DEVICE_SVM_CAPABILITIES !== 0) return;
-  throw new CLError('CL_INVALID_OPERATION', "the kernel uses SVM, which the queue's device does not support");
-}
-
 function validateIndirectSvm(device: Device, allocations: readonly CLObject[]): void {
-  requireSvm(device);
+  requireSvmSupport(device);
   if (!allocations.some((allocation) => allocation.destroyed)) return;
   throw new CLError(
     'CL_INVALID_KERNEL_ARGS',

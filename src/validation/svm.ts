@@ -18,7 +18,10 @@ export function supportsSvm(device: Device): boolean {
 
 export function requireSvmSupport(device: Device): void {
   if (supportsSvm(device)) return;
-  throw new CLError('CL_INVALID_OPERATION', "the queue's device does not support shared virtual memory");
+  throw new CLError(
+    'CL_INVALID_OPERATION',
+    "the queue's device does not support shared virtual memory (SVM)",
+  );
 }
 
 export function validateSvmAllocation(

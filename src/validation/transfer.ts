@@ -17,9 +17,6 @@ export function requireInBounds(memory: { size: number }, offset: number, size: 
   );
 }
 
-/** C has no such error, so any error that it does have goes first. */
-export class ShortHostError extends CLError {}
-
 /** The first `size` bytes of a host array. */
 export function requireHostBytes(
   host: Uint8Array,
@@ -29,10 +26,7 @@ export function requireHostBytes(
 ): Uint8Array {
   if (host.length === size) return host;
   if (host.length > size) return host.subarray(0, size);
-  throw new ShortHostError(
-    status,
-    `${name} holds ${host.length} bytes, but ${size} are needed. ${BYTES_HINT}`,
-  );
+  throw new CLError(status, `${name} holds ${host.length} bytes, but ${size} are needed. ${BYTES_HINT}`);
 }
 
 export function requireNotFlat(region: Size3): void {

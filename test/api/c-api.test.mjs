@@ -32,9 +32,7 @@ function answer(call, ...args) {
   return values[0];
 }
 
-test('all 114 entry points and the constants are there, through require and import', () => {
-  const core = Object.keys(c).filter((name) => /^cl[A-Z]/.test(name) && !name.endsWith('KHR'));
-  expect(core).toHaveLength(114);
+test('require and import give the same functions and constants', () => {
   expect(require('strictcl/c').clGetPlatformIDs).toBe(clGetPlatformIDs);
   expect([CL_INVALID_VALUE, c.CL_SUCCESS, c.CL_BUILD_ERROR, c.CL_DEVICE_NAME]).toEqual([-30, 0, -2, 0x102b]);
 });
@@ -260,6 +258,14 @@ test('a launch takes sizes from typed arrays, and gives its event in an array', 
   expect(c.clEnqueueMarker(queue, null)).toBe(CL_INVALID_VALUE);
 });
 
+test('a BigInt serves for a count of dimensions and for a status', () => {
+  const other = c.clCreateKernel(program, 'other');
+  expect(c.clEnqueueNDRangeKernel(queue, other, 1n, null, [4, 0, 0], null, 0n, null, null)).toBe(
+    c.CL_SUCCESS,
+  );
+  expect(c.clSetUserEventStatus(c.clCreateUserEvent(context), 0n)).toBe(c.CL_SUCCESS);
+});
+
 test('a fill takes only pattern_size bytes, and a rectangle three numbers a corner', () => {
   const host = new Uint8Array(4);
   const read = (origin) =>
@@ -342,6 +348,10 @@ describe.runIf(answer(c.clGetDeviceInfo, device, c.CL_DEVICE_SVM_CAPABILITIES))(
           c.clSVMAlloc(context, 0, 16, 0),
         ]);
       expect([set(8), set(4), set(16)]).toEqual([c.CL_SUCCESS, CL_INVALID_VALUE, CL_INVALID_VALUE]);
+      const notShared = [new ArrayBuffer(16)];
+      expect(c.clSetKernelExecInfo(kernel, BigInt(c.CL_KERNEL_EXEC_INFO_SVM_PTRS), 8, notShared)).toBe(
+        CL_INVALID_VALUE,
+      );
       const system = (size) =>
         c.clSetKernelExecInfo(kernel, c.CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, size, new Uint32Array(2));
       expect([system(4), system(8)]).toEqual([c.CL_SUCCESS, CL_INVALID_VALUE]);

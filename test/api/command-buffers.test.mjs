@@ -59,11 +59,10 @@ describe('the extensions', () => {
     expectError(() => cl.getDeviceInfo(device, 0x12ab), 'CL_INVALID_VALUE');
   });
 
-  test('all 19 entry points exist, and can be looked up', () => {
+  test('all 19 entry points can be looked up', () => {
     const names = Object.keys(commandBufferCodes);
     expect(names).toHaveLength(19);
     for (const name of names) {
-      expect(cl[name[2].toLowerCase() + name.slice(3)], name).toBeTypeOf('function');
       expect(c.clGetExtensionFunctionAddressForPlatform(platform, name), name).toBe(c[name]);
     }
     expect(c.clGetExtensionFunctionAddressForPlatform(platform, 'clRemapCommandBufferKHR')).toBeNull();

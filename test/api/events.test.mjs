@@ -36,7 +36,7 @@ refusals('setUserEventStatus', () => ({ event: unset(), status: cl.COMPLETE }), 
   ['INVALID_EVENT', { event: completed() }, /not a user event/],
   ['INVALID_VALUE', { status: cl.RUNNING }, /but is 1/],
   ['INVALID_VALUE', { status: -0.5 }, /but is -0.5/],
-  ['INVALID_VALUE', { status: null }, /must be a number/],
+  ['INVALID_VALUE', { status: null }, /must be a whole number/],
   ['INVALID_OPERATION', { event: setTo(0) }, /already set/],
 ]);
 refusals('waitForEvents', () => ({ events: [setTo(0), marker(queue)] }), [

@@ -1,4 +1,5 @@
 import cl from 'strictcl';
+import n3d from 'strictcl/node-3d';
 import { expect, test } from 'vitest';
 import { features } from '../../scripts/entry-points/features.mjs';
 import { openDevice } from '../support/opencl.mjs';
@@ -118,6 +119,16 @@ test('queries give back what the objects were made with, and the same handles', 
   expect(cl.getCommandQueueInfo(listed, cl.QUEUE_PROPERTIES)).toBe(2);
   expect(cl.getCommandQueueInfo(listed, cl.QUEUE_CONTEXT)).toBe(made);
   expect(cl.getCommandQueueInfo(listed, cl.QUEUE_DEVICE_DEFAULT)).toBe(null);
+});
+
+test.each([
+  ['strictcl', cl],
+  ['strictcl/node-3d', n3d],
+])('%s looks up its own extension functions by their C names', (_, api) => {
+  const { getExtensionFunctionAddressForPlatform: lookUp, finalizeCommandBufferKHR: finalize } = api;
+  expect(lookUp(platform, 'clFinalizeCommandBufferKHR')).toBe(finalize);
+  expect(api.getExtensionFunctionAddress('clFinalizeCommandBufferKHR')).toBe(finalize);
+  for (const name of ['clFinish', 'clFinishKHR', 'toString']) expect(lookUp(platform, name), name).toBeNull();
 });
 
 test('changing a result or a handle changes nothing inside', () => {

@@ -33,8 +33,8 @@ refusals('createSamplerWithProperties', () => ({ context, properties: [FILTER, c
   ['INVALID_CONTEXT', { context: null }, /context/],
   ['INVALID_VALUE', { properties: [cl.SAMPLER_CONTEXT, 1] }, /not supported/],
   ['INVALID_VALUE', { properties: [COORDS, 1, COORDS, 1] }, /twice/],
-  ['INVALID_VALUE', { properties: [COORDS, 2] }, /true or false/],
-  ['INVALID_VALUE', { properties: [COORDS, 'yes'] }, /true or false/],
+  ['INVALID_VALUE', { properties: [COORDS, 2] }, /must be true, false/],
+  ['INVALID_VALUE', { properties: [COORDS, 'yes'] }, /must be true, false/],
   ['INVALID_VALUE', { properties: [FILTER, 7] }, /filter mode/],
 ]);
 

@@ -10,6 +10,8 @@ const info = {
   DEVICE_BUILT_IN_KERNELS: 'blur;sharpen',
   DEVICE_DEVICE_ENQUEUE_CAPABILITIES: c.CL_DEVICE_QUEUE_SUPPORTED,
   DEVICE_MAX_NUM_SUB_GROUPS: 8,
+  DEVICE_EXTENSIONS: 'cl_khr_subgroups',
+  DEVICE_IL_VERSION: 'SPIR-V_1.0',
 };
 const [platform] = platformsOfProfile({ info: { PLATFORM_HOST_TIMER_RESOLUTION: 1 }, devices: [{ info }] });
 const [device] = cl.getDeviceIDs(platform);
@@ -71,4 +73,20 @@ test('timers fill their out-parameters, and need them', () => {
 test('built-in kernels are named in one string', () => {
   const builtIn = c.clCreateProgramWithBuiltInKernels(context, 1, [device], 'sharpen; blur;', null);
   expect(cl.getProgramInfo(builtIn, cl.PROGRAM_NUM_KERNELS)).toBe(2);
+});
+
+test('a function that joined the core is found by its old name, where a device lists its extension', () => {
+  expect(c.clGetExtensionFunctionAddressForPlatform(platform, 'clGetKernelSubGroupInfoKHR')).toBe(
+    c.clGetKernelSubGroupInfo,
+  );
+  expect(cl.getExtensionFunctionAddress('clGetKernelSubGroupInfoKHR')).toBe(cl.getKernelSubGroupInfo);
+  expect(c.clGetExtensionFunctionAddress('clCreateCommandQueueWithPropertiesKHR')).toBeNull();
+});
+
+test("a query for the IL gives a copy of the program's own", () => {
+  const header = Uint32Array.of(0x0723_0203, 0x0001_0000, 0, 1, 0);
+  const [fromIl, values] = [c.clCreateProgramWithIL(context, header, header.byteLength), []];
+  expect(c.clGetProgramInfo(fromIl, c.CL_PROGRAM_IL, header.byteLength, values)).toBe(c.CL_SUCCESS);
+  values[0].fill(0);
+  expect(cl.getProgramInfo(fromIl, cl.PROGRAM_IL)).toEqual(Buffer.from(header.buffer));
 });

@@ -39,6 +39,7 @@ c.clEnqueueMigrateMemObjects(queue, 1, [buffer], 0, 0, null, null);
 c.clEnqueueSVMFree(queue, 0, null, null, null, 0, null, null);
 c.clSetEventCallback(event[0]!, c.CL_COMPLETE, (_event, _status, text) => text.length, 'text');
 c.clGetKernelWorkGroupInfo(kernel, null, c.CL_KERNEL_WORK_GROUP_SIZE, 8, new BigUint64Array(1), null);
+c.clGetExtensionFunctionAddressForPlatform(platforms[0]!, 'clCreateCommandBufferKHR')(1, [queue], null);
 export const done: boolean = clFinish(queue) === CL_SUCCESS;
 
 // @ts-expect-error A buffer is no queue.

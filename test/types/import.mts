@@ -48,6 +48,10 @@ exactly<number[]>()(
 exactly<0>()(cl.updateMutableCommandsKHR(recorded, [{ command: launch.mutableCommand, globalSize: [32] }]));
 exactly<EventHandle>()(cl.enqueueCommandBufferKHR(null, recorded, null, true));
 
+exactly<0>()(cl.getExtensionFunctionAddress('clFinalizeCommandBufferKHR')(recorded));
+
+// @ts-expect-error: a driver's own function is not found
+cl.getExtensionFunctionAddress('clTerminateContextKHR')();
 // @ts-expect-error: a kernel is not a queue
 cl.finish(kernel);
 // @ts-expect-error: a global size is an array

@@ -8,12 +8,13 @@ import type { Info } from '../../objects/info/table';
 import { CL } from '../../spec/constants';
 import type { Enqueued, WaitList } from '../decode/handles';
 import { decodeUint, isNull, type Size } from '../decode/values';
-import { publicCall } from '../public-call';
+import { type AnyFunction, publicCall } from '../public-call';
 import { type QueryTail, storeInfo } from './info';
 import { recordError } from './last-error';
 import type { Untyped } from './parameters';
 import {
   counted,
+  isNumberOut,
   type ListOut,
   type NumberOut,
   requireListOut,
@@ -21,8 +22,6 @@ import {
   storeItems,
   storeNumber,
 } from './pointers';
-
-type AnyFunction = (...args: never[]) => unknown;
 
 export type Status = number;
 export type EventTail = [numEventsInWaitList: Size, eventWaitList: WaitList, event?: ListOut<EventHandle>];
@@ -32,7 +31,7 @@ type BeforeEvents<Args extends unknown[]> =
   Required<Args> extends [...infer Leading, unknown, unknown] ? Leading : never;
 
 /** What a refused call returns, where that is not its status. */
-const refusalResults = new WeakMap<AnyFunction, (error: CLError) => unknown>();
+const refusalResults = new WeakMap<AnyFunction, (error: CLError, args: readonly unknown[]) => unknown>();
 
 /** Makes a table of wrapped entry points public. Refusals become return values and the last error. */
 export function cFunctions<Table extends Record<string, AnyFunction>>(table: Table): Table {
@@ -40,9 +39,9 @@ export function cFunctions<Table extends Record<string, AnyFunction>>(table: Tab
     const resultOf = refusalResults.get(implementation) ?? ((error) => error.code);
     const call = publicCall(name, implementation, {
       result: (value) => value,
-      refusal(error) {
+      refusal(error, _name, args) {
         recordError(name, error);
-        return resultOf(error);
+        return resultOf(error, args);
       },
     });
     return [name, Object.defineProperty(call, 'name', { value: name })];
@@ -63,7 +62,7 @@ export function status<Args extends unknown[]>(
 /** `void *f(...)` and `void f(...)`, which have no status: a refusal gives NULL. */
 export function orNull<Args extends unknown[], Result>(
   entryPoint: (...args: Args) => Result,
-  resultOf: (error: CLError) => Result | null = () => null,
+  resultOf: (error: CLError, args: readonly unknown[]) => Result | null = () => null,
 ): (...args: Args) => Result | null {
   const call = (...args: Args) => entryPoint(...args);
   refusalResults.set(call, resultOf);
@@ -76,18 +75,18 @@ export function creating<Args extends unknown[], Result>(
   resultOf?: (error: CLError) => Result | null,
 ): (...args: [...Required<Args>, errcodeRet?: NumberOut]) => Result | null {
   const { length } = entryPoint;
-  return orNull((...args: unknown[]) => {
+  const create = (...args: unknown[]) => {
     const errcodeRet = args[length] as NumberOut;
     requireNumberOut(errcodeRet, 'errcode_ret');
-    try {
-      const result = (entryPoint as Untyped<Result>)(...args.slice(0, length));
-      storeNumber(errcodeRet, CL.SUCCESS);
-      return result;
-    } catch (error) {
-      if (error instanceof CLError) storeNumber(errcodeRet, error.code);
-      throw error;
-    }
-  }, resultOf);
+    const result = (entryPoint as Untyped<Result>)(...args.slice(0, length));
+    storeNumber(errcodeRet, CL.SUCCESS);
+    return result;
+  };
+  return orNull(create, (error, args) => {
+    const errcodeRet = args[length];
+    if (isNumberOut(errcodeRet)) storeNumber(errcodeRet, error.code);
+    return resultOf?.(error) ?? null;
+  });
 }
 
 /** `cl_int f(..., size_t param_value_size, void *param_value, size_t *param_value_size_ret)`. */

@@ -2,17 +2,16 @@
 import { CLError } from '../../common/error';
 import type { EventHandle, KernelHandle, QueueHandle } from '../../objects/handle';
 import type { WaitList } from '../decode/handles';
-import { isNull, type Nullable, type Size } from '../decode/values';
+import { decodeUint, isNull, type Nullable, type Size } from '../decode/values';
 import * as core from '../entry-points';
 import { creating, enqueuing, querying, status } from './conventions';
 import { counted, type ListOut, type Numbers, plainList, requireListOut } from './pointers';
 
 /** As in C, a list may be longer than `work_dim`. */
-export function sizesOf(list: Nullable<Numbers>, dimensions: number): Nullable<readonly Size[]> {
+export function sizesOf(list: Nullable<Numbers>, dimensions: Size): Nullable<readonly Size[]> {
+  const count = decodeUint(dimensions, 'work_dim', 'CL_INVALID_WORK_DIMENSION');
   const plain = plainList<Nullable<readonly Size[]>>(list);
-  return Array.isArray(plain) && typeof dimensions === 'number' && plain.length > dimensions
-    ? plain.slice(0, dimensions)
-    : plain;
+  return Array.isArray(plain) && plain.length > count ? plain.slice(0, count) : plain;
 }
 
 function enqueueNDRangeKernel(

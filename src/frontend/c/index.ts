@@ -1,8 +1,8 @@
 /** `strictcl/c`: the C API, one to one. */
-import type { PlatformHandle } from '../../objects/handle';
+
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
-import * as core from '../entry-points';
+import { type ExtensionLookups, extensionLookups } from '../extension-functions';
 import { commandBufferFunctions } from './command-buffer';
 import { cFunctions, orNull } from './conventions';
 import { executionFunctions } from './execution';
@@ -22,32 +22,26 @@ const constants = Object.fromEntries(
   Object.entries(CL).map(([name, value]) => [`CL_${name}`, value]),
 ) as Constants;
 
-/** The functions of extensions, which can also be looked up by name. */
-const extensionFunctions = cFunctions({ ...commandBufferFunctions, ...recordingFunctions });
-
-function extensionFunction(name: string): ((...args: never[]) => unknown) | null {
-  return Object.hasOwn(extensionFunctions, name)
-    ? extensionFunctions[name as keyof typeof extensionFunctions]
-    : null;
-}
-
-const coreFunctions = cFunctions({
+const functions = cFunctions({
   ...platformFunctions,
   ...memoryFunctions,
   ...memoryCommandFunctions,
   ...programFunctions,
   ...kernelFunctions,
   ...executionFunctions,
-  clGetExtensionFunctionAddress: orNull(
-    (name: string) => core.getExtensionFunctionAddress(name) ?? extensionFunction(name),
-  ),
-  clGetExtensionFunctionAddressForPlatform: orNull(
-    (platform: PlatformHandle, name: string) =>
-      core.getExtensionFunctionAddressForPlatform(platform, name) ?? extensionFunction(name),
-  ),
+  ...commandBufferFunctions,
+  ...recordingFunctions,
 });
 
-const c = { ...constants, ...numbers, ...errorCodes, ...coreFunctions, ...extensionFunctions, getLastError };
+type Lookups = ExtensionLookups<typeof commandBufferFunctions & typeof recordingFunctions>;
+
+const lookups = extensionLookups((wanted) => Object.values(functions).find(({ name }) => name === wanted));
+const lookupFunctions = cFunctions({
+  clGetExtensionFunctionAddress: orNull(lookups.getExtensionFunctionAddress),
+  clGetExtensionFunctionAddressForPlatform: orNull(lookups.getExtensionFunctionAddressForPlatform),
+}) as { [Name in keyof Lookups as `cl${Capitalize<Name>}`]: Lookups[Name] };
+
+const c = { ...constants, ...numbers, ...errorCodes, ...functions, ...lookupFunctions, getLastError };
 
 declare namespace c {
   export type cl_command_buffer_khr = types.cl_command_buffer_khr;

@@ -3,7 +3,7 @@ import type { ImageFormat } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { encodeInfo } from '../../common/info-codec';
 import type { Info } from '../../objects/info/table';
-import type { InfoValues } from '../../spec/info-types';
+import { type InfoValues, POINTER_SIZE } from '../../spec/info-types';
 import {
   decodeHostData,
   decodeSize,
@@ -12,15 +12,7 @@ import {
   type Nullable,
   type Size,
 } from '../decode/values';
-import {
-  type NumberOut,
-  POINTER_SIZE,
-  requireListOut,
-  requireNumberOut,
-  sized,
-  storeItems,
-  storeNumber,
-} from './pointers';
+import { type NumberOut, requireListOut, requireNumberOut, sized, storeItems, storeNumber } from './pointers';
 import { cImageFormat } from './structs';
 
 /** Host data receives C's bytes. A plain array receives JavaScript values, and is the only way to receive handles. */
@@ -73,6 +65,7 @@ function bytesOf({ type, value }: Info): Uint8Array | null {
 
 function itemsOf({ type, value }: Info): readonly unknown[] {
   if (type === 'imageFormat') return [cImageFormat(value as ImageFormat)];
+  if (type === 'bytes') return [Uint8Array.from(value as Uint8Array)];
   if (type === 'bool') return [Number(value)];
   return Array.isArray(value) ? value : [value];
 }

@@ -3,13 +3,14 @@ import { decodeInfo } from '../../common/info-codec';
 import { type DeviceHandle, type Handle, type KernelHandle, objectOfHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
+import { POINTER_SIZE } from '../../spec/info-types';
 import { decodeHandle } from '../decode/handles';
-import { decodeSize, type HostData, isNull, type Nullable, type Size } from '../decode/values';
+import { decodeSize, decodeUint, type HostData, isNull, type Nullable, type Size } from '../decode/values';
 import * as core from '../entry-points';
 import { setRawArgument } from '../kernel-arguments/raw';
 import { creating, creatingMany, querying, status } from './conventions';
 import { type QueryTail, storeInfo } from './info';
-import { firstItems, type Numbers, POINTER_SIZE, sized } from './pointers';
+import { firstItems, type Numbers, sized } from './pointers';
 
 export type ArgumentValue = Nullable<HostData | Handle | readonly Nullable<Handle>[]>;
 export type ExecInfoValue = Nullable<readonly HostData[] | HostData>;
@@ -33,14 +34,15 @@ function wholeItems(size: Size, name: string): number {
 
 /** An unknown `param` is left for the entry point to refuse. */
 export function execInfoOf(param: number, size: Size, value: ExecInfoValue): HostData[] | boolean | null {
-  if (param === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
+  const setting = decodeUint(param, 'param_name');
+  if (setting === CL.KERNEL_EXEC_INFO_SVM_PTRS) {
     return firstItems(
       wholeItems(size, 'param_value_size'),
       (value ?? []) as readonly HostData[],
       'param_value',
     );
   }
-  if (param !== CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) return null;
+  if (setting !== CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) return null;
   const bytes = sized(size, value, 'param_value');
   if (bytes.length === 4) return decodeInfo('bool', bytes);
   throw new CLError('CL_INVALID_VALUE', `param_value_size is ${bytes.length}, but a cl_bool takes 4 bytes`);
@@ -62,7 +64,8 @@ function getKernelSubGroupInfo(
     ? null
     : firstItems<Size>(wholeItems(inputSize, 'input_value_size'), input, 'input_value');
   // This query answers with as many dimensions as there is room for.
-  const asksForSizes = param === CL.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT && !isNull(tail[1]);
+  const asksForSizes =
+    decodeUint(param, 'param_name') === CL.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT && !isNull(tail[1]);
   const dimensions = asksForSizes ? wholeItems(tail[0], 'param_value_size') : null;
   storeInfo(core.getKernelSubGroupInfo(kernel, device, param, sizes, dimensions), ...tail);
 }

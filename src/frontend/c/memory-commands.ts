@@ -1,19 +1,22 @@
 /** Transfers, copies, fills, maps and migration. */
+
 import { CLError } from '../../common/error';
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
+import { fillBuffer } from '../commands/buffer';
+import { enqueued } from '../commands/enqueue';
+import { fillSvm } from '../commands/svm';
 import type { WaitList } from '../decode/handles';
 import { decodeImage } from '../decode/memory';
 import { type Bool, type Flags, type HostData, isNull, type Nullable, type Size } from '../decode/values';
 import * as core from '../entry-points';
 import { creating, decodeEventTail, enqueuing } from './conventions';
-import { triple, withCount, withNumbers, withTriples } from './parameters';
+import { triple, withCount, withNumbers, withPatternSize, withTriples } from './parameters';
 import {
   counted,
   type ListOut,
   type NumberOut,
   type Numbers,
   requireNumberOut,
-  sized,
   storeItems,
   storeNumber,
 } from './pointers';
@@ -83,27 +86,7 @@ export const memoryCommandFunctions = {
   clEnqueueReadBufferRect: enqueuing(withTriples(core.enqueueReadBufferRect, 3, 4, 5)),
   clEnqueueWriteBufferRect: enqueuing(withTriples(core.enqueueWriteBufferRect, 3, 4, 5)),
   clEnqueueCopyBufferRect: enqueuing(withTriples(core.enqueueCopyBufferRect, 3, 4, 5)),
-  clEnqueueFillBuffer: enqueuing(
-    (
-      queue: QueueHandle,
-      buffer: MemoryHandle,
-      pattern: HostData,
-      patternSize: Size,
-      offset: Size,
-      size: Size,
-      waitList: WaitList,
-      wantEvent: Bool,
-    ) =>
-      core.enqueueFillBuffer(
-        queue,
-        buffer,
-        sized(patternSize, pattern, 'pattern'),
-        offset,
-        size,
-        waitList,
-        wantEvent,
-      ),
-  ),
+  clEnqueueFillBuffer: enqueuing(enqueued(withPatternSize(fillBuffer))),
 
   clEnqueueReadImage: enqueuing(withTriples(core.enqueueReadImage, 3, 4)),
   clEnqueueWriteImage: enqueuing(withTriples(core.enqueueWriteImage, 3, 4)),
@@ -136,18 +119,7 @@ export const memoryCommandFunctions = {
     },
   ),
   clEnqueueSVMMemcpy: enqueuing(core.enqueueSVMMemcpy),
-  clEnqueueSVMMemFill: enqueuing(
-    (
-      queue: QueueHandle,
-      svm: HostData,
-      pattern: HostData,
-      patternSize: Size,
-      size: Size,
-      waitList: WaitList,
-      wantEvent: Bool,
-    ) =>
-      core.enqueueSVMMemFill(queue, svm, sized(patternSize, pattern, 'pattern'), size, waitList, wantEvent),
-  ),
+  clEnqueueSVMMemFill: enqueuing(enqueued(withPatternSize(fillSvm))),
   clEnqueueSVMMap: enqueuing(core.enqueueSVMMap),
   clEnqueueSVMUnmap: enqueuing(core.enqueueSVMUnmap),
   clEnqueueSVMMigrateMem: enqueuing(withCount(withNumbers(core.enqueueSVMMigrateMem, 2), 'svm_pointers')),

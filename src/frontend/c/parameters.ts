@@ -1,6 +1,8 @@
 /** Marks the parameters of an entry point that C spells differently. The result has C's types and C's `length`. */
-import { isNull, type Nullable, type Size } from '../decode/values';
-import { counted, firstItems, type Numbers, plainList } from './pointers';
+import type { Queue } from '../../objects/queue';
+import type { BuildWork } from '../commands/enqueue';
+import { type HostData, isNull, type Nullable, type Size } from '../decode/values';
+import { counted, firstItems, type Numbers, plainList, sized } from './pointers';
 
 export type Untyped<Result> = (...args: unknown[]) => Result;
 
@@ -37,6 +39,15 @@ export function withCount<First, Item, Rest extends unknown[], Result>(
   const call = (first: First, count: Size, list: Nullable<readonly Item[]>, ...rest: Rest) =>
     entryPoint(first, counted(count, list, name), ...rest);
   return Object.defineProperty(call, 'length', { value: entryPoint.length + 1 });
+}
+
+/** The pattern of a fill, which in C has its size after it. */
+export function withPatternSize<Target, Rest extends unknown[]>(
+  build: BuildWork<[target: Target, pattern: HostData, ...Rest]>,
+): BuildWork<[target: Target, pattern: HostData, patternSize: Size, ...Rest]> {
+  const call = (queue: Queue, target: Target, pattern: HostData, patternSize: Size, ...rest: Rest) =>
+    build(queue, target, sized(patternSize, pattern, 'pattern'), ...rest);
+  return Object.defineProperty(call, 'length', { value: build.length + 1 });
 }
 
 export function converting<Result>(

@@ -14,9 +14,6 @@ export type NumberOut = Nullable<NumberArray | number[]>;
 /** Receives handles. A plain array grows as needed. */
 export type ListOut<Item> = Nullable<(Item | null | undefined)[]>;
 
-/** What a handle, a pointer or a `size_t` counts as, on every device. */
-export const POINTER_SIZE = 8;
-
 const NUMBER_ARRAYS = 'an array, or a typed array of 32- or 64-bit integers or of doubles';
 
 function isNumberArray(value: unknown): value is NumberArray {
@@ -67,6 +64,10 @@ export function sized(
   const bytes = decodeHostData(data, name, status);
   if (bytes.length >= length) return bytes.subarray(0, length);
   throw new CLError(status, `the size of ${name} is given as ${length} bytes, but it holds ${bytes.length}`);
+}
+
+export function isNumberOut(out: unknown): out is NonNullable<NumberOut> {
+  return Array.isArray(out) ? Object.isExtensible(out) : isNumberArray(out);
 }
 
 /** Out-parameters are checked before the call, so that a result is never made and then lost. */

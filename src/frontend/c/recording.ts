@@ -1,16 +1,15 @@
 /** The calls that record a command into a command buffer. */
+
 import { CLError } from '../../common/error';
-import type {
-  CommandBufferHandle,
-  KernelHandle,
-  MemoryHandle,
-  MutableCommandHandle,
-} from '../../objects/handle';
-import { type HostData, isNull, type Nullable, type Size } from '../decode/values';
+import type { CommandBufferHandle, KernelHandle, MutableCommandHandle } from '../../objects/handle';
+import { fillBuffer } from '../commands/buffer';
+import { fillSvm } from '../commands/svm';
+import { isNull, type Nullable, type Properties, type Size } from '../decode/values';
 import * as core from '../entry-points';
+import { recorded, type SyncPoints } from '../recording/record';
 import { type Status, status } from './conventions';
 import { sizesOf } from './execution';
-import { type Untyped, withNumbers, withTriples } from './parameters';
+import { type Untyped, withNumbers, withPatternSize, withTriples } from './parameters';
 import {
   counted,
   type ListOut,
@@ -18,13 +17,9 @@ import {
   type Numbers,
   requireListOut,
   requireNumberOut,
-  sized,
   storeItems,
   storeNumber,
 } from './pointers';
-
-type Properties = Nullable<readonly Size[]>;
-type SyncPoints = Nullable<readonly number[]>;
 
 type RecordingTail = [
   numSyncPointsInWaitList: Size,
@@ -89,35 +84,6 @@ function commandNDRangeKernel(
   );
 }
 
-function commandFillBuffer(
-  commandBuffer: CommandBufferHandle,
-  queue: null,
-  properties: Properties,
-  buffer: MemoryHandle,
-  pattern: HostData,
-  patternSize: Size,
-  offset: Size,
-  size: Size,
-  syncPoints: SyncPoints,
-): number {
-  const bytes = sized(patternSize, pattern, 'pattern');
-  return core.commandFillBufferKHR(commandBuffer, queue, properties, buffer, bytes, offset, size, syncPoints);
-}
-
-function commandSVMMemFill(
-  commandBuffer: CommandBufferHandle,
-  queue: null,
-  properties: Properties,
-  svm: HostData,
-  pattern: HostData,
-  patternSize: Size,
-  size: Size,
-  syncPoints: SyncPoints,
-): number {
-  const bytes = sized(patternSize, pattern, 'pattern');
-  return core.commandSVMMemFillKHR(commandBuffer, queue, properties, svm, bytes, size, syncPoints);
-}
-
 export const recordingFunctions = {
   clCommandNDRangeKernelKHR: recording(withNumbers(commandNDRangeKernel, 2), { givesHandle: true }),
   clCommandBarrierWithWaitListKHR: recording(withNumbers(core.commandBarrierWithWaitListKHR, 2)),
@@ -130,8 +96,8 @@ export const recordingFunctions = {
   clCommandCopyImageToBufferKHR: recording(
     withNumbers(withTriples(core.commandCopyImageToBufferKHR, 5, 6), 2),
   ),
-  clCommandFillBufferKHR: recording(withNumbers(commandFillBuffer, 2)),
+  clCommandFillBufferKHR: recording(withNumbers(recorded(withPatternSize(fillBuffer)), 2)),
   clCommandFillImageKHR: recording(withNumbers(withTriples(core.commandFillImageKHR, 5, 6), 2)),
   clCommandSVMMemcpyKHR: recording(withNumbers(core.commandSVMMemcpyKHR, 2)),
-  clCommandSVMMemFillKHR: recording(withNumbers(commandSVMMemFill, 2)),
+  clCommandSVMMemFillKHR: recording(withNumbers(recorded(withPatternSize(fillSvm)), 2)),
 };

@@ -1,9 +1,10 @@
 import type { Command, RectSide } from '../../backends/command';
 import { endOf, linearFootprint } from '../../common/footprint';
 import type { Size3 } from '../../common/size3';
+import type { MemoryHandle } from '../../objects/handle';
 import { MemObject } from '../../objects/memory';
 import type { Queue } from '../../objects/queue';
-import type { Work } from '../../objects/work';
+import { emptyCommand, type Work } from '../../objects/work';
 import { CL } from '../../spec/constants';
 import { MIGRATION_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
@@ -20,119 +21,168 @@ import {
   validatePattern,
 } from '../../validation/transfer';
 import { decodeHandles } from '../decode/handles';
-import { decodeBufferFor, decodePattern } from '../decode/memory';
-import { decodeArray, decodeFlags, decodeHostData, decodeSize, decodeSize3 } from '../decode/values';
-import { emptyCommand, type Given } from './enqueue';
+import { type Coordinates, decodeBufferFor, decodePattern, type Pattern } from '../decode/memory';
+import {
+  type Bool,
+  decodeArray,
+  decodeFlags,
+  decodeHostData,
+  decodeSize,
+  decodeSize3,
+  type Flags,
+  type HostData,
+  type Size,
+} from '../decode/values';
+import type { Transfer } from './enqueue';
 
-type GivenSide = readonly [origin: unknown, rowPitch: unknown, slicePitch: unknown];
-
-export function transferBuffer(
-  queue: Queue,
-  direction: 'read' | 'write',
-  given: Given<'buffer' | 'offset' | 'size' | 'host'>,
-): Work {
-  const buffer = decodeBufferFor(queue, given.buffer, 'buffer');
-  const offset = decodeSize(given.offset, 'offset');
-  const size = decodeSize(given.size, 'size');
-  const array = decodeHostData(given.host, 'host');
-  requireInBounds(buffer, offset, size, 'buffer');
-  requireHostAccess(buffer, direction);
-  const host = requireHostBytes(array, size, 'host');
-  const reads = direction === 'read';
-  const command: Command = {
-    kind: reads ? 'readBuffer' : 'writeBuffer',
-    buffer: buffer.backend,
-    offset,
-    host,
+export function transferBuffer(direction: 'read' | 'write') {
+  const kind = `${direction}Buffer` as const;
+  const type = direction === 'read' ? CL.COMMAND_READ_BUFFER : CL.COMMAND_WRITE_BUFFER;
+  return (
+    queue: Queue,
+    buffer: MemoryHandle,
+    blocking: Bool,
+    offset: Size,
+    size: Size,
+    host: HostData,
+  ): Transfer => {
+    const memory = decodeBufferFor(queue, buffer, 'buffer');
+    const start = decodeSize(offset, 'offset');
+    const length = decodeSize(size, 'size');
+    const array = decodeHostData(host, 'host');
+    requireInBounds(memory, start, length, 'buffer');
+    requireHostAccess(memory, direction);
+    const command = {
+      kind,
+      buffer: memory.backend,
+      offset: start,
+      host: requireHostBytes(array, length, 'host'),
+    };
+    return { type, command: length > 0 ? command : emptyCommand, uses: [memory], blocking };
   };
-  const type = reads ? CL.COMMAND_READ_BUFFER : CL.COMMAND_WRITE_BUFFER;
-  return { type, command: size > 0 ? command : emptyCommand, uses: [buffer] };
 }
 
-export function transferRect(
-  queue: Queue,
-  direction: 'read' | 'write',
-  given: Given<'buffer' | 'host' | 'region'> & { bufferSide: GivenSide; hostSide: GivenSide },
-): Work {
-  const buffer = decodeBufferFor(queue, given.buffer, 'buffer');
-  const array = decodeHostData(given.host, 'host');
-  const region = decodeRegion(given.region);
-  const bufferSide = decodeSide(given.bufferSide, region, 'buffer');
-  const hostSide = decodeSide(given.hostSide, region, 'host');
-  requireRectInBounds(buffer, bufferSide, region, 'buffer');
-  requireHostAccess(buffer, direction);
-  const host = requireHostBytes(array, endOf(rectFootprint(hostSide, region)), 'host');
-  return {
-    type: direction === 'read' ? CL.COMMAND_READ_BUFFER_RECT : CL.COMMAND_WRITE_BUFFER_RECT,
-    command: { kind: `${direction}Rect`, buffer: buffer.backend, bufferSide, host, hostSide, region },
-    uses: [buffer],
+export function transferRect(direction: 'read' | 'write') {
+  const kind = `${direction}Rect` as const;
+  const type = direction === 'read' ? CL.COMMAND_READ_BUFFER_RECT : CL.COMMAND_WRITE_BUFFER_RECT;
+  return (
+    queue: Queue,
+    buffer: MemoryHandle,
+    blocking: Bool,
+    bufferOrigin: Coordinates,
+    hostOrigin: Coordinates,
+    region: Coordinates,
+    bufferRowPitch: Size,
+    bufferSlicePitch: Size,
+    hostRowPitch: Size,
+    hostSlicePitch: Size,
+    host: HostData,
+  ): Transfer => {
+    const memory = decodeBufferFor(queue, buffer, 'buffer');
+    const array = decodeHostData(host, 'host');
+    const extent = decodeRegion(region);
+    const bufferSide = decodeSide('buffer', extent, bufferOrigin, bufferRowPitch, bufferSlicePitch);
+    const hostSide = decodeSide('host', extent, hostOrigin, hostRowPitch, hostSlicePitch);
+    requireRectInBounds(memory, bufferSide, extent, 'buffer');
+    requireHostAccess(memory, direction);
+    const bytes = requireHostBytes(array, endOf(rectFootprint(hostSide, extent)), 'host');
+    const command = { kind, buffer: memory.backend, bufferSide, host: bytes, hostSide, region: extent };
+    return { type, command, uses: [memory], blocking };
   };
 }
 
 export function copyBuffer(
   queue: Queue,
-  given: Given<'src' | 'dst' | 'srcOffset' | 'dstOffset' | 'size'>,
+  src: MemoryHandle,
+  dst: MemoryHandle,
+  srcOffset: Size,
+  dstOffset: Size,
+  size: Size,
 ): Work {
-  const src = decodeBufferFor(queue, given.src, 'src');
-  const dst = decodeBufferFor(queue, given.dst, 'dst');
-  const srcOffset = decodeSize(given.srcOffset, 'srcOffset');
-  const dstOffset = decodeSize(given.dstOffset, 'dstOffset');
-  const size = decodeSize(given.size, 'size');
-  requireInBounds(src, srcOffset, size, 'src');
-  requireInBounds(dst, dstOffset, size, 'dst');
-  requireNoOverlap(src, linearFootprint(srcOffset, size), dst, linearFootprint(dstOffset, size));
+  const source = decodeBufferFor(queue, src, 'src');
+  const target = decodeBufferFor(queue, dst, 'dst');
+  const from = decodeSize(srcOffset, 'srcOffset');
+  const to = decodeSize(dstOffset, 'dstOffset');
+  const length = decodeSize(size, 'size');
+  requireInBounds(source, from, length, 'src');
+  requireInBounds(target, to, length, 'dst');
+  requireNoOverlap(source, linearFootprint(from, length), target, linearFootprint(to, length));
   const command: Command = {
     kind: 'copyBuffer',
-    src: src.backend,
-    srcOffset,
-    dst: dst.backend,
-    dstOffset,
-    size,
+    src: source.backend,
+    srcOffset: from,
+    dst: target.backend,
+    dstOffset: to,
+    size: length,
   };
-  return { type: CL.COMMAND_COPY_BUFFER, command: size > 0 ? command : emptyCommand, uses: [src, dst] };
+  return {
+    type: CL.COMMAND_COPY_BUFFER,
+    command: length > 0 ? command : emptyCommand,
+    uses: [source, target],
+  };
 }
 
 export function copyRect(
   queue: Queue,
-  given: Given<'src' | 'dst' | 'region'> & { srcSide: GivenSide; dstSide: GivenSide },
+  src: MemoryHandle,
+  dst: MemoryHandle,
+  srcOrigin: Coordinates,
+  dstOrigin: Coordinates,
+  region: Coordinates,
+  srcRowPitch: Size,
+  srcSlicePitch: Size,
+  dstRowPitch: Size,
+  dstSlicePitch: Size,
 ): Work {
-  const src = decodeBufferFor(queue, given.src, 'src');
-  const dst = decodeBufferFor(queue, given.dst, 'dst');
-  const region = decodeRegion(given.region);
-  const srcSide = decodeSide(given.srcSide, region, 'src');
-  const dstSide = decodeSide(given.dstSide, region, 'dst');
-  requireRectInBounds(src, srcSide, region, 'src');
-  requireRectInBounds(dst, dstSide, region, 'dst');
-  if (src === dst) requireSamePitches(srcSide, dstSide);
-  requireNoOverlap(src, rectFootprint(srcSide, region), dst, rectFootprint(dstSide, region));
+  const source = decodeBufferFor(queue, src, 'src');
+  const target = decodeBufferFor(queue, dst, 'dst');
+  const extent = decodeRegion(region);
+  const srcSide = decodeSide('src', extent, srcOrigin, srcRowPitch, srcSlicePitch);
+  const dstSide = decodeSide('dst', extent, dstOrigin, dstRowPitch, dstSlicePitch);
+  requireRectInBounds(source, srcSide, extent, 'src');
+  requireRectInBounds(target, dstSide, extent, 'dst');
+  if (source === target) requireSamePitches(srcSide, dstSide);
+  requireNoOverlap(source, rectFootprint(srcSide, extent), target, rectFootprint(dstSide, extent));
   return {
     type: CL.COMMAND_COPY_BUFFER_RECT,
-    command: { kind: 'copyRect', src: src.backend, srcSide, dst: dst.backend, dstSide, region },
-    uses: [src, dst],
+    command: { kind: 'copyRect', src: source.backend, srcSide, dst: target.backend, dstSide, region: extent },
+    uses: [source, target],
   };
 }
 
-export function fillBuffer(queue: Queue, given: Given<'buffer' | 'pattern' | 'offset' | 'size'>): Work {
-  const buffer = decodeBufferFor(queue, given.buffer, 'buffer');
-  const pattern = decodePattern(given.pattern);
-  const offset = decodeSize(given.offset, 'offset');
-  const size = decodeSize(given.size, 'size');
-  requireInBounds(buffer, offset, size, 'buffer');
-  validatePattern(pattern, offset, size);
-  const command: Command = { kind: 'fillBuffer', buffer: buffer.backend, pattern, offset, size };
-  return { type: CL.COMMAND_FILL_BUFFER, command: size > 0 ? command : emptyCommand, uses: [buffer] };
+export function fillBuffer(
+  queue: Queue,
+  buffer: MemoryHandle,
+  pattern: Pattern,
+  offset: Size,
+  size: Size,
+): Work {
+  const memory = decodeBufferFor(queue, buffer, 'buffer');
+  const bytes = decodePattern(pattern);
+  const start = decodeSize(offset, 'offset');
+  const length = decodeSize(size, 'size');
+  requireInBounds(memory, start, length, 'buffer');
+  validatePattern(bytes, start, length);
+  const command: Command = {
+    kind: 'fillBuffer',
+    buffer: memory.backend,
+    pattern: bytes,
+    offset: start,
+    size: length,
+  };
+  return { type: CL.COMMAND_FILL_BUFFER, command: length > 0 ? command : emptyCommand, uses: [memory] };
 }
 
-export function migrate(queue: Queue, given: Given<'memories' | 'flags'>): Work {
-  const memories = decodeHandles(decodeArray(given.memories, 'memories'), MemObject, 'memories');
-  requireNotEmpty(memories, 'memories');
-  for (const [at, memory] of memories.entries()) requireSameContext(queue.context, memory, `memories[${at}]`);
-  const flags = decodeFlags(given.flags, 'flags', MIGRATION_FLAGS);
-  return {
-    type: CL.COMMAND_MIGRATE_MEM_OBJECTS,
-    command: { kind: 'migrate', memories: memories.map((memory) => memory.backend), flags },
-    uses: memories,
+export function migrate(queue: Queue, memories: readonly MemoryHandle[], flags: Flags): Work {
+  const objects = decodeHandles(decodeArray(memories, 'memories'), MemObject, 'memories');
+  requireNotEmpty(objects, 'memories');
+  for (const [at, memory] of objects.entries()) requireSameContext(queue.context, memory, `memories[${at}]`);
+  const command: Command = {
+    kind: 'migrate',
+    memories: objects.map((memory) => memory.backend),
+    flags: decodeFlags(flags, 'flags', MIGRATION_FLAGS),
   };
+  return { type: CL.COMMAND_MIGRATE_MEM_OBJECTS, command, uses: objects };
 }
 
 function decodeRegion(value: unknown): Size3 {
@@ -141,7 +191,13 @@ function decodeRegion(value: unknown): Size3 {
   return region;
 }
 
-function decodeSide([origin, rowPitch, slicePitch]: GivenSide, region: Size3, name: string): RectSide {
+function decodeSide(
+  name: string,
+  region: Size3,
+  origin: unknown,
+  rowPitch: unknown,
+  slicePitch: unknown,
+): RectSide {
   const side = {
     origin: decodeSize3(origin, `${name}Origin`, 0),
     rowPitch: decodeSize(rowPitch, `${name}RowPitch`),

@@ -1,33 +1,32 @@
 /**
  * The files of this folder turn the arguments of a command into valid `Work`, and submit nothing. An enqueue call and
- * a recording can so share every check.
+ * a recording so share every check, and one list of parameters.
  */
-import type { Command } from '../../backends/command';
+import type { QueueHandle } from '../../objects/handle';
 import type { Queue } from '../../objects/queue';
 import type { Work } from '../../objects/work';
-import { ShortHostError } from '../../validation/transfer';
-import { decodeHostQueue, decodeWaitList, type Enqueued } from '../decode/handles';
+import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
+import type { Bool } from '../decode/values';
 
-/** Arguments as the user gave them. */
-export type Given<Names extends string> = Readonly<Record<Names, unknown>>;
+/** Work whose call has a blocking flag. */
+export interface Transfer extends Work {
+  readonly blocking?: Bool;
+}
 
-/** Stands for a command of no bytes. It is valid and has an event, but drivers refuse it. */
-export const emptyCommand: Command = { kind: 'marker' };
+/** Takes the arguments between the queue and the wait list. Its `length` must count them all. */
+export type BuildWork<Args extends unknown[]> = (queue: Queue, ...args: Args) => Transfer;
 
-export function enqueue(
-  queue: unknown,
-  build: (queue: Queue) => Work,
-  waitList: unknown,
-  wantEvent: unknown,
-  blocking: unknown = false,
-): Enqueued {
-  const target = decodeHostQueue(queue);
-  let work: Work;
-  try {
-    work = build(target);
-  } catch (error) {
-    if (error instanceof ShortHostError) decodeWaitList(waitList, target.context);
-    throw error;
-  }
-  return target.enqueue(work, decodeWaitList(waitList, target.context), blocking, wantEvent);
+/** Makes the enqueue call of a command. */
+export function enqueued<Args extends unknown[]>(
+  build: BuildWork<Args>,
+): (queue: QueueHandle, ...args: [...Args, waitList?: WaitList, wantEvent?: Bool]) => Enqueued {
+  const count = build.length - 1;
+  const call = (queue: QueueHandle, ...args: unknown[]): Enqueued => {
+    const target = decodeHostQueue(queue);
+    // This goes first: a getter in the list could take host memory away once that had been checked.
+    const waitList = decodeWaitList(args[count], target.context);
+    const work = build(target, ...(args as Args));
+    return target.enqueue(work, waitList, work.blocking, args[count + 1]);
+  };
+  return Object.defineProperty(call, 'length', { value: build.length + 2 });
 }

@@ -1,5 +1,7 @@
+import type { Command } from '../../backends/command';
 import { endOf, linearFootprint } from '../../common/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
+import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
 import type { Queue } from '../../objects/queue';
 import type { Work } from '../../objects/work';
@@ -12,80 +14,129 @@ import {
 } from '../../validation/image-transfer';
 import { requireHostAccess } from '../../validation/memory-flags';
 import { requireHostBytes, requireInBounds, requireNoOverlap } from '../../validation/transfer';
-import { decodeBufferFor, decodeImageFor } from '../decode/memory';
-import { decodeHostData, decodeSize, decodeSize3 } from '../decode/values';
-import type { Given } from './enqueue';
+import { type Coordinates, decodeBufferFor, decodeImageFor } from '../decode/memory';
+import {
+  type Bool,
+  decodeHostData,
+  decodeSize,
+  decodeSize3,
+  type Given,
+  type HostData,
+  type Size,
+} from '../decode/values';
+import type { Transfer } from './enqueue';
 
 const COLOR_SIZE = 16;
 const DEPTH_SIZE = 4;
 
-export function decodeImageRegion(
+export function decodeBox(
   image: ImageObject,
-  given: Given<'origin' | 'region'>,
+  origin: unknown,
+  region: unknown,
 ): { origin: Size3; region: Size3 } {
-  const origin = decodeSize3(given.origin, 'origin', 0);
-  const region = decodeSize3(given.region, 'region', 1);
-  requireInImage(image, origin, region, 'image');
-  return { origin, region };
+  const box = { origin: decodeSize3(origin, 'origin', 0), region: decodeSize3(region, 'region', 1) };
+  requireInImage(image, box.origin, box.region, 'image');
+  return box;
 }
 
-export function transferImage(
-  queue: Queue,
-  direction: 'read' | 'write',
-  given: Given<'image' | 'origin' | 'region' | 'rowPitch' | 'slicePitch' | 'host'>,
-): Work {
-  const image = decodeImageFor(queue, given.image, 'image');
-  const array = decodeHostData(given.host, 'host');
-  const { origin, region } = decodeImageRegion(image, given);
-  requireHostAccess(image, direction);
-  const pitches = resolveHostPitches(image, region, {
-    rowPitch: decodeSize(given.rowPitch, 'rowPitch'),
-    slicePitch: decodeSize(given.slicePitch, 'slicePitch'),
-  });
-  const host = requireHostBytes(array, endOf(image.footprint([0, 0, 0], region, pitches)), 'host');
-  return {
-    type: direction === 'read' ? CL.COMMAND_READ_IMAGE : CL.COMMAND_WRITE_IMAGE,
-    command: { kind: `${direction}Image`, image: image.backend, origin, region, host, ...pitches },
-    uses: [image],
+export function transferImage(direction: 'read' | 'write') {
+  const kind = `${direction}Image` as const;
+  const type = direction === 'read' ? CL.COMMAND_READ_IMAGE : CL.COMMAND_WRITE_IMAGE;
+  return (
+    queue: Queue,
+    image: MemoryHandle,
+    blocking: Bool,
+    origin: Coordinates,
+    region: Coordinates,
+    rowPitch: Size,
+    slicePitch: Size,
+    host: HostData,
+  ): Transfer => {
+    const memory = decodeImageFor(queue, image, 'image');
+    const array = decodeHostData(host, 'host');
+    const box = decodeBox(memory, origin, region);
+    requireHostAccess(memory, direction);
+    const pitches = resolveHostPitches(memory, box.region, {
+      rowPitch: decodeSize(rowPitch, 'rowPitch'),
+      slicePitch: decodeSize(slicePitch, 'slicePitch'),
+    });
+    const bytes = requireHostBytes(array, endOf(memory.footprint([0, 0, 0], box.region, pitches)), 'host');
+    const command = { kind, image: memory.backend, ...box, host: bytes, ...pitches };
+    return { type, command, uses: [memory], blocking };
   };
 }
 
-export function fillImage(queue: Queue, given: Given<'image' | 'color' | 'origin' | 'region'>): Work {
-  const image = decodeImageFor(queue, given.image, 'image');
-  const array = decodeHostData(given.color, 'color');
-  const { origin, region } = decodeImageRegion(image, given);
-  const color = new Uint8Array(COLOR_SIZE);
-  color.set(
-    requireHostBytes(array, image.layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE, 'color'),
-  );
+export function fillImage(
+  queue: Queue,
+  image: MemoryHandle,
+  color: HostData,
+  origin: Coordinates,
+  region: Coordinates,
+): Work {
+  const memory = decodeImageFor(queue, image, 'image');
+  const array = decodeHostData(color, 'color');
+  const box = decodeBox(memory, origin, region);
+  const size = memory.layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE;
+  const bytes = new Uint8Array(COLOR_SIZE);
+  bytes.set(requireHostBytes(array, size, 'color'));
   return {
     type: CL.COMMAND_FILL_IMAGE,
-    command: { kind: 'fillImage', image: image.backend, color, origin, region },
-    uses: [image],
+    command: { kind: 'fillImage', image: memory.backend, color: bytes, ...box },
+    uses: [memory],
   };
 }
 
 export function copyImage(
   queue: Queue,
-  given: Given<'src' | 'dst' | 'srcOrigin' | 'dstOrigin' | 'region'>,
+  src: MemoryHandle,
+  dst: MemoryHandle,
+  srcOrigin: Coordinates,
+  dstOrigin: Coordinates,
+  region: Coordinates,
 ): Work {
-  const src = decodeImageFor(queue, given.src, 'src');
-  const dst = decodeImageFor(queue, given.dst, 'dst');
-  requireSameFormat(src, dst);
-  const srcOrigin = decodeSize3(given.srcOrigin, 'srcOrigin', 0);
-  const dstOrigin = decodeSize3(given.dstOrigin, 'dstOrigin', 0);
-  const region = decodeSize3(given.region, 'region', 1);
-  requireInImage(src, srcOrigin, region, 'src');
-  requireInImage(dst, dstOrigin, region, 'dst');
-  requireNoOverlap(src, src.footprint(srcOrigin, region), dst, dst.footprint(dstOrigin, region));
-  return {
-    type: CL.COMMAND_COPY_IMAGE,
-    command: { kind: 'copyImage', src: src.backend, srcOrigin, dst: dst.backend, dstOrigin, region },
-    uses: [src, dst],
+  const source = decodeImageFor(queue, src, 'src');
+  const target = decodeImageFor(queue, dst, 'dst');
+  requireSameFormat(source, target);
+  const from = decodeSize3(srcOrigin, 'srcOrigin', 0);
+  const to = decodeSize3(dstOrigin, 'dstOrigin', 0);
+  const extent = decodeSize3(region, 'region', 1);
+  requireInImage(source, from, extent, 'src');
+  requireInImage(target, to, extent, 'dst');
+  requireNoOverlap(source, source.footprint(from, extent), target, target.footprint(to, extent));
+  const command: Command = {
+    kind: 'copyImage',
+    src: source.backend,
+    srcOrigin: from,
+    dst: target.backend,
+    dstOrigin: to,
+    region: extent,
   };
+  return { type: CL.COMMAND_COPY_IMAGE, command, uses: [source, target] };
 }
 
-export function copyImageAndBuffer(
+export function copyImageToBuffer(
+  queue: Queue,
+  image: MemoryHandle,
+  buffer: MemoryHandle,
+  origin: Coordinates,
+  region: Coordinates,
+  offset: Size,
+): Work {
+  return copyImageAndBuffer(queue, 'copyImageToBuffer', { image, buffer, origin, region, offset });
+}
+
+export function copyBufferToImage(
+  queue: Queue,
+  buffer: MemoryHandle,
+  image: MemoryHandle,
+  offset: Size,
+  origin: Coordinates,
+  region: Coordinates,
+): Work {
+  return copyImageAndBuffer(queue, 'copyBufferToImage', { image, buffer, origin, region, offset });
+}
+
+function copyImageAndBuffer(
   queue: Queue,
   kind: 'copyImageToBuffer' | 'copyBufferToImage',
   given: Given<'image' | 'buffer' | 'origin' | 'region' | 'offset'>,
@@ -93,7 +144,7 @@ export function copyImageAndBuffer(
   const image = decodeImageFor(queue, given.image, 'image');
   const buffer = decodeBufferFor(queue, given.buffer, 'buffer');
   requireNotOwnBuffer(image, buffer);
-  const { origin, region } = decodeImageRegion(image, given);
+  const { origin, region } = decodeBox(image, given.origin, given.region);
   const offset = decodeSize(given.offset, 'offset');
   const size = volumeOf(region) * image.pixelSize;
   requireInBounds(buffer, offset, size, 'buffer');

@@ -1,31 +1,41 @@
 import type { Command } from '../../backends/command';
 import { linearFootprint } from '../../common/footprint';
 import type { Queue } from '../../objects/queue';
-import type { Work } from '../../objects/work';
+import { emptyCommand, type Work } from '../../objects/work';
 import { CL } from '../../spec/constants';
 import { MIGRATION_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty } from '../../validation/common';
 import { findSvmPointer, requireInAllocation, requireSvmSupport } from '../../validation/svm';
 import { requireDisjoint, requireHostBytes, validatePattern } from '../../validation/transfer';
-import { decodePattern, decodeSvmFor } from '../decode/memory';
-import { decodeArray, decodeFlags, decodeHostData, decodeList, decodeSize, isNull } from '../decode/values';
-import { emptyCommand, type Given } from './enqueue';
+import { decodePattern, decodeSvmFor, type Pattern } from '../decode/memory';
+import {
+  decodeArray,
+  decodeFlags,
+  decodeHostData,
+  decodeList,
+  decodeSize,
+  type Flags,
+  type HostData,
+  isNull,
+  type Nullable,
+  type Size,
+} from '../decode/values';
 
-export function copySvm(queue: Queue, given: Given<'dst' | 'src' | 'size'>): Work {
+export function copySvm(queue: Queue, dst: HostData, src: HostData, size: Size): Work {
   requireSvmSupport(queue.device);
-  const dstView = decodeHostData(given.dst, 'dst');
-  const srcView = decodeHostData(given.src, 'src');
-  const size = decodeSize(given.size, 'size');
+  const dstView = decodeHostData(dst, 'dst');
+  const srcView = decodeHostData(src, 'src');
+  const length = decodeSize(size, 'size');
   if (srcView.buffer === dstView.buffer) {
-    requireDisjoint(linearFootprint(srcView.byteOffset, size), linearFootprint(dstView.byteOffset, size));
+    requireDisjoint(linearFootprint(srcView.byteOffset, length), linearFootprint(dstView.byteOffset, length));
   }
-  const dst = copySide(queue, dstView, size, 'dst');
-  const src = copySide(queue, srcView, size, 'src');
-  const command: Command = { kind: 'copySvm', src: src.memory, dst: dst.memory, size };
+  const target = copySide(queue, dstView, length, 'dst');
+  const source = copySide(queue, srcView, length, 'src');
+  const command: Command = { kind: 'copySvm', src: source.memory, dst: target.memory, size: length };
   return {
     type: CL.COMMAND_SVM_MEMCPY,
-    command: size > 0 ? command : emptyCommand,
-    uses: [...src.uses, ...dst.uses],
+    command: length > 0 ? command : emptyCommand,
+    uses: [...source.uses, ...target.uses],
   };
 }
 
@@ -36,37 +46,41 @@ function copySide(queue: Queue, view: Uint8Array, size: number, name: string) {
   return { memory: address.pointer, uses: [address.allocation] };
 }
 
-export function fillSvm(queue: Queue, given: Given<'svm' | 'pattern' | 'size'>): Work {
+export function fillSvm(queue: Queue, svm: HostData, pattern: Pattern, size: Size): Work {
   requireSvmSupport(queue.device);
-  const address = decodeSvmFor(queue, given.svm, 'svm');
-  const pattern = decodePattern(given.pattern);
-  const size = decodeSize(given.size, 'size');
-  validatePattern(pattern, address.pointer.offset, size);
-  requireInAllocation(address, size, 'svm');
-  const command: Command = { kind: 'fillSvm', pointer: address.pointer, pattern, size };
+  const address = decodeSvmFor(queue, svm, 'svm');
+  const bytes = decodePattern(pattern);
+  const length = decodeSize(size, 'size');
+  validatePattern(bytes, address.pointer.offset, length);
+  requireInAllocation(address, length, 'svm');
+  const command: Command = { kind: 'fillSvm', pointer: address.pointer, pattern: bytes, size: length };
   return {
     type: CL.COMMAND_SVM_MEMFILL,
-    command: size > 0 ? command : emptyCommand,
+    command: length > 0 ? command : emptyCommand,
     uses: [address.allocation],
   };
 }
 
-export function migrateSvm(queue: Queue, given: Given<'pointers' | 'sizes' | 'flags'>): Work {
+export function migrateSvm(
+  queue: Queue,
+  pointers: readonly HostData[],
+  sizes: Nullable<readonly Size[]>,
+  flags: Flags,
+): Work {
   requireSvmSupport(queue.device);
-  const addresses = decodeList(given.pointers, 'pointers', (item, name) => decodeSvmFor(queue, item, name));
+  const addresses = decodeList(pointers, 'pointers', (item, name) => decodeSvmFor(queue, item, name));
   requireNotEmpty(addresses, 'pointers');
-  const sizes = isNull(given.sizes) ? null : decodeArray(given.sizes, 'sizes');
+  const sizeList = isNull(sizes) ? null : decodeArray(sizes, 'sizes');
   const ranges = addresses.map((address, at) => {
     const { allocation, pointer } = address;
-    const size = sizes ? decodeSize(sizes[at], `sizes[${at}]`) : 0;
+    const size = sizeList ? decodeSize(sizeList[at], `sizes[${at}]`) : 0;
     requireInAllocation(address, size, `pointers[${at}]`);
     // A size of 0 stands for the whole allocation.
     return size > 0 ? { pointer, size } : { pointer: { ...pointer, offset: 0 }, size: allocation.size };
   });
-  const flags = decodeFlags(given.flags, 'flags', MIGRATION_FLAGS);
   return {
     type: CL.COMMAND_SVM_MIGRATE_MEM,
-    command: { kind: 'migrateSvm', ranges, flags },
+    command: { kind: 'migrateSvm', ranges, flags: decodeFlags(flags, 'flags', MIGRATION_FLAGS) },
     uses: addresses.map(({ allocation }) => allocation),
   };
 }

@@ -18,7 +18,7 @@ export class ArgumentTypeError extends CLError {
   }
 }
 
-/** A value as a message shows it. Runs none of the user's code. */
+/** A value as a message shows it. It converts nothing, so no `toString` of the user's runs. */
 export function describe(value: unknown): string {
   switch (typeof value) {
     case 'string':

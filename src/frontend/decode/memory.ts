@@ -13,13 +13,14 @@ import { requireSameContext } from '../../validation/common';
 import { requireImageType, requireImageUsable, validateFormat } from '../../validation/image';
 import { requireAlignedSubBuffer } from '../../validation/memory';
 import { requireSvmPointer } from '../../validation/svm';
-import { ArgumentTypeError } from './argument-error';
 import { decodeHandle } from './handles';
 import {
   decodeHostData,
   decodeProperties,
+  decodeRecord,
   decodeSize,
   decodeUint,
+  type HostData,
   isNull,
   type Nullable,
   type Size,
@@ -27,6 +28,9 @@ import {
 
 /** An origin or a region: one to three numbers. */
 export type Coordinates = readonly Size[];
+
+/** A number is an `int` if it can be, and else a `double`. */
+export type Pattern = HostData | number;
 
 export interface ChannelFormat {
   readonly channel_order: number;
@@ -106,15 +110,10 @@ export function decodeMemoryProperties(value: unknown): number[] {
   return decodeProperties(value, [], 'CL_INVALID_PROPERTY') ? [0] : [];
 }
 
-/** A copy of a fill's pattern. A number is an `int` if it can be, and else a `double`. */
+/** A copy of a fill's `Pattern`. */
 export function decodePattern(value: unknown): Uint8Array {
   if (typeof value !== 'number') return decodeHostData(value, 'pattern').slice();
   return new Uint8Array(((value | 0) === value ? Int32Array.of(value) : Float64Array.of(value)).buffer);
-}
-
-export function decodeRecord(value: unknown, name: string, status: ErrorName): Record<string, unknown> {
-  if (typeof value === 'object' && value !== null) return value as Record<string, unknown>;
-  throw new ArgumentTypeError(status, name, 'object', value, 'an object');
 }
 
 export function decodeFormat(value: unknown): ImageFormat {

@@ -11,7 +11,11 @@ export type Size = number | bigint;
 export type Flags = Nullable<number | bigint>;
 /** A `cl_bool`: any truthy value counts as true. */
 export type Bool = boolean | number;
+/** A flat `[key, value, ...]` list, with or without the closing 0. */
+export type Properties = Nullable<readonly Size[]>;
 export type HostData = ArrayBufferLike | ArrayBufferView;
+/** Arguments as the user gave them. */
+export type Given<Names extends string> = Readonly<Record<Names, unknown>>;
 
 export function isNull(value: unknown): value is null | undefined {
   return value === null || value === undefined;
@@ -77,6 +81,15 @@ export function decodeArray(
   throw new ArgumentTypeError(status, name, 'array', value, 'an array');
 }
 
+export function decodeRecord(
+  value: unknown,
+  name: string,
+  status: ErrorName = 'CL_INVALID_VALUE',
+): Record<string, unknown> {
+  if (typeof value === 'object' && value !== null) return value as Record<string, unknown>;
+  throw new ArgumentTypeError(status, name, 'object', value, 'an object');
+}
+
 /** An array, item by item. NULL counts as empty. */
 export function decodeList<T>(
   value: unknown,
@@ -85,7 +98,10 @@ export function decodeList<T>(
   status: ErrorName = 'CL_INVALID_VALUE',
 ): T[] {
   if (isNull(value)) return [];
-  return Array.from(decodeArray(value, name, status), (item, at) => decodeItem(item, `${name}[${at}]`));
+  const list = decodeArray(value, name, status);
+  const items: T[] = [];
+  for (let at = 0, { length } = list; at < length; at++) items.push(decodeItem(list[at], `${name}[${at}]`));
+  return items;
 }
 
 /** Up to three sizes. `missing` fills the rest: 0 for an origin, 1 for a region. */
@@ -161,4 +177,9 @@ export function decodeProperties(
     properties.set(key, list[at + 1]);
   }
   return properties;
+}
+
+/** As queries give a list back: with the closing 0, or empty for NULL. Its values must have been validated. */
+export function propertyListOf(properties: ReadonlyMap<number, unknown> | null): number[] {
+  return properties ? [...[...properties].flat().map((item) => Number(item ?? 0)), 0] : [];
 }

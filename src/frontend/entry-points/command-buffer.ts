@@ -29,13 +29,15 @@ import {
   type HostData,
   isNull,
   type Nullable,
+  type Properties,
+  propertyListOf,
   type Size,
 } from '../decode/values';
 import { decodeArgumentIndex } from '../kernel-arguments/bind';
 import { setExecInfo, setSvmArgument } from '../kernel-arguments/svm';
 import { type KernelArgumentValue, setTypedArgument } from '../kernel-arguments/typed';
 import { decodeAsserts } from '../recording/launch';
-import { decodeCommandBuffer, propertyListOf } from '../recording/record';
+import { decodeCommandBuffer } from '../recording/record';
 import { type ConfigFormat, updateLaunches } from '../recording/update';
 
 /** What an update changes in one recorded launch. Whatever is left out stays as it is. */
@@ -64,7 +66,7 @@ export interface MutableDispatchConfig {
 
 export function createCommandBufferKHR(
   queues: readonly QueueHandle[],
-  properties?: Nullable<readonly Size[]>,
+  properties?: Properties,
 ): CommandBufferHandle {
   requireOneQueue(decodeArray(queues, 'queues'));
   return new CommandBuffer(decodeHostQueue(queues[0]), decodeSettings(properties)).handle;
@@ -110,9 +112,11 @@ export function enqueueCommandBufferKHR(
   wantEvent?: Bool,
 ): Enqueued {
   const buffer = decodeCommandBuffer(commandBuffer);
-  requireExecutable(buffer);
   const queue = decodeReplayQueue(buffer, queues);
-  return queue.enqueue(buffer.recording.asWork(), decodeWaitList(waitList, buffer.context), false, wantEvent);
+  const events = decodeWaitList(waitList, buffer.context);
+  // This goes last: a getter in either list could take away the host memory of a recorded copy.
+  requireExecutable(buffer);
+  return queue.enqueue(buffer.recording.asWork(), events, false, wantEvent);
 }
 
 function decodeReplayQueue(buffer: CommandBuffer, queues: Nullable<readonly unknown[]>): Queue {

@@ -5,24 +5,18 @@ import type { ContextHandle, EventHandle, QueueHandle } from '../../objects/hand
 import { eventInfo, profilingInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { endlessWait, failureAfter } from '../../objects/scheduler';
-import type { Work } from '../../objects/work';
-import { CL } from '../../spec/constants';
+import { barrier, marker } from '../../objects/work';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { validateCallbackStatus, validateUserEventStatus } from '../../validation/event';
-import { ArgumentTypeError } from '../decode/argument-error';
+import { enqueued } from '../commands/enqueue';
 import {
   decodeHandle,
   decodeHandles,
   decodeHostQueue,
-  decodeWaitList,
   type Enqueued,
   releaseHandle,
-  type WaitList,
 } from '../decode/handles';
-import { type Bool, decodeArray, decodeCallback, decodeUint } from '../decode/values';
-
-const marker: Work = { type: CL.COMMAND_MARKER, command: { kind: 'marker' }, uses: [] };
-const barrier: Work = { type: CL.COMMAND_BARRIER, command: { kind: 'barrier' }, uses: [] };
+import { type Bool, decodeArray, decodeCallback, decodeInteger, decodeUint } from '../decode/values';
 
 export function createUserEvent(context: ContextHandle): EventHandle {
   return new UserEvent(decodeHandle(context, Context, 'context')).handle;
@@ -31,11 +25,9 @@ export function createUserEvent(context: ContextHandle): EventHandle {
 export function setUserEventStatus(event: EventHandle, status: number): void {
   const target = decodeHandle(event, Event, 'event');
   if (!(target instanceof UserEvent)) throw new CLError('CL_INVALID_EVENT', 'event is not a user event');
-  if (typeof status !== 'number') {
-    throw new ArgumentTypeError('CL_INVALID_VALUE', 'status', 'number', status, 'a number');
-  }
-  validateUserEventStatus(target, status);
-  target.setStatus(status);
+  const outcome = decodeInteger(status, 'status');
+  validateUserEventStatus(target, outcome);
+  target.setStatus(outcome);
 }
 
 export function waitForEvents(events: readonly EventHandle[]): void {
@@ -102,23 +94,8 @@ export function releaseEvent(event: EventHandle): void {
   releaseHandle(event, Event, 'event');
 }
 
-export function enqueueMarkerWithWaitList(
-  queue: QueueHandle,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  const target = decodeHostQueue(queue);
-  return target.enqueue(marker, decodeWaitList(waitList, target.context), false, wantEvent);
-}
-
-export function enqueueBarrierWithWaitList(
-  queue: QueueHandle,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  const target = decodeHostQueue(queue);
-  return target.enqueue(barrier, decodeWaitList(waitList, target.context), false, wantEvent);
-}
+export const enqueueMarkerWithWaitList = enqueued((_queue) => marker);
+export const enqueueBarrierWithWaitList = enqueued((_queue) => barrier);
 
 export function enqueueMarker(queue: QueueHandle, wantEvent?: Bool): Enqueued {
   return enqueueMarkerWithWaitList(queue, null, wantEvent);

@@ -18,7 +18,6 @@ import {
 } from '../../validation/image';
 import { validateChildFlags, validateHostPresence, validateMemoryFlags } from '../../validation/memory-flags';
 import { requireHostBytes } from '../../validation/transfer';
-import type { Given } from '../commands/enqueue';
 import { decodeHandle } from '../decode/handles';
 import {
   type ChannelFormat,
@@ -33,8 +32,10 @@ import {
   decodeFlags,
   decodeUint,
   type Flags,
+  type Given,
   type HostData,
   type Nullable,
+  type Properties,
   type Size,
 } from '../decode/values';
 
@@ -50,7 +51,7 @@ export function createImage(
 
 export function createImageWithProperties(
   context: ContextHandle,
-  properties: Nullable<readonly Size[]>,
+  properties: Properties,
   flags: Flags,
   format: ChannelFormat,
   description: ImageDescriptor,

@@ -7,14 +7,12 @@
  * - Callbacks get their arguments in the C order, with `userData` last.
  */
 
-export * from './buffer-commands';
 export * from './build';
 export * from './command-buffer';
 export * from './context';
 export * from './event';
 export * from './gl-sharing';
 export * from './image';
-export * from './image-commands';
 export * from './kernel';
 export * from './launch';
 export * from './map';
@@ -25,3 +23,4 @@ export * from './queue';
 export * from './recording';
 export * from './sampler';
 export * from './svm';
+export * from './transfers';

@@ -3,6 +3,8 @@ import type { NDRange } from '../../common/size3';
 import type { KernelHandle, QueueHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
+import { enqueued } from '../commands/enqueue';
+import { decodeRange, launchWork } from '../commands/launch';
 import {
   decodeHandle,
   decodeHostQueue,
@@ -11,10 +13,10 @@ import {
   type WaitList,
 } from '../decode/handles';
 import type { Bool, Nullable, Size } from '../decode/values';
-import { decodeRange, launchWork } from '../launch-work';
 
 const oneItem: NDRange = { dimensions: 1, offset: [0, 0, 0], global: [1, 1, 1], local: [1, 1, 1] };
 
+/** Written out, since `enqueued` would cost each launch a copy of its arguments. */
 export function enqueueNDRangeKernel(
   queue: QueueHandle,
   kernel: KernelHandle,
@@ -32,16 +34,9 @@ export function enqueueNDRangeKernel(
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
 }
 
-export function enqueueTask(
-  queue: QueueHandle,
-  kernel: KernelHandle,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  const target = decodeHostQueue(queue);
-  const work = launchWork(CL.COMMAND_TASK, target, decodeHandle(kernel, Kernel, 'kernel'), oneItem);
-  return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
-}
+export const enqueueTask = enqueued((queue, kernel: KernelHandle) =>
+  launchWork(CL.COMMAND_TASK, queue, decodeHandle(kernel, Kernel, 'kernel'), oneItem),
+);
 
 /** Always fails: a driver's thread cannot call JavaScript. */
 export function enqueueNativeKernel(queue: QueueHandle, ..._rest: unknown[]): void {

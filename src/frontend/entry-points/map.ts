@@ -8,8 +8,7 @@ import { requireSameContext } from '../../validation/common';
 import { resolveHostPitches } from '../../validation/image-transfer';
 import { requireMapping, validateMap } from '../../validation/map';
 import { requireInBounds } from '../../validation/transfer';
-import type { Given } from '../commands/enqueue';
-import { decodeImageRegion } from '../commands/image';
+import { decodeBox } from '../commands/image';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
 import { type Coordinates, decodeBufferFor, decodeBufferOrImage, decodeImageFor } from '../decode/memory';
 import {
@@ -18,6 +17,7 @@ import {
   decodeHostData,
   decodeSize,
   type Flags,
+  type Given,
   type HostData,
   type Size,
 } from '../decode/values';
@@ -75,7 +75,7 @@ export function enqueueMapImage(
 ): MappedImage {
   const target = decodeHostQueue(queue);
   const memory = decodeImageFor(target, image, 'image');
-  const box = decodeImageRegion(memory, { origin, region });
+  const box = decodeBox(memory, origin, region);
   const footprint = memory.footprint(box.origin, box.region);
   // A mapping mirrors the user's array if there is one, and is tight otherwise.
   const { rowPitch, slicePitch } = memory.host

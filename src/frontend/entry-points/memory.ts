@@ -17,22 +17,18 @@ import {
 import { findSvmPointer, requireInAllocation } from '../../validation/svm';
 import { requireHostBytes } from '../../validation/transfer';
 import { decodeHandle, releaseHandle } from '../decode/handles';
-import {
-  decodeBuffer,
-  decodeInitialData,
-  decodeMemoryProperties,
-  decodePipe,
-  decodeRecord,
-} from '../decode/memory';
+import { decodeBuffer, decodeInitialData, decodeMemoryProperties, decodePipe } from '../decode/memory';
 import {
   decodeCallback,
   decodeFlags,
+  decodeRecord,
   decodeSize,
   decodeUint,
   type Flags,
   type HostData,
   isNull,
   type Nullable,
+  type Properties,
   type Size,
 } from '../decode/values';
 
@@ -47,7 +43,7 @@ export function createBuffer(
 
 export function createBufferWithProperties(
   context: ContextHandle,
-  properties: Nullable<readonly Size[]>,
+  properties: Properties,
   flags: Flags,
   size: Size,
   host?: Nullable<HostData>,
@@ -79,7 +75,7 @@ export function createSubBuffer(
   const parent = decodeBuffer(buffer, 'buffer');
   const ownFlags = decodeFlags(flags, 'flags', MEMORY_FLAGS);
   validateSubBufferSource(parent, ownFlags, decodeUint(createType, 'createType'));
-  const fields = decodeRecord(region, 'region', 'CL_INVALID_VALUE');
+  const fields = decodeRecord(region, 'region');
   const origin = decodeSize(fields.origin, 'region.origin');
   const size = decodeSize(fields.size, 'region.size');
   validateSubBufferRegion(parent, origin, size);

@@ -8,14 +8,7 @@ import { allPlatforms, Platform } from '../../objects/platform';
 import { CL } from '../../spec/constants';
 import { validatePartition, validateTimers } from '../../validation/platform';
 import { decodeDeviceType, decodeHandle, releaseHandle } from '../decode/handles';
-import {
-  decodeArray,
-  decodeInteger,
-  decodeList,
-  decodeString,
-  decodeUint,
-  type Flags,
-} from '../decode/values';
+import { decodeArray, decodeInteger, decodeList, decodeUint, type Flags } from '../decode/values';
 
 export function getPlatformIDs(): PlatformHandle[] {
   return allPlatforms().map((platform) => platform.handle);
@@ -84,15 +77,4 @@ export function unloadPlatformCompiler(platform: PlatformHandle): void {
 
 export function unloadCompiler(): void {
   for (const platform of allPlatforms()) platform.backend.unloadCompiler?.();
-}
-
-/** Always null: the extension functions that exist are exported by name, and a driver's own are out of reach. */
-export function getExtensionFunctionAddress(name: string): null {
-  decodeString(name, 'name');
-  return null;
-}
-
-export function getExtensionFunctionAddressForPlatform(platform: PlatformHandle, name: string): null {
-  decodeHandle(platform, Platform, 'platform');
-  return getExtensionFunctionAddress(name);
 }

@@ -21,7 +21,8 @@ import {
   decodeProperties,
   decodeUint,
   type Flags,
-  type Nullable,
+  type Properties,
+  propertyListOf,
 } from '../decode/values';
 
 export function createCommandQueue(
@@ -38,7 +39,7 @@ export function createCommandQueue(
 export function createCommandQueueWithProperties(
   context: ContextHandle,
   device: DeviceHandle,
-  properties?: Nullable<readonly (number | bigint)[]>,
+  properties?: Properties,
 ): QueueHandle {
   const [owner, member] = decodeMember(context, device);
   const given = decodeProperties(properties, [CL.QUEUE_PROPERTIES, CL.QUEUE_SIZE], 'CL_INVALID_VALUE');
@@ -48,7 +49,7 @@ export function createCommandQueueWithProperties(
   const settings: QueueSettings = {
     properties: bits,
     size: bits & CL.QUEUE_ON_DEVICE ? size || member.info.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE : null,
-    propertyList: given ? [...[...given].flat().map((item) => Number(item ?? 0)), 0] : [],
+    propertyList: propertyListOf(given),
   };
   const isDefault = bits & CL.QUEUE_ON_DEVICE_DEFAULT;
   return (isDefault ? openDefaultQueue(owner, member, settings) : new Queue(owner, member, settings)).handle;

@@ -1,26 +1,16 @@
 /** The calls that record a command. Each takes the arguments of its enqueue call, and returns a sync point. */
-import type {
-  CommandBufferHandle,
-  KernelHandle,
-  MemoryHandle,
-  MutableCommandHandle,
-} from '../../objects/handle';
+import type { CommandBufferHandle, KernelHandle, MutableCommandHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
-import { idleStep } from '../../objects/recording';
+import { marker } from '../../objects/work';
 import { copyBuffer, copyRect, fillBuffer } from '../commands/buffer';
-import { copyImage, copyImageAndBuffer, fillImage } from '../commands/image';
+import { copyBufferToImage, copyImage, copyImageToBuffer, fillImage } from '../commands/image';
 import { copySvm, fillSvm } from '../commands/svm';
 import { decodeHandle } from '../decode/handles';
-import type { Coordinates } from '../decode/memory';
-import type { Bool, HostData, Nullable, Size } from '../decode/values';
+import type { Bool, Nullable, Properties, Size } from '../decode/values';
 import { recordLaunch } from '../recording/launch';
-import { decodeRecordingBuffer, record } from '../recording/record';
+import { decodeRecordingBuffer, type NoQueue, recorded, type SyncPoints } from '../recording/record';
 
-/** Only cl_khr_command_buffer_multi_device allows a queue here. */
-type NoQueue = null | undefined;
-type Properties = Nullable<readonly Size[]>;
 type Sizes = Nullable<readonly Size[]>;
-type SyncPoints = Nullable<readonly number[]>;
 
 export interface MutableLaunch {
   readonly syncPoint: number;
@@ -52,158 +42,20 @@ export function commandNDRangeKernelKHR<const Flag extends Bool | undefined = un
   return (wantMutable ? { syncPoint, mutableCommand: command.handle } : syncPoint) as LaunchResult<Flag>;
 }
 
-export function commandBarrierWithWaitListKHR(
+/** Every command follows the one before it, so a barrier has nothing left to do. */
+export const commandBarrierWithWaitListKHR: (
   commandBuffer: CommandBufferHandle,
   queue?: NoQueue,
   properties?: Properties,
   syncPoints?: SyncPoints,
-): number {
-  return record(commandBuffer, queue, properties, () => idleStep, syncPoints);
-}
+) => number = recorded((_queue) => marker);
 
-export function commandCopyBufferKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  src: MemoryHandle,
-  dst: MemoryHandle,
-  srcOffset: Size,
-  dstOffset: Size,
-  size: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { src, dst, srcOffset, dstOffset, size };
-  return record(commandBuffer, queue, properties, (target) => copyBuffer(target, given), syncPoints);
-}
-
-export function commandCopyBufferRectKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  src: MemoryHandle,
-  dst: MemoryHandle,
-  srcOrigin: Coordinates,
-  dstOrigin: Coordinates,
-  region: Coordinates,
-  srcRowPitch: Size,
-  srcSlicePitch: Size,
-  dstRowPitch: Size,
-  dstSlicePitch: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const srcSide = [srcOrigin, srcRowPitch, srcSlicePitch] as const;
-  const dstSide = [dstOrigin, dstRowPitch, dstSlicePitch] as const;
-  const given = { src, srcSide, dst, dstSide, region };
-  return record(commandBuffer, queue, properties, (target) => copyRect(target, given), syncPoints);
-}
-
-export function commandCopyBufferToImageKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  buffer: MemoryHandle,
-  image: MemoryHandle,
-  offset: Size,
-  origin: Coordinates,
-  region: Coordinates,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { image, buffer, origin, region, offset };
-  return record(
-    commandBuffer,
-    queue,
-    properties,
-    (target) => copyImageAndBuffer(target, 'copyBufferToImage', given),
-    syncPoints,
-  );
-}
-
-export function commandCopyImageKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  src: MemoryHandle,
-  dst: MemoryHandle,
-  srcOrigin: Coordinates,
-  dstOrigin: Coordinates,
-  region: Coordinates,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { src, dst, srcOrigin, dstOrigin, region };
-  return record(commandBuffer, queue, properties, (target) => copyImage(target, given), syncPoints);
-}
-
-export function commandCopyImageToBufferKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  image: MemoryHandle,
-  buffer: MemoryHandle,
-  origin: Coordinates,
-  region: Coordinates,
-  offset: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { image, buffer, origin, region, offset };
-  return record(
-    commandBuffer,
-    queue,
-    properties,
-    (target) => copyImageAndBuffer(target, 'copyImageToBuffer', given),
-    syncPoints,
-  );
-}
-
-export function commandFillBufferKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  buffer: MemoryHandle,
-  pattern: HostData | number,
-  offset: Size,
-  size: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { buffer, pattern, offset, size };
-  return record(commandBuffer, queue, properties, (target) => fillBuffer(target, given), syncPoints);
-}
-
-export function commandFillImageKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  image: MemoryHandle,
-  color: HostData,
-  origin: Coordinates,
-  region: Coordinates,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { image, color, origin, region };
-  return record(commandBuffer, queue, properties, (target) => fillImage(target, given), syncPoints);
-}
-
-export function commandSVMMemcpyKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  dst: HostData,
-  src: HostData,
-  size: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { dst, src, size };
-  return record(commandBuffer, queue, properties, (target) => copySvm(target, given), syncPoints);
-}
-
-export function commandSVMMemFillKHR(
-  commandBuffer: CommandBufferHandle,
-  queue: NoQueue,
-  properties: Properties,
-  svm: HostData,
-  pattern: HostData | number,
-  size: Size,
-  syncPoints?: SyncPoints,
-): number {
-  const given = { svm, pattern, size };
-  return record(commandBuffer, queue, properties, (target) => fillSvm(target, given), syncPoints);
-}
+export const commandCopyBufferKHR = recorded(copyBuffer);
+export const commandCopyBufferRectKHR = recorded(copyRect);
+export const commandCopyBufferToImageKHR = recorded(copyBufferToImage);
+export const commandCopyImageKHR = recorded(copyImage);
+export const commandCopyImageToBufferKHR = recorded(copyImageToBuffer);
+export const commandFillBufferKHR = recorded(fillBuffer);
+export const commandFillImageKHR = recorded(fillImage);
+export const commandSVMMemcpyKHR = recorded(copySvm);
+export const commandSVMMemFillKHR = recorded(fillSvm);

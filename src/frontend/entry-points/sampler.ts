@@ -6,9 +6,16 @@ import { type Info, queryInfo } from '../../objects/info/table';
 import { Sampler } from '../../objects/sampler';
 import { CL } from '../../spec/constants';
 import { requireImageSupport, validateSampler } from '../../validation/image';
-import { ArgumentTypeError } from '../decode/argument-error';
 import { decodeHandle, releaseHandle } from '../decode/handles';
-import { type Bool, decodeProperties, decodeUint, type Nullable, type Size } from '../decode/values';
+import {
+  type Bool,
+  decodeBool,
+  decodeProperties,
+  decodeUint,
+  type Nullable,
+  propertyListOf,
+  type Size,
+} from '../decode/values';
 
 const samplerKeys = [CL.SAMPLER_NORMALIZED_COORDS, CL.SAMPLER_ADDRESSING_MODE, CL.SAMPLER_FILTER_MODE];
 
@@ -33,26 +40,19 @@ export function createSamplerWithProperties(
 ): SamplerHandle {
   const owner = decodeHandle(context, Context, 'context');
   const given = decodeProperties(properties, samplerKeys, 'CL_INVALID_VALUE');
-  const values = new Map([...(given ?? [])].map(([key, value]) => [key, decodeProperty(key, value)]));
+  const setting = (key: number, missing: number) => (given?.has(key) ? given.get(key) : missing);
   const description = {
-    normalizedCoords: values.get(CL.SAMPLER_NORMALIZED_COORDS) !== CL.FALSE,
-    addressingMode: values.get(CL.SAMPLER_ADDRESSING_MODE) ?? CL.ADDRESS_CLAMP,
-    filterMode: values.get(CL.SAMPLER_FILTER_MODE) ?? CL.FILTER_NEAREST,
+    normalizedCoords: decodeBool(
+      setting(CL.SAMPLER_NORMALIZED_COORDS, CL.TRUE),
+      'CL_SAMPLER_NORMALIZED_COORDS',
+    ),
+    addressingMode: decodeUint(
+      setting(CL.SAMPLER_ADDRESSING_MODE, CL.ADDRESS_CLAMP),
+      'CL_SAMPLER_ADDRESSING_MODE',
+    ),
+    filterMode: decodeUint(setting(CL.SAMPLER_FILTER_MODE, CL.FILTER_NEAREST), 'CL_SAMPLER_FILTER_MODE'),
   };
-  return makeSampler(owner, description, given ? [...[...values].flat(), 0] : []);
-}
-
-function decodeProperty(key: number, value: unknown): number {
-  if (key !== CL.SAMPLER_NORMALIZED_COORDS) return decodeUint(value, `the property 0x${key.toString(16)}`);
-  const truth = ['boolean', 'number', 'bigint'].includes(typeof value) ? Number(value) : null;
-  if (truth === CL.TRUE || truth === CL.FALSE) return truth;
-  throw new ArgumentTypeError(
-    'CL_INVALID_VALUE',
-    'CL_SAMPLER_NORMALIZED_COORDS',
-    'number',
-    value,
-    'true or false',
-  );
+  return makeSampler(owner, description, propertyListOf(given));
 }
 
 function makeSampler(

@@ -3,7 +3,7 @@ import { Context } from '../../objects/context';
 import type { ContextHandle, QueueHandle } from '../../objects/handle';
 import type { Queue } from '../../objects/queue';
 import { SvmAllocation } from '../../objects/svm';
-import type { Work } from '../../objects/work';
+import { emptyCommand, type Work } from '../../objects/work';
 import { CL } from '../../spec/constants';
 import { MAP_FLAGS, SVM_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty } from '../../validation/common';
@@ -19,7 +19,7 @@ import {
   supportsSvm,
   validateSvmAllocation,
 } from '../../validation/svm';
-import { emptyCommand, enqueue } from '../commands/enqueue';
+import { enqueued } from '../commands/enqueue';
 import { copySvm, fillSvm, migrateSvm } from '../commands/svm';
 import {
   decodeHandle,
@@ -98,39 +98,14 @@ export function enqueueSVMFree<Data>(
   return undefined;
 }
 
-export function enqueueSVMMemcpy(
-  queue: QueueHandle,
-  blocking: Bool,
-  dst: HostData,
-  src: HostData,
-  size: Size,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  return enqueue(queue, (target) => copySvm(target, { dst, src, size }), waitList, wantEvent, blocking);
-}
-
-export function enqueueSVMMemFill(
-  queue: QueueHandle,
-  svm: HostData,
-  pattern: HostData | number,
-  size: Size,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  return enqueue(queue, (target) => fillSvm(target, { svm, pattern, size }), waitList, wantEvent);
-}
-
-export function enqueueSVMMigrateMem(
-  queue: QueueHandle,
-  pointers: readonly HostData[],
-  sizes: Nullable<readonly Size[]>,
-  flags: Flags,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
-  return enqueue(queue, (target) => migrateSvm(target, { pointers, sizes, flags }), waitList, wantEvent);
-}
+export const enqueueSVMMemcpy = enqueued(
+  (queue, blocking: Bool, dst: HostData, src: HostData, size: Size) => ({
+    ...copySvm(queue, dst, src, size),
+    blocking,
+  }),
+);
+export const enqueueSVMMemFill = enqueued(fillSvm);
+export const enqueueSVMMigrateMem = enqueued(migrateSvm);
 
 export function enqueueSVMMap(
   queue: QueueHandle,

@@ -1,6 +1,7 @@
 import { objectOfHandle } from '../../objects/handle';
 import type { Kernel } from '../../objects/kernel';
-import { argumentError, HANDLE_SIZE } from '../../validation/kernel-arguments';
+import { POINTER_SIZE } from '../../spec/info-types';
+import { argumentError } from '../../validation/kernel-arguments';
 import { decodeHostData, decodeSize, isNull } from '../decode/values';
 import { bindArgument, bindHandle, decodeArgumentIndex } from './bind';
 
@@ -20,13 +21,13 @@ export function setRawArgument(kernel: Kernel, index: unknown, size: unknown, va
 }
 
 function setHandle(kernel: Kernel, index: number, size: number, value: unknown): void {
-  if (size === HANDLE_SIZE) bindHandle(kernel, index, value);
+  if (size === POINTER_SIZE) bindHandle(kernel, index, value);
   else
     throw argumentError(
       kernel,
       index,
       'CL_INVALID_ARG_SIZE',
-      `is given a handle of ${size} bytes, not ${HANDLE_SIZE}`,
+      `is given a handle of ${size} bytes, not ${POINTER_SIZE}`,
     );
 }
 
@@ -43,7 +44,7 @@ function setBytes(kernel: Kernel, index: number, size: number, data: Uint8Array)
       `is given a size of ${size}, but value has ${data.length} bytes`,
     );
   }
-  const isNullPointer = kind === 'buffer' && size === HANDLE_SIZE && bytes.every((byte) => byte === 0);
+  const isNullPointer = kind === 'buffer' && size === POINTER_SIZE && bytes.every((byte) => byte === 0);
   if (isNullPointer) bindHandle(kernel, index, null);
   else bindArgument(kernel, index, { kind: 'value', bytes }, null);
 }

@@ -2,9 +2,9 @@
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
 import { Info } from '../../objects/info/table';
 import { CL } from '../../spec/constants';
-import type { Enqueued, WaitList } from '../decode/handles';
+import type { WaitList } from '../decode/handles';
 import type { Coordinates } from '../decode/memory';
-import { type Bool, decodeUint, type Flags, type HostData, type Size } from '../decode/values';
+import { type Bool, decodeUint, type Flags, type Size } from '../decode/values';
 import * as entryPoints from '../entry-points';
 
 export { createProgramWithSource as createProgram } from '../entry-points';
@@ -28,20 +28,12 @@ export const getMemObjectInfo: typeof entryPoints.getMemObjectInfo = (memory, pa
   return param === CL.MEM_FLAGS && info.value === 0 ? new Info(info.type, CL.MEM_READ_WRITE) : info;
 };
 
-/** @param pattern A number is a 32-bit integer. */
-export function enqueueFillBuffer(
-  queue: QueueHandle,
-  buffer: MemoryHandle,
-  pattern: HostData | number,
-  offset: Size,
-  size: Size,
-  waitList?: WaitList,
-  wantEvent?: Bool,
-): Enqueued {
+/** A number for the pattern is a 32-bit integer. */
+export const enqueueFillBuffer: typeof entryPoints.enqueueFillBuffer = (queue, buffer, pattern, ...rest) => {
   const word =
     typeof pattern === 'number' && (pattern | 0) !== pattern ? decodeUint(pattern, 'pattern') | 0 : pattern;
-  return entryPoints.enqueueFillBuffer(queue, buffer, word, offset, size, waitList, wantEvent);
-}
+  return entryPoints.enqueueFillBuffer(queue, buffer, word, ...rest);
+};
 
 export function enqueueMarker(queue: QueueHandle): EventHandle {
   return enqueueMarkerWithWaitList(queue);
@@ -51,49 +43,24 @@ export function enqueueMarkerWithWaitList(queue: QueueHandle, waitList?: WaitLis
   return entryPoints.enqueueMarkerWithWaitList(queue, waitList, true)!;
 }
 
-/** A map has an event exactly if it is not blocking. */
-type Mapped<Result> = Omit<Result, 'event'> & { readonly event: EventHandle | null };
+export const enqueueMapBuffer = withEventUnlessBlocking<[offset: Size, size: Size], entryPoints.MappedBuffer>(
+  entryPoints.enqueueMapBuffer,
+);
 
-export function enqueueMapBuffer(
-  queue: QueueHandle,
-  buffer: MemoryHandle,
-  blocking: Bool,
-  mapFlags: Flags,
-  offset: Size,
-  size: Size,
-  waitList?: WaitList,
-): Mapped<entryPoints.MappedBuffer> {
-  const mapped = entryPoints.enqueueMapBuffer(
-    queue,
-    buffer,
-    blocking,
-    mapFlags,
-    offset,
-    size,
-    waitList,
-    !blocking,
-  );
-  return { ...mapped, event: mapped.event ?? null };
-}
+export const enqueueMapImage = withEventUnlessBlocking<
+  [origin: Coordinates, region: Coordinates],
+  entryPoints.MappedImage
+>(entryPoints.enqueueMapImage);
 
-export function enqueueMapImage(
-  queue: QueueHandle,
-  image: MemoryHandle,
-  blocking: Bool,
-  mapFlags: Flags,
-  origin: Coordinates,
-  region: Coordinates,
-  waitList?: WaitList,
-): Mapped<entryPoints.MappedImage> {
-  const mapped = entryPoints.enqueueMapImage(
-    queue,
-    image,
-    blocking,
-    mapFlags,
-    origin,
-    region,
-    waitList,
-    !blocking,
-  );
-  return { ...mapped, event: mapped.event ?? null };
+type MapTarget = [queue: QueueHandle, memory: MemoryHandle, blocking: Bool, mapFlags: Flags];
+
+function withEventUnlessBlocking<Region extends [unknown, unknown], Mapped extends entryPoints.MappedBuffer>(
+  map: (...args: [...MapTarget, Region[0], Region[1], WaitList, Bool]) => Mapped,
+): (
+  ...args: [...MapTarget, ...Region, waitList?: WaitList]
+) => Omit<Mapped, 'event'> & { readonly event: EventHandle | null } {
+  return (...[queue, memory, blocking, mapFlags, start, extent, waitList]) => {
+    const mapped = map(queue, memory, blocking, mapFlags, start, extent, waitList as WaitList, !blocking);
+    return { ...mapped, event: mapped.event ?? null };
+  };
 }

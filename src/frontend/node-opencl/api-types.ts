@@ -3,6 +3,7 @@
 import type { EventHandle, Handle } from '../../objects/handle';
 import type { Info, RowValues } from '../../objects/info/table';
 import type { CLObject } from '../../objects/object';
+import type { ExtensionLookups } from '../extension-functions';
 import type { bindingConstants } from './constants';
 
 /** The types on which the dialects differ. */
@@ -86,3 +87,7 @@ type Call<Implementation, Types extends DialectTypes> = Implementation extends (
 export type DropInCalls<Implementations, Types extends DialectTypes> = {
   [Name in keyof Implementations]: Call<Implementations[Name], Types>;
 };
+
+/** Adds the two calls that look the others up by their names in C. */
+export type WithLookups<Calls> = Calls &
+  ExtensionLookups<{ [Name in keyof Calls & string as `cl${Capitalize<Name>}`]: Calls[Name] }>;

@@ -1,9 +1,11 @@
 /** The calling convention that node-opencl and its descendants share, and the points on which they differ. */
+
 import type { ImageFormat } from '../../backends/backend';
 import type { CLError } from '../../common/error';
 import { objectOfHandle } from '../../objects/handle';
 import { Info } from '../../objects/info/table';
-import { publicCalls } from '../public-call';
+import { extensionLookups } from '../extension-functions';
+import { type AnyFunction, nameInC, publicCalls } from '../public-call';
 import { type ErrorWording, toOpenCLError } from './errors';
 
 export interface Dialect {
@@ -16,16 +18,23 @@ export interface Dialect {
 }
 
 /** Makes public functions of entry points, or of adapters around them. */
-export function dropInCalls(entryPoints: Record<string, (...args: never[]) => unknown>, dialect: Dialect) {
-  return publicCalls(entryPoints, {
-    result(value, entryPoint) {
-      if (value === undefined) return dialect.status(entryPoint);
-      return value instanceof Info ? encodeInfo(value, dialect) : value;
+export function dropInCalls(entryPoints: Record<string, AnyFunction>, dialect: Dialect) {
+  const lookups = extensionLookups((wanted) =>
+    Object.values(calls).find(({ name }) => nameInC(name) === wanted),
+  );
+  const calls: Record<string, AnyFunction> = publicCalls(
+    { ...entryPoints, ...lookups },
+    {
+      result(value, entryPoint) {
+        if (value === undefined) return dialect.status(entryPoint);
+        return value instanceof Info ? encodeInfo(value, dialect) : value;
+      },
+      refusal(error, entryPoint, args) {
+        throw toOpenCLError(error, entryPoint, dialect.wording(error, entryPoint, args));
+      },
     },
-    refusal(error, entryPoint, args) {
-      throw toOpenCLError(error, entryPoint, dialect.wording(error, entryPoint, args));
-    },
-  });
+  );
+  return calls;
 }
 
 function encodeInfo({ type, value }: Info, dialect: Dialect): unknown {

@@ -1,7 +1,7 @@
 /** `strictcl`: node-opencl's API, grown to OpenCL 3.0. */
 import { CLError } from '../../common/error';
 import * as entryPoints from '../entry-points';
-import type { DropInCalls } from './api-types';
+import type { DropInCalls, WithLookups } from './api-types';
 import * as callbacks from './callbacks';
 import { bindingConstants } from './constants';
 import { type Dialect, dropInCalls } from './dialect';
@@ -35,7 +35,9 @@ type Plain = Omit<
   typeof entryPoints,
   keyof typeof callbacks | keyof typeof mappings | keyof typeof vendorQueries | keyof OwnTypes
 >;
-type Calls = DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings & OwnTypes;
+type Calls = WithLookups<
+  DropInCalls<Plain & typeof vendorQueries, Types> & typeof callbacks & typeof mappings & OwnTypes
+>;
 
 const implementations = {
   ...entryPoints,
@@ -60,10 +62,14 @@ declare namespace cl {
   export type DeviceHandle = types.DeviceHandle;
   export type EventHandle = types.EventHandle;
   export type HostData = types.HostData;
+  export type ImageDescriptor = types.ImageDescriptor;
+  export type ImageFormat = types.ImageFormat;
+  export type KernelArgumentValue = types.KernelArgumentValue;
   export type KernelHandle = types.KernelHandle;
   export type MemoryHandle = types.MemoryHandle;
   export type MutableCommandHandle = types.MutableCommandHandle;
   export type MutableDispatchConfig = types.MutableDispatchConfig;
+  export type MutableLaunch = types.MutableLaunch;
   export type OpenCLError = types.OpenCLError;
   export type PlatformHandle = types.PlatformHandle;
   export type ProgramHandle = types.ProgramHandle;

@@ -12,6 +12,8 @@ export type {
   QueueHandle,
   SamplerHandle,
 } from '../../objects/handle';
+export type { ChannelFormat as ImageFormat, ImageDescriptor } from '../decode/memory';
 export type { HostData } from '../decode/values';
-export type { MutableDispatchConfig } from '../entry-points';
+export type { MutableDispatchConfig, MutableLaunch } from '../entry-points';
+export type { KernelArgumentValue } from '../kernel-arguments/typed';
 export type { OpenCLError } from './errors';

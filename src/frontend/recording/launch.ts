@@ -12,10 +12,9 @@ import { CL } from '../../spec/constants';
 import { groupCountOf } from '../../validation/command-buffer';
 import { requireSameContext } from '../../validation/common';
 import { requireBuiltFor, validateRange } from '../../validation/launch';
-import type { Given } from '../commands/enqueue';
-import { decodeFlags, decodeProperties, isNull } from '../decode/values';
-import { decodeRange, launchWork } from '../launch-work';
-import { propertyListOf, validateSyncPoints } from './record';
+import { decodeRange, launchWork } from '../commands/launch';
+import { decodeFlags, decodeProperties, type Given, isNull, propertyListOf } from '../decode/values';
+import { validateSyncPoints } from './record';
 
 export function recordLaunch(
   buffer: CommandBuffer,

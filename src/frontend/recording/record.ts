@@ -1,13 +1,24 @@
 /** What all calls that record a command share. */
+
 import type { Command } from '../../backends/command';
 import { CLError } from '../../common/error';
 import { CommandBuffer } from '../../objects/command-buffer';
-import type { Queue } from '../../objects/queue';
-import type { Step } from '../../objects/recording';
-import type { Work } from '../../objects/work';
+import type { CommandBufferHandle } from '../../objects/handle';
 import { requireRecording, requireSyncPoint } from '../../validation/command-buffer';
+import type { BuildWork } from '../commands/enqueue';
 import { decodeHandle } from '../decode/handles';
-import { decodeList, decodeProperties, decodeUint, isNull } from '../decode/values';
+import {
+  decodeList,
+  decodeProperties,
+  decodeUint,
+  isNull,
+  type Nullable,
+  type Properties,
+} from '../decode/values';
+
+/** Only cl_khr_command_buffer_multi_device allows a queue here. */
+export type NoQueue = null | undefined;
+export type SyncPoints = Nullable<readonly number[]>;
 
 export function decodeCommandBuffer(value: unknown): CommandBuffer {
   return decodeHandle(value, CommandBuffer, 'commandBuffer');
@@ -34,22 +45,22 @@ export function validateSyncPoints(buffer: CommandBuffer, syncPoints: unknown): 
   decodeList(syncPoints, 'syncPoints', check, status);
 }
 
-/** As queries give a list back: with the closing 0, or empty for NULL. Its values must have been validated. */
-export function propertyListOf(properties: ReadonlyMap<number, unknown> | null): number[] {
-  return properties ? [...[...properties].flat().map((item) => Number(item ?? 0)), 0] : [];
-}
-
-/** Records a command other than a launch, and returns its sync point. */
-export function record(
-  commandBuffer: unknown,
-  queue: unknown,
-  properties: unknown,
-  build: (queue: Queue) => Work | Step,
-  syncPoints: unknown,
-): number {
-  const buffer = decodeRecordingBuffer(commandBuffer, queue);
-  decodeProperties(properties, [], 'CL_INVALID_VALUE');
-  const { command, uses } = build(buffer.queue);
-  validateSyncPoints(buffer, syncPoints);
-  return buffer.record({ command: command as Command, uses }).syncPoint;
+/** Makes the call that records a command other than a launch, and returns its sync point. */
+export function recorded<Args extends unknown[]>(
+  build: BuildWork<Args>,
+): (
+  commandBuffer: CommandBufferHandle,
+  queue: NoQueue,
+  properties: Properties,
+  ...args: [...Args, syncPoints?: SyncPoints]
+) => number {
+  const count = build.length - 1;
+  const call = (commandBuffer: unknown, queue: unknown, properties: unknown, ...args: unknown[]): number => {
+    const buffer = decodeRecordingBuffer(commandBuffer, queue);
+    decodeProperties(properties, [], 'CL_INVALID_VALUE');
+    validateSyncPoints(buffer, args[count]);
+    const { command, uses } = build(buffer.queue, ...(args as Args));
+    return buffer.record({ command: command as Command, uses }).syncPoint;
+  };
+  return Object.defineProperty(call, 'length', { value: call.length + count + 1 });
 }

@@ -12,11 +12,9 @@ import {
   requireUpdatableField,
   validateNewRange,
 } from '../../validation/command-buffer';
-import type { Given } from '../commands/enqueue';
-import { ArgumentTypeError } from '../decode/argument-error';
+import { decodeChangedRange } from '../commands/launch';
 import { decodeHandle } from '../decode/handles';
-import { decodeArray, decodeUint, isNull, type Nullable } from '../decode/values';
-import { decodeChangedRange } from '../launch-work';
+import { decodeArray, decodeRecord, decodeUint, type Given, isNull, type Nullable } from '../decode/values';
 import { launchStep } from './launch';
 import { decodeCommandBuffer } from './record';
 
@@ -51,7 +49,7 @@ export function updateLaunches<Config>(
   const replaced: Replaced[] = [];
   try {
     for (let at = 0; at < list.length; at++) {
-      replaced.push(update(buffer, format.changesOf(decodeStruct(list[at], 'the config') as Config), format));
+      replaced.push(update(buffer, format.changesOf(decodeRecord(list[at], 'the config') as Config), format));
     }
   } catch (error) {
     const at = replaced.length;
@@ -99,18 +97,13 @@ function setEach(
   name: string,
   set: (kernel: Kernel, struct: never) => void,
 ): void {
-  for (let at = 0; at < structs.length; at++) set(kernel, decodeStruct(structs[at], name) as never);
+  for (let at = 0; at < structs.length; at++) set(kernel, decodeRecord(structs[at], name) as never);
 }
 
 const noItems: readonly unknown[] = [];
 
 function decodeOptionalArray(value: unknown, name: string): readonly unknown[] {
   return isNull(value) ? noItems : decodeArray(value, name);
-}
-
-function decodeStruct(value: unknown, name: string): object {
-  if (typeof value === 'object' && value !== null) return value;
-  throw new ArgumentTypeError('CL_INVALID_VALUE', name, 'object', value, 'an object');
 }
 
 function rangeAfter(command: MutableCommand, changes: LaunchChanges): NDRange {

@@ -1,14 +1,13 @@
-/** Turns the arguments of a launch into valid work, which can then be submitted or recorded. */
-import type { KernelArgument } from '../backends/command';
-import { CLError } from '../common/error';
-import { type NDRange, type Size3, volumeOf } from '../common/size3';
-import type { Kernel } from '../objects/kernel';
-import type { Queue } from '../objects/queue';
-import type { Work } from '../objects/work';
-import type { ErrorName } from '../spec/errors';
-import { requireSameContext } from '../validation/common';
-import { requireBuiltFor, requireDimensions, validateBindings, validateRange } from '../validation/launch';
-import { decodeArray, decodeSize, decodeUint, isNull } from './decode/values';
+import type { KernelArgument } from '../../backends/command';
+import { CLError } from '../../common/error';
+import { type NDRange, type Size3, volumeOf } from '../../common/size3';
+import type { Kernel } from '../../objects/kernel';
+import type { Queue } from '../../objects/queue';
+import { emptyCommand, type Work } from '../../objects/work';
+import type { ErrorName } from '../../spec/errors';
+import { requireSameContext } from '../../validation/common';
+import { requireBuiltFor, requireDimensions, validateBindings, validateRange } from '../../validation/launch';
+import { decodeArray, decodeSize, decodeUint, isNull } from '../decode/values';
 
 const zeros: Size3 = [0, 0, 0];
 
@@ -20,7 +19,7 @@ export function launchWork(type: number, queue: Queue, kernel: Kernel, range: ND
   validateBindings(kernel, device, backend);
   validateRange(kernel, device, backend, range);
   const { dimensions, offset, global, local } = range;
-  if (volumeOf(global) === 0) return { type, command: { kind: 'marker' }, uses: [] };
+  if (volumeOf(global) === 0) return { type, command: emptyCommand, uses: [] };
   const { arguments: values, objects, indirectSvm } = kernel.takeBindings();
   return {
     type,
