@@ -158,6 +158,11 @@ describe("NVIDIA's driver", () => {
     clBuildProgram: refusing('clBuildProgram', errorCodes.CL_BUILD_PROGRAM_FAILURE, (...args) =>
       args[3].includes('arg-info'),
     ),
+    clLinkProgram(...args) {
+      if (!args[3].includes('-odd')) return real.functions.clLinkProgram(...args);
+      args.at(-1)[0] = errorCodes.CL_LINK_PROGRAM_FAILURE;
+      return null;
+    },
     clEnqueueReadBufferRect: refusing('clEnqueueReadBufferRect', errorCodes.CL_INVALID_VALUE, (...args) => {
       const [origin, region] = [args[3], args[5]].map((sizes) =>
         Array.from(koffi.decode(sizes, 'size_t', 3), Number),
@@ -180,6 +185,15 @@ describe("NVIDIA's driver", () => {
       'buffer',
       'value',
     ]);
+  });
+
+  test('is found to refuse a link for its options, or for its programs', () => {
+    const { context, device } = setup;
+    const input = { kind: 'source', text: SOURCE };
+    const { program } = context.build(device, { step: 'compile', options: '', input, headers: new Map() });
+    const link = (...inputs) => context.build(device, { step: 'link', options: '-odd', inputs });
+    expect(() => link(program)).toThrow(expect.objectContaining({ codeName: 'CL_INVALID_LINKER_OPTIONS' }));
+    expect(link(program, program).program).toBeNull();
   });
 
   test('gets a rectangle in pieces if the buffer ends before its padding', () => {

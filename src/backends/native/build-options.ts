@@ -24,6 +24,10 @@ export function driverOptions({ step, options }: BuildJob, quirks: Quirks, argum
   return theirs.filter((word) => word !== ARGUMENT_INFO || step === 'link').join(' ');
 }
 
+export function optionsRefused({ step, options }: BuildJob, log: string): CLError {
+  return new CLError(badOptionsError[step], `The driver refused the options "${options}". ${log}`.trim());
+}
+
 export function allowsPartialGroups(options: string): boolean {
   return (
     /(^|\s)-cl-std=CL(\+\+|C\+\+|[2-9])/i.test(options) && !options.includes('-cl-uniform-work-group-size')

@@ -1,32 +1,11 @@
-/** Runs one build, compile or link in the driver, on this thread or on libuv's pool. */
-import { CLError } from '../../common/error';
-import { CL } from '../../spec/constants';
-import { errorCodes } from '../../spec/errors';
 import type { BuildJob, BuildOutcome } from '../backend';
-import { badOptionsError, driverOptions } from './build-options';
-import { driverError, queryValue, words } from './calls';
+import { optionsRefused } from './build-options';
+import { BuildRun } from './build-run';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
-import { NULL, type Pointer } from './functions';
-import { NativeProgram, type Origin } from './program';
-import { addressesOf, createProgram, cString } from './program-input';
-import { type SlowCall, slowCall } from './slow-call';
-
-const SOURCE_FAULTS: readonly number[] = [
-  errorCodes.CL_BUILD_PROGRAM_FAILURE,
-  errorCodes.CL_COMPILE_PROGRAM_FAILURE,
-  errorCodes.CL_LINK_PROGRAM_FAILURE,
-];
-
-/** NVIDIA's driver reports an unknown option as a fault in the source, and so does PoCL for some. */
-const OPTION_FAULT_LOG = /^(Error in processing command line|error: +unknown argument)/;
-
-/** Stands in for the log of a driver that gives none, as PoCL never does for a link. */
-const SILENT_FAULTS = {
-  link: 'The link failed. The driver does not say why: look for a function that is defined twice, or not at all.\n',
-  builtIn: 'The driver lists these built-in kernels, but failed to load them.\n',
-  other: 'The driver refused the program and gave no log.\n',
-};
+import { NativeProgram } from './program';
+import { createProgram } from './program-input';
+import type { SlowCall } from './slow-call';
 
 export function build(context: NativeContext, device: NativeDevice, job: BuildJob): BuildOutcome {
   const attempts = new Attempts(context, device, job);
@@ -60,135 +39,38 @@ class Attempts {
   ) {}
 
   *[Symbol.iterator](): Generator<SlowCall> {
-    const { quirks } = this.context.platform;
-    this.context.hold();
+    const { context, job } = this;
+    const { quirks } = context.platform;
+    context.hold();
     try {
-      for (const argumentInfo of quirks.argumentInfoAttempts(this.job)) {
-        yield* this.attempt(argumentInfo);
+      for (const argumentInfo of quirks.argumentInfoAttempts(job)) {
+        this.outcome = yield* this.attempt(job, argumentInfo);
         if (!this.outcome.program && quirks.interruptedBuildLog?.test(this.outcome.log))
-          yield* this.attempt(argumentInfo);
+          this.outcome = yield* this.attempt(job, argumentInfo);
         if (this.outcome.program) return;
       }
+      if (job.step === 'link' && quirks.hidesBadLinkOptions) yield* this.suspectOptions(job);
     } finally {
-      this.context.release();
+      context.release();
     }
   }
 
-  private *attempt(argumentInfo: boolean): Generator<SlowCall> {
-    const run = new BuildRun(this.context, this.device, this.job);
+  /** Throws if the link that failed succeeds without its options. */
+  private *suspectOptions(job: BuildJob): Generator<SlowCall> {
+    const options = job.options.includes('-create-library') ? '-create-library' : '';
+    if (options === job.options.trim()) return;
+    const { program } = yield* this.attempt({ ...job, options }, false);
+    program?.release();
+    if (program) throw optionsRefused(job, '');
+  }
+
+  private *attempt(job: BuildJob, argumentInfo: boolean): Generator<SlowCall, BuildOutcome> {
+    const run = new BuildRun(this.context, this.device, job);
     try {
       yield run.prepare(argumentInfo);
-      this.outcome = run.outcome();
+      return run.outcome();
     } finally {
       run.cleanUp();
     }
   }
-}
-
-class BuildRun {
-  private handle: Pointer | null = null;
-  private status: number = CL.SUCCESS;
-  /** Programs that the driver reads during the call, each with a reference of ours. */
-  private readonly inputs: Pointer[] = [];
-
-  constructor(
-    private readonly context: NativeContext,
-    private readonly device: NativeDevice,
-    private readonly job: BuildJob,
-  ) {}
-
-  prepare(argumentInfo: boolean): SlowCall {
-    const { context, device, job, inputs } = this;
-    const { api } = context;
-    const target = [
-      1,
-      words([device.programHandle]),
-      driverOptions(job, context.platform.quirks, argumentInfo),
-    ] as const;
-    const takeStatus = (status: number) => {
-      this.status = status;
-    };
-    if (job.step === 'link') {
-      for (const { handle } of job.inputs as readonly NativeProgram[]) {
-        api.clRetainProgram(handle);
-        inputs.push(handle);
-      }
-      const status = new Int32Array(1);
-      const args = [context.handle, ...target, inputs.length, words(inputs), NULL, NULL, status] as const;
-      return slowCall(api.clLinkProgram, [...args], (handle) => {
-        this.handle = handle;
-        takeStatus(status[0]!);
-      });
-    }
-    this.handle = createProgram(context, device, job.input);
-    if (job.step === 'build')
-      return slowCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);
-    for (const text of job.headers.values())
-      inputs.push(createProgram(context, device, { kind: 'source', text }));
-    const names = [...job.headers.keys()].map(cString);
-    const headers =
-      inputs.length > 0 ? ([words(inputs), addressesOf(names)] as const) : ([NULL, NULL] as const);
-    return slowCall(
-      api.clCompileProgram,
-      [this.handle, ...target, inputs.length, ...headers, NULL, NULL],
-      takeStatus,
-    );
-  }
-
-  outcome(): BuildOutcome {
-    const { job, handle } = this;
-    const log = this.log();
-    const origin = originOf(job);
-    // Built-in kernels need no build by the specification, though they do on PoCL.
-    const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
-    if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
-      const program = new NativeProgram(this.context, this.device, handle, origin);
-      const { longestKernelName } = this.context.platform.quirks;
-      const tooLong = program.kernels.find(({ name }) => Buffer.byteLength(name) > longestKernelName);
-      if (tooLong) {
-        const fault = `the driver cannot run a kernel whose name is longer than ${longestKernelName} bytes`;
-        return { program: null, log: `error: ${fault}: ${tooLong.name}\n` };
-      }
-      this.handle = null;
-      return { program, log };
-    }
-    if (this.status === errorCodes[badOptionsError[job.step]] || OPTION_FAULT_LOG.test(log))
-      throw new CLError(
-        badOptionsError[job.step],
-        `The driver refused the options "${job.options}". ${log}`.trim(),
-      );
-    if (!SOURCE_FAULTS.includes(this.status))
-      throw Object.assign(driverError(this.status, job.step), { log });
-    const fault = job.step === 'link' ? 'link' : origin.kind === 'builtIn' ? 'builtIn' : 'other';
-    return { program: null, log: log || SILENT_FAULTS[fault] };
-  }
-
-  cleanUp(): void {
-    const { api } = this.context;
-    if (this.handle) api.clReleaseProgram(this.handle);
-    for (const input of this.inputs) api.clReleaseProgram(input);
-  }
-
-  private log(): string {
-    const { handle, context, device } = this;
-    if (!handle) return '';
-    const log = queryValue(
-      (...args) => context.api.clGetProgramBuildInfo(handle, device.programHandle, ...args),
-      CL.PROGRAM_BUILD_LOG,
-      'string',
-    );
-    return log.trim() === '' ? '' : log;
-  }
-}
-
-function originOf(job: BuildJob): Origin {
-  if (job.step === 'link') {
-    const origins = (job.inputs as readonly NativeProgram[]).map(({ origin }) => origin);
-    const units = origins.flatMap((origin) => (origin.kind === 'built' ? origin.units : []));
-    return { kind: 'built', units };
-  }
-  const { input, options } = job;
-  if (input.kind === 'builtIn') return { kind: 'builtIn' };
-  const headers = job.step === 'compile' ? job.headers : new Map<string, string>();
-  return { kind: 'built', units: input.kind === 'source' ? [{ text: input.text, options, headers }] : [] };
 }

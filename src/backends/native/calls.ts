@@ -2,6 +2,7 @@
 import { CLError } from '../../common/error';
 import { decodeInfo } from '../../common/info-codec';
 import { CL } from '../../spec/constants';
+import { errorCodes } from '../../spec/errors';
 import type { InfoValues } from '../../spec/info-types';
 import { NULL, type Pointer } from './functions';
 import { Scratch } from './scratch';
@@ -13,9 +14,22 @@ export type Query = (param: number, size: number, value: Out, sizeRet: Out) => n
 
 const statusOut = new Scratch(8);
 
+/** For the statuses that a valid call can still get. */
+const CAUSES = new Map<number, string>([
+  [
+    errorCodes.CL_MEM_OBJECT_ALLOCATION_FAILURE,
+    'The device has no room for a memory object, which a driver may allocate only at its first use.',
+  ],
+  [
+    errorCodes.CL_OUT_OF_RESOURCES,
+    'The device ran out of something, or an earlier kernel had a fault, which the cpu back end can find.',
+  ],
+  [errorCodes.CL_OUT_OF_HOST_MEMORY, 'The driver ran out of host memory.'],
+]);
+
 export function driverError(status: number, name: string): CLError {
-  const reason = `The driver's ${name} failed with status ${status}.`;
-  return new CLError(status, reason);
+  const reason = `The driver's ${name} failed with status ${status}. ${CAUSES.get(status) ?? ''}`;
+  return new CLError(status, reason.trimEnd());
 }
 
 export function check(status: number, name: string): void {

@@ -1,7 +1,7 @@
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, EventTimes } from '../backend';
-import { check } from './calls';
+import { check, driverError } from './calls';
 import { NULL, type Pointer } from './functions';
 import { sweep } from './in-flight';
 import { whenSettled } from './poller';
@@ -125,7 +125,7 @@ export class NativeEvent implements BackendEvent {
 
   private record(status: number): void {
     this.driverStatus = status;
-    if (status < 0) this.fail(new CLError(status, `The driver ended a command with status ${status}.`));
+    if (status < 0) this.fail(driverError(status, 'run of a command'));
   }
 
   private time(param: number): bigint {

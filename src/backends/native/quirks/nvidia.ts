@@ -1,5 +1,7 @@
 /** As measured on NVIDIA's driver 580. */
 import type { BuildJob } from '../../backend';
+import type { Command } from '../../command';
+import { NativeBuffer } from '../memory';
 import { imageArrayDetour } from './nvidia-images';
 import { rectangleInPieces } from './nvidia-rectangles';
 import { anyOnOwners, copyByWayOfTemporary } from './owners';
@@ -10,11 +12,13 @@ const WITHOUT_PARAMETERS = /\bvoid\b[^;{}()]{1,300}\(\s*(void\s*)?\)/;
 
 export const NVIDIA_QUIRKS: Quirks = {
   ...NO_QUIRKS,
+  hidesBadLinkOptions: true,
   argumentInfoAttempts,
+  // The driver refuses this one, which only permits an optimisation.
+  acceptableOptions: (words) => words.filter((word) => word !== '-cl-no-subgroup-ifp'),
   // Objects and libraries are bitcode, whose damage aborts the link. Text that is cut short shows only at the build.
   needsTrial: (binary) => !isWholeExecutable(binary),
-  // Releasing a sub-buffer can crash after commands have used both it and its relatives.
-  restate: anyOnOwners,
+  restate,
   detour: (command, context) =>
     copyByWayOfTemporary(command, context) ??
     rectangleInPieces(command) ??
@@ -29,6 +33,16 @@ function argumentInfoAttempts(job: BuildJob): readonly boolean[] {
   if (job.step === 'link' || job.input.kind !== 'source') return NO_QUIRKS.argumentInfoAttempts(job);
   if (job.step === 'build') return [true, false];
   return [![job.input.text, ...job.headers.values()].some((text) => WITHOUT_PARAMETERS.test(text))];
+}
+
+function restate(command: Command): Command {
+  // Releasing a sub-buffer can crash after commands have used both it and its relatives.
+  if (command.kind !== 'migrate') return anyOnOwners(command);
+  // So can migrating one. A migration is only a hint, as the driver also moves memory when a command needs it.
+  const memories = command.memories.filter(
+    (memory) => memory instanceof NativeBuffer && !memory.place && !memory.svm,
+  );
+  return memories.length > 0 ? { ...command, memories: [...new Set(memories)] } : { kind: 'marker' };
 }
 
 /** The driver's executables are PTX text that opens with a comment and closes with a NUL. */
