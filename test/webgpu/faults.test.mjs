@@ -1,6 +1,10 @@
 // A fault below us is a CL error that names its cause. It is never a hang, a crash or a silent loss.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, test } from 'vitest';
+import { describe, onTestFinished, test } from 'vitest';
 import { expectToPass } from './child-process.mjs';
 
 const preload = fileURLToPath(new URL('altered-dawn.cjs', import.meta.url));
@@ -13,6 +17,21 @@ function expectToPassWith(alterations, body) {
   const env = { ALTERED_DAWN: alterations, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
   expectToPass(prelude + body, env);
 }
+
+/** Returns the environment in which Dawn runs on losing-driver.c. */
+function buildLosingDriver() {
+  const folder = mkdtempSync(join(tmpdir(), 'strictcl-driver-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [library, manifest] = [join(folder, 'driver.so'), join(folder, 'driver.json')];
+  const real = JSON.parse(readFileSync(process.env.VK_DRIVER_FILES, 'utf8'));
+  const swiftShader = resolve(dirname(process.env.VK_DRIVER_FILES), real.ICD.library_path);
+  const source = fileURLToPath(new URL('losing-driver.c', import.meta.url));
+  execFileSync('cc', ['-shared', '-fPIC', `-DSWIFTSHADER="${swiftShader}"`, '-o', library, source]);
+  writeFileSync(manifest, JSON.stringify({ ...real, ICD: { ...real.ICD, library_path: library } }));
+  return { VK_DRIVER_FILES: manifest, VK_ICD_FILENAMES: manifest };
+}
+const canBuildDriver =
+  process.env.STRICTCL_TEST_SETUP === 'swiftshader' && spawnSync('cc', ['--version']).status === 0;
 
 describe('the end of a device', () => {
   test.each([
@@ -58,6 +77,38 @@ describe('the end of a device', () => {
       assert.equal(statusOf(event), -5)`,
     );
   });
+
+  test.runIf(canBuildDriver)(
+    'in the Vulkan driver fails whichever call waits, and a new context works',
+    () => {
+      expectToPass(
+        `${prelude}
+      const large = new Uint8Array(24 << 20);
+      const waits = [
+        (rig) => cl.finish(rig.queue),
+        (rig, data) => rig.read(data, Int32Array, 1),
+        (rig, data) => rig.read(data, Uint8Array, large.length),
+        (rig, data) => {
+          cl.enqueueWriteBuffer(rig.queue, data, true, 0, large.length, large);
+          cl.finish(rig.queue);
+        },
+      ];
+      for (const wait of waits) {
+        const rig = openRig(source);
+        expectWorking(rig);
+        const data = cl.createBuffer(rig.context, 0, large.length);
+        const kernel = rig.kernel('add', [data, 1]);
+        assert.throws(() => {
+          setOffFault(rig);
+          rig.launch(kernel, [2]);
+          wait(rig, data);
+        }, refusal('CL_OUT_OF_RESOURCES', /device was lost.*VK_ERROR_DEVICE_LOST.*create a new one/s));
+      }
+      expectWorking(openRig(source))`,
+        buildLosingDriver(),
+      );
+    },
+  );
 
   test('by the termination of an idle worker', () => {
     expectToPass(
