@@ -3,13 +3,15 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import cl from 'strictcl';
-import { checkerEnvironments, oclgrindMissing } from '../test/support/oclgrind.mjs';
+import { checkerEnvironments } from '../test/support/oclgrind.mjs';
 import { buildKernel, enqueueKernel, openDevice, readBack, setArguments } from '../test/support/opencl.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
+import { geometricMean, summarise } from './measure.mjs';
 
 const self = fileURLToPath(import.meta.url);
 /** V8 compiles during the first launches. Oclgrind interprets, so its first is like any other. */
 const LAUNCHES = { cpu: 9, oclgrind: 1 };
+const CLOCKS = ['wall', 'cpu', 'first'];
 
 /** In milliseconds. CPU time counts all threads: Oclgrind's workers, and V8's compiler and collector. */
 function timeLaunch(opened, kernel, range) {
@@ -28,7 +30,7 @@ function measure(name, launches) {
   const first = timeLaunch(opened, kernel, job);
   readBack(opened, buffers);
   const times = [first, ...Array.from({ length: launches - 1 }, () => timeLaunch(opened, kernel, job))];
-  const median = (clock) => times.map((time) => time[clock]).sort((a, b) => a - b)[launches >> 1];
+  const median = (clock) => summarise(times.map((time) => time[clock])).median;
   return {
     wall: median('wall'),
     cpu: median('cpu'),
@@ -39,7 +41,7 @@ function measure(name, launches) {
 
 async function measureInChild(tool, name, races) {
   const env = { ...process.env, ...checkerEnvironments({ races })[tool] };
-  const child = fork(self, ['--measure', name, String(LAUNCHES[tool])], { env, serialization: 'advanced' });
+  const child = fork(self, [name, String(LAUNCHES[tool])], { env, serialization: 'advanced' });
   let measured;
   child.on('message', (message) => {
     measured = message;
@@ -56,52 +58,28 @@ function requireAgreement(name, ours, theirs) {
   if (at >= 0) throw new Error(`"${name}" gives ${ours[at]} at ${at}, and ${theirs[at]} on Oclgrind.`);
 }
 
-/** Prints a table and returns its rows. Each ratio is Oclgrind's time over ours. */
-export async function compareWithOclgrind(names = Object.keys(cpuKernels), print = console.log) {
-  if (oclgrindMissing) {
-    print(oclgrindMissing);
-    return [];
-  }
-  const printRow = (first, ...cells) =>
-    print(first.padEnd(24) + cells.map((cell) => cell.padStart(14)).join(''));
-  const ratio = (number) => `${number.toFixed(1)}x`;
-  const rows = [];
+const printRow = (first, ...cells) =>
+  console.log(first.padEnd(24) + cells.map((cell) => cell.padStart(14)).join(''));
+const asRatio = (number) => `${number.toFixed(1)}x`;
+
+/** Prints two tables. Each ratio is Oclgrind's time over ours. */
+export async function compareWithOclgrind(names) {
   for (const races of [false, true]) {
-    printRow(
-      races ? 'With race detection' : 'Standing checks',
-      'cpu ms',
-      'Oclgrind ms',
-      'wall time',
-      'CPU time',
-      'first launch',
-    );
+    const title = races ? 'With race detection' : 'Standing checks';
+    printRow(title, 'cpu ms', 'Oclgrind ms', 'wall time', 'CPU time', 'first launch');
     const table = [];
     for (const name of names) {
       const ours = await measureInChild('cpu', name, races);
       const theirs = await measureInChild('oclgrind', name, races);
       requireAgreement(name, ours.result, theirs.result);
-      const ratios = {
-        wall: theirs.wall / ours.wall,
-        cpu: theirs.cpu / ours.cpu,
-        first: theirs.first / ours.first,
-      };
-      printRow(name, ours.wall.toFixed(1), theirs.wall.toFixed(0), ...Object.values(ratios).map(ratio));
-      table.push({ name, races, ...ratios });
+      const ratios = CLOCKS.map((clock) => theirs[clock] / ours[clock]);
+      printRow(name, ours.wall.toFixed(1), theirs.wall.toFixed(0), ...ratios.map(asRatio));
+      table.push(ratios);
     }
-    const mean = (clock) => table.reduce((product, row) => product * row[clock], 1) ** (1 / table.length);
-    printRow('geometric mean', '', '', ...['wall', 'cpu', 'first'].map(mean).map(ratio));
-    rows.push(...table);
+    const means = CLOCKS.map((_, column) => geometricMean(table.map((ratios) => ratios[column])));
+    printRow('geometric mean', '', '', ...means.map(asRatio));
   }
-  return rows;
 }
 
-if (process.argv[1] === self) {
-  const words = process.argv.slice(2);
-  if (words[0] === '--measure') process.send(measure(words[1], Number(words[2])), () => process.disconnect());
-  else {
-    const all = Object.keys(cpuKernels);
-    const names = all.filter((name) => words.length === 0 || words.some((word) => name.includes(word)));
-    if (names.length === 0) throw new Error(`The kernels are: ${all.join(', ')}.`);
-    await compareWithOclgrind(names);
-  }
-}
+if (process.argv[1] === self)
+  process.send(measure(process.argv[2], Number(process.argv[3])), () => process.disconnect());

@@ -1,9 +1,8 @@
-// Times each kernel of the set on `webgpu` beside `native`, after checking that both give the same results.
+// Times each kernel on `webgpu` beside `native`, after checking that both give the same results.
 import { join } from 'node:path';
-import { cacheFolder, unpackPackage } from '../conformance/support/debian-package.mjs';
+import { cacheFolder, unpackPackage } from '../conformance/support/material.mjs';
 import { openBoth } from './devices.mjs';
 import { KernelJob } from './kernel-job.mjs';
-import { debianKernels, ownKernels } from './kernel-set.mjs';
 import { milliseconds, sideBySide } from './measure.mjs';
 
 const ROUNDS = 7;
@@ -50,12 +49,11 @@ function measure(kernel, devices, from) {
   }
 }
 
-/** Yields a row for each kernel whose name holds one of `filters`, or for all. */
-export function* kernelTimes({ filters, from = cacheFolder('debian') }) {
+/** Yields a row for each kernel. */
+export function* kernelTimes(kernels, from = cacheFolder('debian')) {
   const { native, webgpu } = openBoth();
-  for (const kernel of [...ownKernels, ...debianKernels]) {
+  for (const kernel of kernels) {
     const { name } = kernel;
-    if (filters.length > 0 && !filters.some((text) => name.includes(text))) continue;
     try {
       const [ours, theirs] = measure(kernel, [webgpu, native], from);
       yield { name, ours, theirs };

@@ -1,24 +1,37 @@
 // `npm run bench`: every measure beside what it is held against, as Markdown tables.
-import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
-import { stop } from '../conformance/support/command-line.mjs';
+import {
+  readCommandLine,
+  repeatable,
+  requireSetup,
+  stop,
+  text,
+} from '../conformance/support/command-line.mjs';
+import { fromOption } from '../conformance/support/material.mjs';
+import { select } from '../conformance/support/selection.mjs';
+import { oclgrindMissing } from '../test/support/oclgrind.mjs';
 import { ratioChart } from './chart.mjs';
 import { compileTimes } from './compile-times.mjs';
+import { cpuKernels } from './cpu-kernels.mjs';
 import { compareWithOclgrind } from './cpu-oclgrind.mjs';
 import { openBoth } from './devices.mjs';
+import { debianKernels, ownKernels } from './kernel-set.mjs';
 import { kernelTimes } from './kernel-times.mjs';
+import { mathKernels } from './math-functions.mjs';
 import { geometricMean, printComparisons, withSpread } from './measure.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';
 
-function kernels({ kernel: filters = [], from, chart }) {
+const chosen = (kernels) => select(kernels, { words: options.kernel });
+
+/** Gives a title and the ratios, for a chart. */
+function printKernelTimes(kernels) {
   const { native, webgpu } = openBoth();
   console.log(`native: ${native.name}\nwebgpu: ${webgpu.name}\n`);
   console.log('| Kernel | `webgpu`, ms | `native`, ms | Ratio |\n|---|--:|--:|--:|');
   const rows = [];
-  for (const { name, ours, theirs, failure } of kernelTimes({ filters, from })) {
+  for (const { name, ours, theirs, failure } of kernelTimes(kernels, options.from)) {
     if (failure) {
       console.log(`| ${name} | FAILED: ${failure} | | |`);
       process.exitCode = 1;
@@ -30,11 +43,15 @@ function kernels({ kernel: filters = [], from, chart }) {
     );
   }
   console.log(`| **Geometric mean** | | | **${geometricMean(rows.map(({ ratio }) => ratio)).toFixed(2)}** |`);
-  if (chart) writeFileSync(chart, ratioChart(`Kernel time on webgpu over native, ${native.name}`, rows));
+  return [`Kernel time on webgpu over native, ${native.name}`, rows];
 }
 
 const parts = {
-  kernels,
+  kernels() {
+    const results = printKernelTimes(chosen([...ownKernels, ...debianKernels]));
+    if (options.chart) writeFileSync(options.chart, ratioChart(...results));
+  },
+  math: () => printKernelTimes(chosen(mathKernels)),
   webgpu: () => printComparisons(measureWebGpuHost()),
   native: async () => printComparisons(await nativeOverhead()),
   async replay() {
@@ -45,30 +62,33 @@ const parts = {
   },
   compiler: () => printComparisons(compileTimes()),
   async cpu() {
-    if (spawnSync('oclgrind', ['--version']).error) console.log('NOT MEASURED: oclgrind is not installed.');
-    else await compareWithOclgrind();
+    const kernels = chosen(Object.keys(cpuKernels).map((name) => ({ name })));
+    if (!oclgrindMissing) await compareWithOclgrind(kernels.map(({ name }) => name));
+    else if (options.words.includes('cpu')) stop(oclgrindMissing);
+    else console.log(`NOT MEASURED. ${oclgrindMissing}`);
   },
 };
 
-function readCommandLine() {
-  const text = { type: 'string' };
-  const usage = `Name any of ${Object.keys(parts).join(', ')}; the default is all. Options for kernels:
-  --kernel TEXT  only those whose name holds the text; may be repeated
-  --from FOLDER  where the Debian packages are, or are to be unpacked
-  --chart FILE   also write the ratios as an SVG chart`;
-  try {
-    const options = { kernel: { ...text, multiple: true }, from: text, chart: text };
-    const { values, positionals } = parseArgs({ options, allowPositionals: true });
-    if (positionals.some((name) => !Object.hasOwn(parts, name))) stop(usage);
-    return { options: values, names: positionals.length > 0 ? positionals : Object.keys(parts) };
-  } catch (error) {
-    return stop(`${error.message}\n${usage}`);
-  }
-}
+const partNames = Object.keys(parts);
+const options = readCommandLine(
+  `Measures strictcl beside what it is held against. Name any of ${partNames.join(', ')}; the default is all.`,
+  {
+    kernel: repeatable(text('TEXT', 'for kernels, math or cpu: only kernels whose name holds it', [])),
+    from: fromOption,
+    chart: text('FILE', 'for kernels: also write the ratios as an SVG chart'),
+  },
+  { takesWords: true },
+);
+const names = options.words.length > 0 ? options.words : partNames;
+const unknown = names.find((name) => !partNames.includes(name));
+if (unknown) stop(`There is no part "${unknown}". Choose from ${partNames.join(', ')}.`);
+if (options.kernel.length > 0 && names.length > 1)
+  stop('With --kernel, name one part: kernels, math or cpu.');
+if (names.some((name) => name !== 'cpu')) requireSetup('webgpu');
+if (names.some((name) => name !== 'cpu' && name !== 'webgpu')) requireSetup('native');
 
-const { options, names } = readCommandLine();
 process.env.STRICTCL_BACKEND = 'native,webgpu';
 for (const name of names) {
   console.log(`\n## ${name}\n`);
-  await parts[name](options);
+  await parts[name]();
 }

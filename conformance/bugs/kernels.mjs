@@ -328,6 +328,7 @@ export const plantedBugs = Object.entries(kinds).flatMap(([kind, cases]) =>
       source: source.replace(/«(.*?)¦(.*?)»/g, choice),
     });
     const lines = source.split('\n').flatMap((line, at) => (line.endsWith('// here') ? [at + 1] : []));
+    if (lines.length === 0) throw new Error(`"${name}" marks no line.`);
     return { name, kind, lines, wrong: () => version('$1'), right: () => version('$2') };
   }),
 );

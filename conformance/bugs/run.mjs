@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { checkerEnvironments, oclgrindMissing } from '../../test/support/oclgrind.mjs';
-import { openDevice, reportOf } from '../../test/support/opencl.mjs';
+import { readCommandLine } from '../support/command-line.mjs';
 import { plantedBugs } from './kernels.mjs';
 
 const environments = checkerEnvironments({ races: true, uninit: true });
@@ -16,7 +16,7 @@ const tools = {
 
 /** Each launch has a process of its own, since a bug can bring a tool down. */
 function runInChild({ env, options, line }, index, version) {
-  const script = [fileURLToPath(import.meta.url), String(index), version, options];
+  const script = [fileURLToPath(new URL('launch.mjs', import.meta.url)), String(index), version, options];
   const settings = { env: { ...process.env, ...env }, encoding: 'utf8', timeout: 60_000, maxBuffer: 2 ** 26 };
   const { status, stderr } = spawnSync(process.execPath, script, settings);
   const lines = [...stderr.matchAll(line)].map((match) => Number(match[1]));
@@ -60,9 +60,8 @@ function score() {
   process.exitCode = rows.every(([{ bug, twin }]) => bug === 'found' && twin === '') ? 0 : 1;
 }
 
-function runOne(index, version, options) {
-  console.error(reportOf(openDevice(), { ...plantedBugs[index][version](), options }) ?? '');
-}
-
-if (process.argv.length > 2) runOne(...process.argv.slice(2));
-else score();
+readCommandLine(
+  'Scores the cpu back end and Oclgrind on kernels with planted bugs. It takes no options.',
+  {},
+);
+score();

@@ -1,4 +1,4 @@
-import { Chance } from '../random/chance.mjs';
+import { Chance } from '../support/chance.mjs';
 
 export class Dice extends Chance {
   chance(probability) {

@@ -2,8 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { includeOption } from '../support/command-line.mjs';
-import { unpackPackage } from '../support/debian-package.mjs';
+import { includeOption, unpackPackage } from '../support/material.mjs';
 
 const PYTHON = 'usr/lib/python3/dist-packages';
 const SILX = `python3-silx/${PYTHON}/silx/resources/opencl`;

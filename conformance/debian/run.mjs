@@ -1,14 +1,18 @@
 // Builds and launches the kernels of six Debian packages, and compares them with the native driver.
 import { resolve } from 'node:path';
 import { setups } from '../../test/support/setups.mjs';
-import { readCommandLine, select } from '../support/command-line.mjs';
-import { cacheFolder } from '../support/debian-package.mjs';
+import { requireSetup, stop } from '../support/command-line.mjs';
+import { cacheFolder, fromOption } from '../support/material.mjs';
 import { runInChildren } from '../support/pool.mjs';
+import { readSelection, select } from '../support/selection.mjs';
 import { findDifference } from './compare.mjs';
 import { ILL_CONDITIONED } from './ill-conditioned.mjs';
 import { findPrograms } from './programs.mjs';
 
-const options = readCommandLine();
+const options = readSelection('Compares the kernels of six Debian packages with the native driver.', 'file', {
+  from: fromOption,
+});
+requireSetup('native');
 const programs = select(findPrograms(resolve(options.from ?? cacheFolder('debian'))), options);
 
 function runAll(title, env, jobs) {
@@ -26,7 +30,7 @@ function print(status, name, reason) {
 function judgeKernel(outcome, reference) {
   if (outcome.error) return ['FAIL', outcome.error];
   if (!outcome.changed) return ['LAUNCHED', 'no launch was found that is sound and changes memory'];
-  if (reference.error) return ['LAUNCHED', `on the reference: ${reference.error}`];
+  if (reference.error) return ['NO REFERENCE', `${reference.error}`];
   const difference = findDifference(outcome.changed, reference.changed);
   return difference ? ['DIFFERS', difference] : ['AGREES'];
 }
@@ -62,6 +66,7 @@ function summarise(files) {
     agree: countKernels('AGREES'),
     differ: countKernels('DIFFERS'),
     'not compared': countKernels('LAUNCHED'),
+    'no reference': countKernels('NO REFERENCE'),
   };
 }
 
@@ -71,8 +76,10 @@ const chosen = await runAll(
   checked,
   programs.map((program) => ({ ...program, task: 'choose' })),
 );
-for (const [at, { crash }] of chosen.answers.entries())
-  if (crash) print('FAIL', programs[at].name, `on cpu, while choosing launches: ${crash}`);
+for (const [at, { result, crash }] of chosen.answers.entries()) {
+  const failure = crash ?? result.buildError;
+  if (failure) print('FAIL', programs[at].name, `on cpu, while choosing launches: ${failure}`);
+}
 const jobs = programs.map((program, at) => ({
   ...program,
   task: 'launch',
@@ -85,4 +92,6 @@ const files = programs.map((program, at) => judgeProgram(program, tested.answers
 console.log(`\nDebian's kernels on ${tested.device}, against ${reference.device}`);
 const packages = [...new Set(files.map((file) => file.package))];
 const rows = packages.map((name) => [name, summarise(files.filter((file) => file.package === name))]);
-console.table({ ...Object.fromEntries(rows), all: summarise(files) });
+const all = summarise(files);
+console.table({ ...Object.fromEntries(rows), all });
+if (all.agree + all.differ === 0 && !process.exitCode) stop('No kernel could be compared.');

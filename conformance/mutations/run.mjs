@@ -1,16 +1,7 @@
 // Checks that mutated kernels, options and binaries give a build or a diagnostic, within caps on time and memory.
-import { availableParallelism } from 'node:os';
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
-import { count, stop } from '../support/command-line.mjs';
-import { runInChildren } from '../support/pool.mjs';
+import { count, flag, jobsOption, readCommandLine, stop } from '../support/command-line.mjs';
+import { chunks, runInChildren } from '../support/pool.mjs';
 import { attempt, mutantOf } from './trial.mjs';
-
-const USAGE = `Options:
-  --sample N   how many mutants (default: 100000)
-  --first N    the first seed (default: 1)
-  --jobs N     child processes (default: one per core)
-  --show SEED  print one mutant, and build it in this process`;
 
 const MAX_CPU_SECONDS = 10;
 const MAX_MEGABYTES = 1024;
@@ -18,37 +9,30 @@ const BATCH_TIMEOUT_SECONDS = 60;
 const BATCH_SIZE = 50;
 const BATCHES_PER_JOB_AND_ROUND = 30;
 
-function readOptions() {
-  const text = { type: 'string' };
-  try {
-    const { values } = parseArgs({ options: { sample: text, first: text, jobs: text, show: text } });
-    return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, count(name, value)]));
-  } catch (error) {
-    return stop(`${error.message}\n${USAGE}`);
-  }
-}
-
-const chunks = (items, size) =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-
 /** A batch that crashes or hangs is run again seed by seed, to find the one at fault. */
 async function runBatches(batches, jobs) {
-  const { answers } = await runInChildren(fileURLToPath(new URL('worker.mjs', import.meta.url)), batches, {
+  const { answers } = await runInChildren(new URL('worker.mjs', import.meta.url), batches, {
     env: { NODE_OPTIONS: `--max-old-space-size=${MAX_MEGABYTES}` },
     jobs,
     timeout: BATCH_TIMEOUT_SECONDS,
   });
   const results = [];
   for (const [at, { result, crash }] of answers.entries()) {
-    const [seed, ...others] = batches[at];
-    if (result) results.push(...result);
-    else if (others.length > 0) results.push(...(await runBatches(chunks(batches[at], 1), 1)));
-    else results.push({ seed, kind: mutantOf(seed).kind, outcome: 'failed', fault: crash });
+    if (result) {
+      results.push(...result);
+      continue;
+    }
+    const [seed] = batches[at];
+    const failure = { seed, kind: mutantOf(seed).kind, outcome: 'failed', fault: crash };
+    const alone = batches[at].length > 1 ? await runBatches(chunks(batches[at], 1), 1) : [failure];
+    if (!alone.some(({ fault }) => fault))
+      alone[0] = { ...failure, fault: `only together with the next seeds: ${crash}` };
+    results.push(...alone);
   }
   return results;
 }
 
-async function runAll({ sample = 100_000, first = 1, jobs = availableParallelism() }) {
+async function runAll({ sample, seed: first, jobs }) {
   const seeds = Array.from({ length: sample }, (_, at) => first + at);
   const tally = {};
   const worst = { seconds: 0, megabytes: 0 };
@@ -56,13 +40,7 @@ async function runAll({ sample = 100_000, first = 1, jobs = availableParallelism
     for (const result of await runBatches(chunks(round, BATCH_SIZE), jobs)) {
       const { seed, kind, outcome, seconds = 0, megabytes = 0 } = result;
       const fault = result.fault ?? overCap(seconds, megabytes);
-      if (fault)
-        console.log(
-          `seed ${seed} (${kind}): ${fault
-            .split('\n', 4)
-            .map((line) => line.slice(0, 200))
-            .join('\n')}`,
-        );
+      if (fault) console.log(`seed ${seed} (${kind}): ${startOf(fault)}`);
       tally[kind] ??= { built: 0, refused: 0, failed: 0 };
       tally[kind][fault ? 'failed' : outcome]++;
       worst.seconds = Math.max(worst.seconds, seconds);
@@ -75,7 +53,15 @@ async function runAll({ sample = 100_000, first = 1, jobs = availableParallelism
     `At most ${worst.seconds.toFixed(1)} s for a mutant, and ${worst.megabytes.toFixed()} MiB resident.`,
   );
   if (Object.values(tally).some(({ failed }) => failed > 0)) process.exitCode = 1;
+  else if (!Object.values(tally).some(({ built }) => built > 0))
+    stop('No mutant built, so the emitters were not tried.');
 }
+
+const startOf = (text) =>
+  text
+    .split('\n', 4)
+    .map((line) => line.slice(0, 200))
+    .join('\n');
 
 function overCap(seconds, megabytes) {
   if (seconds > MAX_CPU_SECONDS) return `took ${seconds.toFixed(1)} s of CPU time`;
@@ -90,6 +76,14 @@ function show(seed) {
   console.log(`// ${attempt(mutant)}`);
 }
 
-const options = readOptions();
-if (options.show) show(options.show);
+const options = readCommandLine(
+  'Checks that mutated kernels, options and binaries give a build or a diagnostic.',
+  {
+    sample: count('how many mutants', 100_000),
+    seed: count('that of the first mutant', 1),
+    jobs: jobsOption(),
+    print: flag('only print the mutant of --seed, and build it in this process'),
+  },
+);
+if (options.print) show(options.seed);
 else await runAll(options);

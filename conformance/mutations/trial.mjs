@@ -1,6 +1,6 @@
 // Makes the mutant of a seed, and takes it as far through the compiler as it goes.
 import { createRequire } from 'node:module';
-import { Chance } from '../random/chance.mjs';
+import { Chance } from '../support/chance.mjs';
 import { mutateBinary } from './mutate-binary.mjs';
 import { mutateOptions, mutateSource } from './mutate-text.mjs';
 import { originalOptions, originals } from './originals.mjs';

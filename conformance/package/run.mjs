@@ -3,38 +3,15 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
-import { stop } from '../support/command-line.mjs';
-import { cacheFolder } from '../support/debian-package.mjs';
+import { flag, readCommandLine, stop, text } from '../support/command-line.mjs';
+import { cacheFolder } from '../support/material.mjs';
 import { loadingChecks, surroundingChecks } from './checks.mjs';
 import { installTools, makeProject, makeRepository, makeTarball, run } from './scratch.mjs';
-
-const USAGE = `Options:
-  --node LIST      major versions, or paths of node programs (default: 20,22,24)
-  --backends LIST  the back ends that must work (default: native,webgpu,cpu)
-  --quick          install from git once, under the alias
-  --keep           leave the scratch folder in place`;
-
-function readOptions() {
-  const list = (fallback) => ({ type: 'string', default: fallback });
-  try {
-    const options = {
-      node: list('20,22,24'),
-      backends: list('native,webgpu,cpu'),
-      quick: { type: 'boolean' },
-      keep: { type: 'boolean' },
-    };
-    const { node, backends, ...flags } = parseArgs({ options }).values;
-    return { nodes: node.split(','), backends: backends.split(','), ...flags };
-  } catch (error) {
-    return stop(`${error.message}\n${USAGE}`);
-  }
-}
 
 /** A version other than the running one comes from conda-forge. */
 async function findNode(wanted) {
   if (!/^\d+$/.test(wanted))
-    return existsSync(wanted) ? resolve(wanted) : stop(`There is no ${wanted}.\n${USAGE}`);
+    return wanted && existsSync(wanted) ? resolve(wanted) : stop(`There is no ${wanted}.`);
   if (process.version.startsWith(`v${wanted}.`)) return process.execPath;
   const prefix = cacheFolder(`node-${wanted}`);
   const node = join(prefix, 'bin/node');
@@ -115,9 +92,18 @@ async function checkGit() {
   await checkProject({ title: 'git, aliased', name: 'node-opencl', source: gitUrl });
 }
 
-const { nodes: wantedNodes, backends, quick, keep } = readOptions();
+const { quick, keep, ...lists } = readCommandLine(
+  'Installs the package in scratch projects, and uses it there.',
+  {
+    node: text('LIST', 'major versions, or paths of node programs', '20,22,24'),
+    backends: text('LIST', 'the back ends that must work', 'native,webgpu,cpu'),
+    quick: flag('install from git once, under the alias'),
+    keep: flag('leave the scratch folder in place'),
+  },
+);
+const backends = lists.backends.split(',');
 const nodes = [];
-for (const wanted of wantedNodes) nodes.push(await findNode(wanted));
+for (const wanted of lists.node.split(',')) nodes.push(await findNode(wanted));
 
 const scratch = mkdtempSync(join(tmpdir(), 'strictcl-package-'));
 process.on('exit', () =>

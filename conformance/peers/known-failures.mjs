@@ -1,10 +1,12 @@
 // Why tests of the peers fail. A failure needs both the title and the detail of an entry; any other is a fault here.
+// `atMost` keeps a wide pattern from covering a new fault: it is how many such tests each suite has.
 
 const knownFailures = [
   {
     explanation: 'pass less host memory than the call uses, which the specification leaves undefined',
     title: /#enqueue\w+ /,
     detail: /(host|color) holds \d+ bytes, but \d+ are needed/,
+    atMost: { 'node-opencl suite': 16, '@node-3d/opencl suite': 21 },
   },
   {
     explanation:
@@ -38,13 +40,18 @@ const knownFailures = [
     explanation: 'need a GPU, which this device is not',
     title: /with the host GPU type|^(saxpy|vector_add_mapped)\.js$/,
     detail: /Device not found/,
+    appliesTo: (device) => !device.isGpu,
   },
 ];
 
-export function explanationOf(failure, failures) {
-  const matches = ({ title, detail, onlyBeside = detail }) =>
-    title.test(failure.title) &&
-    detail.test(failure.detail) &&
-    failures.some((other) => onlyBeside.test(other.detail));
-  return knownFailures.find(matches)?.explanation;
+/** Gives each of a suite's failures its `explanation`, where there is one. */
+export function explain(failures, suite, device) {
+  const explanations = new Map();
+  for (const { explanation, title, detail, onlyBeside = detail, atMost, appliesTo } of knownFailures) {
+    if (appliesTo?.(device) === false || !failures.some((each) => onlyBeside.test(each.detail))) continue;
+    const matching = failures.filter((each) => title.test(each.title) && detail.test(each.detail));
+    if (atMost && matching.length > (atMost[suite] ?? 0)) continue;
+    for (const failure of matching) explanations.set(failure, explanation);
+  }
+  return failures.map((failure) => ({ ...failure, explanation: explanations.get(failure) }));
 }

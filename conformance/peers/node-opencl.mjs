@@ -19,10 +19,11 @@ export function runNodeOpenclSuite(checkout, env) {
   const report = join(copy, 'report.json');
   const mocha = [installed('mocha', 'bin', 'mocha.js'), '--no-config', '--expose-gc', '--timeout', '20000'];
   const reporter = ['--reporter', 'json', '--reporter-option', `output=${report}`];
-  const { stderr } = spawnSync(process.execPath, [...mocha, ...reporter, 'test'], {
+  const { signal, stderr } = spawnSync(process.execPath, [...mocha, ...reporter, 'test'], {
     cwd: copy,
     env,
     encoding: 'utf8',
+    timeout: 900_000,
   });
   if (!existsSync(report)) throw new Error(`mocha ended without a report:\n${stderr}`);
 
@@ -32,6 +33,7 @@ export function runNodeOpenclSuite(checkout, env) {
     ...passes.map((test) => ({ title: test.fullTitle, outcome: 'passed' })),
     ...pending.map((test) => ({ title: test.fullTitle, outcome: 'skipped' })),
     ...failures.map((test) => ({ title: test.fullTitle, outcome: 'failed', detail: explain(test.err) })),
+    ...(signal ? [{ title: 'the exit', outcome: 'failed', detail: `${signal}\n${stderr}` }] : []),
   ];
 }
 

@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { cacheFolder } from '../support/material.mjs';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const workspace = join(root, '.cache', 'peers');
+const workspace = cacheFolder('peers');
 
 const packages = { mocha: '10.8.2', chai: '4.5.0', tsx: '4.19.2', 'node-opencl': '0.4.5' };
 

@@ -2,9 +2,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { includeOption, readCommandLine, select, stop } from '../support/command-line.mjs';
-import { cacheFolder, unpackPackage } from '../support/debian-package.mjs';
+import { stop } from '../support/command-line.mjs';
+import { cacheFolder, fromOption, includeOption, unpackPackage } from '../support/material.mjs';
 import { runInChildren } from '../support/pool.mjs';
+import { readSelection, select } from '../support/selection.mjs';
 import { excuseFor } from './errata.mjs';
 import { readTestFile } from './test-file.mjs';
 
@@ -68,7 +69,7 @@ function printCount(title, rows) {
   );
 }
 
-const options = readCommandLine();
+const options = readSelection("Runs piglit's OpenCL program tests.", 'file', { from: fromOption });
 const files = select(findFiles(resolve(options.from ?? cacheFolder('piglit'))), options);
 const { device, answers } = await runInChildren(new URL('worker.mjs', import.meta.url), files, options);
 const rows = files.flatMap((file, at) => rowsOf(file, answers[at]));
@@ -88,4 +89,5 @@ printCount(
 const failures = rows.filter(({ status }) => status === 'fail');
 const unsound = failures.filter(excuseFor).length;
 if (unsound > 0) console.log(`${unsound} of the ${failures.length} failures are faults of the tests`);
-process.exitCode = unsound < failures.length ? 1 : 0;
+if (unsound < failures.length) process.exitCode = 1;
+else if (!rows.some(({ status }) => status === 'pass')) stop('Nothing passed, so nothing is shown.');

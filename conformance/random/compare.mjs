@@ -1,29 +1,27 @@
 // Runs random programs on several setups, and compares what they write with what the native driver's do.
-import { fileURLToPath } from 'node:url';
 import { setups } from '../../test/support/setups.mjs';
-import { runInChildren } from '../support/pool.mjs';
+import { chunks, runInChildren } from '../support/pool.mjs';
 
-const WORKER = fileURLToPath(new URL('worker.mjs', import.meta.url));
+const WORKER = new URL('worker.mjs', import.meta.url);
 const BATCH_SIZE = 10;
 const BUFFER_NAMES = ['traces', 'first', 'second'];
 
-/** For each seed, `{ buffers }` or `{ refusal }`. A batch that crashes is run again seed by seed. */
-export async function runSeeds(
-  setup,
-  seeds,
-  { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = {},
-) {
-  const batches = [];
-  for (let at = 0; at < seeds.length; at += batchSize)
-    batches.push({ seeds: seeds.slice(at, at + batchSize), options });
+/** For each seed, `{ buffers }` or `{ refusal }`. A batch that crashes or does not build is run again seed by seed. */
+export async function runSeeds(setup, seeds, settings = {}) {
+  const { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = settings;
+  const batches = chunks(seeds, batchSize).map((batch) => ({ seeds: batch, options }));
   const { device, answers } = await runInChildren(WORKER, batches, { env: setups[setup], jobs, timeout });
   const outcomes = [];
   for (const [at, { result, crash }] of answers.entries()) {
-    if (result || batchSize === 1) outcomes.push(...(result ?? [{ refusal: crash, hasCrashed: true }]));
-    else
-      outcomes.push(
-        ...(await runSeeds(setup, batches[at].seeds, { jobs, timeout, options, batchSize: 1 })).outcomes,
-      );
+    const failure = crash ? { refusal: crash, hasCrashed: true } : result.refusal && result;
+    if (!failure) outcomes.push(...result);
+    else if (batchSize === 1) outcomes.push(failure);
+    else {
+      const alone = (await runSeeds(setup, batches[at].seeds, { ...settings, batchSize: 1 })).outcomes;
+      if (!alone.some(({ refusal }) => refusal))
+        alone[0] = { ...failure, refusal: `only together with the next programs: ${failure.refusal}` };
+      outcomes.push(...alone);
+    }
   }
   return { device, outcomes };
 }

@@ -1,5 +1,5 @@
 // Makes one well-defined OpenCL C program from a seed. All its names hold the seed, so that many can share a build.
-import { Chance } from './chance.mjs';
+import { Chance } from '../support/chance.mjs';
 import { Expressions } from './expressions.mjs';
 import { record, Statements } from './statements.mjs';
 import {

@@ -1,8 +1,8 @@
 // A child process that builds a batch of random programs at once, and runs each.
 import cl from 'strictcl';
+import { Chance } from '../support/chance.mjs';
 import { describeRefusal, device, deviceName, withObjects } from '../support/device.mjs';
 import { serveJobs } from '../support/pool.mjs';
-import { Chance } from './chance.mjs';
 import { GROUP_SIZE, generateProgram, ITEM_COUNT, SLICE_LENGTH } from './generate.mjs';
 
 /** Room for the widest scratch type. */
@@ -41,7 +41,7 @@ function orRefusal(work) {
   }
 }
 
-/** For each seed, `{ buffers }` or `{ refusal }`. */
+/** For each seed, `{ buffers }` or `{ refusal }`; or one `{ refusal }` if the batch does not build. */
 function runBatch({ seeds, options }) {
   return withObjects((own) => {
     const programs = seeds.map(generateProgram);
@@ -50,8 +50,7 @@ function runBatch({ seeds, options }) {
       cl.createProgramWithSource(context, programs.map(({ source }) => source).join('')),
     );
     const failure = orRefusal(() => void cl.buildProgram(program, [device], `-w ${options}`));
-    if (failure)
-      return seeds.length > 1 ? seeds.flatMap((seed) => runBatch({ seeds: [seed], options })) : [failure];
+    if (failure) return failure;
     return programs.map(({ kernel }, at) =>
       orRefusal(() => ({ buffers: launch(program, kernel, seeds[at]) })),
     );

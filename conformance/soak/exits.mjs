@@ -3,8 +3,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { Chance } from '../random/chance.mjs';
-import { readOptions } from './options.mjs';
+import { setups } from '../../test/support/setups.mjs';
+import { Chance } from '../support/chance.mjs';
+import {
+  count,
+  jobsOption,
+  readCommandLine,
+  requireSetup,
+  setupOption,
+  withProgress,
+} from '../support/command-line.mjs';
 
 const HANG_MS = 60_000;
 /** Enough for the start and a few builds. */
@@ -23,7 +31,19 @@ const allEndings = [
 ];
 
 const subject = fileURLToPath(new URL('exit-subject.mjs', import.meta.url));
-const { setup, env, exits, jobs, seed } = readOptions({ exits: 200, jobs: 1, seed: 1 });
+const {
+  setup,
+  sample: exits,
+  jobs,
+  seed,
+} = readCommandLine('Ends busy processes at seeded random moments.', {
+  setup: setupOption('cpu'),
+  sample: count('how many processes', 200),
+  seed: count('that of the first process', 1),
+  jobs: jobsOption(1),
+});
+requireSetup(setup);
+const env = setups[setup];
 // Terminating a thread while Dawn works for it aborts the process: see docs/webgpu.md.
 const endings = allEndings.filter(({ name }) => name !== 'terminate' || env.STRICTCL_BACKEND !== 'webgpu');
 
@@ -50,11 +70,10 @@ async function endsWell(ownSeed) {
 let [started, good] = [0, 0];
 async function work() {
   while (started < exits) {
-    if (started > 0 && started % 20 === 0) console.error(`${started} of ${exits}`);
     if (await endsWell(seed + started++)) good++;
   }
 }
 
-await Promise.all(Array.from({ length: jobs }, work));
+await withProgress(() => `${started} of ${exits}`, Promise.all(Array.from({ length: jobs }, work)));
 console.log(`${setup}: ${good} of ${exits} processes ended as they should.`);
 process.exitCode = good === exits ? 0 : 1;

@@ -11,11 +11,10 @@ const SOURCE = `
     data[get_global_id(0)] = tile[get_local_size(0) - 1 - get_local_id(0)];
   }`;
 const GROUP = 16;
-const runsKernels = process.env.STRICTCL_BACKEND !== 'null';
 const counting = (length) => Int32Array.from({ length }, (_, at) => at);
 
 function expectComputed(actual, expected) {
-  if (runsKernels) assert.deepEqual(actual, expected);
+  if (process.env.STRICTCL_BACKEND !== 'null') assert.deepEqual(actual, expected);
 }
 
 function releaseRig({ program, queue, context }) {

@@ -1,77 +1,88 @@
-// The options that the outside suites share.
+// How every suite and benchmark reads its options, and shows that it is still at work.
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import { setups } from '../../test/support/setups.mjs';
+import { probeSetup, setups } from '../../test/support/setups.mjs';
 
-const USAGE = `Options, then any number of texts of which a file's name must hold one:
-  --setup NAME   ${Object.keys(setups).join(', ')} (default: what STRICTCL_BACKEND selects)
-  --jobs N       child processes (default: one per core)
-  --sample N     only N files, evenly spread
-  --from FOLDER  where the material is, or is to be unpacked (default: under .cache/)
-  --timeout S    seconds that one file may take (default: 300)
-  --verbose      also print what passed and what was skipped`;
+const PROGRESS_INTERVAL_MS = 10_000;
 
+/** Status 2 says that nothing was judged. */
 export function stop(message) {
   console.error(message);
   process.exit(2);
 }
 
-export function count(name, text) {
-  if (text === undefined) return undefined;
-  return /^[1-9]\d*$/.test(text)
-    ? Number(text)
-    : stop(`--${name} takes a positive whole number, not "${text}".`);
+export const flag = (help) => ({ help, fallback: false });
+export const text = (placeholder, help, fallback) => ({ placeholder, help, fallback });
+export const repeatable = (option) => ({
+  ...option,
+  help: `${option.help}; may be repeated`,
+  multiple: true,
+});
+
+export const count = (help, fallback, least = 1) => ({
+  ...text('N', help, fallback),
+  read: (given, name) =>
+    /^\d{1,15}$/.test(given) && Number(given) >= least
+      ? Number(given)
+      : stop(`${name} takes a whole number from ${least} up, not "${given}".`),
+});
+
+export const oneOf = (choices, fallback) => ({
+  ...text('NAME', choices.join(', '), fallback),
+  read: (given, name) =>
+    choices.includes(given) ? given : stop(`${name} takes one of ${choices.join(', ')}, not "${given}".`),
+});
+
+export const setupOption = (fallback) => oneOf(Object.keys(setups), fallback);
+export const jobsOption = (fallback = availableParallelism()) => count('child processes', fallback);
+
+function usageOf(purpose, options) {
+  const lines = Object.entries(options).map(([name, { placeholder = '', help, fallback }]) => {
+    const shown = placeholder && fallback !== undefined ? [fallback].flat().join(' and ') : '';
+    return `  ${`--${name} ${placeholder}`.padEnd(20)}${help}${shown && ` (default: ${shown})`}`;
+  });
+  return [purpose, ...lines].join('\n');
 }
 
-function parse() {
-  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
-  const options = {
-    setup: text,
-    jobs: text,
-    sample: text,
-    from: text,
-    timeout: text,
-    verbose: flag,
-    help: flag,
-  };
+/** Gives each option's value by its name. Other words are refused, or with `takesWords` given as `words`. */
+export function readCommandLine(purpose, options, { takesWords = false } = {}) {
+  const usage = usageOf(purpose, options);
+  const shapes = Object.entries(options).map(([name, { placeholder }]) => [
+    name,
+    { type: placeholder ? 'string' : 'boolean', multiple: true },
+  ]);
+  let parsed;
   try {
-    return parseArgs({ options, allowPositionals: true });
+    parsed = parseArgs({
+      options: { ...Object.fromEntries(shapes), help: { type: 'boolean', short: 'h' } },
+      allowPositionals: takesWords,
+    });
   } catch (error) {
-    return stop(`${error.message}\n${USAGE}`);
+    stop(`${error.message.split('. ')[0]}.\n\n${usage}`);
   }
-}
-
-export function readCommandLine() {
-  const { values, positionals } = parse();
-  if (values.help) {
-    console.log(USAGE);
+  if (parsed.values.help) {
+    console.log(usage);
     process.exit(0);
   }
-  if (values.setup !== undefined && !Object.hasOwn(setups, values.setup))
-    stop(`There is no setup "${values.setup}". Choose from ${Object.keys(setups).join(', ')}.`);
-  return {
-    env: setups[values.setup] ?? {},
-    jobs: count('jobs', values.jobs) ?? availableParallelism(),
-    sample: count('sample', values.sample),
-    from: values.from,
-    timeout: count('timeout', values.timeout) ?? 300,
-    verbose: values.verbose ?? false,
-    filters: positionals,
-  };
+  const values = Object.entries(options).map(([name, { fallback, multiple, read = (given) => given }]) => {
+    const given = parsed.values[name]?.map((each) => read(each, `--${name}`));
+    if (given?.length > 1 && !multiple) stop(`--${name} can be given only once.`);
+    return [name, (multiple ? given : given?.[0]) ?? fallback];
+  });
+  return { ...Object.fromEntries(values), words: parsed.positionals };
 }
 
-/** Applies the filters and `--sample` to things that have a `name`. */
-export function select(items, { filters, sample }) {
-  const matching = items.filter(
-    ({ name }) => filters.length === 0 || filters.some((text) => name.includes(text)),
-  );
-  if (matching.length === 0) stop(`No file's name holds ${filters.join(' or ')}.`);
-  if (!sample || sample >= matching.length) return matching;
-  return Array.from(
-    { length: sample },
-    (_, at) => matching[Math.floor(((at + 0.5) * matching.length) / sample)],
-  );
-}
+/** Gives the setup's first device, as `probeSetup` does. */
+export const requireSetup = (name) =>
+  probeSetup(name) ??
+  stop(`The setup "${name}" cannot start. "strictcl info" says why, and "npm run drivers" installs drivers.`);
 
-/** PoCL 3.1 cannot read a quoted folder, so there are quotes only where they are needed. */
-export const includeOption = (folder) => (/\s/.test(folder) ? `-I "${folder}"` : `-I ${folder}`);
+/** Prints `describe()` every few seconds until `work` has settled, and gives its value. */
+export async function withProgress(describe, work) {
+  const timer = setInterval(() => console.error(describe()), PROGRESS_INTERVAL_MS);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+  }
+}

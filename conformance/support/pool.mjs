@@ -1,9 +1,8 @@
 // Runs jobs in child processes, so that a crash or a hang costs one job.
 import { fork } from 'node:child_process';
-import { stop } from './command-line.mjs';
+import { stop, withProgress } from './command-line.mjs';
 
 const KEPT_STDERR = 2000;
-const PROGRESS_INTERVAL_MS = 10_000;
 
 class Child {
   #process;
@@ -60,10 +59,6 @@ export async function runInChildren(script, items, { env, jobs, timeout }) {
   const answers = [];
   let device;
   let [next, done] = [0, 0];
-  const progress = setInterval(
-    () => console.error(`${done} of ${items.length} on ${device}`),
-    PROGRESS_INTERVAL_MS,
-  );
 
   async function start() {
     const child = new Child(script, env);
@@ -84,10 +79,15 @@ export async function runInChildren(script, items, { env, jobs, timeout }) {
     child?.end();
   }
 
-  await Promise.all(Array.from({ length: jobs }, work));
-  clearInterval(progress);
+  await withProgress(
+    () => `${done} of ${items.length} on ${device}`,
+    Promise.all(Array.from({ length: jobs }, work)),
+  );
   return { device, answers };
 }
+
+export const chunks = (items, size) =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 
 /** The child's side. An exception from `handle` ends the process, and so counts as a crash. */
 export function serveJobs(deviceName, handle) {

@@ -53,8 +53,10 @@ export function worstResult(fn, type, inputs, results, { keepsDenormals, referen
     const expected = references && !isSpecifiedZero ? references[at] : specified;
     let error = ulpError(actual, expected, type, fn.eitherZero);
     if (error > worst.error && !keepsDenormals) error = flushedError(fn, operands, actual, type);
+    if (Number.isNaN(error)) error = Infinity;
     if (error > worst.error) worst = { error, operands, actual, expected };
   });
+  if (worst.error < 0) throw new Error(`No result of ${fn.name} could be compared.`);
   return worst;
 }
 

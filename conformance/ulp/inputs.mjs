@@ -1,4 +1,5 @@
 // Seeded inputs for a math function: its edge cases in every combination, then several kinds of random number.
+import { Chance } from '../support/chance.mjs';
 
 export const precisions = {
   float: { Array: Float32Array, digits: 24, minExponent: -126, maxExponent: 127 },
@@ -9,14 +10,8 @@ export const operandsOf = ({ call }) => call.match(/\b[xyzn]\b/g);
 
 /** Uniform in [0, 1), with 53 bits. */
 export function seededRandom(seed) {
-  let state = seed;
-  function word() {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
-    return (again ^ (again >>> 16)) >>> 0;
-  }
-  return () => (word() >>> 5) * 2 ** -27 + (word() >>> 6) * 2 ** -53;
+  const chance = new Chance(seed);
+  return () => (chance.word() >>> 5) * 2 ** -27 + (chance.word() >>> 6) * 2 ** -53;
 }
 
 function edgesOf({ digits, minExponent, maxExponent }, operandCount) {

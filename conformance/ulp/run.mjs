@@ -1,15 +1,14 @@
 // Prints each math function's worst error beside its bound, as a Markdown table, and fails if one is over.
 // Floats are compared with JavaScript's doubles. With "--setup cpu", doubles are compared with the native driver's.
-import { fileURLToPath } from 'node:url';
 import { probeSetup } from '../../test/support/setups.mjs';
-import { readCommandLine, select } from '../support/command-line.mjs';
 import { runInChildren } from '../support/pool.mjs';
+import { readSelection, select } from '../support/selection.mjs';
 import { describeResult } from './error.mjs';
 import { functions } from './functions.mjs';
 
 const INPUTS = 200_000;
-const worker = fileURLToPath(new URL('worker.mjs', import.meta.url));
-const options = readCommandLine();
+const worker = new URL('worker.mjs', import.meta.url);
+const options = readSelection("Prints each math function's worst error beside its bound.", 'function');
 const chosen = select(functions, options);
 
 async function measure(type, env) {

@@ -1,36 +1,30 @@
 // Shows that memory stays flat while objects are made and released, and that launches which leak their events keep
-// their pace. Usage: lifetimes.mjs [--setup NAME] [--rounds N]
+// their pace.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import cl from 'strictcl';
-import { setups } from '../test/support/setups.mjs';
-import { milliseconds, summarise } from './measure.mjs';
+import { milliseconds, summarise } from '../../bench/measure.mjs';
+import { buildProgram, openDevice } from '../../test/support/opencl.mjs';
+import { setups } from '../../test/support/setups.mjs';
+import { count, readCommandLine, requireSetup, setupOption } from '../support/command-line.mjs';
+import { MAX_GROWTH_MIB, residentMebibytes } from './resident.mjs';
 
 const STAGES = 10;
 const BATCH = 1000;
-/** A leak of 20 bytes in each of a million rounds would show, or of 200 in each object of one kind. */
-const MAX_GROWTH_MIB = 12;
 const MAX_SLOWDOWN = 1.5;
 
-const { values } = parseArgs({
-  options: { setup: { type: 'string', default: 'native' }, rounds: { type: 'string', default: '1000000' } },
-});
-const batchesPerStage = Math.ceil(Number(values.rounds) / STAGES / BATCH);
-if (!Object.hasOwn(setups, values.setup) || !(batchesPerStage > 0)) {
-  console.error(`Usage: lifetimes.mjs [--setup ${Object.keys(setups).join('|')}] [--rounds N]`);
-  process.exit(2);
-}
-Object.assign(process.env, setups[values.setup]);
-setFlagsFromString('--expose-gc');
-const collectGarbage = runInNewContext('gc');
+const { setup, rounds } = readCommandLine(
+  'Makes and releases objects, and then leaks events, many times over.',
+  {
+    setup: setupOption('native'),
+    rounds: count('how many times', 1_000_000),
+  },
+);
+const batchesPerStage = Math.ceil(rounds / STAGES / BATCH);
+requireSetup(setup);
+Object.assign(process.env, setups[setup]);
 
-const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
-const context = cl.createContext(null, [device]);
-const queue = cl.createCommandQueue(context, device, 0);
-const program = cl.createProgramWithSource(context, 'kernel void count(global int *total) { total[0]++; }');
-cl.buildProgram(program);
+const { device, context, queue } = openDevice();
+const program = buildProgram({ context }, 'kernel void count(global int *total) { total[0]++; }');
 const hasSvm = cl.getDeviceInfo(device, cl.DEVICE_SVM_CAPABILITIES) !== 0;
 const host = new Uint8Array(64);
 
@@ -74,8 +68,7 @@ async function measure(title, doRound) {
       );
       await nextTurn();
     }
-    collectGarbage();
-    const [time, memory] = [(1000 * summarise(times).median) / BATCH, process.memoryUsage.rss() / 2 ** 20];
+    const [time, memory] = [(1000 * summarise(times).median) / BATCH, residentMebibytes()];
     console.log(`| ${stage * batchesPerStage * BATCH} | ${time.toFixed(1)} | ${memory.toFixed(1)} |`);
     stages.push({ time, memory });
   }
@@ -98,7 +91,7 @@ const { slowdown } = await measure('Launches that leak their events', () =>
   cl.enqueueNDRangeKernel(queue, kernel, 1, null, [1], null, null, true),
 );
 cl.enqueueReadBuffer(queue, counter, true, 0, 4, total);
-const allRan = values.setup === 'null' || total[0] === STAGES * batchesPerStage * BATCH;
+const allRan = setup === 'null' || total[0] === STAGES * batchesPerStage * BATCH;
 
 console.log(
   `\nMemory grew by ${growth.toFixed(1)} MiB. Late launches took ${slowdown.toFixed(2)} times as long as early ones.`,

@@ -3,9 +3,17 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { stop } from './command-line.mjs';
+import { stop, text } from './command-line.mjs';
 
 export const cacheFolder = (name) => fileURLToPath(new URL(`../../.cache/${name}`, import.meta.url));
+
+export const fromOption = text(
+  'FOLDER',
+  'where the material is, or is to be unpacked (default: under .cache/)',
+);
+
+/** PoCL 3.1 cannot read a quoted folder, so there are quotes only where they are needed. */
+export const includeOption = (folder) => (/\s/.test(folder) ? `-I "${folder}"` : `-I ${folder}`);
 
 /**
  * Unpacks a package into `folder`, unless that exists. The folder appears whole or not at all.
