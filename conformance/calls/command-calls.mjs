@@ -1,5 +1,6 @@
 // Plausible arguments for the calls that make memory and enqueue commands.
 import c from 'strictcl/c';
+import { BLOCK_SIZE, kernelToLaunch } from './kernels.mjs';
 import { HOST_SIZE } from './world.mjs';
 
 const imageAxes = new Map([
@@ -14,12 +15,16 @@ const imageAxes = new Map([
 const orders = [c.CL_RGBA, c.CL_RGBA, c.CL_RGBA, c.CL_BGRA, c.CL_R, c.CL_RG, c.CL_A, c.CL_ARGB, c.CL_RGB];
 const formatOf = (w) => ({
   image_channel_order: w.dice.pick(orders),
-  image_channel_data_type: 0x10d0 + w.dice.below(15),
+  image_channel_data_type: c.CL_SNORM_INT8 + w.dice.below(15),
 });
 
 const blocking = (w) => w.dice.below(2);
-const access = (w) =>
-  w.dice.pick([0, 0, 1, 1, 1, 2, 4]) | (w.dice.chance(0.1) ? w.dice.pick([128, 256, 512]) : 0);
+function access({ dice, computes }) {
+  const byKernels = [0, 0, c.CL_MEM_READ_WRITE, c.CL_MEM_READ_WRITE, c.CL_MEM_WRITE_ONLY, c.CL_MEM_READ_ONLY];
+  const byHost = [c.CL_MEM_HOST_WRITE_ONLY, c.CL_MEM_HOST_READ_ONLY, c.CL_MEM_HOST_NO_ACCESS];
+  return (computes ? 0 : dice.pick(byKernels)) | (dice.chance(0.1) ? dice.pick(byHost) : 0);
+}
+
 /** Memory always starts with definite contents. */
 const hostFlags = (w) =>
   w.dice.pick([
@@ -51,7 +56,7 @@ const pitches = (w) =>
   ]);
 
 function bufferArguments(w) {
-  const size = w.dice.pick([1, 100, 1024, 4096, 4096]);
+  const size = w.dice.pick([1024, 4096, 4096, ...(w.computes ? [] : [1, 100])]);
   const shared = w.some('svm');
   if (shared.references && w.dice.chance(0.1)) return [c.CL_MEM_USE_HOST_PTR, shared.size, shared.value];
   return [access(w) | hostFlags(w), size, w.dice.bytes(size)];
@@ -99,8 +104,9 @@ const oldImage = (type, axes) => ({
 });
 
 /** An enqueue call, from the arguments between its queue and its events. */
-const command = (args, more) => ({
-  args: (w) => [w.commandQueue(), ...args(w), ...w.events()],
+const command = (ownArgs, more) => ({
+  ownArgs,
+  args: (w) => [w.commandQueue(), ...ownArgs(w), ...w.events()],
   weight: 2,
   ...more,
 });
@@ -166,11 +172,10 @@ function forget(w, svm) {
   if (w.objects.has(svm)) w.objects.get(svm).references = 0;
 }
 
-function launchRange(w) {
-  const dimensions = w.dice.between(1, 3);
+export function launchRange(w, dimensions = w.dice.between(1, 3)) {
   const sizes = (...choices) => Array.from({ length: dimensions }, () => w.dice.pick(choices));
-  const local = w.dice.chance(0.5) ? null : sizes(1, 1, 2, 2, 3, 2 ** 20);
-  return [dimensions, w.dice.chance(0.7) ? null : sizes(0, 5), sizes(1, 2, 4, 4, 6, 0), local];
+  const local = w.dice.chance(0.5) ? null : sizes(1, 1, 1, 2, 2, 2, 3, 2 ** 20);
+  return [dimensions, w.dice.chance(0.7) ? null : sizes(0, 5), sizes(1, 2, 2, 4, 4, 4, 6, 6, 0), local];
 }
 
 /** A map's region is read once the map has ended, and the map remembered for an unmap. */
@@ -194,7 +199,7 @@ export const commandCalls = {
   clCreateSubBuffer: {
     args(w) {
       const { value, size } = w.some('buffer');
-      const [origin, length] = span(w, size, w.dice.pick([128, 512]));
+      const [origin, length] = span(w, size, w.computes ? BLOCK_SIZE : w.dice.pick([128, 512]));
       return [value, access(w), c.CL_BUFFER_CREATE_TYPE_REGION, { origin, size: length }];
     },
     makes: 'buffer',
@@ -320,8 +325,8 @@ export const commandCalls = {
     weight: 1,
   }),
 
-  clEnqueueNDRangeKernel: command((w) => [w.handle('kernel'), ...launchRange(w)], { weight: 6 }),
-  clEnqueueTask: command((w) => [w.handle('kernel')], { weight: 1 }),
+  clEnqueueNDRangeKernel: command((w) => [kernelToLaunch(w), ...launchRange(w)], { weight: 6 }),
+  clEnqueueTask: command((w) => [kernelToLaunch(w)], { weight: 1 }),
   clEnqueueNativeKernel: command(() => [() => {}, null, 0, 0, null, null], { weight: 0.3 }),
   clEnqueueMarkerWithWaitList: command(() => []),
   clEnqueueBarrierWithWaitList: command(() => []),

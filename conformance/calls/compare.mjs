@@ -1,93 +1,116 @@
-// Plays the same episodes on a setup and on `null` with that setup's profile, and finds where they part.
+// Plays the same episodes on a setup and on its references, and finds where they part.
 import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { setups } from '../../test/support/setups.mjs';
+import { probeSetup, setups } from '../../test/support/setups.mjs';
+import { requireSetup } from '../support/command-line.mjs';
+import { kindOf } from './episodes.mjs';
 
-export const CALLS_PER_EPISODE = 500;
 const TIMEOUT_PER_EPISODE_MS = 30_000;
 const script = (name) => fileURLToPath(new URL(name, import.meta.url));
+// PoCL would compile a kernel anew for every local size.
+const envOf = (setup) => ({ ...process.env, ...setups[setup], POCL_WORK_GROUP_SPECIALIZATION: '0' });
+
+/** Another back end that runs kernels, where there is one. */
+function kernelReferenceFor(setup) {
+  if (setup === 'null') return setup;
+  return setup === 'cpu' && probeSetup('native') ? 'native' : 'cpu';
+}
 
 export class Comparison {
-  #folder = mkdtempSync(join(tmpdir(), 'strictcl-calls-'));
+  #folder;
   #runs = 0;
+  #players;
 
   constructor(setup) {
-    this.setup = setup;
-    // PoCL would compile a kernel anew for every local size.
-    this.env = { ...process.env, ...setups[setup], POCL_WORK_GROUP_SPECIALIZATION: '0' };
+    requireSetup(setup);
+    this.#folder = mkdtempSync(join(tmpdir(), 'strictcl-calls-'));
+    this.kernelReference = kernelReferenceFor(setup);
+    const env = envOf(setup);
+    // `null` can have the optional features that no device at hand has, which lets their calls succeed.
+    if (setup === 'null') env.STRICTCL_PROFILE ??= script('every-feature.json');
     const profile = join(this.#folder, 'profile.json');
-    writeFileSync(
-      profile,
-      execFileSync(process.execPath, [script('../../dist/cli/main.js'), 'info', '--json'], {
-        env: this.env,
-        stdio: 'pipe',
-      }),
-    );
-    this.nullEnv = { ...process.env, ...setups.null, STRICTCL_PROFILE: profile };
+    const info = [script('../../dist/cli/main.js'), 'info', '--json'];
+    writeFileSync(profile, execFileSync(process.execPath, info, { env, stdio: 'pipe' }));
+    this.#players = {
+      tested: { name: setup, env },
+      validating: { name: 'null', env: { ...envOf('null'), STRICTCL_PROFILE: profile } },
+      computing: { name: this.kernelReference, env: envOf(this.kernelReference) },
+    };
   }
 
-  /** Gives the outcomes on the setup, as `{ name, status }`, and a line for each fault. */
-  async run(firstSeed, count) {
-    const [ours, reference] = await Promise.all([
-      this.#play(this.setup, this.env, firstSeed, count),
-      this.#play('null', this.nullEnv, firstSeed, count),
+  /** Gives the setup's `calls` as `{ name, status }`, the number of `arraysCompared`, and a text for each of `faults`. */
+  async run(seeds) {
+    const { tested, validating, computing } = this.#players;
+    const seedsThat = (computes) => seeds.filter((seed) => kindOf(seed).computes === computes);
+    const [ours, ...others] = await Promise.all([
+      this.#playAll(tested, seeds),
+      this.#playAll(validating, seedsThat(false)),
+      this.#playAll(computing, seedsThat(true)),
     ]);
-    const faults = [...ours.faults, ...reference.faults];
-    for (const [seed, lines] of ours.episodes) {
-      const expected = reference.episodes.get(seed) ?? [];
-      const at = lines.findIndex((line, index) => parted(line, expected[index]));
-      if (at >= 0) faults.push(`seed ${seed}:\n  ${this.setup}: ${lines[at]}\n  null: ${expected[at]}`);
+    const references = new Map(others.flat().map((episode) => [episode.seed, episode]));
+    const faults = [...ours, ...references.values()].flatMap((episode) => episode.fault ?? []);
+    let arraysCompared = 0;
+    for (const { seed, lines } of ours) {
+      const reference = references.get(seed);
+      const at = lines.findIndex((line, index) => parted(line, reference.lines[index]));
+      if (at >= 0)
+        faults.push(
+          `seed ${seed}:\n  ${tested.name}: ${lines[at]}\n  ${reference.player}: ${reference.lines[at]}`,
+        );
+      const agreed = lines.slice(0, at >= 0 ? at : reference.lines.length);
+      arraysCompared += agreed.filter((line) => line.startsWith('data')).length;
     }
-    const outcomes = [...ours.episodes.values()]
-      .flat()
-      .filter((line) => /^\d/.test(line))
-      .map(outcomeOf);
-    return { outcomes, faults };
+    const calls = ours.flatMap(({ lines }) => lines.filter((line) => /^\d/.test(line)).map(outcomeOf));
+    return { calls, arraysCompared, faults };
   }
 
   close() {
     rmSync(this.#folder, { recursive: true });
   }
 
+  /** Gives `{ player, seed, lines, fault }` for each seed. After a crash, a new process goes on with the next. */
+  async #playAll(player, seeds) {
+    const episodes = [];
+    while (episodes.length < seeds.length) {
+      const left = seeds.slice(episodes.length);
+      const { log, errors, ending } = await this.#play(player.env, left);
+      const texts = log.split(/^episode \d+\n/m).slice(1);
+      for (const [at, text] of (texts.length > 0 ? texts : ['']).entries()) {
+        const lines = text.trimEnd().split('\n');
+        const where = `seed ${left[at]} on ${player.name}`;
+        const episode = { player: player.name, seed: left[at], lines };
+        if (at >= texts.length - 1 && ending !== 0) {
+          const what = ending === 'SIGKILL' ? 'hung' : `ended with ${ending}`;
+          episode.fault = `${where} ${what} at ${lines.at(-1)}\n${errors.slice(-800)}`;
+        } else if (lines.at(-1) !== 'clean-up => 0 objects left') episode.fault = `${where}: ${lines.at(-1)}`;
+        episodes.push(episode);
+      }
+    }
+    return episodes;
+  }
+
   /** Through files, which keep every line of a process that crashes. */
-  async #play(name, env, firstSeed, count) {
-    const [log, errors] = ['log', 'errors'].map((suffix) => join(this.#folder, `${this.#runs++}.${suffix}`));
-    const files = [log, errors].map((path) => openSync(path, 'w'));
-    const args = [script('play.mjs'), firstSeed, count, CALLS_PER_EPISODE];
-    const options = {
+  async #play(env, seeds) {
+    const paths = ['log', 'errors'].map((suffix) => join(this.#folder, `${this.#runs++}.${suffix}`));
+    const files = paths.map((path) => openSync(path, 'w'));
+    const child = spawn(process.execPath, [script('play.mjs'), ...seeds], {
       env,
       stdio: ['ignore', ...files],
-      timeout: (count + 2) * TIMEOUT_PER_EPISODE_MS,
+      timeout: (seeds.length + 2) * TIMEOUT_PER_EPISODE_MS,
       killSignal: 'SIGKILL',
-    };
-    const ending = await new Promise((resolve) =>
-      spawn(process.execPath, args, options).on('close', (status, signal) => resolve(signal ?? status)),
-    );
+    });
+    const [status, signal] = await once(child, 'close');
     for (const file of files) closeSync(file);
-
-    const texts = readFileSync(log, 'utf8')
-      .split(/^episode /m)
-      .slice(1);
-    const episodes = new Map(
-      texts.map((text) => [Number.parseInt(text, 10), text.trimEnd().split('\n').slice(1)]),
-    );
-    const faults = [...episodes].flatMap(([seed, lines]) =>
-      /^clean-up => -?[1-9]/.test(lines.at(-1)) ? [`seed ${seed} on ${name}: ${lines.at(-1)}`] : [],
-    );
-    if (ending !== 0) {
-      const [seed, lines] = [...episodes].at(-1) ?? [firstSeed, []];
-      const what = ending === 'SIGKILL' ? 'hung' : `ended with ${ending}`;
-      faults.push(
-        `seed ${seed} on ${name} ${what} at ${lines.at(-1)}\n${readFileSync(errors, 'utf8').slice(-800)}`,
-      );
-    }
-    return { episodes, faults };
+    const [log, errors] = paths.map((path) => readFileSync(path, 'utf8'));
+    return { log, errors, ending: signal ?? status };
   }
 }
 
+/** Of a line of data, the status is its digest. */
 function outcomeOf(line) {
   return { name: /^[\d ]*([\w -]*)/.exec(line)[1], status: / => (\S+)/.exec(line)?.[1] };
 }

@@ -13,7 +13,18 @@ function spoil(w, value) {
   const { dice } = w;
   if (dice.chance(0.4)) return structuredClone(dice.pick(WRONG_ANYWHERE));
   if (typeof value === 'number') return dice.pick([0, value + 1, value - 1, 2 * value, BigInt(value)]);
-  if (labelOf(value)) return w.spare('context', 'buffer', 'image', 'sampler', 'program', 'kernel', 'event');
+  if (labelOf(value))
+    return w.spare(
+      'context',
+      'buffer',
+      'image',
+      'sampler',
+      'program',
+      'kernel',
+      'event',
+      'commandBuffer',
+      'launch',
+    );
   if (ArrayBuffer.isView(value)) return dice.chance(0.5) ? detached() : value.subarray(0, value.length >> 1);
   if (Array.isArray(value) && value.length > 0 && dice.chance(0.8)) {
     const at = dice.below(value.length);

@@ -1,6 +1,7 @@
-// Plausible arguments for the calls that make, ask about and release objects. `makes` says what a success adds.
+// Plausible arguments for the calls that make, ask about and release objects.
 import c from 'strictcl/c';
-import { query, SOURCE } from './world.mjs';
+import { kernelName, noteArgument, SOURCE, setArgumentArguments } from './kernels.mjs';
+import { query } from './world.mjs';
 
 const MEMORY = ['buffer', 'image', 'pipe'];
 const EVENTS = ['event', 'userEvent'];
@@ -8,7 +9,7 @@ const constants = new Set(Object.values(c));
 const ignore = () => {};
 
 /** Every query from `first` to `last`, with room for its answer or none. */
-function asking(subject, first, last) {
+export function asking(subject, first, last) {
   const params = Array.from({ length: last - first + 1 }, (_, at) => first + at).filter((p) =>
     constants.has(p),
   );
@@ -20,7 +21,7 @@ function asking(subject, first, last) {
   ];
 }
 
-function counting(name, ...kinds) {
+export function counting(name, ...kinds) {
   return {
     [`clRetain${name}`]: { args: (w) => [w.spare(...kinds)], references: +1 },
     [`clRelease${name}`]: { args: (w) => [w.spare(...kinds)], references: -1 },
@@ -37,7 +38,9 @@ const contextProperties = (w) => w.dice.pick([null, [c.CL_CONTEXT_PLATFORM, w.pl
 const queueBits = (w) =>
   w.dice.someBits(c.CL_QUEUE_PROFILING_ENABLE, c.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 const deviceType = (w) => w.dice.pick([1, 2, 4, 8, 16, 6, c.CL_DEVICE_TYPE_ALL]);
-const options = (w) => w.dice.pick([null, null, '-DN=1', '-cl-fast-relaxed-math', '-no-such-option']);
+export const buildOptions = (w) =>
+  w.dice.pick([null, null, '-DN=1', '-cl-fast-relaxed-math', '-no-such-option']);
+const extensionFunction = (w) => w.dice.pick(['clNothingKHR', 'clCreateCommandBufferKHR']);
 const sampling = (w) => [
   w.dice.below(2),
   c.CL_ADDRESS_NONE + w.dice.below(5),
@@ -58,30 +61,23 @@ function binaryArguments(w) {
   ];
 }
 
-const parameters = {
-  plain: (w) => [
-    [8, [w.handle('buffer')]],
-    [4, Int32Array.of(w.dice.below(9))],
-  ],
-  mixed: (w) => [
-    [8, [w.handle('buffer')]],
-    [w.dice.pick([4, 64]), null],
-    [16, new Float32Array(4)],
-    [8, new Int32Array(2)],
-  ],
-  sampled: (w) => [
-    [8, [w.handle('image')]],
-    [8, [w.handle('sampler')]],
-  ],
-};
+/** A SPIR-V module with no function, and a 32-bit specialization constant whose id is 1. */
+const IL = Uint32Array.from(
+  [
+    [0x0723_0203, 0x1_0000, 0, 3, 0], // the header
+    [0x2_0011, 4], // OpCapability Addresses
+    [0x2_0011, 5], // OpCapability Linkage
+    [0x2_0011, 6], // OpCapability Kernel
+    [0x3_000e, 2, 2], // OpMemoryModel Physical64 OpenCL
+    [0x4_0047, 2, 1, 1], // OpDecorate %2 SpecId 1
+    [0x4_0015, 1, 32, 0], // %1 = OpTypeInt 32 0
+    [0x4_0032, 1, 2, 0], // %2 = OpSpecConstant %1 0
+  ].flat(),
+);
 
-const named = (w) => w.where(({ name }) => name in parameters);
-
-function kernelArgument(w) {
-  const { value, name = 'plain' } = named(w);
-  const all = parameters[w.dice.chance(0.9) ? name : w.dice.pick(Object.keys(parameters))](w);
-  const index = w.dice.below(all.length);
-  return [w.dice.chance(0.95) ? value : w.handle('kernel'), index, ...all[index]];
+function queueProperties(w) {
+  const onDevice = c.CL_QUEUE_ON_DEVICE | c.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  return [c.CL_QUEUE_PROPERTIES, queueBits(w) | (w.dice.chance(0.2) ? onDevice : 0), 0];
 }
 
 export const objectCalls = {
@@ -100,13 +96,14 @@ export const objectCalls = {
     w.out('device'),
     [0],
   ],
-  ...counting('Device', 'device'),
+  clRetainDevice: { args: of('device'), references: +1 },
+  clReleaseDevice: { args: (w) => [w.spare('device') ?? w.device], references: -1 },
   clGetDeviceAndHostTimer: (w) => [w.handle('device'), [0], [0]],
   clGetHostTimer: (w) => [w.handle('device'), [0]],
   clUnloadCompiler: () => [],
   clUnloadPlatformCompiler: of('platform'),
-  clGetExtensionFunctionAddress: () => ['clNothingKHR'],
-  clGetExtensionFunctionAddressForPlatform: (w) => [w.platform, 'clNothingKHR'],
+  clGetExtensionFunctionAddress: (w) => [extensionFunction(w)],
+  clGetExtensionFunctionAddressForPlatform: (w) => [w.platform, extensionFunction(w)],
 
   clCreateContext: making(
     'context',
@@ -121,15 +118,19 @@ export const objectCalls = {
   clSetContextDestructorCallback: (w) => [w.handle('context'), ignore, null],
 
   clCreateCommandQueue: making('queue', (w) => [w.handle('context'), w.handle('device'), queueBits(w)]),
-  clCreateCommandQueueWithProperties: making('queue', (w) => [
-    w.handle('context'),
-    w.handle('device'),
-    [c.CL_QUEUE_PROPERTIES, queueBits(w) | (w.dice.chance(0.1) ? c.CL_QUEUE_ON_DEVICE : 0), 0],
-  ]),
+  clCreateCommandQueueWithProperties: making(
+    'queue',
+    (w) => [w.handle('context'), w.handle('device'), queueProperties(w)],
+    { facts: ([, , [, bits]]) => ({ isOnDevice: (bits & c.CL_QUEUE_ON_DEVICE) !== 0 }) },
+  ),
   ...counting('CommandQueue', 'queue'),
   clGetCommandQueueInfo: asking(of('queue'), 0x1090, 0x1098),
   clSetCommandQueueProperty: (w) => [w.handle('queue'), queueBits(w), w.dice.below(2), [0]],
-  clSetDefaultDeviceCommandQueue: (w) => [w.handle('context'), w.handle('device'), w.handle('queue')],
+  clSetDefaultDeviceCommandQueue: (w) => [
+    w.handle('context'),
+    w.handle('device'),
+    w.where(({ isOnDevice }) => isOnDevice).value ?? w.queue,
+  ],
 
   ...counting('MemObject', ...MEMORY),
   clGetMemObjectInfo: asking(of(...MEMORY), 0x1100, 0x110a),
@@ -161,22 +162,32 @@ export const objectCalls = {
     null,
   ]),
   clCreateProgramWithBinary: making('program', binaryArguments, { weight: 0.2 }),
-  clCreateProgramWithIL: making('program', (w) => [w.handle('context'), w.dice.bytes(20), 20]),
+  clCreateProgramWithIL: making(
+    'program',
+    (w) => [w.handle('context'), w.dice.chance(0.7) ? IL : w.dice.bytes(IL.byteLength), IL.byteLength],
+    { facts: () => ({ isIl: true }) },
+  ),
   clCreateProgramWithBuiltInKernels: making('program', (w) => [
     w.handle('context'),
     1,
     [w.device],
-    'no.such.kernel',
+    // That of every-feature.json. A profile does not say what a driver's own would take.
+    w.dice.pick(['vendor.nothing', 'no.such.kernel']),
   ]),
   ...counting('Program', 'program'),
   clSetProgramReleaseCallback: (w) => [w.handle('program'), ignore, null],
-  clSetProgramSpecializationConstant: (w) => [w.handle('program'), 1, 4, w.dice.bytes(4)],
+  clSetProgramSpecializationConstant: (w) => [
+    w.where(({ isIl }) => isIl).value ?? w.program,
+    1,
+    4,
+    w.dice.bytes(4),
+  ],
   clBuildProgram: {
-    args: (w) => [w.spare('program'), ...devices(w), options(w), ...callback(w)],
+    args: (w) => [w.spare('program'), ...devices(w), buildOptions(w), ...callback(w)],
     weight: 0.4,
   },
   clCompileProgram: {
-    args: (w) => [w.spare('program'), ...devices(w), options(w), 0, null, null, ...callback(w)],
+    args: (w) => [w.spare('program'), ...devices(w), buildOptions(w), 0, null, null, ...callback(w)],
     after: (_, [program], w) => Object.assign(w.objects.get(program), { isCompiled: true }),
     weight: 0.8,
   },
@@ -191,23 +202,22 @@ export const objectCalls = {
   clGetProgramInfo: asking(of('program'), 0x1160, 0x116b),
   clGetProgramBuildInfo: asking((w) => [w.handle('program'), w.handle('device')], 0x1181, 0x1185),
 
-  clCreateKernel: making(
-    'kernel',
-    (w) => [w.handle('program'), w.dice.pick(['plain', 'plain', 'mixed', 'fixed', 'sampled', 'absent'])],
-    {
-      facts: ([, name]) => ({ name }),
-    },
-  ),
+  clCreateKernel: making('kernel', (w) => [w.handle('program'), kernelName(w)], {
+    facts: ([, name]) => ({ name, setSoFar: 0 }),
+  }),
   clCreateKernelsInProgram: {
     args: (w) => [w.handle('program'), w.dice.pick([1, 1, 4]), w.out('kernel'), [0]],
     weight: 0.2,
   },
   clCloneKernel: making('kernel', of('kernel'), {
-    facts: ([kernel], w) => ({ name: w.objects.get(kernel).name }),
+    facts: ([kernel], w) => {
+      const { name, setSoFar } = w.objects.get(kernel) ?? {};
+      return { name, setSoFar };
+    },
     weight: 0.5,
   }),
   ...counting('Kernel', 'kernel'),
-  clSetKernelArg: { args: kernelArgument, weight: 14 },
+  clSetKernelArg: { args: setArgumentArguments, after: noteArgument, weight: 14 },
   clSetKernelArgSVMPointer: (w) => [w.handle('kernel'), w.dice.below(2), w.handle('svm')],
   clSetKernelExecInfo: (w) =>
     w.dice.chance(0.7)

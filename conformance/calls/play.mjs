@@ -4,45 +4,50 @@ import { writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
+import cl from 'strictcl';
 import c from 'strictcl/c';
-import { commandCalls } from './command-calls.mjs';
+import { readCommandLine, stop } from '../support/command-line.mjs';
 import { Dice } from './dice.mjs';
+import { CALLS_PER_EPISODE, callsFor, kindOf } from './episodes.mjs';
 import { withMistake } from './mistakes.mjs';
-import { objectCalls } from './object-calls.mjs';
 import { labelOf, World } from './world.mjs';
 
 const { unreleasedObjectCount } = createRequire(import.meta.url)('../../dist/objects/object');
 const MISTAKE_SHARE = 0.2;
-/** Gives the other calls something to work on. */
-const OPENING = [
-  'clCreateBuffer',
-  'clCreateImage',
-  'clCreateSampler',
-  'clCreateKernel',
-  'clCreateProgramWithSource',
-].flatMap((name) => Array(4).fill(name));
-const [firstSeed, episodes, callsPerEpisode] = process.argv.slice(2).map(Number);
-
-const calls = Object.entries({ ...objectCalls, ...commandCalls }).flatMap(([name, row]) => {
-  const call = { name, weight: 1, ...(typeof row === 'function' ? { args: row } : row) };
-  return Array(Math.round(10 * call.weight)).fill(call);
-});
 
 function show(value) {
   if (ArrayBuffer.isView(value)) return `${value.constructor.name}(${value.length})`;
   if (value instanceof ArrayBuffer) return `ArrayBuffer(${value.byteLength})`;
-  return Array.isArray(value)
-    ? `[${value.map(show).join(', ')}]`
-    : inspect(value, { breakLength: Infinity, compact: true, maxStringLength: 24 });
+  if (Array.isArray(value)) return `[${value.map(show).join(', ')}]`;
+  if (value?.constructor !== Object) return inspect(value, { breakLength: Infinity, maxStringLength: 24 });
+  const fields = Object.entries(value).map(([field, inner]) => `${field}: ${show(inner)}`);
+  return `{ ${fields.join(', ')} }`;
 }
 
-function play(w, { name, args: plausible, makes, facts, references, after }) {
-  const intended = plausible(w);
-  const args = w.dice.chance(MISTAKE_SHARE) ? withMistake(w, intended) : intended;
-  writeSync(1, `${++w.callCount} ${name}(${args.map(show).join(', ')}) => `);
+function callC(name, args) {
   const errorBefore = c.getLastError();
   const result = c[name](...args);
-  const error = c.getLastError() === errorBefore ? null : c.getLastError();
+  return { result, error: c.getLastError() === errorBefore ? null : c.getLastError() };
+}
+
+/** The promise may wait for any user event, so all are set once it has been made. */
+async function callPromiseForm(w, name, args) {
+  const promise = cl[name](...args);
+  w.setUserEvents();
+  try {
+    return { result: await promise };
+  } catch (error) {
+    if (!error.codeName) throw error;
+    return { error };
+  }
+}
+
+async function play(w, { name, args: plausible, makes, facts, references, after }) {
+  const intended = plausible(w);
+  // A mistake could send a kernel that computes out of its buffers.
+  const args = !w.computes && w.dice.chance(MISTAKE_SHARE) ? withMistake(w, intended) : intended;
+  writeSync(1, `${++w.callCount} ${name}(${args.map(show).join(', ')}) => `);
+  const { result, error } = name in c ? callC(name, args) : await callPromiseForm(w, name, args);
   const details = error ? error.reason.replaceAll('\n', ' ') : show(result);
   writeSync(1, `${error?.codeName ?? 'CL_SUCCESS'} ${details}\n`);
 
@@ -54,15 +59,16 @@ function play(w, { name, args: plausible, makes, facts, references, after }) {
   for (const list of args.filter(Array.isArray)) {
     for (const item of list.filter(labelOf)) w.add(item, list.receives ?? 'event');
   }
-  if (name === 'clFinish' && w.ordered) writeSync(1, w.describeResults());
+  if (w.ordered && (name === 'clFinish' || name === 'finishAsync') && args[0] === w.queue)
+    writeSync(1, w.describeResults());
 }
 
-for (let seed = firstSeed; seed < firstSeed + episodes; seed++) {
+async function playEpisode(seed) {
   writeSync(1, `episode ${seed}\n`);
   const objectsBefore = unreleasedObjectCount();
-  const w = new World(new Dice(seed), seed % 2 === 0);
-  const opening = OPENING.map((name) => calls.find((call) => call.name === name));
-  for (let count = 0; count < callsPerEpisode; count++) play(w, opening[count] ?? w.dice.pick(calls));
+  const w = new World(new Dice(seed), kindOf(seed));
+  const { opening, deck } = callsFor(w);
+  for (let count = 0; count < CALLS_PER_EPISODE; count++) await play(w, opening[count] ?? w.dice.pick(deck));
   w.settle();
   if (w.ordered) {
     w.readEverything();
@@ -73,3 +79,9 @@ for (let seed = firstSeed; seed < firstSeed + episodes; seed++) {
   await sleep(1);
   writeSync(1, `${unreleasedObjectCount() - objectsBefore} objects left\n`);
 }
+
+const purpose =
+  'Takes seeds, and prints every call of their episodes on the back end that STRICTCL_BACKEND names.';
+const { words } = readCommandLine(purpose, {}, { takesWords: true });
+if (words.length === 0 || !words.every((word) => /^\d+$/.test(word))) stop(purpose);
+for (const word of words) await playEpisode(Number(word));

@@ -1,56 +1,50 @@
-// Random calls, valid and invalid, over the whole C API: no crash, no hang, no object left over, and the same statuses
-// and data as `null` gives with the device's profile.
-import { parseArgs } from 'node:util';
-import { setups } from '../../test/support/setups.mjs';
-import { CALLS_PER_EPISODE, Comparison } from './compare.mjs';
+// Random calls, valid and invalid, over the whole API. conformance/README.md says what they are held against.
+import {
+  count,
+  jobsOption,
+  readCommandLine,
+  repeatable,
+  setupOption,
+  withProgress,
+} from '../support/command-line.mjs';
+import { Comparison } from './compare.mjs';
+import { CALLS_PER_EPISODE } from './episodes.mjs';
+import { Tally } from './tally.mjs';
 
-const EPISODES_PER_PROCESS = 10;
-const { values } = parseArgs({
-  options: {
-    setup: { type: 'string', multiple: true, default: ['native'] },
-    sample: { type: 'string', default: '100000' },
-    seed: { type: 'string', default: '0' },
-    jobs: { type: 'string', default: '1' },
+const EPISODES_PER_PROCESS = 12;
+const {
+  setup: chosen,
+  sample,
+  seed,
+  jobs,
+} = readCommandLine(
+  'Makes seeded random API calls, and compares their statuses and data with another back end.',
+  {
+    setup: repeatable(setupOption(['native'])),
+    sample: count('how many calls', 100_000),
+    seed: count(`that of the first episode, which is ${CALLS_PER_EPISODE} calls`, 0, 0),
+    jobs: jobsOption(1),
   },
-});
-const [sample, seed, jobs] = [values.sample, values.seed, values.jobs].map(Number);
-if (
-  ![sample, seed + 1, jobs].every((n) => Number.isInteger(n) && n > 0) ||
-  values.setup.some((name) => !(name in setups))
-) {
-  console.error(
-    `Usage: run.mjs [--setup ${Object.keys(setups).join('|')}]... [--sample CALLS] [--seed N] [--jobs N]`,
-  );
-  process.exit(2);
-}
+);
 
-for (const setup of values.setup) {
+for (const setup of chosen) {
   const comparison = new Comparison(setup);
+  const tally = new Tally();
   const end = seed + Math.ceil(sample / CALLS_PER_EPISODE);
-  const totals = { calls: 0, successes: 0, faults: 0, names: new Set(), statuses: new Set() };
   let next = seed;
   const work = async () => {
     while (next < end) {
-      const first = next;
-      next = Math.min(end, first + EPISODES_PER_PROCESS);
-      const { outcomes, faults } = await comparison.run(first, next - first);
-      for (const { name, status } of outcomes) {
-        totals.calls++;
-        totals.successes += status === 'CL_SUCCESS';
-        totals.names.add(name);
-        totals.statuses.add(status);
-      }
-      totals.faults += faults.length;
-      for (const fault of faults) console.log(fault);
-      console.error(`${setup}: ${totals.calls} of ${sample} calls`);
+      const seeds = Array.from({ length: Math.min(EPISODES_PER_PROCESS, end - next) }, () => next++);
+      const result = await comparison.run(seeds);
+      for (const fault of result.faults) console.log(fault);
+      tally.add(result);
     }
   };
-  await Promise.all(Array.from({ length: jobs }, work));
-  comparison.close();
-  const { calls, successes, faults, names, statuses } = totals;
-  console.log(
-    `${setup}: ${calls} calls of ${names.size} functions, ${successes} of them successful, ` +
-      `${statuses.size} different statuses, ${faults} faults`,
+  await withProgress(
+    () => `${setup}: ${tally.calls} of ${sample} calls`,
+    Promise.all(Array.from({ length: jobs }, work)),
   );
-  if (faults > 0) process.exitCode = 1;
+  comparison.close();
+  console.log(`${setup}, against null and ${comparison.kernelReference}: ${tally.describe()}`);
+  if (tally.faults.length > 0) process.exitCode = 1;
 }

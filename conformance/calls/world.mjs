@@ -1,7 +1,9 @@
 // The objects that one episode of random calls has made, and what it knows of them.
 import { createHash } from 'node:crypto';
 import c from 'strictcl/c';
+import { COMPUTING_SOURCE, SOURCE } from './kernels.mjs';
 
+/** A launch of a command buffer has no count of its own. */
 const releasers = {
   CLDevice: c.clReleaseDevice,
   CLContext: c.clReleaseContext,
@@ -11,20 +13,11 @@ const releasers = {
   CLProgram: c.clReleaseProgram,
   CLKernel: c.clReleaseKernel,
   CLEvent: c.clReleaseEvent,
+  CLCommandBuffer: c.clReleaseCommandBufferKHR,
 };
 
 /** More than any image or rectangle here needs. */
 export const HOST_SIZE = 8192;
-
-/** No kernel changes memory, because `null` does not run them. */
-export const SOURCE = `
-  typedef struct { char small; int big; } Pair;
-  kernel void plain(global int *out, int never) { if (never == 123456789) out[0] = 1; }
-  kernel void mixed(constant float *in, local int *scratch, float3 vector, Pair pair) { scratch[0] = pair.big; }
-  kernel __attribute__((reqd_work_group_size(2, 1, 1))) void fixed(void) {}
-  #if __IMAGE_SUPPORT__
-  kernel void sampled(read_only image2d_t image, sampler_t sampler) {}
-  #endif`;
 
 export const labelOf = (value) =>
   typeof value?._ === 'number' ? /CL[A-Za-z]+/.exec(String(value))[0] : undefined;
@@ -41,12 +34,11 @@ export class World {
   /** Arrays that reads have filled, or will. */
   results = [];
   mappings = [];
+  syncPoints = [];
   callCount = 0;
 
-  /** @param ordered Whether all commands go through one in-order queue, which makes the contents of memory definite. */
-  constructor(dice, ordered) {
-    this.dice = dice;
-    this.ordered = ordered;
+  constructor(dice, { ordered, computes }) {
+    Object.assign(this, { dice, ordered, computes });
     const [platforms, devices] = [[], []];
     c.clGetPlatformIDs(1, platforms, null);
     c.clGetDeviceIDs(platforms[0], c.CL_DEVICE_TYPE_ALL, 1, devices, null);
@@ -57,7 +49,8 @@ export class World {
       c.clCreateCommandQueue(this.context, this.device, c.CL_QUEUE_PROFILING_ENABLE),
       'queue',
     );
-    this.program = this.add(c.clCreateProgramWithSource(this.context, 1, [SOURCE], null), 'program');
+    const source = computes ? COMPUTING_SOURCE : SOURCE;
+    this.program = this.add(c.clCreateProgramWithSource(this.context, 1, [source], null), 'program');
     if (c.clBuildProgram(this.program, 0, null, null) !== c.CL_SUCCESS)
       throw new Error(c.getLastError().log ?? c.getLastError().message);
     this.founders = new Set(this.objects.keys());
@@ -113,8 +106,8 @@ export class World {
   }
 
   /** A list that receives new objects. */
-  out(kind, facts) {
-    return Object.assign([], { receives: kind, facts });
+  out(kind) {
+    return Object.assign([], { receives: kind });
   }
 
   result(size, origin = `call ${this.callCount}`) {
@@ -123,46 +116,36 @@ export class World {
     return bytes;
   }
 
+  setUserEvents() {
+    for (const record of this.objects.values()) {
+      if (record.kind !== 'userEvent') continue;
+      c.clSetUserEventStatus(record.value, c.CL_COMPLETE);
+      record.isSet = true;
+    }
+  }
+
   /** Lets held commands run, and waits for all. */
   settle() {
-    for (const { kind, value } of this.objects.values())
-      if (kind === 'userEvent') c.clSetUserEventStatus(value, 0);
+    this.setUserEvents();
     for (const { kind, value } of this.objects.values()) if (kind === 'queue') c.clFinish(value);
   }
 
   /** Adds the contents of all memory to the results, as far as the host may read it. */
   readEverything() {
-    for (const { kind, value, size, extent, madeBy } of this.objects.values()) {
-      const events = [0, null, null];
-      if (kind === 'buffer')
-        c.clEnqueueReadBuffer(
-          this.queue,
-          value,
-          1,
-          0,
-          size,
-          this.result(size, `the buffer of call ${madeBy}`),
-          ...events,
-        );
-      if (kind === 'image')
-        c.clEnqueueReadImage(
-          this.queue,
-          value,
-          1,
-          [0, 0, 0],
-          extent,
-          0,
-          0,
-          this.result(HOST_SIZE, `the image of call ${madeBy}`),
-          ...events,
-        );
+    const { queue } = this;
+    for (const { kind, value, size, extent, madeBy, references } of this.objects.values()) {
+      if (references <= 0 || (kind !== 'buffer' && kind !== 'image')) continue;
+      const host = this.result(size ?? HOST_SIZE, `the ${kind} of call ${madeBy}`);
+      if (kind === 'buffer') c.clEnqueueReadBuffer(queue, value, 1, 0, size, host, 0, null, null);
+      else c.clEnqueueReadImage(queue, value, 1, [0, 0, 0], extent, 0, 0, host, 0, null, null);
     }
   }
 
-  /** A line for each array that reads have filled since the last time. */
+  /** A line for each array that reads have filled since the last time. Those of refused reads stay zero. */
   describeResults() {
     return this.results
       .splice(0)
+      .filter(({ bytes }) => bytes.some(Boolean))
       .map(({ origin, bytes }) => {
         const digest = createHash('sha1').update(bytes).digest('hex').slice(0, 8);
         return `data of ${origin} => ${digest} starting ${Buffer.from(bytes.subarray(0, 48)).toString('hex')}\n`;
@@ -174,7 +157,7 @@ export class World {
     for (const { value, kind, references, context } of [...this.objects.values()].reverse()) {
       for (let count = 0; count < references; count++) {
         if (kind === 'svm') c.clSVMFree(context, value);
-        else releasers[labelOf(value)](value);
+        else releasers[labelOf(value)]?.(value);
       }
     }
   }

@@ -1,12 +1,19 @@
 import { expect, test } from 'vitest';
-import { CALLS_PER_EPISODE, Comparison } from '../../conformance/calls/compare.mjs';
+import { Comparison } from '../../conformance/calls/compare.mjs';
+import { allCalls, CALLS_PER_EPISODE } from '../../conformance/calls/episodes.mjs';
+import { entryPoints, Tally } from '../../conformance/calls/tally.mjs';
 
-test('random calls end as they do on null, and leave no object behind', async () => {
+test('the random calls are drawn from the whole API', () => {
+  expect(allCalls.map(({ name }) => name).sort()).toEqual(entryPoints.toSorted());
+});
+
+test('random calls end as they do on the references, and leave no object behind', async () => {
+  const seeds = [0, 1, 2, 3];
   const comparison = new Comparison(process.env.STRICTCL_TEST_SETUP);
-  const { outcomes, faults } = await comparison.run(0, 4).finally(() => comparison.close());
-  expect(faults).toEqual([]);
-  expect(outcomes).toHaveLength(4 * CALLS_PER_EPISODE);
-  expect(outcomes.filter(({ status }) => status === 'CL_SUCCESS').length).toBeGreaterThan(
-    outcomes.length / 4,
-  );
+  const tally = new Tally();
+  tally.add(await comparison.run(seeds).finally(() => comparison.close()));
+  expect(tally.faults).toEqual([]);
+  expect(tally.calls).toBe(seeds.length * CALLS_PER_EPISODE);
+  expect(tally.successes).toBeGreaterThan(tally.calls / 3);
+  expect(tally.arraysCompared).toBeGreaterThan(50);
 });

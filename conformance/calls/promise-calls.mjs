@@ -1,0 +1,8 @@
+// Plausible arguments for the promise forms, which only `strictcl` has.
+import { buildOptions } from './object-calls.mjs';
+
+export const promiseCalls = {
+  finishAsync: { args: (w) => [w.commandQueue()], weight: 0.4 },
+  waitForEventsAsync: { args: (w) => [[w.handle('event', 'userEvent'), w.handle('event')]], weight: 0.4 },
+  buildProgramAsync: { args: (w) => [w.spare('program'), null, buildOptions(w)], weight: 0.2 },
+};
