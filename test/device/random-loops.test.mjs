@@ -23,7 +23,8 @@ function randomBody(chance, callees) {
     ]);
   const condition = () => `${value()} ${chance.pick(['<', '<=', '==', '!=', '>'])} ${scalar()}`;
   const variable = () => chance.pick(['a', 'b', 'c']);
-  const block = (within) => chance.repeat(1, 2, () => statement({ ...within, depth: within.depth + 1 })).join(' ');
+  const block = (within) =>
+    chance.repeat(1, 2, () => statement({ ...within, depth: within.depth + 1 })).join(' ');
 
   function loop(within) {
     const i = `i${within.depth}`;

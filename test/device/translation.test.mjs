@@ -3,11 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { describeCases } from '../support/language-cases.mjs';
 import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
 
-// Volatile memory hides the values from every compiler, and the branch keeps ours from inlining `differ`.
+// The run-time zero hides the values from every compiler, and the branch keeps ours from inlining `differ`.
 const declarations = `
   #pragma OPENCL FP_CONTRACT OFF
-  float hidden(volatile global int *memory, float value) { *memory = as_int(value); return as_float(*memory); }
-  #define HIDDEN(value) hidden(memory, value)
+  #define HIDDEN(value) as_float(as_int((float)(value)) + zero)
   int differ(float a, float b, int zero) { if (zero) return 7; return a != b; }`;
 const chain = Array.from({ length: 90 }, (_, n) => `if (x == ${n}) memory[1] = ${3 * n};`).join(' else ');
 
@@ -26,7 +25,21 @@ describeCases(declarations, {
        return sum;`,
     ],
   ],
+  'products keep their order': [
+    [1, 'HIDDEN(0x1p120f) * 0x1p-100f * 0x1p-100f == 0x1p-80f'],
+    [1, 'isinf(HIDDEN(1e30f) * 1e30f * 1e-30f)'],
+    [1, 'float x = HIDDEN(1e30f), square = x * x; return isinf(square * HIDDEN(1e-30f));'],
+  ],
   'NaN and infinity survive': [
+    [1, 'float x = HIDDEN(-INFINITY); return isnan((x > 0) * x);'],
+    [1, 'int weights[2] = {0, 1}; return isnan(weights[0] * HIDDEN(NAN));'],
+    [1, 'float sums[8] = {1}; return isnan(sums[5] * HIDDEN(NAN));'],
+    [
+      1,
+      `float x = HIDDEN(INFINITY); int nans = 0;
+       for (int i = 0; i < 3; i++) { if (memory[i + 1]) continue; nans += isnan(i * x); }
+       return nans;`,
+    ],
     [1, 'float x = HIDDEN(NAN); return x != x;'],
     [0, 'float x = HIDDEN(NAN); return x == x || x <= x || x >= x;'],
     [1, 'float x = HIDDEN(NAN); return differ(x, x, zero);'],
@@ -47,9 +60,17 @@ describeCases(declarations, {
     [1, 'float x = HIDDEN(INFINITY); return isnan(x / x);'],
     [1, 'isinf(HIDDEN(1) / 0.0f)'],
     [1, 'signbit(-HIDDEN(0))'],
+    [1, 'signbit(HIDDEN(-0.0f) * 2.0f)'],
+    [0, 'signbit(fabs(HIDDEN(-0.0f)))'],
     [0, 'signbit(HIDDEN(-0.0f) + 0.0f)'],
     [2, 'round(HIDDEN(0x1.8p127f) / HIDDEN(0x1.8p126f))'],
     [4294967040, '(float)(4294967166u + one)'],
+  ],
+  'pointers compare by their place': [
+    [3, 'int n = 0; for (global int *p = memory + 2 * one; p >= memory; p--) n++; return n;'],
+    [10, 'int n = 0; for (global int *p = memory; p < memory + 29 * one; p += 3) n++; return n;'],
+    // The end of a buffer of 2 GiB.
+    [1, 'memory < memory + (one << 29)'],
   ],
   'unrolled loops run as often as written': [
     [36, 'int s = 0; for (int x = one - 1; x <= one + 7; x++) s += x; return s;'],
@@ -88,6 +109,15 @@ describe('on many work-items at once', () => {
        if (get_local_id(0) == 0) atomic_add(&sums[get_group_id(0) % 2], get_group_id(0) + get_group_id(1));
        atomic_max(&sums[2], get_global_id(0) + get_global_id(1));
      }
+     kernel void last_adds_up(global int *parts, global uchar *marks, global uint *finished, global int *total) {
+       if (get_local_id(0) != 0) return;
+       parts[get_group_id(0)] = get_group_id(0);
+       marks[get_group_id(0)] = 1;
+       mem_fence(CLK_GLOBAL_MEM_FENCE);
+       if (atomic_inc(finished) != get_num_groups(0) - 1) return;
+       mem_fence(CLK_GLOBAL_MEM_FENCE);
+       for (uint group = 0; group < get_num_groups(0); group++) *total += parts[group] + marks[group];
+     }
      kernel void long_chain(global int *memory) { int x = memory[0]; ${chain} }`,
   );
 
@@ -106,6 +136,18 @@ describe('on many work-items at once', () => {
     runKernel(device, program, 'groups', [sums], { global: 140_000, local: 2 });
     expect([...sums]).toEqual([34_999 * 35_000, 35_000 ** 2, 139_999]);
   });
+
+  // OpenCL 3.0 lets a driver keep a fence to its own group.
+  test.skipIf(process.env.STRICTCL_TEST_SETUP === 'native')(
+    'the last group to finish sees what the others stored before their fence',
+    () => {
+      const groups = 4096;
+      const total = new Int32Array(1);
+      const args = [new Int32Array(groups), new Uint8Array(groups), new Uint32Array(1), total];
+      runKernel(device, program, 'last_adds_up', args, { global: 8 * groups, local: 8 });
+      expect(total[0]).toBe((groups * (groups + 1)) / 2);
+    },
+  );
 
   test('an else-if chain may be longer than WGSL nests', () => {
     const memory = Int32Array.of(88, 0);

@@ -32,6 +32,24 @@ test('sums are guarded unless the options relax math', () => {
   expect(wgslOf(source, '-cl-fast-relaxed-math')).not.toContain('fma(');
 });
 
+test('a fence makes the accesses that it covers atomic, and no others', () => {
+  const code = wgslOf(`kernel void k(global float *p, local float *near) {
+    near[get_local_id(0)] = p[0];
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    p[1] = near[0];
+  }`);
+  expect(code).toMatch(
+    /arrived \|= u32\(atomicExchange\(&near_1.*gate = arrived.*atomicLoad\(&near_1\[0u \+ gate/s,
+  );
+  expect(code).toContain('p_1: array<f32>');
+});
+
+test('only a kernel with a barrier needs an extension of WGSL', () => {
+  const source = (wait) => `kernel void k(global int *p) { p[0] = 1; ${wait} p[1] = 2; }`;
+  expect(wgslOf(source(''))).not.toContain('enable');
+  expect(wgslOf(source('barrier(CLK_GLOBAL_MEM_FENCE);'))).toContain('enable chromium');
+});
+
 describe('output grows in step with the source', () => {
   const levels = (count, level) =>
     Array.from({ length: count }, (_, n) => level(`f${n + 1}`, `f${n}`)).join('\n');

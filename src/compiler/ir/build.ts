@@ -1,4 +1,4 @@
-/** Constructors of expressions. They fold constants and identities, so nothing else builds an `Op` by hand. */
+/** Constructors of expressions and statements. They fold constants and identities, so nothing else builds an `Op` by hand. */
 import { evaluate } from './evaluate';
 import type {
   ArgumentRegion,
@@ -61,3 +61,14 @@ export function placeOf(pointer: Expr): { region: Region; bytes: Expr } {
 }
 
 export const assign = (target: Local, value: Expr): Statement => ({ kind: 'assign', target, value });
+
+export function breakIf(condition: Expr): Statement {
+  return { kind: 'if', condition, accept: [{ kind: 'break' }], reject: [] };
+}
+
+/** For a statement that `breakIf` could have made, the condition under which its loop goes on. */
+export function goesOnIf(statement: Statement | undefined): Expr | null {
+  const isExit =
+    statement?.kind === 'if' && statement.accept[0]?.kind === 'break' && statement.reject.length === 0;
+  return isExit ? apply('not', statement.condition) : null;
+}

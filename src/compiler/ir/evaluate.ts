@@ -1,7 +1,16 @@
 /** Evaluates operations on constants. */
 import { fmaDouble, fmaFloat } from './fma';
 import type { Constant, ConstantValue, Operation, ScalarType } from './ir';
-import { isFloat, isLong, isSigned, normalise, readScalar, sizeOf, writeScalar } from './scalar';
+import {
+  FLOAT_NAN_BITS,
+  isFloat,
+  isLong,
+  isSigned,
+  normalise,
+  readScalar,
+  sizeOf,
+  writeScalar,
+} from './scalar';
 
 /** Undefined where the result is the device's to choose, or a constant could not hold it. */
 export function evaluate(
@@ -59,7 +68,7 @@ function reinterpret(operand: Constant, type: ScalarType): ConstantValue | undef
   writeScalar(bytes, 0, operand.type, operand.value);
   const value = readScalar(bytes, 0, type);
   // A JavaScript number keeps neither the sign nor the payload of a NaN.
-  if (Number.isNaN(operand.value)) return sizeOf(type) === 4 ? 0x7fc0_0000 : 0x7ff8n << 48n;
+  if (Number.isNaN(operand.value)) return sizeOf(type) === 4 ? FLOAT_NAN_BITS : 0x7ff8n << 48n;
   return Number.isNaN(value) ? undefined : value;
 }
 

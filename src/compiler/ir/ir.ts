@@ -206,6 +206,12 @@ export interface Atomic extends MemoryOperation {
 
 export type MemoryStatement = Load | Store | Copy | Clear | Atomic;
 
+export interface Assign {
+  readonly kind: 'assign';
+  readonly target: Local;
+  readonly value: Expr;
+}
+
 export interface Call {
   readonly kind: 'call';
   readonly callee: IrFunction;
@@ -226,6 +232,8 @@ export interface Loop {
   readonly exitIf: Expr | null;
   /** From `#pragma unroll` or `opencl_unroll_hint`: a count, where Infinity means fully and 1 means never. */
   readonly unroll?: number;
+  /** For the reader of generated code, on a loop that is not the source's. Never the user's text. */
+  readonly remark?: string;
 }
 
 /** The selector is an i32 or u32. A `break` leaves the innermost loop or switch. */
@@ -241,7 +249,7 @@ export type Statement =
   | Call
   | Loop
   | Switch
-  | { readonly kind: 'assign'; readonly target: Local; readonly value: Expr }
+  | Assign
   | { readonly kind: 'if'; readonly condition: Expr; readonly accept: Block; readonly reject: Block }
   | { readonly kind: 'break' | 'continue' }
   | { readonly kind: 'return'; readonly values: readonly Expr[] }

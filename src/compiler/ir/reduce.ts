@@ -1,6 +1,6 @@
 /** Algebraic identities that hold for every input, NaN and signed zero included. */
 import { apply, compare, constant, convert, offset, select } from './build';
-import type { Expr, Op } from './ir';
+import type { Expr, Op, ScalarType } from './ir';
 import { isFloat, isInteger, isSigned, sizeOf } from './scalar';
 
 export const isOp = <Name extends Op['op']>(expr: Expr, op: Name): expr is Op & { op: Name } =>
@@ -40,9 +40,14 @@ export function reduce(expr: Op): Expr | undefined {
   }
 }
 
+const isMaskOf = (type: ScalarType, mask: Expr): boolean => equals(mask, 2 ** (8 * sizeOf(type)) - 1);
+
 function reduceConversion({ type }: Op, value: Expr): Expr | undefined {
   if (value.type === type) return value;
-  if (!isInteger(type) || !isInteger(value.type) || !isOp(value, 'convert')) return undefined;
+  if (!isInteger(type) || !isInteger(value.type)) return undefined;
+  if (isOp(value, 'and') && sizeOf(type) < 4 && isMaskOf(type, value.operands[1]!))
+    return convert(type, value.operands[0]!);
+  if (!isOp(value, 'convert')) return undefined;
   // The middle type is idle if it keeps every bit that the result has, or every value that the source has.
   const source = value.operands[0]!;
   if (source.type === 'bool') return convert(type, source);

@@ -40,6 +40,13 @@ export function longToFloat(value: bigint): number {
   return Math.fround(Number(sticky));
 }
 
+export const FLOAT_NAN_BITS = 0x7fc0_0000;
+
+/** As a u32. A JavaScript number keeps neither the sign nor the payload of a NaN, so all NaNs give the same. */
+export function floatBits(value: number): number {
+  return Number.isNaN(value) ? FLOAT_NAN_BITS : new Uint32Array(Float32Array.of(value).buffer)[0]!;
+}
+
 const accessors = {
   bool: 'Uint8',
   i8: 'Int8',

@@ -1,7 +1,7 @@
 /** The variables of one generated function, and the code of its expressions. */
 import { constant, placeOf } from '../ir/build';
 import type { ArgumentRegion, Constant, Expr, Local, Op, ScalarType } from '../ir/ir';
-import { isFloat, isLong } from '../ir/scalar';
+import { floatBits, isFloat, isLong } from '../ir/scalar';
 import { bitcast, emitOperation, type Output, type Words } from './operations';
 import { makesBits, movedOperands } from './raw-floats';
 import type { Tables } from './tables';
@@ -169,10 +169,6 @@ export class Scope implements Output {
         return this.word(a);
     }
   }
-}
-
-function floatBits(value: number): number {
-  return Number.isNaN(value) ? 0x7fc0_0000 : new Int32Array(Float32Array.of(value).buffer)[0]!;
 }
 
 function literal({ type, value }: Constant): Words {

@@ -29,6 +29,9 @@ export interface Surroundings {
 
 type Known = Map<Local, Expr | undefined>;
 
+/** What lowering calls a value that is no variable of the source. */
+const UNNAMED = 't';
+
 const isJump = (statement: Statement | undefined): boolean =>
   statement?.kind === 'break' || statement?.kind === 'continue' || statement?.kind === 'return';
 
@@ -49,7 +52,10 @@ class Propagator {
   private decided = false;
   private walked = 0;
   private readonly sums = new Sums();
+  /** The loops that could not be unrolled, so that those around them do not try again in each round. */
   private readonly rolled = new Set<Loop>();
+  /** Temporaries that take the name of the first variable to get their value, for the reader of generated code. */
+  private readonly unnamed = new Map<Local, { name: string }>();
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -92,6 +98,7 @@ class Propagator {
   private temporary({ name, type }: Local): Local {
     const local = { name, type };
     this.unchanging.add(local);
+    if (name === UNNAMED) this.unnamed.set(local, local);
     return local;
   }
 
@@ -110,6 +117,9 @@ class Propagator {
       this.output.push(assign(temporary, value));
       this.sums.define(temporary, value, this.unchanging);
       stable = read(temporary);
+    } else if (value.kind === 'local') {
+      const unnamed = this.unnamed.get(value.local);
+      if (unnamed?.name === UNNAMED) unnamed.name = target.name;
     }
     this.output.push(assign(target, stable));
     this.learn(target, stable);

@@ -25,6 +25,12 @@ import { isMemoryStatement, mapBlocks, mapOperands } from '../ir/walk';
 import type { Addresses } from './addresses';
 import { type Instance, PointsTo, type Regions } from './points-to';
 
+/**
+ * Loops step a pointer out of its region before they compare it: below the start, or past the end of a 2 GiB buffer.
+ * Offsets are ordered as if they began this many bytes below the start, which leaves as many above the largest end.
+ */
+const BELOW_THE_START = 2 ** 30;
+
 interface Pointer {
   /** Never empty. */
   readonly regions: readonly Region[];
@@ -267,9 +273,10 @@ class Resolver {
   private comparePointers({ op }: Op, a: Pointer, b: Pointer): Expr {
     const only = (pointer: Pointer): Region | null =>
       pointer.regions.length === 1 ? pointer.regions[0]! : null;
-    // Signed, so that a loop that counts down may step just below the start.
-    if (only(a) && only(a) === only(b))
-      return operation(op, 'bool', [convert('i32', a.bytes), convert('i32', b.bytes)]);
+    if (only(a) && only(a) === only(b)) {
+      const rank = ({ bytes }: Pointer): Expr => apply('add', bytes, u32(BELOW_THE_START));
+      return operation(op, 'bool', [rank(a), rank(b)]);
+    }
 
     const isNull = (pointer: Pointer): boolean =>
       only(pointer) === nullRegion && pointer.bytes.kind === 'constant' && pointer.bytes.value === 0;

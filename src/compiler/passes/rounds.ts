@@ -1,15 +1,12 @@
 /** What the passes that unroll loops share. */
-import { placeOf } from '../ir/build';
+import { breakIf, placeOf } from '../ir/build';
 import type { Block, Loop, Statement } from '../ir/ir';
 import { countStatements, isMemoryStatement, jumpsOut } from '../ir/walk';
 
 /** A round of the loop as straight code that leaves by `break`; null if the loop is not to be unrolled. */
 export function oneRound(loop: Loop): Block | null {
   if (loop.unroll === 1 || jumpsOut(loop.body, 'continue')) return null;
-  const exit: Block = loop.exitIf
-    ? [{ kind: 'if', condition: loop.exitIf, accept: [{ kind: 'break' }], reject: [] }]
-    : [];
-  return [...loop.body, ...loop.continuing, ...exit];
+  return [...loop.body, ...loop.continuing, ...(loop.exitIf ? [breakIf(loop.exitIf)] : [])];
 }
 
 function accessesPrivateArray(statement: Statement): boolean {

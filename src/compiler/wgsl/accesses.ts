@@ -4,6 +4,7 @@ import type { Atomic, Expr, Load, Store } from '../ir/ir';
 import { isOp } from '../ir/reduce';
 import { sizeOf } from '../ir/scalar';
 import { expression } from './expressions';
+import { behindGate, noteArrival } from './fences';
 import { bare, reinterpret } from './scalars';
 import type { Shader } from './shader';
 import { elementType, type Storage, widthOf } from './storage';
@@ -60,7 +61,9 @@ class Site {
 
   /** The element that lies `step` elements into an access that starts on one. */
   element(step: number, steps: number): string {
-    return `${this.storage.name}[${bare(this.index(this.storage.width, step, steps))}]`;
+    const { name, width, fenced } = this.storage;
+    const index = this.index(width, step, steps);
+    return `${name}[${bare(fenced ? behindGate(index) : index)}]`;
   }
 
   /** The word `step` words into the access. */
@@ -92,6 +95,14 @@ class Site {
     this.lines.push(`let ${name} = ${bare(code)};`);
     return name;
   }
+
+  /** What stands for the value of an atomic operation, once any fence knows of it. */
+  awaited(operation: string): string {
+    if (!this.storage.fenced) return operation;
+    const value = this.named('old', operation);
+    this.lines.push(noteArrival(value));
+    return value;
+  }
 }
 
 export function writeLoad(load: Load, shader: Shader): Written {
@@ -108,7 +119,7 @@ export function writeLoad(load: Load, shader: Shader): Written {
   } else {
     words = load.targets
       .map((_, lane) => site.word(lane, lanes))
-      .map((word) => (atomic ? `atomicLoad(&${word})` : word));
+      .map((word) => (atomic ? site.awaited(`atomicLoad(&${word})`) : word));
   }
   return { lines: site.lines, values: words.map((word) => reinterpret(load.targets[0]!.type, scalar, word)) };
 }
@@ -116,14 +127,15 @@ export function writeLoad(load: Load, shader: Shader): Written {
 export function writeStore(store: Store, shader: Shader): Written {
   if (sizeOf(store.values[0]!.type) < 4) return writePartOfWord(store, shader);
   const site = new Site(store.pointer, shader);
-  const { width, scalar, atomic } = site.storage;
+  const { width, scalar, atomic, fenced } = site.storage;
   const words = store.values.map((value) => reinterpret(scalar, value.type, expression(value, shader)));
   const steps = words.length / width;
   for (let step = 0; step < steps; step++) {
     const element = site.element(step, steps);
     const lanes = words.slice(step * width, (step + 1) * width);
     const value = width > 1 ? `${elementType(site.storage)}(${lanes.join(', ')})` : bare(lanes[0]!);
-    site.lines.push(atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`);
+    if (fenced) site.lines.push(noteArrival(`atomicExchange(&${element}, ${value})`));
+    else site.lines.push(atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`);
   }
   return { lines: site.lines, values: [] };
 }
@@ -140,21 +152,23 @@ function writePartOfWord({ pointer, values }: Store, shader: Shader): Written {
   const word = site.named('word', `&${site.element(0, 1)}`);
   const shift = site.named('shift', `(${address} & 3u) * 8u`);
   const bits = site.named('bits', `${expression(values[0]!, shader)} << ${shift}`);
+  const { space, fenced } = site.storage;
   const atomics = [
-    `atomicAnd(${word}, ~(${2 ** (8 * size) - 1}u << ${shift}) | ${bits});`,
-    `atomicOr(${word}, ${bits});`,
-  ];
-  if (!shader.variant.subgroups || region.kind !== 'argument' || site.storage.space !== 'storage') {
+    `atomicAnd(${word}, ~(${2 ** (8 * size) - 1}u << ${shift}) | ${bits})`,
+    `atomicOr(${word}, ${bits})`,
+  ].map((operation) => (fenced ? noteArrival(operation) : `${operation};`));
+  if (!shader.variant.subgroups || region.kind !== 'argument' || space !== 'storage' || fenced)
     return { lines: [...site.lines, ...atomics], values: [] };
-  }
-  // Neighbouring work-items mostly fill a word between them, and then one plain store is twice as fast.
+
+  // Neighbouring work-items mostly fill a word between them, and then a plain store is twice as fast. Each of them
+  // makes it, so that none can run on and read its own byte before that is there.
   const joined = site.named(
     'joined',
     shader.helpers.call('join_word', address, bits, `${size}u`, shader.launch.lane()),
   );
-  const plain = `} else if ${shift} == 0u { atomicStore(${word}, ${joined}.y); }`;
+  const whole = [`if ${joined}.x == 1u {`, `  atomicStore(${word}, ${joined}.y);`];
   return {
-    lines: [...site.lines, `if ${joined}.x == 0u {`, ...atomics.map((line) => `  ${line}`), plain],
+    lines: [...site.lines, ...whole, '} else {', ...atomics.map((line) => `  ${line}`), '}'],
     values: [],
   };
 }
@@ -165,7 +179,10 @@ export function writeAtomic({ op, pointer, operands, target }: Atomic, shader: S
   const { type } = target;
   const place = `&${site.element(0, 1)}`;
   const codes = operands.map((operand) => reinterpret(scalar, type, expression(operand, shader)));
-  const result = (old: string): Written => ({ lines: site.lines, values: [reinterpret(type, scalar, old)] });
+  const result = (old: string): Written => ({
+    lines: site.lines,
+    values: [reinterpret(type, scalar, site.awaited(old))],
+  });
 
   const hasWrongSign = (op === 'min' || op === 'max') && type !== scalar;
   if (op !== 'compareExchange' && !hasWrongSign) {

@@ -2,7 +2,7 @@
 import { placeOf } from '../ir/build';
 import type { ArgumentRegion, Expr, Op, Operation, ScalarType } from '../ir/ir';
 import { isLong, isSigned, sizeOf } from '../ir/scalar';
-import { floatConstant, floatOperation } from './floats';
+import { floatConstant, floatFromInteger, floatOperation } from './floats';
 import { bare, integerLiteral, narrow, reinterpret, wgslType } from './scalars';
 import type { Shader } from './shader';
 
@@ -53,11 +53,12 @@ export function expression(expr: Expr, shader: Shader): string {
 }
 
 function argument(type: ScalarType, index: number, offset: number, { parameters }: Shader): string {
-  const word = parameters.argumentWord(index, offset);
-  if (isLong(type)) return `vec2u(${word}, ${parameters.argumentWord(index, offset + 4)})`;
+  if (sizeOf(type) === 4) return parameters.argumentWord(index, offset, type);
+  const word = parameters.argumentWord(index, offset, 'u32');
+  if (isLong(type)) return `vec2u(${word}, ${parameters.argumentWord(index, offset + 4, 'u32')})`;
   if (type === 'bool') return `((${word} & 0xffu) != 0u)`;
   const shifted = offset % 4 > 0 ? `(${word} >> ${8 * (offset % 4)}u)` : word;
-  return narrow(type, reinterpret(wgslType(type) as ScalarType, 'u32', shifted));
+  return narrow(type, isSigned(type) ? `i32(${bare(shifted)})` : shifted);
 }
 
 function operation(expr: Op, shader: Shader): string {
@@ -72,7 +73,10 @@ function operation(expr: Op, shader: Shader): string {
   const [a, b, c] = codes as [string, string, string];
   if (op === 'select') return `select(${c}, ${b}, ${bare(a)})`;
   if (op === 'bitcast') return reinterpret(type, source.type, a);
-  if (op === 'convert') return conversion(type, source.type, a, shader);
+  if (op === 'convert') {
+    const converted = conversion(type, source.type, a, shader);
+    return type === 'f32' ? floatFromInteger(source, converted, shader) : converted;
+  }
   if (isLong(source.type)) return longOperation(op, source.type, codes, shader);
   if (source.type === 'bool' && op === 'not') return `(!${a})`;
   if (source.type === 'bool' && op === 'xor') return `(${a} != ${b})`;

@@ -1,9 +1,10 @@
 /**
  * Writes float arithmetic so that it keeps its IEEE meaning.
  *
- * Drivers treat WGSL's floats as reals: they turn `(1 + x) - x` into 1, `x * 0` into 0 and `x != x` into false. So,
- * unless the build options relax math, a sum is an `fma` with a 1 that is only known at run time, and zeros, infinities
- * and NaNs are read at run time too. On a GPU neither costs an instruction.
+ * Drivers treat WGSL's floats as reals: they turn `(1 + x) - x` into 1, `x * 0` into 0, `x * tiny * tiny` into 0 and
+ * `x != x` into false. So, unless the build options relax math, a sum is an `fma` with a 1 that is only known at run
+ * time, a product is one with such a -0, and zeros, infinities and NaNs are read at run time too. On a GPU none of that
+ * costs an instruction.
  */
 import type { Expr, Op, Operation } from '../ir/ir';
 import { bare, floatLiteral } from './scalars';
@@ -26,6 +27,12 @@ export function floatConstant(value: number, { kernel, parameters }: Shader): st
   const isOrdinary = Number.isFinite(value) && Math.abs(value) >= SMALLEST_NORMAL;
   const isFreeZero = Object.is(value, 0) && kernel.finiteMath && kernel.unsafeMath;
   return isOrdinary || isFreeZero ? floatLiteral(value) : parameters.opaque(value);
+}
+
+/** @param converted The WGSL that converts `integer` to a float. */
+export function floatFromInteger(integer: Expr, converted: string, shader: Shader): string {
+  const mayBeSeenAsZero = !shader.kernel.finiteMath && shader.isForeseeable(integer);
+  return mayBeSeenAsZero ? `(${converted} + ${shader.parameters.opaque(0)})` : converted;
 }
 
 /** @param write Writes an operand. */
@@ -54,7 +61,7 @@ export function floatOperation(
       if (kernel.unsafeMath) return `(${a} - ${b})`;
       return operands[1]!.kind === 'constant' ? guardedSum(a, 1, `-${b}`) : guardedSum(b, -1, a);
     case 'mul':
-      return `(${a} * ${b})`;
+      return kernel.unsafeMath ? `(${a} * ${b})` : `fma(${bare(a)}, ${bare(b)}, ${parameters.opaque(-0)})`;
     case 'neg':
       return `(-${a})`;
     case 'nativeDiv':
@@ -72,7 +79,7 @@ export function floatOperation(
     case 'le':
       return comparison(op, a, b, operands[0]!.kind === 'constant', shader);
     default:
-      return `${functions[op] ?? op}(${codes.join(', ')})`;
+      return `${functions[op] ?? op}(${codes.map(bare).join(', ')})`;
   }
 }
 

@@ -1,14 +1,20 @@
 /** Writes the statements of one function. */
-import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
+import { goesOnIf } from '../ir/build';
+import type { Assign, Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
 import { normalise } from '../ir/scalar';
 import { jumpsOut } from '../ir/walk';
 import { type Written, writeAtomic, writeLoad, writeStore } from './accesses';
 import { expression } from './expressions';
+import { coversSpace, fenceCode } from './fences';
 import { bare, integerLiteral, wgslType } from './scalars';
 import { Scopes } from './scopes';
 import type { Shader } from './shader';
 
-const GLOBAL_OR_IMAGE_FENCE = 6;
+interface LoopHeader {
+  readonly start?: Assign | undefined;
+  readonly condition: Expr;
+  readonly step?: Assign;
+}
 
 export function writeFunction(fn: IrFunction, shader: Shader): string {
   const writer = new FunctionWriter(fn, shader);
@@ -30,6 +36,7 @@ export function writeBody(fn: IrFunction, shader: Shader): string[] {
 class FunctionWriter {
   private readonly lines: string[] = [];
   private readonly scopes: Scopes;
+  private readonly assigned = new Set<Local>();
   private indent = '  ';
 
   constructor(
@@ -41,11 +48,8 @@ class FunctionWriter {
 
   private get resultType(): string {
     const { results } = this.fn;
-    return results.length > 1
-      ? `${this.shader.names.of(this.fn)}result`
-      : results[0]
-        ? wgslType(results[0])
-        : '';
+    if (results.length > 1) return `${this.shader.names.of(this.fn)}_results`;
+    return results[0] ? wgslType(results[0]) : '';
   }
 
   write(): { parameters: string[]; result: string; body: string[] } {
@@ -58,7 +62,7 @@ class FunctionWriter {
     });
     this.block(this.fn.body);
     if (this.resultType && this.fn.body.at(-1)?.kind !== 'return') this.line(`return ${this.resultType}();`);
-    for (const local of this.scopes.variables)
+    for (const local of this.scopes.hoisted)
       declarations.push(`var ${names.of(local)}: ${wgslType(local.type)};`);
     return {
       parameters,
@@ -84,9 +88,15 @@ class FunctionWriter {
   }
 
   private block(block: Block): void {
-    for (const [at, statement] of block.entries()) {
-      if (statement.kind === 'loop') this.loop(statement, block.slice(Math.max(0, at - 16), at));
-      else this.statement(statement);
+    const headers = new Map(
+      block.flatMap((statement) =>
+        statement.kind === 'loop' ? [[statement, this.headerOf(statement)]] : [],
+      ),
+    );
+    const moved = new Set<Statement | undefined>(Array.from(headers.values(), (header) => header?.start));
+    for (const statement of block) {
+      if (statement.kind === 'loop') this.loop(statement, headers.get(statement));
+      else if (!moved.has(statement)) this.statement(statement);
     }
   }
 
@@ -123,6 +133,9 @@ class FunctionWriter {
       case 'barrier':
         this.barrier(statement.flags);
         break;
+      case 'fence':
+        if (this.shader.storage.hasFenced) this.line(fenceCode(this.shader.parameters));
+        break;
     }
   }
 
@@ -131,8 +144,14 @@ class FunctionWriter {
     if (reject.length > 0) this.nested(`${this.lines.pop()!.trim()} else`, () => this.block(reject));
   }
 
+  private assignment(target: Local, value: string): string {
+    const keyword = !this.assigned.has(target) && this.scopes.keywordOf(target);
+    this.assigned.add(target);
+    return `${keyword ? `${keyword} ` : ''}${this.shader.names.of(target)} = ${value}`;
+  }
+
   private assign(target: Local, value: string): void {
-    this.line(`${this.scopes.isLet(target) ? 'let ' : ''}${this.shader.names.of(target)} = ${value};`);
+    this.line(`${this.assignment(target, value)};`);
   }
 
   private deliver({ lines, values }: Written, targets: readonly Local[]): void {
@@ -171,8 +190,7 @@ class FunctionWriter {
   /** Local memory is always fenced: that is free on a GPU, and kernels that name the wrong fence work natively. */
   private barrier(flags: Expr): void {
     this.line('workgroupBarrier();');
-    if (flags.kind !== 'constant' || Number(flags.value) & GLOBAL_OR_IMAGE_FENCE)
-      this.line('storageBarrier();');
+    if (coversSpace(flags, 'storage')) this.line('storageBarrier();');
   }
 
   private switch({ selector, cases, otherwise }: Switch): void {
@@ -184,13 +202,26 @@ class FunctionWriter {
     });
   }
 
-  private loop(loop: Loop, preceding: Block): void {
-    const counted = this.scopes.counted(loop, preceding);
-    if (counted) {
-      // The loop's own variable hides the function's, which only brings the first value.
-      const name = this.shader.names.of(counted.counter);
-      const header = `for (var ${name} = ${this.code(counted.first)}; ${this.code(counted.condition)}; ${name} = ${this.code(counted.next)})`;
-      this.nested(header, () => this.block(loop.body.slice(1)));
+  /** Undefined unless the loop has the shape of a `for` or a `while`. */
+  private headerOf(loop: Loop): LoopHeader | undefined {
+    const condition = goesOnIf(loop.body[0]);
+    const [step, ...others] = loop.continuing;
+    if (!condition || loop.exitIf || others.length > 0) return undefined;
+    if (!step) return { condition };
+    return step.kind === 'assign'
+      ? { start: this.scopes.startOf(step.target, loop), condition, step }
+      : undefined;
+  }
+
+  private loop(loop: Loop, header: LoopHeader | undefined): void {
+    if (loop.remark) this.line(`// ${loop.remark}`);
+    if (header) {
+      const [start, step] = [header.start, header.step].map((part) =>
+        part ? this.assignment(part.target, this.code(part.value)) : '',
+      );
+      const condition = this.code(header.condition);
+      const text = step ? `for (${start}; ${condition}; ${step})` : `while ${condition}`;
+      this.nested(text, () => this.block(loop.body.slice(1)));
       return;
     }
     this.nested('loop', () => {

@@ -1,9 +1,10 @@
 /** Translates one kernel, as one variant launches it, into a WGSL shader. */
 import type { IrKernel, Region } from '../ir/ir';
-import { reachableFrom, rewriteFunctions } from '../ir/walk';
+import { countStatements, reachableFrom, rewriteFunctions } from '../ir/walk';
 import { resolveKernel } from '../passes';
 import { optimise } from '../passes/optimise';
 import type { ResolvedKernel } from '../specialisation';
+import { foreseeableIn } from './foreseeable';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
@@ -16,13 +17,26 @@ import { StoragePlan } from './storage';
 import { widenLoops } from './widen-loops';
 import { toWordAccesses } from './word-accesses';
 
+const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
+enable chromium_disable_uniformity_analysis;`;
+
 export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const resolved = legalise(resolveKernel(kernel, variant, { unroll: true }), variant);
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
   const storage = new StoragePlan(resolved, variant, names, parameters);
-  const shader: Shader = { kernel, variant, names, helpers: new Helpers(), parameters, launch, storage };
+  const isForeseeable = foreseeableIn(resolved.functions);
+  const shader: Shader = {
+    kernel,
+    variant,
+    names,
+    helpers: new Helpers(),
+    parameters,
+    launch,
+    storage,
+    isForeseeable,
+  };
 
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
   launch.enterMain();
@@ -38,8 +52,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     '}',
   ];
   const sections = [
-    // OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
-    'enable chromium_disable_uniformity_analysis;',
+    (hasBarriers(resolved) || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
     launch.usesSubgroups && 'enable subgroups;',
     block.code,
     [...storage.declarations, ...inputs.variables].join('\n'),
@@ -56,6 +69,11 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   };
 }
 
+function hasBarriers({ functions }: ResolvedKernel): boolean {
+  return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === 'barrier') > 0);
+}
+
+/** Brings the kernel into the form that the writers take. */
 function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKernel {
   // A pointer that was stored may seem to reach anything, constants included.
   const isWritable = (region: Region): boolean =>

@@ -63,7 +63,7 @@ export type ParameterSource =
 
 /** All bindings are in group 0. Every bound buffer's size must be a multiple of 16. */
 export interface WgslKernel {
-  /** Its entry point is `main`. It needs Dawn's `allow_unsafe_apis` toggle. */
+  /** Its entry point is `main`. With barriers or subgroups it needs Dawn's `allow_unsafe_apis` toggle. */
   readonly code: string;
   /** The storage buffers of the variant's placements, by binding number. The shader need not use them all. */
   readonly storage: readonly { readonly writable: boolean }[];

@@ -1,31 +1,27 @@
-/** Decides how each local of a function is declared. */
-import { read } from '../ir/build';
-import type { Block, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
-import { isOp } from '../ir/reduce';
+/** Decides where and how each local of a function is declared. */
+import type { Assign, Block, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
 import { blocksOf, forEachRead, operandsOf, targetsOf } from '../ir/walk';
 
+/** Statements are numbered in the order of the text, and a span holds those of a block or a loop. */
 interface Span {
   start: number;
   end: number;
 }
 
-interface Usage {
-  readonly reads: number[];
-  readonly writes: { readonly at: number; readonly block: Span }[];
+interface Write {
+  readonly at: number;
+  readonly block: Span;
+  readonly statement: Statement;
 }
 
-/** A loop that WGSL's `for` can express. Dawn proves those finite, and adds a 64-bit counter to all others. */
-export interface CountedLoop {
-  readonly counter: Local;
-  /** The counter itself, unless it visibly starts as a constant. */
-  readonly first: Expr;
-  readonly condition: Expr;
-  readonly next: Expr;
+interface Usage {
+  readonly reads: number[];
+  readonly writes: Write[];
 }
 
 export class Scopes {
   private readonly usages = new Map<Local, Usage>();
-  private readonly loops = new Map<Loop, Span>();
+  private readonly loops = new Map<Loop, Span & { readonly block: Span }>();
   private position = 0;
 
   constructor(private readonly fn: IrFunction) {
@@ -40,37 +36,39 @@ export class Scopes {
     return this.usageOf(local).writes.length > 0;
   }
 
-  /** Whether its only assignment is in sight of every read. */
-  isLet(local: Local): boolean {
+  /** The keyword with which the first assignment declares the local, if that is in sight of every use. */
+  keywordOf(local: Local): 'let' | 'var' | null {
     const { reads, writes } = this.usageOf(local);
-    if (writes.length !== 1 || this.fn.parameters.includes(local)) return false;
-    return reads.every((at) => at > writes[0]!.at && at <= writes[0]!.block.end);
+    const [first, ...others] = writes;
+    if (!first || this.fn.parameters.includes(local)) return null;
+    const isInSight = (at: number): boolean => at > first.at && at <= first.block.end;
+    if (!reads.every(isInSight) || !others.every(({ at }) => isInSight(at))) return null;
+    return others.length > 0 ? 'var' : 'let';
   }
 
-  get variables(): Local[] {
+  /** The locals to declare at the top of the function. */
+  get hoisted(): Local[] {
     return [...this.usages.keys()].filter(
-      (local) => !this.isLet(local) && !this.fn.parameters.includes(local),
+      (local) => !this.keywordOf(local) && !this.fn.parameters.includes(local),
     );
   }
 
-  /** The loop's parts, if its counter changes only in its step and means nothing once the loop is over. */
-  counted(loop: Loop, enclosing: readonly Statement[]): CountedLoop | null {
-    const [test, step] = [loop.body[0], loop.continuing[0]];
-    if (loop.exitIf || loop.continuing.length !== 1 || step?.kind !== 'assign' || test?.kind !== 'if')
-      return null;
-    if (test.accept[0]?.kind !== 'break' || test.reject.length > 0 || !isOp(test.condition, 'not'))
-      return null;
-    const { start, end } = this.loops.get(loop)!;
-    const { reads, writes } = this.usageOf(step.target);
-    const isInside = (at: number): boolean => at >= start && at <= end;
-    const startsAfresh = enclosing.some((statement) => targetsOf(statement).includes(step.target));
-    if (!startsAfresh || !reads.every(isInside) || writes.filter(({ at }) => isInside(at)).length > 1)
-      return null;
-    const last = enclosing.at(-1)!;
-    const isConstant =
-      last.kind === 'assign' && last.target === step.target && last.value.kind === 'constant';
-    const first = isConstant ? last.value : read(step.target);
-    return { counter: step.target, first, condition: test.condition.operands[0]!, next: step.value };
+  /**
+   * The assignment that starts `counter`, if it can move into the header of the loop that steps it. Dawn only proves a
+   * loop finite that declares its own counter, and adds a 64-bit counter to all others.
+   */
+  startOf(counter: Local, loop: Loop): Assign | undefined {
+    const { start, end, block } = this.loops.get(loop)!;
+    const { reads, writes } = this.usageOf(counter);
+    const [first] = writes as [Write];
+    if (writes.length !== 2 || first.block !== block || first.at >= start || !this.keywordOf(counter))
+      return undefined;
+    if (first.statement.kind !== 'assign' || !reads.every((at) => at >= start && at <= end)) return undefined;
+    let isFixed = true;
+    forEachRead(first.statement.value, (local) => {
+      isFixed &&= !this.isWritten(local) || this.keywordOf(local) === 'let';
+    });
+    return isFixed || first.at + 1 === start ? first.statement : undefined;
   }
 
   private usageOf(local: Local): Usage {
@@ -78,6 +76,7 @@ export class Scopes {
     return this.usages.get(local)!;
   }
 
+  /** @param closing What is read at the block's end. */
   private survey(block: Block, closing: readonly Expr[] = []): void {
     const span = { start: this.position, end: 0 };
     const noteReads = (operands: readonly Expr[]): void => {
@@ -90,12 +89,12 @@ export class Scopes {
         const start = this.position + 1;
         this.survey(statement.body);
         this.survey(statement.continuing, operandsOf(statement));
-        this.loops.set(statement, { start, end: this.position });
+        this.loops.set(statement, { start, end: this.position, block: span });
         continue;
       }
       noteReads(operandsOf(statement));
       for (const target of targetsOf(statement))
-        this.usageOf(target).writes.push({ at: this.position, block: span });
+        this.usageOf(target).writes.push({ at: this.position, block: span, statement });
       for (const nested of blocksOf(statement)) this.survey(nested);
     }
     noteReads(closing);

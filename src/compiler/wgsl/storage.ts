@@ -9,6 +9,7 @@ import type { Allocation, IrFunction, MemoryStatement, Region, ScalarType } from
 import { sizeOf } from '../ir/scalar';
 import { forEachStatement, isMemoryStatement } from '../ir/walk';
 import type { ResolvedKernel } from '../specialisation';
+import { FENCE_VARIABLES, fencedSpaces, type SharedSpace } from './fences';
 import type { WgslKernel, WgslVariant } from './interface';
 import type { Names } from './names';
 import type { Parameters } from './parameters';
@@ -21,6 +22,8 @@ export interface Storage {
   readonly width: number;
   readonly atomic: boolean;
   readonly writable: boolean;
+  /** Whether a fence orders its accesses. If so, it is atomic. */
+  readonly fenced: boolean;
   /** In elements; null for a binding, whose length is the buffer's. */
   readonly length: number | null;
 }
@@ -29,6 +32,12 @@ export interface Storage {
 export interface Place {
   readonly storage: Storage;
   readonly start: number | string;
+}
+
+/** The functions that access or declare a region, and whether any declares it. */
+interface Users {
+  readonly functions: Set<IrFunction>;
+  declared: boolean;
 }
 
 type Access = Exclude<MemoryStatement, { kind: 'copy' | 'clear' }>;
@@ -48,6 +57,8 @@ export class StoragePlan {
   constants: WgslKernel['constants'] = null;
   printf: number | null = null;
   nextBinding: number;
+  readonly hasFenced: boolean;
+  private readonly fencedSpaces: ReadonlySet<SharedSpace>;
   private readonly places = new Map<Region, Place>();
   private readonly accesses = new Map<Region, Access[]>();
   /** Private variables that only the function which declares them touches. */
@@ -59,6 +70,7 @@ export class StoragePlan {
     private readonly names: Names,
     private readonly parameters: Parameters,
   ) {
+    this.fencedSpaces = fencedSpaces(resolved.functions);
     const users = this.collectAccesses();
     this.placeBuffers();
     this.nextBinding = this.bindings.length;
@@ -67,6 +79,8 @@ export class StoragePlan {
       if (!this.places.has(region))
         this.places.set(region, { storage: this.ownStorage(region, users.get(region)!), start: 0 });
     }
+    this.hasFenced = [...this.places.values()].some(({ storage }) => storage.fenced);
+    if (this.hasFenced) this.declarations.push(...FENCE_VARIABLES);
   }
 
   placeOf(region: Region): Place {
@@ -77,8 +91,8 @@ export class StoragePlan {
     return this.functionVariables.get(fn) ?? [];
   }
 
-  private collectAccesses(): Map<Region, { functions: Set<IrFunction>; declared: boolean }> {
-    const users = new Map<Region, { functions: Set<IrFunction>; declared: boolean }>();
+  private collectAccesses(): Map<Region, Users> {
+    const users = new Map<Region, Users>();
     const use = (region: Region, fn: IrFunction) => {
       if (!users.has(region)) users.set(region, { functions: new Set(), declared: false });
       users.get(region)!.functions.add(fn);
@@ -118,7 +132,7 @@ export class StoragePlan {
   private placeConstants(): void {
     const tables = [...this.resolved.constants].filter(([table]) => this.accesses.has(table));
     if (tables.length === 0) return;
-    const bytes = new Uint8Array(tables.reduce((sum, [table]) => sum + roundUp(table.size || 1, 16), 0));
+    const bytes = new Uint8Array(tables.reduce((sum, [table]) => sum + paddedSize(table), 0));
     const [binding, uniform] = [this.nextBinding++, bytes.length <= MAX_UNIFORM_BYTES];
     this.constants = { binding, uniform, bytes };
 
@@ -135,11 +149,11 @@ export class StoragePlan {
     for (const [table, contents] of tables) {
       bytes.set(contents, start);
       this.places.set(table, { storage, start });
-      start += roundUp(table.size || 1, 16);
+      start += paddedSize(table);
     }
   }
 
-  private ownStorage(region: Region, users: { functions: Set<IrFunction>; declared: boolean }): Storage {
+  private ownStorage(region: Region, users: Users): Storage {
     if (region.kind === 'allocation') {
       const [only, other] = users.functions;
       return this.variable(region, region.size, region.space, users.declared && !other ? only : undefined);
@@ -161,10 +175,8 @@ export class StoragePlan {
   }
 
   private bind(binding: number, name: string, regions: readonly Region[]): Storage {
-    const element = chooseElement(
-      regions.flatMap((region) => this.accesses.get(region)!),
-      true,
-    );
+    const accesses = regions.flatMap((region) => this.accesses.get(region)!);
+    const element = chooseElement(accesses, true, this.fencedSpaces.has('storage'));
     const storage = { name, space: 'storage', length: null, ...element } as const;
     const mode = storage.writable ? 'read_write' : 'read';
     this.declarations.push(
@@ -175,7 +187,7 @@ export class StoragePlan {
 
   private variable(region: Region, size: number, space: Allocation['space'], owner?: IrFunction): Storage {
     const shared = space === 'local';
-    const element = chooseElement(this.accesses.get(region)!, shared);
+    const element = chooseElement(this.accesses.get(region)!, shared, this.fencedSpaces.has('workgroup'));
     const length = Math.max(1, Math.ceil(size / (4 * element.width)));
     if (length > MAX_ARRAY_LENGTH) {
       throw new CLError(
@@ -198,6 +210,8 @@ export class StoragePlan {
   }
 }
 
+const paddedSize = (table: Allocation): number => roundUp(table.size || 1, 16);
+
 function uniformStorage(name: string, size: number): Storage {
   return {
     name,
@@ -206,6 +220,7 @@ function uniformStorage(name: string, size: number): Storage {
     width: 4,
     atomic: false,
     writable: false,
+    fenced: false,
     length: Math.ceil(size / 16),
   };
 }
@@ -230,10 +245,12 @@ export function widthOf(access: Access): number {
 function chooseElement(
   accesses: readonly Access[],
   shared: boolean,
-): Pick<Storage, 'scalar' | 'width' | 'atomic' | 'writable'> {
+  hasFence: boolean,
+): Pick<Storage, 'scalar' | 'width' | 'atomic' | 'writable' | 'fenced'> {
   const writes = accesses.filter((access) => access.kind !== 'load');
   const writable = writes.length > 0;
-  const atomic = shared && writable && accesses.some(needsAtomics);
+  const fenced = shared && writable && hasFence;
+  const atomic = fenced || (shared && writable && accesses.some(needsAtomics));
   const types = new Set(accesses.map((access) => lanesOf(access)[0]!.type));
   const [onlyType] = types.size === 1 ? types : [];
   // Integers carry any bits unchanged, so they serve mixed uses.
@@ -244,5 +261,5 @@ function chooseElement(
   const widest = [4, 2].find((width) => accesses.some((access) => widthOf(access) === width)) ?? 1;
   const width =
     atomic || !shared ? 1 : writes.reduce((least, write) => Math.min(least, widthOf(write)), widest);
-  return { scalar, width, atomic, writable };
+  return { scalar, width, atomic, writable, fenced };
 }

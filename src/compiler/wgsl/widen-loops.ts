@@ -4,12 +4,15 @@
  * Dawn gives each loop that it cannot prove finite a counter and a second exit. That costs instructions in every round,
  * and keeps the driver from unrolling the loop itself, so that loads wait for each other.
  *
+ * Needs:  resolved pointers.
+ * Leaves: the same accesses in the same order, except that loads of what never changes may come before the loop.
+ *         Statements are repeated as they are, so `optimise` must follow.
+ *
  *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
  */
-import { apply, compare, convert, placeOf, u32 } from '../ir/build';
+import { apply, breakIf, compare, convert, goesOnIf, placeOf, u32 } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
 import { isOp } from '../ir/reduce';
-import { isInteger, sizeOf } from '../ir/scalar';
 import {
   codeSize,
   forEachRead,
@@ -43,13 +46,8 @@ export function widenLoops(body: Block, isUnchanging: (region: Region) => boolea
     // A loop with a constant bound and step has no counter added, and the driver unrolls it.
     if (enough === 'constant') return loop;
     if (!enough) return inlinedSize(round) > MAX_SIZE_WITH_EXITS ? loop : repeating([], round);
-    const exit: Statement = {
-      kind: 'if',
-      condition: apply('not', enough),
-      accept: [{ kind: 'break' }],
-      reject: [],
-    };
-    return [...hoisted, repeating([exit], rest), { ...loop, body: loop.body.slice(hoisted.length) }];
+    const widened = repeating([breakIf(apply('not', enough))], rest);
+    return [...hoisted, widened, { ...loop, body: loop.body.slice(hoisted.length) }];
   });
 }
 
@@ -69,7 +67,7 @@ function inlinedSize(block: Block): number {
 
 function repeating(head: Block, round: Block): Loop {
   const body = [...head, ...Array.from({ length: ROUNDS }, () => round).flat()];
-  return { kind: 'loop', body, continuing: [], exitIf: null };
+  return { kind: 'loop', body, continuing: [], exitIf: null, remark: `${ROUNDS} rounds at a time` };
 }
 
 /** What a loop changes. */
@@ -99,12 +97,11 @@ class Writes {
 
   /** For a loop that counts up to a fixed bound, the condition that ROUNDS rounds are left. */
   enoughRounds(test: Statement, rest: Block): Expr | 'constant' | null {
-    if (test.kind !== 'if' || test.accept[0]?.kind !== 'break' || test.reject.length > 0) return null;
-    const goOn = apply('not', test.condition);
-    if (!isOp(goOn, 'lt') && !isOp(goOn, 'le')) return null;
+    const goOn = goesOnIf(test);
+    if (!goOn || (!isOp(goOn, 'lt') && !isOp(goOn, 'le'))) return null;
     const [position, bound] = goOn.operands as [Expr, Expr];
-    const counter = withoutSignChange(position);
-    if (counter.kind !== 'local' || !isInteger(counter.type) || sizeOf(counter.type) !== 4) return null;
+    const counter = withoutConstantTerm(withoutSignChange(position));
+    if (counter.kind !== 'local' || !isWord(counter)) return null;
     const step = this.stepOf(counter.local, rest);
     if (!step || !this.isFixed(bound)) return null;
     if (bound.kind === 'constant' && step.kind === 'constant' && step.value === 1) return 'constant';
@@ -131,7 +128,12 @@ class Writes {
   }
 }
 
+const isWord = ({ type }: Expr): boolean => type === 'i32' || type === 'u32';
+
+function withoutConstantTerm(expr: Expr): Expr {
+  return isOp(expr, 'add') && expr.operands[1]!.kind === 'constant' ? expr.operands[0]! : expr;
+}
+
 function withoutSignChange(expr: Expr): Expr {
-  const isWord = ({ type }: Expr): boolean => type === 'i32' || type === 'u32';
   return isOp(expr, 'convert') && isWord(expr) && isWord(expr.operands[0]!) ? expr.operands[0]! : expr;
 }

@@ -11,6 +11,7 @@ import {
   apply,
   assign,
   bitcast,
+  breakIf,
   compare,
   constant,
   convert,
@@ -22,17 +23,28 @@ import {
 } from '../ir/build';
 import type { Block, Clear, Copy, Expr, IrFunction, Load, Local, Region, ScalarType, Store } from '../ir/ir';
 import { isLong, sizeOf } from '../ir/scalar';
-import { isMemoryStatement, rewriteFunctions, rewriteStatements, targetsOf } from '../ir/walk';
+import {
+  forEachStatement,
+  isMemoryStatement,
+  reachableFrom,
+  rewriteFunctions,
+  rewriteStatements,
+  targetsOf,
+} from '../ir/walk';
 import { alignmentsIn, MAX_ALIGNMENT } from './alignment';
 
 /** Longer copies become loops. */
 const MAX_UNROLLED_STEPS = 16;
 
 export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) => boolean): IrFunction {
+  const withFloats = regionsReadAsFloats(entry);
   return rewriteFunctions(entry, (fn) => {
-    const body = rewriteStatements(fn.body, (statement) =>
-      statement.kind === 'copy' || statement.kind === 'clear' ? inSteps(statement) : statement,
-    );
+    const body = rewriteStatements(fn.body, (statement) => {
+      if (statement.kind !== 'copy' && statement.kind !== 'clear') return statement;
+      // A float zero is hidden from the driver (see floats.ts), and an integer one is not.
+      const clearsFloats = statement.kind === 'clear' && withFloats.has(placeOf(statement.pointer).region);
+      return inSteps(statement, clearsFloats ? 'f32' : 'u32');
+    });
     const alignmentOf = alignmentsIn({ ...fn, body });
     return rewriteStatements(body, (statement) => {
       if (!isMemoryStatement(statement)) return statement;
@@ -47,13 +59,24 @@ export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) =
   });
 }
 
+function regionsReadAsFloats(entry: IrFunction): Set<Region> {
+  const regions = new Set<Region>();
+  for (const fn of reachableFrom(entry)) {
+    forEachStatement(fn.body, (statement) => {
+      if (statement.kind === 'load' && statement.targets[0]!.type === 'f32')
+        regions.add(placeOf(statement.pointer).region);
+    });
+  }
+  return regions;
+}
+
 const word = (name = 'word'): Local => ({ name, type: 'u32' });
 
-function inSteps(statement: Copy | Clear): Block {
+function inSteps(statement: Copy | Clear, wordType: 'u32' | 'f32'): Block {
   const { size } = statement;
   let width = Math.min(statement.align, MAX_ALIGNMENT);
   while (size % width !== 0) width /= 2;
-  const type: ScalarType = width === 1 ? 'u8' : width === 2 ? 'u16' : 'u32';
+  const type = width < 4 ? unsignedOf(width) : wordType;
   const access = { align: width, volatile: false, location: null };
   const step = (at: Expr): Block => {
     const targets = Array.from({ length: width / sizeOf(type) }, (): Local => ({ name: 'copied', type }));
@@ -72,10 +95,7 @@ function inSteps(statement: Copy | Clear): Block {
     assign(counter, u32(0)),
     {
       kind: 'loop',
-      body: [
-        { kind: 'if', condition: done, accept: [{ kind: 'break' }], reject: [] },
-        ...step(apply('mul', read(counter), u32(width))),
-      ],
+      body: [breakIf(done), ...step(apply('mul', read(counter), u32(width)))],
       continuing: [assign(counter, apply('add', read(counter), u32(1)))],
       exitIf: null,
     },
@@ -89,6 +109,7 @@ interface Piece {
   readonly value: Expr;
 }
 
+const unsignedOf = (size: number): ScalarType => (size === 1 ? 'u8' : 'u16');
 const maskOf = (size: number): Expr => u32(2 ** (8 * size) - 1);
 
 /** The bytes from `start` on, gathered from the pieces that hold them. */
@@ -152,7 +173,7 @@ function loadWords(load: Load): Block {
 function piecesOf(value: Expr, start: number): Piece[] {
   const size = sizeOf(value.type);
   if (size === 4) return [{ start, size, value: bitcast('u32', value) }];
-  if (size < 4) return [{ start, size, value: apply('and', convert('u32', value), maskOf(size)) }];
+  if (size < 4) return [{ start, size, value: convert('u32', convert(unsignedOf(size), value)) }];
   return [0, 4].map((at) => ({
     start: start + at,
     size: 4,
@@ -182,7 +203,7 @@ function storeWords(store: Store): Block {
 function storePart(store: Store, { start, size, value }: Piece): Block {
   const { region } = placeOf(store.pointer);
   if (region.kind !== 'allocation' || region.space !== 'private') {
-    const values = [convert(size === 1 ? 'u8' : 'u16', value)];
+    const values = [convert(unsignedOf(size), value)];
     return [{ ...store, pointer: offset(store.pointer, u32(start)), align: size, values }];
   }
   const { pointer, shift } = locate(store, start);

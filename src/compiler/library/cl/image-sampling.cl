@@ -10,8 +10,8 @@ float __image_unnormalize(float s, int size, uint sampler) {
   return s * (float)size;
 }
 
-// A whole coordinate as an int. Far outside the image, any place on the same side will do.
-int __image_index(float whole) { return __whole(min(max(whole, -2.0), 0x1p21)); }
+// Brings a coordinate into the range of __whole. Far outside the image, any place on the same side will do.
+float __image_near(float s) { return min(max(s, -2.0), 0x1p21); }
 
 // The texel to read along one axis; only with a border may it lie outside. CLK_ADDRESS_NONE keeps to the edge.
 int __image_address(int i, int size, uint sampler) {
@@ -22,23 +22,24 @@ int __image_address(int i, int size, uint sampler) {
 
 int __image_nearest(int s, int size, uint sampler) { return __image_address(s, size, sampler); }
 int __image_nearest(float s, int size, uint sampler) {
-  return __image_address(__image_index(floor(__image_unnormalize(s, size, sampler))), size, sampler);
+  return __image_address(__whole(__image_near(floor(__image_unnormalize(s, size, sampler)))), size, sampler);
 }
 
 int __image_layer(int s, int layers) { return clamp(s, 0, layers - 1); }
-int __image_layer(float s, int layers) { return __image_layer(__image_index(rint(s)), layers); }
+int __image_layer(float s, int layers) { return __image_layer(__whole(__image_near(rint(s))), layers); }
+
+// A coordinate in texels, counted from the first texel's centre.
+float __image_centred(float s, int size, uint sampler) { return __image_unnormalize(s, size, sampler) - 0.5; }
 
 // The two texels that a linear filter blends along one axis, and the bits of the second one's weight.
-int3 __image_straddle(float s, int size, uint sampler) {
-  float centred = __image_unnormalize(s, size, sampler) - 0.5, whole = floor(centred);
-  int i = __image_index(whole);
+int3 __image_straddle(float centred) {
+  float whole = floor(centred);
+  int i = __whole(whole);
   return (int3)(i, i + 1, as_int(centred - whole));
 }
-int3 __image_neighbours(int3 pair, int size, uint sampler) {
-  return (int3)(__image_address(pair.s0, size, sampler), __image_address(pair.s1, size, sampler), pair.z);
-}
 int3 __image_neighbours(float s, int size, uint sampler) {
-  return __image_neighbours(__image_straddle(s, size, sampler), size, sampler);
+  int3 pair = __image_straddle(__image_near(__image_centred(s, size, sampler)));
+  return (int3)(__image_address(pair.s0, size, sampler), __image_address(pair.s1, size, sampler), pair.z);
 }
 
 float4 __image_blend(float4 first, float4 second, int3 neighbours) {
@@ -94,10 +95,13 @@ float4 __image_filter(read_only image1d_array_t image, float2 s, uint sampler) {
 }
 float4 __image_filter(read_only image2d_t image, float2 s, uint sampler) {
   int width = get_image_width(image), height = get_image_height(image);
-  int3 x = __image_straddle(s.x, width, sampler), y = __image_straddle(s.y, height, sampler);
+  // A coordinate beyond the range of __whole gives a wrong number here, but never one inside the image.
+  int3 x = __image_straddle(__image_centred(s.x, width, sampler));
+  int3 y = __image_straddle(__image_centred(s.y, height, sampler));
   // Away from the edges no addressing mode has anything to do, which saves a third of the work.
   if ((uint)x.s0 < width - 1 && (uint)y.s0 < height - 1) return __image_filter_plane(image, x, y, 0, CLK_ADDRESS_NONE);
-  return __image_filter_plane(image, __image_neighbours(x, width, sampler), __image_neighbours(y, height, sampler), 0, sampler);
+  if (__image_addressing(sampler) == CLK_ADDRESS_CLAMP && ((uint)x.s1 > width || (uint)y.s1 > height)) return 0.0;
+  return __image_filter_plane(image, __image_neighbours(s.x, width, sampler), __image_neighbours(s.y, height, sampler), 0, sampler);
 }
 float4 __image_filter(read_only image2d_array_t image, float4 s, uint sampler) {
   int3 x = __image_neighbours(s.x, get_image_width(image), sampler);

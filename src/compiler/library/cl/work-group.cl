@@ -21,14 +21,14 @@ size_t get_global_linear_id(void) {
 size_t get_local_linear_id(void) { return __async_rank(); }
 void work_group_barrier(uint flags) { __barrier(flags); }
 void work_group_barrier(uint flags, memory_scope scope) { __barrier(flags); }
-void atomic_work_item_fence(uint flags, memory_order order, memory_scope scope) {}
+void atomic_work_item_fence(uint flags, memory_order order, memory_scope scope) {
+  if (order != memory_order_relaxed) __fence(flags);
+}
 
 void barrier(uint flags) { __barrier(flags); }
 
-// A work-item's own accesses keep their order anyway, and WebGPU has no fence apart from a barrier.
-void mem_fence(uint flags) {}
-void read_mem_fence(uint flags) {}
-void write_mem_fence(uint flags) {}
+@for NAME: mem read_mem write_mem
+void $NAME_fence(uint flags) { __fence(flags); }
 
 uint __async_rank(void) {
   return (__launch_localId(2) * __launch_localSize(1) + __launch_localId(1)) * __launch_localSize(0) + __launch_localId(0);
