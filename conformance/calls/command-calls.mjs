@@ -1,7 +1,7 @@
 // Plausible arguments for the calls that make memory and enqueue commands.
 import c from 'strictcl/c';
 import { BLOCK_SIZE, kernelToLaunch } from './kernels.mjs';
-import { HOST_SIZE } from './world.mjs';
+import { HOST_SIZE, query } from './world.mjs';
 
 const imageAxes = new Map([
   [c.CL_MEM_OBJECT_IMAGE1D, ['image_width']],
@@ -168,6 +168,16 @@ function svmView(w) {
   return [value && new Uint8Array(value, offset), length];
 }
 
+/** The host may not write it unmapped, and the episode's queues may be held. */
+function fillSvm(context, svm) {
+  const [device] = query(c.clGetContextInfo, context, c.CL_CONTEXT_DEVICES);
+  const queue = c.clCreateCommandQueue(context, device, 0);
+  const status = c.clEnqueueSVMMemFill(queue, svm, Uint8Array.of(1), 1, svm.byteLength, 0, null, null);
+  if (status !== c.CL_SUCCESS || c.clFinish(queue) !== c.CL_SUCCESS)
+    throw new Error(c.getLastError().message);
+  c.clReleaseCommandQueue(queue);
+}
+
 function forget(w, svm) {
   if (w.objects.has(svm)) w.objects.get(svm).references = 0;
 }
@@ -290,7 +300,7 @@ export const commandCalls = {
     facts: ([, , size]) => ({ size }),
     after(svm, [context], w) {
       w.objects.get(svm).context = context;
-      new Uint8Array(svm).fill(1);
+      fillSvm(context, svm);
     },
   },
   clSVMFree: {

@@ -1,7 +1,7 @@
 // Plays the same episodes on a setup and on its references, and finds where they part.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,8 +24,11 @@ export class Comparison {
   #folder;
   #runs = 0;
   #players;
+  #keep;
 
-  constructor(setup) {
+  /** @param keep A folder for the logs of faulty episodes. */
+  constructor(setup, { keep } = {}) {
+    this.#keep = keep;
     requireSetup(setup);
     this.#folder = mkdtempSync(join(tmpdir(), 'strictcl-calls-'));
     this.kernelReference = kernelReferenceFor(setup);
@@ -54,13 +57,15 @@ export class Comparison {
     const references = new Map(others.flat().map((episode) => [episode.seed, episode]));
     const faults = [...ours, ...references.values()].flatMap((episode) => episode.fault ?? []);
     let arraysCompared = 0;
-    for (const { seed, lines } of ours) {
+    for (const episode of ours) {
+      const { seed, lines } = episode;
       const reference = references.get(seed);
       const at = lines.findIndex((line, index) => parted(line, reference.lines[index]));
       if (at >= 0)
         faults.push(
           `seed ${seed}:\n  ${tested.name}: ${lines[at]}\n  ${reference.player}: ${reference.lines[at]}`,
         );
+      if (this.#keep && (at >= 0 || episode.fault || reference.fault)) this.#save(episode, reference);
       const agreed = lines.slice(0, at >= 0 ? at : reference.lines.length);
       arraysCompared += agreed.filter((line) => line.startsWith('data')).length;
     }
@@ -70,6 +75,13 @@ export class Comparison {
 
   close() {
     rmSync(this.#folder, { recursive: true });
+  }
+
+  #save(episode, reference) {
+    mkdirSync(this.#keep, { recursive: true });
+    const start = join(this.#keep, `${episode.player}-${episode.seed}`);
+    writeFileSync(`${start}.log`, episode.lines.join('\n'));
+    writeFileSync(`${start}-reference.log`, reference.lines.join('\n'));
   }
 
   /** Gives `{ player, seed, lines, fault }` for each seed. After a crash, a new process goes on with the next. */

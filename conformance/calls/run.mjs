@@ -5,6 +5,7 @@ import {
   readCommandLine,
   repeatable,
   setupOption,
+  text,
   withProgress,
 } from '../support/command-line.mjs';
 import { Comparison } from './compare.mjs';
@@ -17,6 +18,7 @@ const {
   sample,
   seed,
   jobs,
+  keep,
 } = readCommandLine(
   'Makes seeded random API calls, and compares their statuses and data with another back end.',
   {
@@ -24,11 +26,12 @@ const {
     sample: count('how many calls', 100_000),
     seed: count(`that of the first episode, which is ${CALLS_PER_EPISODE} calls`, 0, 0),
     jobs: jobsOption(1),
+    keep: text('FOLDER', 'save both logs of each faulty episode there'),
   },
 );
 
 for (const setup of chosen) {
-  const comparison = new Comparison(setup);
+  const comparison = new Comparison(setup, { keep });
   const tally = new Tally();
   const end = seed + Math.ceil(sample / CALLS_PER_EPISODE);
   let next = seed;

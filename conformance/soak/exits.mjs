@@ -20,7 +20,7 @@ const MAX_CALLS = 800;
 const MAX_SIGNAL_DELAY_MS = 200;
 
 /** `outcome` is the status, or the signal of which the process dies. */
-const allEndings = [
+const endings = [
   { name: 'return', outcome: 0 },
   { name: 'exit', outcome: 3 },
   { name: 'throw', outcome: 1, says: 'thrown on purpose' },
@@ -44,8 +44,6 @@ const {
 });
 requireSetup(setup);
 const env = setups[setup];
-// Terminating a thread while Dawn works for it aborts the process: see docs/webgpu.md.
-const endings = allEndings.filter(({ name }) => name !== 'terminate' || env.STRICTCL_BACKEND !== 'webgpu');
 
 async function endsWell(ownSeed) {
   const chance = new Chance(ownSeed);
