@@ -32,9 +32,23 @@ test('a timeline has device times for each command, and the program sees no chan
   expect([calls.length, launches.length]).toEqual([LAUNCHES, LAUNCHES]);
   expect(launches.filter(({ args, dur }) => args.status !== 'complete' || !(dur >= 0))).toEqual([]);
   expect(launches[0].ts).toBeGreaterThanOrEqual(calls[0].ts);
+  const arrows = (slices, side) => new Set(slices.map((slice) => slice[side] && slice.bind_id));
+  expect(arrows(calls, 'flow_out').size).toBe(LAUNCHES);
+  expect(arrows(launches, 'flow_in')).toEqual(arrows(calls, 'flow_out'));
   expect(named('thread_name').find(({ tid }) => tid === launches[0].tid).args.name).toMatch(
     /^CLCommandQueue/,
   );
   expect(named('CL_COMMAND_READ_BUFFER')).toMatchObject([{ args: { bytes: 4, status: 'complete' } }]);
   expect(named('CL_COMMAND_MARKER')).toMatchObject([{ args: { status: 'unfinished at exit' } }]);
+});
+
+test('a process that is killed while it idles has lost nothing', () => {
+  const ending = `
+    const isWritten = () => require('node:fs').readFileSync('killed.json', 'utf8').includes('COMMAND_READ_BUFFER');
+    setInterval(() => isWritten() && process.kill(process.pid, 'SIGKILL'), 20);
+    setTimeout(() => process.exit(), 30_000);`;
+  expect(runScript(script + ending, { STRICTCL_TRACE: 'killed.json' }).status).not.toBe(0);
+  const names = JSON.parse(`${readFileSync(join(folder, 'killed.json'), 'utf8')}]`).map(({ name }) => name);
+  expect(names.filter((name) => name === 'count')).toHaveLength(LAUNCHES);
+  expect(names).toContain('clEnqueueMarkerWithWaitList');
 });

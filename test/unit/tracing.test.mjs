@@ -13,6 +13,7 @@ test('the log has each call of each API, with decoded arguments and its status',
     c.clGetDeviceInfo(device, c.CL_DEVICE_MAX_COMPUTE_UNITS, 4, new Uint32Array(1), null);
     c.clCreateBuffer(context, 1 << 20, 4, null, null);
     cl.createProgramWithSource(context, 'two\\nlines');
+    try { cl.createImage(context, 0, { channel_order: cl.R, channel_data_type: cl.FLOAT }, { type: cl.MEM_OBJECT_IMAGE1D, width: 2, buffer: context }); } catch {}
     cl.finishAsync(cl.createCommandQueue(context, device, 0));
     c.clFinish(Object.defineProperty([], 0, { get() { process.exit(3); } }));`;
   const { status, stderr, pid } = runScript(script, { STRICTCL_TRACE: 'calls-%p.log' });
@@ -25,11 +26,27 @@ test('the log has each call of each API, with decoded arguments and its status',
       /^clCreateBuffer\(CLContext, 0x100000, 4, null, null\) -> CL_INVALID_VALUE: .*flags/,
     ),
     'clCreateProgramWithSource(CLContext, "two\\nlines") -> CL_SUCCESS, CLProgram',
+    expect.stringContaining(
+      '{ channel_order: CL_R, channel_data_type: CL_FLOAT }, { type: CL_MEM_OBJECT_IMAGE1D, width: 2, buffer: CLContext }) -> CL_INVALID',
+    ),
     'clCreateCommandQueue(CLContext, CLDevice, 0) -> CL_SUCCESS, CLCommandQueue',
     expect.stringMatching(/^clFinish\(\[undefined]\) -> CL_INVALID_COMMAND_QUEUE/),
     'clFinishAsync(CLCommandQueue) -> CL_SUCCESS',
     '',
   ]);
+});
+
+test('each thread, and each load of the package, writes a file of its own', () => {
+  const script = `${opening}
+    const { Worker, isMainThread } = require('node:worker_threads');
+    const entry = Object.keys(require.cache).find((path) => path.endsWith('entry.js'));
+    for (const path of Object.keys(require.cache)) delete require.cache[path];
+    if (isMainThread) require(entry).getPlatformIDs(), new Worker(__filename);`;
+  expect(runScript(script, { STRICTCL_TRACE: 'own.json' })).toMatchObject({ status: 0, stderr: '' });
+  const callsIn = (name) =>
+    JSON.parse(readFileSync(join(folder, name), 'utf8')).filter(({ ph }) => ph === 'X');
+  const counts = ['own.json', 'own.load-2.json', 'own.thread-1.json'].map((name) => callsIn(name).length);
+  expect(counts).toEqual([3, 1, 3]);
 });
 
 test('leaks are counted by the line that made them', () => {

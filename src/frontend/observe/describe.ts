@@ -1,5 +1,6 @@
 /** Arguments and results as short text on one line. No getter of the user's runs, as it could change the outcome. */
 import { inspect, types } from 'node:util';
+import { isRecord } from '../../common/record';
 import { objectOfHandle } from '../../objects/handle';
 import { Info } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
@@ -7,7 +8,7 @@ import { constantName, flagNames } from '../../spec/constant-names';
 
 const MAX_ITEMS = 8;
 const MAX_CHARACTERS = 80;
-const MAX_DEPTH = 2;
+const MAX_DEPTH = 4;
 /** A typed array this short is likely a scalar, a vector or an out-parameter. */
 const MAX_SHOWN_ELEMENTS = 4;
 
@@ -34,7 +35,7 @@ const decoders: readonly (readonly [entryPoints: RegExp, position: number, decod
   [/^clCreateContext/, 0, properties],
   [/^clCreateCommandQueue$/, 2, flags(/^QUEUE_/)],
   [/^clCreateCommandQueueWithProperties$/, 2, properties],
-  [/^clCreate(SamplerWithProperties|SubDevices)$/, 1, properties],
+  [/^clCreate(SamplerWithProperties|SubDevices|CommandBufferKHR)$/, 1, properties],
   [/^cl(Create(Buffer|SubBuffer|Image(2D|3D)?|Pipe)|SVMAlloc|GetSupportedImageFormats)$/, 1, memoryFlags],
   [/^clCreate(Buffer|Image)WithProperties$/, 2, memoryFlags],
   [/^cl(CreateSubBuffer|CreateSampler|GetSupportedImageFormats)$/, 2, enumerant],
@@ -42,6 +43,9 @@ const decoders: readonly (readonly [entryPoints: RegExp, position: number, decod
   [/^clEnqueueMap(Buffer|Image)$/, 3, mapFlags],
   [/^clEnqueueSVMMap$/, 2, mapFlags],
 ];
+
+/** The fields of image formats and descriptions that hold constants. */
+const CONSTANT_FIELD = /^(image_)?(channel_order|channel_data_type|type)$/;
 
 export function describeArguments(entryPoint: string, args: readonly unknown[]): string {
   const own = decoders.filter(([entryPoints]) => entryPoints.test(entryPoint));
@@ -57,8 +61,9 @@ export function describeValue(value: unknown, depth = 0): string {
   }
   if (types.isProxy(value)) return 'Proxy';
   if (value instanceof Info) return describeValue(value.value, depth);
-  if (isList(value) && depth < MAX_DEPTH)
-    return describeList(value, (item) => describeValue(item, depth + 1));
+  if (isList(value))
+    return depth < MAX_DEPTH ? describeList(value, (item) => describeValue(item, depth + 1)) : '[...]';
+  if (isRecord(value)) return depth < MAX_DEPTH ? describeRecord(value, depth + 1) : '{...}';
   if (types.isAnyArrayBuffer(value)) return `ArrayBuffer(${value.byteLength})`;
   if (types.isTypedArray(value)) {
     const { length } = value;
@@ -76,9 +81,24 @@ function isList(value: unknown): value is unknown[] {
 }
 
 function describeList(list: unknown[], describe: (item: unknown, at: number) => string): string {
-  const items = Array.from({ length: Math.min(list.length, MAX_ITEMS) }, (_, at) =>
-    describe(Object.getOwnPropertyDescriptor(list, at)?.value, at),
-  );
-  if (list.length > MAX_ITEMS) items.push(`${list.length - MAX_ITEMS} more`);
-  return `[${items.join(', ')}]`;
+  return `[${firstItems(list.length, (at) => describe(storedAt(list, at), at))}]`;
+}
+
+function describeRecord(record: object, depth: number): string {
+  const keys = Object.keys(record);
+  const describeField = (key: string): string => {
+    const value = storedAt(record, key);
+    return `${key}: ${CONSTANT_FIELD.test(key) && isBits(value) ? enumerant(value) : describeValue(value, depth)}`;
+  };
+  return `{ ${firstItems(keys.length, (at) => describeField(keys[at]!))} }`;
+}
+
+function firstItems(count: number, describeAt: (at: number) => string): string {
+  const items = Array.from({ length: Math.min(count, MAX_ITEMS) }, (_, at) => describeAt(at));
+  if (count > MAX_ITEMS) items.push(`${count - MAX_ITEMS} more`);
+  return items.join(', ');
+}
+
+function storedAt(holder: object, key: string | number): unknown {
+  return Object.getOwnPropertyDescriptor(holder, key)?.value;
 }

@@ -1,5 +1,6 @@
 /** Lists at exit what the user never released, including what the collector has since freed. */
 import { join, sep } from 'node:path';
+import { counted } from '../../common/counted';
 import { onThreadExit } from '../../common/thread-exit';
 import type { CLObject } from '../../objects/object';
 import type { OwnershipWatcher } from '../../objects/watchers';
@@ -47,10 +48,6 @@ export class LeakReport implements OwnershipWatcher {
       .map(({ kind, stack, unreleased }) => `  ${counted(unreleased, kind)}, made\n${stack}\n`);
     return `strictcl: ${counted(total, 'object')} not released\n${entries.join('')}`;
   }
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function usersStack(): string {

@@ -1,4 +1,5 @@
 /** Calls on one track, and the commands of each queue, at the times when the device ran them, on another. */
+import { setInterval } from 'node:timers';
 import { CLError } from '../../common/error';
 import { onThreadExit } from '../../common/thread-exit';
 import type { Event } from '../../objects/event';
@@ -10,12 +11,13 @@ import { constantName } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { describeValue } from './describe';
 import { type Slice, TraceFile, Track } from './trace-file';
-import type { CallRecord, Tracer } from './tracing';
+import { type CallRecord, runningCall, type Tracer } from './tracing';
 
-/** Asking for a status makes a back end submit its batch, so that is done rarely. */
-const SMALLEST_SWEEP = 1024;
+/** Asking for a status makes a back end submit its batch, so that is done only after so many commands or milliseconds. */
+const SWEEP_COMMANDS = 1024;
+const SWEEP_INTERVAL = 250;
 
-interface PendingCommand extends Pick<Slice, 'name' | 'args'> {
+interface PendingCommand extends Pick<Slice, 'name' | 'args' | 'arrow'> {
   readonly event: Event;
   readonly since: number;
 }
@@ -42,23 +44,34 @@ export class Timeline implements Tracer, CommandWatcher {
   private readonly awaitedCalls = new Track('Awaited calls');
   private readonly queues = new WeakMap<Queue, QueueTrack>();
   private pending: PendingCommand[] = [];
-  private sweepAt = SMALLEST_SWEEP;
+  /** The calls that have enqueued something, and not yet ended. */
+  private readonly enqueuers = new Set<number>();
+  private sweepAt = { commands: SWEEP_COMMANDS, time: 0 };
 
   constructor(path: string) {
     this.file = new TraceFile(path);
+    // A process that is stopped while it idles has then lost nothing.
+    setInterval(() => this.sweep(), SWEEP_INTERVAL).unref();
     // This comes before any back end has started, and so runs before theirs, after which they stop answering.
     onThreadExit(() => this.close());
   }
 
-  called({ entryPoint, arguments: given, outcome, start, end, awaited }: CallRecord): void {
-    const slice = { name: entryPoint, start, end, args: { arguments: given, outcome } };
-    this.file.add(awaited ? this.awaitedCalls : this.calls, slice);
+  called({ number, entryPoint, arguments: given, outcome, start, end, awaited }: CallRecord): void {
+    this.file.add(awaited ? this.awaitedCalls : this.calls, {
+      name: entryPoint,
+      start,
+      end,
+      args: { arguments: given, outcome },
+      arrow: this.enqueuers.delete(number) ? { number, side: 'out' } : null,
+    });
+    if (this.pending.length >= this.sweepAt.commands || end >= this.sweepAt.time) this.sweep();
   }
 
   enqueued(event: Event, work: Work, since: number): void {
+    const number = runningCall();
+    if (number) this.enqueuers.add(number);
     event.hold();
-    this.pending.push({ event, since, ...describeWork(work) });
-    if (this.pending.length >= this.sweepAt) this.sweep();
+    this.pending.push({ event, since, arrow: number ? { number, side: 'in' } : null, ...describeWork(work) });
   }
 
   private sweep(): void {
@@ -66,31 +79,37 @@ export class Timeline implements Tracer, CommandWatcher {
     const running: PendingCommand[] = [];
     for (const command of this.pending)
       (command.event.status() > CL.COMPLETE ? running : ended).push(command);
-    for (const { event, since } of ended) {
+    this.write(ended);
+    for (const { event } of ended) event.drop();
+    this.pending = running;
+    this.sweepAt = {
+      commands: Math.max(SWEEP_COMMANDS, 2 * running.length),
+      time: performance.now() + SWEEP_INTERVAL,
+    };
+  }
+
+  /** In the order of their starts, which needs the fewest rows. */
+  private write(commands: readonly PendingCommand[]): void {
+    for (const { event, since } of commands) {
       const times = timesOf(event);
       if (times) this.trackOf(event).calibrate(since, times.queued);
     }
-    for (const command of ended) {
-      this.write(command);
-      command.event.drop();
-    }
-    this.pending = running;
-    this.sweepAt = Math.max(SMALLEST_SWEEP, 2 * running.length);
+    const placed = commands.map((command) => ({ event: command.event, slice: this.sliceOf(command) }));
+    placed.sort((a, b) => a.slice.start - b.slice.start);
+    for (const { event, slice } of placed) this.file.add(this.trackOf(event), slice);
   }
 
   /** A command that has no times shows as an instant, where it was enqueued. */
-  private write({ event, since, name, args }: PendingCommand): void {
-    const track = this.trackOf(event);
+  private sliceOf({ event, since, name, args, arrow }: PendingCommand): Slice {
     const times = timesOf(event);
-    const [start, end] = times
-      ? [track.hostTime(times.started), track.hostTime(times.ended)]
-      : [since, since];
-    this.file.add(track, {
+    const hostTime = (deviceTime: bigint) => this.trackOf(event).hostTime(deviceTime);
+    return {
       name,
-      start,
-      end,
+      start: times ? hostTime(times.started) : since,
+      end: times ? hostTime(times.ended) : since,
       args: { ...args, status: times ? 'complete' : whyUntimed(event) },
-    });
+      arrow,
+    };
   }
 
   private trackOf(event: Event): QueueTrack {
@@ -105,8 +124,10 @@ export class Timeline implements Tracer, CommandWatcher {
 
   private close(): void {
     this.sweep();
-    for (const command of this.pending) this.write(command);
+    this.write(this.pending);
     this.file.close();
+    // Later exit handlers may still make calls.
+    this.sweepAt = { commands: Infinity, time: Infinity };
   }
 }
 

@@ -1,7 +1,8 @@
-/** Chrome's trace event format, as a JSON array. Viewers also take one that a crash has left without its end. */
+/**
+ * Chrome's trace event format, as a JSON array. Each record is written at once, because viewers also take an array that
+ * a crash has left without its end.
+ */
 import { openTraceFile, writeAll } from './output';
-
-const BUFFERED_CHARACTERS = 1 << 16;
 
 export interface Slice {
   readonly name: string;
@@ -9,19 +10,25 @@ export interface Slice {
   readonly start: number;
   readonly end: number;
   readonly args: Readonly<Record<string, string | number>>;
+  /** An arrow leads from the slice that is the `out` of a number to each that is an `in` of it. */
+  readonly arrow: { readonly number: number; readonly side: 'out' | 'in' } | null;
+}
+
+interface Row {
+  readonly id: number;
+  freeFrom: number;
 }
 
 /** Slices on one row must not overlap, so a track gets as many rows as it has slices at one time. */
 export class Track {
-  readonly rows: { readonly id: number; freeFrom: number }[] = [];
+  readonly rows: Row[] = [];
 
   constructor(readonly name: string) {}
 }
 
 export class TraceFile {
   private readonly descriptor: number;
-  private buffered = '[';
-  private separator = '\n';
+  private separator = '[\n';
   private rowCount = 0;
   private closed = false;
 
@@ -30,19 +37,21 @@ export class TraceFile {
     this.write({ ph: 'M', name: 'process_name', args: { name: 'strictcl' } });
   }
 
-  add(track: Track, { name, start, end, args }: Slice): void {
+  add(track: Track, { name, start, end, args, arrow }: Slice): void {
     const row = track.rows.find(({ freeFrom }) => freeFrom <= start) ?? this.addRow(track);
     row.freeFrom = end;
+    // Viewers count whole nanoseconds. Rounding both ends alike keeps slices that touch from overlapping.
     const [from, to] = [Math.round(start * 1e6), Math.round(end * 1e6)];
-    this.write({ ph: 'X', name, tid: row.id, ts: from / 1e3, dur: (to - from) / 1e3, args });
+    const flow = arrow && { bind_id: arrow.number, [`flow_${arrow.side}`]: true };
+    this.write({ ph: 'X', name, tid: row.id, ts: from / 1e3, dur: (to - from) / 1e3, args, ...flow });
   }
 
   close(): void {
-    writeAll(this.descriptor, `${this.buffered}\n]\n`);
+    writeAll(this.descriptor, '\n]\n');
     this.closed = true;
   }
 
-  private addRow(track: Track): Track['rows'][number] {
+  private addRow(track: Track): Row {
     const row = { id: ++this.rowCount, freeFrom: 0 };
     track.rows.push(row);
     this.write({ ph: 'M', name: 'thread_name', tid: row.id, args: { name: track.name } });
@@ -51,10 +60,7 @@ export class TraceFile {
 
   private write(record: object): void {
     if (this.closed) return;
-    this.buffered += this.separator + JSON.stringify({ pid: process.pid, ...record });
+    writeAll(this.descriptor, this.separator + JSON.stringify({ pid: process.pid, ...record }));
     this.separator = ',\n';
-    if (this.buffered.length < BUFFERED_CHARACTERS) return;
-    writeAll(this.descriptor, this.buffered);
-    this.buffered = '';
   }
 }

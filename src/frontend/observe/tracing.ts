@@ -2,6 +2,8 @@ import { CLError } from '../../common/error';
 import { describeArguments, describeValue } from './describe';
 
 export interface CallRecord {
+  /** Calls are counted from 1, as they begin. */
+  readonly number: number;
   readonly entryPoint: string;
   readonly arguments: string;
   /** The status, and then the result or the reason for the refusal. */
@@ -19,14 +21,24 @@ export interface Tracer {
 
 type AnyFunction = (...args: never[]) => unknown;
 
+let begun = 0;
+let running: number | null = null;
+
+/** The number of the call that has not yet returned, if any. */
+export function runningCall(): number | null {
+  return running;
+}
+
 /** Arguments are described once the call has ended, so that out-parameters show what they received. */
 export function traced(entryPoint: string, implementation: AnyFunction, tracer: Tracer): AnyFunction {
   return (...args) => {
+    const number = ++begun;
     const start = performance.now();
     let awaited = false;
     const record = (outcome: string): void => {
       const end = performance.now();
       tracer.called({
+        number,
         entryPoint,
         arguments: describeArguments(entryPoint, args),
         outcome,
@@ -48,9 +60,12 @@ export function traced(entryPoint: string, implementation: AnyFunction, tracer: 
 
     let result: unknown;
     try {
+      running = number;
       result = implementation(...args);
     } catch (error) {
       fail(error);
+    } finally {
+      running = null;
     }
     if (!(result instanceof Promise)) return succeed(result);
     awaited = true;
