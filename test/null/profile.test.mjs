@@ -56,7 +56,7 @@ describe('a profile file', () => {
 
   test('that is missing is named', () => {
     expect(() => readProfile(join(folder, 'absent.json'))).toThrow(
-      /STRICTCL_PROFILE names .*absent.json.*ENOENT/,
+      /STRICTCL_PROFILE names .*absent.json.*no such plain file/,
     );
   });
 

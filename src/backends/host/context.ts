@@ -33,7 +33,7 @@ export abstract class HostContext implements BackendContext {
   }
 
   createBuffer(flags: number, size: number, data: Uint8Array | null): HostMemory {
-    return new HostMemory(this.storageWith(size, data), 0, size, flags);
+    return filled(new HostMemory(this.createStorage(size), 0, size, flags), data);
   }
 
   createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): HostMemory {
@@ -48,8 +48,8 @@ export abstract class HostContext implements BackendContext {
   createImage(flags: number, description: ImageDescription, data: Uint8Array | null): HostMemory {
     const size = imageByteSize(description);
     const parent = description.parent as HostMemory | null;
-    const storage = parent?.storage ?? this.storageWith(size, data);
-    return new HostMemory(storage, parent?.offset ?? 0, size, flags, description);
+    if (parent) return new HostMemory(parent.storage, parent.offset, size, flags, description);
+    return filled(new HostMemory(this.createStorage(size), 0, size, flags, description), data);
   }
 
   createSampler(description: SamplerDescription): HostSampler {
@@ -57,10 +57,14 @@ export abstract class HostContext implements BackendContext {
   }
 
   release(): void {}
+}
 
-  private storageWith(size: number, data: Uint8Array | null): Storage {
-    const storage = this.createStorage(size);
-    if (data) storage.copyFrom(Storage.over(data), 0, 0, Math.min(size, data.length));
-    return storage;
+function filled(memory: HostMemory, data: Uint8Array | null): HostMemory {
+  try {
+    if (data) memory.storage.copyFrom(Storage.over(data), 0, 0, Math.min(memory.size, data.length));
+    return memory;
+  } catch (error) {
+    memory.release();
+    throw error;
   }
 }

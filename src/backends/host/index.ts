@@ -8,5 +8,5 @@ export const startCpu: StartBackend = () =>
 
 export const startNull: StartBackend = () =>
   (require('./null/platform') as typeof import('./null/platform')).nullPlatforms(
-    process.env.STRICTCL_PROFILE,
+    process.env.STRICTCL_PROFILE?.trim(),
   );

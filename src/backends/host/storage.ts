@@ -69,10 +69,12 @@ export class Storage {
 
 const DEFINED = Uint8Array.of(1);
 
-export function allocate(size: number): Uint8Array {
+/** @param user What needs the bytes, if that is not the program's own memory. */
+export function allocate(size: number, user?: string): Uint8Array {
   try {
     return new Uint8Array(new ArrayBuffer(size));
   } catch {
-    throw new CLError('CL_MEM_OBJECT_ALLOCATION_FAILURE', `the host has no room for ${size} more bytes`);
+    const reason = `the host has no room for ${size} more bytes${user ? `, which ${user} needs` : ''}`;
+    throw new CLError('CL_MEM_OBJECT_ALLOCATION_FAILURE', reason);
   }
 }

@@ -21,6 +21,9 @@ import { hostMemoryOf, noMemory, printfMemory, Regions } from './regions';
 
 const stops = new Int32Array(MAX_GROUP_SIZE);
 
+/** A stop holds a barrier's source location, above three bits of fence flags. */
+const barrierOf = (stop: number): number => stop >> 3;
+
 export class Executable {
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
@@ -101,7 +104,7 @@ export class Executable {
       let flags = first;
       for (let item = 1; item < size; item++) {
         const stop = stops[item]!;
-        if (stop >> 3 !== first >> 3) throw this.divergence(group, first, item, stop);
+        if (barrierOf(stop) !== barrierOf(first)) throw this.divergence(group, first, item, stop);
         flags &= stop;
       }
       if (first === ENDED) return;
@@ -111,8 +114,11 @@ export class Executable {
 
   private divergence(group: number, first: number, item: number, stop: number): Error {
     const { reports } = this.monitor;
-    if (first === ENDED) return reports.divergence(group, item, stop >> 3, { item: 0, at: null });
-    return reports.divergence(group, 0, first >> 3, { item, at: stop === ENDED ? null : stop >> 3 });
+    if (first === ENDED) return reports.divergence(group, item, barrierOf(stop), { item: 0, at: null });
+    return reports.divergence(group, 0, barrierOf(first), {
+      item,
+      at: stop === ENDED ? null : barrierOf(stop),
+    });
   }
 
   private print(): void {

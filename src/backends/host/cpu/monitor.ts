@@ -4,10 +4,11 @@ import { volumeOf } from '../../../common/size3';
 import { type AccessSite, isWrite, type JsKernel, type JsRuntime } from '../../../compiler/js/interface';
 import type { KernelSignature } from '../../../compiler/signature';
 import type { PointerMap } from './pointer-map';
-import { attachShadows, type Conflict, classOf, RaceDetector } from './races';
+import { type Conflict, RaceDetector } from './races';
 import type { NdRange } from './range';
 import type { RegionMemory } from './regions';
 import { type Access, Reports } from './reports';
+import { attachShadows, classOf } from './shadow';
 
 /** The state of one launch. */
 export interface Run {

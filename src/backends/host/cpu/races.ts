@@ -5,22 +5,8 @@
  * concurrent with this one if another group made it, or another work-item of this group since the last barrier that
  * fenced that memory. Shadow memory keeps enough earlier accesses for a conflict with any of them to show.
  */
-import { type AccessSite, isWrite } from '../../../compiler/js/interface';
 import type { RegionMemory } from './regions';
-
-export type AccessClass = 'write' | 'read' | 'volatileRead' | 'atomic';
-
-/** A volatile read beside atomics is how OpenCL C 1.x spells an atomic load, so those two do not conflict. */
-const conflicting: Record<AccessClass, readonly AccessClass[]> = {
-  write: ['read', 'volatileRead', 'atomic', 'write'],
-  read: ['write', 'atomic'],
-  volatileRead: ['write'],
-  atomic: ['write', 'read'],
-};
-
-export function classOf({ kind }: AccessSite): AccessClass {
-  return kind === 'copyFrom' ? 'read' : kind === 'copyTo' ? 'write' : kind;
-}
+import { type AccessClass, AT, EPOCH, PAGE_BITS, RECORD, WHO } from './shadow';
 
 export interface Conflict {
   /** The byte of the memory at which the accesses meet, and how many from there. */
@@ -30,82 +16,6 @@ export interface Conflict {
   readonly group: number;
   readonly item: number;
   readonly at: number;
-}
-
-// A record's fields. WHO counts the launch's work-items from 1, so 0 is an empty record.
-const WHO = 0;
-const EPOCH = 1;
-const AT = 2;
-const RECORD = 3;
-const PAGE_BITS = 10;
-
-interface Plan {
-  /** Where the class's own records start within a cell. */
-  readonly own: number;
-  readonly rivals: readonly number[];
-}
-
-/**
- * A cell for each granule of a storage, in pages made on first use. It holds the last write, and for each other class
- * that the kernel has, two accesses by different work-items: one of those is not by whoever comes next.
- */
-export class Shadow {
-  readonly granuleBits: number;
-  readonly cellSize: number;
-  /** The class of each record in a cell. */
-  readonly classes: AccessClass[];
-  /** By site number. */
-  readonly plans: Plan[] = [];
-  private readonly pages: (Uint32Array | undefined)[];
-
-  /** @param starts Where the memories that share the storage begin in it. */
-  constructor(sites: ReadonlyMap<number, AccessSite>, size: number, starts: readonly number[]) {
-    const all = [...sites.values()];
-    const multiples = [...starts, ...all.map((site) => site.size | site.align)].reduce((a, b) => a | b, 16);
-    this.granuleBits = Math.log2(multiples & -multiples);
-    this.classes = [...new Set(all.map(classOf))].flatMap((kind) =>
-      kind === 'write' ? [kind] : [kind, kind],
-    );
-    this.cellSize = RECORD * this.classes.length;
-    this.pages = new Array((size >> (this.granuleBits + PAGE_BITS)) + 1);
-    for (const [number, site] of sites) {
-      const rivals = conflicting[classOf(site)].flatMap((rival) => this.recordsOf(rival));
-      this.plans[number] = { own: this.recordsOf(classOf(site))[0]!, rivals };
-    }
-  }
-
-  private recordsOf(kind: AccessClass): number[] {
-    return this.classes.flatMap((each, index) => (each === kind ? [RECORD * index] : []));
-  }
-
-  pageOf(granule: number): Uint32Array {
-    const index = granule >> PAGE_BITS;
-    this.pages[index] ??= new Uint32Array(this.cellSize << PAGE_BITS);
-    return this.pages[index];
-  }
-}
-
-/** Gives a shadow to each local or global memory that the kernel may write. Memories of one storage share it. */
-export function attachShadows(
-  memories: readonly RegionMemory[],
-  sites: readonly AccessSite[],
-  reaches: (site: AccessSite, memory: RegionMemory) => boolean,
-): void {
-  const sharers = new Map<object, RegionMemory[]>();
-  for (const memory of memories) {
-    if (memory.space !== 'local' && memory.space !== 'global') continue;
-    const key = memory.host?.storage ?? memory;
-    sharers.set(key, [...(sharers.get(key) ?? []), memory]);
-  }
-  for (const group of sharers.values()) {
-    const own = new Map(
-      [...sites.entries()].filter(([, site]) => group.some((memory) => reaches(site, memory))),
-    );
-    const size = group[0]!.host?.storage.size ?? group[0]!.readable;
-    const starts = group.map(({ host }) => host?.offset ?? 0);
-    const shadow = [...own.values()].some(isWrite) ? new Shadow(own, size, starts) : null;
-    for (const memory of group) memory.shadow = shadow;
-  }
 }
 
 const LOCAL_FENCE = 1;

@@ -9,7 +9,7 @@ import { CL } from '../../../spec/constants';
 import type { KernelArgument } from '../../command';
 import type { HostMemory, HostSvm } from '../memory';
 import { allocate } from '../storage';
-import type { Shadow } from './races';
+import type { Shadow } from './shadow';
 
 const MAX_PRIVATE_MEMORY = 2 ** 30;
 

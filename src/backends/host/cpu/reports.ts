@@ -1,11 +1,13 @@
 /** The words of each fault that a kernel can have. */
+import { counted } from '../../../common/counted';
 import { CLError } from '../../../common/error';
 import { type AccessSite, isWrite, type JsKernel } from '../../../compiler/js/interface';
 import { describeLocation, excerpt } from '../../../compiler/log';
 import type { KernelSignature } from '../../../compiler/signature';
-import { type AccessClass, type Conflict, classOf } from './races';
+import type { Conflict } from './races';
 import type { NdRange } from './range';
 import { describeRegion, hostMemoryOf, type RegionMemory } from './regions';
+import { type AccessClass, classOf } from './shadow';
 
 /** One access by one work-item. The offset counts from the start of the memory. */
 export interface Access {
@@ -26,8 +28,6 @@ const nouns: Record<AccessClass, string> = {
 
 /** An address below this comes from a null pointer and an index; any other has gone astray. */
 const NEAR_NULL = 2 ** 24;
-
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 export class Reports {
   constructor(
@@ -55,7 +55,7 @@ export class Reports {
   private badPointer(access: Access): CLError {
     const { site, offset } = access;
     const action = nouns[classOf(site)];
-    const place = `${count(site.size, 'byte')} at address 0x${(offset >>> 0).toString(16)}`;
+    const place = `${counted(site.size, 'byte')} at address 0x${(offset >>> 0).toString(16)}`;
     if (Math.abs(offset) >= NEAR_NULL) {
       const hint = 'which is in no argument, and in no shared virtual memory given to clSetKernelExecInfo';
       return this.report(`${action} through a wild pointer`, access, `${place}, ${hint}`);
@@ -116,11 +116,11 @@ export class Reports {
     const { site, memory, offset } = access;
     const { name, elementSize } = describeRegion(this.js.regions[site.slot]!, this.signature, memory.host);
     const size = this.sizeOf(access);
-    const bytes = `${count(site.size, 'byte')} at offset ${offset}`;
+    const bytes = `${counted(site.size, 'byte')} at offset ${offset}`;
     // Without a type, the access itself is the best guess at an element.
     const element = elementSize ?? (offset % site.size === 0 && size % site.size === 0 ? site.size : 0);
-    if (!element) return `${bytes} of ${name}, which has ${count(size, 'byte')}`;
-    const capacity = `${count(Math.floor(size / element), 'element')} (${count(size, 'byte')})`;
+    if (!element) return `${bytes} of ${name}, which has ${counted(size, 'byte')}`;
+    const capacity = `${counted(Math.floor(size / element), 'element')} (${counted(size, 'byte')})`;
     return `index ${Math.floor(offset / element)} (${bytes}) of ${name}, which has ${capacity}`;
   }
 

@@ -1,5 +1,4 @@
 /** Reads the JSON file that STRICTCL_PROFILE names. docs/validation-only.md describes the format. */
-import { readFileSync } from 'node:fs';
 import { CL } from '../../../spec/constants';
 import {
   type DeviceInfo,
@@ -10,6 +9,7 @@ import {
 import { channelOrders, channelTypes } from '../../../spec/image-formats';
 import type { ImageFormat } from '../../backend';
 import { translatedImageFormats } from '../../shared/images';
+import { readSourceFile } from '../../shared/source-file';
 import { completeDeviceInfo, completePlatformInfo } from './profile-defaults';
 import { asInfo, asList, asNumber, asRecord, asString, ProfileError } from './profile-values';
 
@@ -35,18 +35,14 @@ export interface PlatformProfile {
 
 export function readProfile(path: string): PlatformProfile[] {
   try {
-    return parseProfile(JSON.parse(decode(readFileSync(path))));
+    const text = readSourceFile(path);
+    if (text === undefined) throw new Error('there is no such plain file');
+    return parseProfile(JSON.parse(text));
   } catch (error) {
     const cause =
       error instanceof SyntaxError ? `it is not JSON: ${error.message}` : (error as Error).message;
     throw new Error(`STRICTCL_PROFILE names ${path}, but ${cause}`);
   }
-}
-
-/** PowerShell redirects output as UTF-16, and Windows editors add a byte-order mark. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) bytes.swap16();
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
 }
 
 export function parseProfile(json: unknown): PlatformProfile[] {
