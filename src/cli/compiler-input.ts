@@ -1,44 +1,39 @@
 /** What `check` and `translate` share: build options on the command line, and kernel files. */
 import { existsSync } from 'node:fs';
-import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { readSourceFile } from '../backends/shared/source-file';
 import type { Source } from '../compiler';
 import { type CompileOptions, macroDirective, parseCompileOptions } from '../compiler/options';
+import { asUsage, type Options, parseCommandLine } from './command-line';
 import { UsageError } from './exit-status';
 
 /** parseArgs would read these as groups of one-letter options. */
 const isBuildFlag = (word: string): boolean => /^-(cl-|W|[wg]$)/.test(word);
 
 const valueOptions = {
-  define: { type: 'string', short: 'D' },
-  undefine: { type: 'string', short: 'U' },
-  include: { type: 'string', short: 'I' },
+  D: { type: 'string', short: 'D' },
+  U: { type: 'string', short: 'U' },
+  I: { type: 'string', short: 'I' },
 } as const;
 
-type OwnOptions = NonNullable<ParseArgsConfig['options']>;
-type Values<Own extends OwnOptions> = {
+type Values<Own extends Options> = {
   [Name in keyof Own]?: Own[Name]['type'] extends 'string' ? string : boolean;
 };
 
 /** The shell has already split the words, so values do not pass through the quoting rules of an option string. */
-export function parseCompilerCommand<const Own extends OwnOptions>(
+export function parseCompilerCommand<const Own extends Options>(
   words: string[],
   own: Own,
 ): { values: Values<Own>; paths: string[]; options: CompileOptions } {
-  const { values, positionals, tokens } = parseArgs<ParseArgsConfig & { tokens: true }>({
-    args: words.filter((word) => !isBuildFlag(word)),
-    options: { ...valueOptions, ...own },
-    allowPositionals: true,
-    tokens: true,
-  });
-  const flagged = parseCompileOptions(words.filter(isBuildFlag).join(' '), 'build');
+  const others = words.filter((word) => !isBuildFlag(word));
+  const { values, positionals, tokens } = parseCommandLine<Options>(others, { ...own, ...valueOptions });
+  const flagged = asUsage(() => parseCompileOptions(words.filter(isBuildFlag).join(' '), 'build'));
   const definitions = [...flagged.definitions];
   const includeFolders: string[] = [];
   for (const token of tokens) {
     if (token.kind !== 'option' || token.value === undefined) continue;
-    if (token.name === 'define') definitions.push(macroDirective('-D', token.value, refuse));
-    if (token.name === 'undefine') definitions.push(macroDirective('-U', token.value, refuse));
-    if (token.name === 'include') includeFolders.push(token.value);
+    if (token.name === 'D' || token.name === 'U')
+      definitions.push(macroDirective(`-${token.name}`, token.value, refuse));
+    if (token.name === 'I') includeFolders.push(token.value);
   }
   if (positionals.length === 0) refuse('a kernel file is missing');
   const options = { ...flagged, definitions, includeFolders };

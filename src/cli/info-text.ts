@@ -1,5 +1,5 @@
-/** Platforms and devices as text: a line for each query that their version of OpenCL has. */
-import type { BackendPlatform } from '../backends/backend';
+/** Platforms and devices as a program sees them: a line for each query that their version of OpenCL has. */
+import type { Platform } from '../objects/platform';
 import { parseApiVersion } from '../objects/version';
 import { constantName, flagNames } from '../spec/constant-names';
 import { deviceQueries, platformQueries } from '../spec/device-queries';
@@ -11,11 +11,7 @@ const NAME_WIDTH = 52;
 
 const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 
-export function describePlatform(
-  { info, devices }: BackendPlatform,
-  index: number,
-  detailed: boolean,
-): string[] {
+export function describePlatform({ info, devices }: Platform, index: number, detailed: boolean): string[] {
   const details = (queries: Record<string, QueryRow>, values: Record<string, Value>, version: string) =>
     detailed ? indent(queryLines(queries, values, version)) : [];
   return [

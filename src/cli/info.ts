@@ -1,53 +1,55 @@
 /** `strictcl info`: what each back end offers on this machine, or why it cannot start. */
-import { parseArgs } from 'node:util';
-import type { BackendName, BackendPlatform } from '../backends/backend';
+import type { BackendName } from '../backends/backend';
 import { backendNames, parseBackendNames, startBackend, startBackends } from '../backends/registry';
-import type { CLError } from '../common/error';
-import { ExitStatus } from './exit-status';
+import { CLError } from '../common/error';
+import { Platform } from '../objects/platform';
+import { asUsage, parseCommandLine } from './command-line';
+import { ExitStatus, UsageError } from './exit-status';
 import { describePlatform } from './info-text';
 import { profileOf } from './profile';
 
 export function info(words: string[]): ExitStatus {
-  const { values, positionals } = parseArgs({
-    args: words,
-    options: { json: { type: 'boolean' }, list: { type: 'boolean' } },
-    allowPositionals: true,
+  const { values, positionals } = parseCommandLine(words, {
+    json: { type: 'boolean' },
+    list: { type: 'boolean' },
   });
-  const given = parseBackendNames(positionals.join(), 'the command line');
-  const selected = parseBackendNames(process.env.STRICTCL_BACKEND ?? '');
-  if (values.json) return printProfile(given.length > 0 ? given : selected);
+  const named = asUsage(() => parseBackendNames(positionals.join(), 'the command line'));
+  if (values.json && values.list) throw new UsageError('--json and --list exclude each other');
+  if (values.json) return printProfile(named);
 
-  const started = (given.length > 0 ? given : backendNames).filter((name) =>
-    printBackend(name, !values.list),
-  );
-  if (given.length > 0) return started.length === given.length ? ExitStatus.success : ExitStatus.failure;
-  return printChoice();
+  const started = (named.length > 0 ? named : backendNames).map((name) => printBackend(name, !values.list));
+  if (named.length === 0) return printChoice();
+  return started.includes(false) ? ExitStatus.failure : ExitStatus.success;
 }
 
-function printProfile(names: readonly BackendName[]): ExitStatus {
-  const platforms = attempt(() => startBackends(names.join()));
-  if (typeof platforms === 'string') {
-    console.error(`strictcl: ${platforms}`);
+function printProfile(named: readonly BackendName[]): ExitStatus {
+  const profile = attempt(() => {
+    const backends = named.length > 0 ? startBackends(named.join()) : startBackends();
+    return profileOf(backends.map((backend) => new Platform(backend)));
+  });
+  if (profile instanceof CLError) {
+    console.error(`strictcl: ${profile.reason}`);
     return ExitStatus.failure;
   }
-  console.log(profileOf(platforms));
+  console.log(profile);
   return ExitStatus.success;
 }
 
+/** Returns whether it started. */
 function printBackend(name: BackendName, detailed: boolean): boolean {
-  const platforms = attempt(() => startBackend(name));
-  const missing = typeof platforms === 'string';
-  const lines = missing
-    ? [`Not available: ${platforms.replace(/^the \w+ back end cannot start: /, '')}`]
-    : platforms.flatMap((platform, index) => describePlatform(platform, index, detailed));
+  const backends = attempt(() => startBackend(name));
+  const isMissing = backends instanceof CLError;
+  const lines = isMissing
+    ? [`Not available: ${backends.reason.replace(/^the \w+ back end cannot start: /, '')}`]
+    : backends.flatMap((backend, index) => describePlatform(new Platform(backend), index, detailed));
   console.log([`Back end ${name}`, ...lines.map((line) => `  ${line}`.trimEnd()), ''].join('\n'));
-  return !missing;
+  return !isMissing;
 }
 
 function printChoice(): ExitStatus {
   const platforms = attempt(startBackends);
-  if (typeof platforms === 'string') {
-    console.log(`Programs get no platform: ${platforms}`);
+  if (platforms instanceof CLError) {
+    console.log(`Programs get no platform: ${platforms.reason}`);
     return ExitStatus.failure;
   }
   const names = new Set(platforms.map(({ backend }) => backend));
@@ -55,11 +57,11 @@ function printChoice(): ExitStatus {
   return ExitStatus.success;
 }
 
-/** The platforms, or why there are none. */
-function attempt(start: () => readonly BackendPlatform[]): readonly BackendPlatform[] | string {
+function attempt<Result>(work: () => Result): Result | CLError {
   try {
-    return start();
+    return work();
   } catch (error) {
-    return (error as CLError).message;
+    if (error instanceof CLError) return error;
+    throw error;
   }
 }

@@ -4,7 +4,7 @@ import type { IrKernel } from '../compiler/ir/ir';
 import { describeKernel } from '../compiler/passes';
 
 /** Dawn's highest tier of limits. */
-const MAX_GROUP_SIZE = 1024;
+export const MAX_GROUP_SIZE = 1024;
 const MAX_LOCAL_MEMORY_SIZE = 65536;
 
 /** Refuses a kernel that no adapter could launch, as a device does before it asks for any WGSL. */

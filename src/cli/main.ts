@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 /** The `strictcl` command. docs/command.md is its manual. */
-import { CLError } from '../common/error';
 import { check } from './check';
 import { ExitStatus, UsageError } from './exit-status';
 import { info } from './info';
@@ -18,7 +17,9 @@ const USAGE = `Usage:
 
   strictcl translate FILE        Print WGSL with its binding layout
     --kernel NAME                Only this kernel
-    --local-size X[,Y[,Z]]       The work-group size (default: 64)
+    --local-size X[,Y[,Z]]       The work-group size (default: the required one, or 64)
+
+  strictcl --version, strictcl --help
 
 check and translate take the options of buildProgram:
   -D NAME[=VALUE], -U NAME, -I FOLDER, -w, -Werror, -cl-std=CL3.0 and the other -cl- flags
@@ -57,8 +58,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   process.exitCode = run(process.argv.slice(2));
 } catch (error) {
-  const isFromParseArgs = String((error as NodeJS.ErrnoException).code).startsWith('ERR_PARSE_ARGS');
-  if (!(error instanceof UsageError || error instanceof CLError || isFromParseArgs)) throw error;
-  console.error(`strictcl: ${(error as Error).message}\nSee "strictcl --help".`);
+  if (!(error instanceof UsageError)) throw error;
+  console.error(`strictcl: ${error.message}\nSee "strictcl --help".`);
   process.exitCode = ExitStatus.wrongUsage;
 }

@@ -1,58 +1,60 @@
 /** Writes real devices down as STRICTCL_PROFILE reads them. docs/validation-only.md describes the format. */
-import type { BackendDevice, BackendPlatform, ImageFormat } from '../backends/backend';
+import type { Device } from '../objects/device';
+import type { Platform } from '../objects/platform';
 import { constantName } from '../spec/constant-names';
 import { CL } from '../spec/constants';
+import { imageTypes } from '../spec/image-types';
 
-const IMAGE_TYPES = [
-  'MEM_OBJECT_IMAGE1D',
-  'MEM_OBJECT_IMAGE1D_BUFFER',
-  'MEM_OBJECT_IMAGE1D_ARRAY',
-  'MEM_OBJECT_IMAGE2D',
-  'MEM_OBJECT_IMAGE2D_ARRAY',
-  'MEM_OBJECT_IMAGE3D',
-] as const;
-const ACCESSES = ['MEM_READ_WRITE', 'MEM_READ_ONLY', 'MEM_WRITE_ONLY', 'MEM_KERNEL_READ_AND_WRITE'] as const;
+const ACCESSES = [CL.MEM_READ_WRITE, CL.MEM_READ_ONLY, CL.MEM_WRITE_ONLY, CL.MEM_KERNEL_READ_AND_WRITE];
 
-export function profileOf(platforms: readonly BackendPlatform[]): string {
-  const described = platforms.map((platform) => ({
-    info: platform.info,
-    devices: platform.devices.map((device) => ({
-      info: device.info,
-      imageFormats: device.info.DEVICE_IMAGE_SUPPORT ? imageFormatsOf(platform, device) : [],
-    })),
+type Name = string | number;
+
+interface FormatEntry {
+  readonly channelOrder: Name;
+  readonly channelType: Name;
+  readonly imageTypes: Name[];
+  readonly flags: Name[];
+}
+
+/** The queries are the back end's own, since the front end adds its extensions to `null` as well. */
+export function profileOf(platforms: readonly Platform[]): string {
+  const described = platforms.map(({ backend, devices }) => ({
+    info: backend.info,
+    devices: devices.map((device) => ({ info: device.backend.info, imageFormats: imageFormatsOf(device) })),
   }));
   return JSON.stringify({ platforms: described }, null, 2);
 }
 
 /** One entry for each format and set of image types, with the accesses that have it for just those types. */
-function imageFormatsOf(platform: BackendPlatform, device: BackendDevice): object[] {
-  const entries = new Map<string, { flags: string[] }>();
-  const context = platform.createContext([device]);
+function imageFormatsOf(device: Device): FormatEntry[] {
+  if (!device.info.DEVICE_IMAGE_SUPPORT) return [];
+  const entries = new Map<string, FormatEntry>();
   for (const access of ACCESSES) {
-    if (access === 'MEM_KERNEL_READ_AND_WRITE' && device.info.DEVICE_MAX_READ_WRITE_IMAGE_ARGS === 0)
+    if (access === CL.MEM_KERNEL_READ_AND_WRITE && device.info.DEVICE_MAX_READ_WRITE_IMAGE_ARGS === 0)
       continue;
-    const uses = new Map<string, { imageTypes: string[] }>();
-    for (const type of IMAGE_TYPES) {
-      for (const format of context.imageFormats(CL[access], CL[type]))
-        entryFor(uses, named(format), { imageTypes: [] }).imageTypes.push(type);
+    for (const entry of formatsWith(access, device)) {
+      const key = `${entry.channelOrder} ${entry.channelType} ${entry.imageTypes}`;
+      if (!entries.has(key)) entries.set(key, entry);
+      entries.get(key)!.flags.push(nameOf(access, /^MEM_.*(_WRITE|_ONLY)$/));
     }
-    for (const use of uses.values()) entryFor(entries, use, { flags: [] }).flags.push(access);
   }
-  context.release();
   return [...entries.values()];
 }
 
-function entryFor<Rest extends object>(
-  entries: Map<string, Rest>,
-  fields: object,
-  rest: NoInfer<Rest>,
-): Rest {
-  const key = JSON.stringify(fields);
-  if (!entries.has(key)) entries.set(key, { ...fields, ...rest });
-  return entries.get(key)!;
+function formatsWith(access: number, device: Device): Iterable<FormatEntry> {
+  const entries = new Map<string, FormatEntry>();
+  for (const type of imageTypes.keys()) {
+    for (const format of device.imageFormats(access, type)) {
+      const [channelOrder, channelType] = [nameOf(format.channelOrder), nameOf(format.channelType)];
+      const key = `${channelOrder} ${channelType}`;
+      if (!entries.has(key)) entries.set(key, { channelOrder, channelType, imageTypes: [], flags: [] });
+      entries.get(key)!.imageTypes.push(nameOf(type));
+    }
+  }
+  return entries.values();
 }
 
-function named({ channelOrder, channelType }: ImageFormat): object {
-  const nameOf = (value: number) => constantName(value)?.slice('CL_'.length) ?? value;
-  return { channelOrder: nameOf(channelOrder), channelType: nameOf(channelType) };
+/** A vendor's own constant stays a number. */
+function nameOf(value: number, group?: RegExp): Name {
+  return constantName(value, group)?.slice('CL_'.length) ?? value;
 }

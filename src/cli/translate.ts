@@ -1,6 +1,6 @@
 /** `strictcl translate`: the shaders that `webgpu` would run, each under a comment that says what to bind. */
 import { CLError } from '../common/error';
-import type { Size3 } from '../common/size3';
+import { type Size3, volumeOf } from '../common/size3';
 import { build } from '../compiler';
 import type { IrKernel } from '../compiler/ir/ir';
 import { emitWgsl } from '../compiler/wgsl';
@@ -8,7 +8,7 @@ import { typicalVariant } from '../compiler/wgsl/typical-variant';
 import { describeLayout } from './binding-layout';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
 import { ExitStatus, UsageError } from './exit-status';
-import { requireLaunchable } from './launchable';
+import { MAX_GROUP_SIZE, requireLaunchable } from './launchable';
 import { formatSignature } from './signatures';
 import { targets } from './targets';
 
@@ -41,12 +41,13 @@ function fail(path: string, problem: string): ExitStatus {
 }
 
 function parseLocalSize(text: string): Size3 {
-  if (!/^[1-9]\d{0,3}(,[1-9]\d{0,3}){0,2}$/.test(text))
-    throw new UsageError(
-      `--local-size takes one to three sizes from 1 to 9999, such as 16,16, not "${text}"`,
-    );
+  if (!/^[1-9]\d*(,[1-9]\d*){0,2}$/.test(text))
+    throw new UsageError(`--local-size takes one to three sizes, such as 16,16, not "${text}"`);
   const [x = 1, y = 1, z = 1] = text.split(',').map(Number);
-  return [x, y, z];
+  if (volumeOf([x, y, z]) <= MAX_GROUP_SIZE) return [x, y, z];
+  throw new UsageError(
+    `--local-size is ${text}, and no adapter has over ${MAX_GROUP_SIZE} work-items in a group`,
+  );
 }
 
 function chooseKernels(kernels: readonly IrKernel[], wanted: string | undefined): readonly IrKernel[] {

@@ -115,13 +115,15 @@ describe('info', () => {
     expect(stdout).toMatch(/CL_DEVICE_TYPE +CL_DEVICE_TYPE_CPU\n/);
     expect(stdout).toMatch(/CL_DEVICE_LOCAL_MEM_SIZE +65536 \(64 KiB\)\n/);
     expect(stdout).toMatch(/CL_DEVICE_NUMERIC_VERSION +3\.0\.\d+\n/);
+    expect(stdout, 'as programs see it').toMatch(/ cl_khr_command_buffer\n/);
   });
 
   test.each([
     [{ STRICTCL_OPENCL_LIBRARY: 'no-such-library' }, 'Without STRICTCL_OPENCL_LIBRARY, it is'],
     [{ STRICTCL_CHECK: 'race' }, 'the checks are races, uninit'],
+    [{ STRICTCL_BACKEND: 'gpu' }, 'the back ends are native, webgpu, cpu, null'],
   ])('a mistake in %j does not lead to another back end', (env, message) => {
-    const { status, stderr } = strictcl(['info', '--json'], { ...env, STRICTCL_BACKEND: '' });
+    const { status, stderr } = strictcl(['info', '--json'], { STRICTCL_BACKEND: '', ...env });
     expect(status).toBe(1);
     expect(stderr).toContain(message);
   });
@@ -130,7 +132,9 @@ describe('info', () => {
 test.each([
   [[], 'the commands are info, check, translate'],
   [['check'], 'a kernel file is missing'],
-  [['check', '--fast', 'scale.cl'], "'--fast'"],
+  [['check', '--fast', 'scale.cl'], "'--fast'; the options are --for, -c, -q, -D, -U, -I"],
+  [['info', '--json', '--list'], 'exclude each other'],
+  [['translate', 'warns.cl', '--local-size', '64,32'], 'no adapter has over 1024 work-items'],
   [['check', '-cl-fastest', 'scale.cl'], '-cl-fast-relaxed-math'],
   [['check', '--for', 'gpu', 'scale.cl'], 'cpu or webgpu'],
   [['info', 'cuda'], 'native, webgpu, cpu, null'],
