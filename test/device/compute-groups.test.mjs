@@ -350,6 +350,46 @@ test('a group has one action, and a refused group submits nothing', async () => 
   expect(await read(data)).toEqual([0]);
 });
 
+test('an argument that would be ignored is refused, and nothing runs', async () => {
+  const [data, other] = [ints([1, 2]), zeros(2)];
+  const mistakes = [
+    () => queue.fill(data, 0, 1, 2),
+    () => queue.copy(other, data, 1),
+    () => queue.read(data, new Int32Array(2)),
+    () => queue.parallelFor(2, count(data, 0), { local: 1 }),
+    () => queue.singleTask(count(data, 0), []),
+    () => queue.barrier(queue.barrier()),
+    () => queue.replay(queue.record().finalize(), { factor: 2 }),
+    () => queue.submit((group) => group.fill(data, 0), []),
+    () => queue.submit((group) => group.fill(group.write(data, 1), 0)),
+    () => data.range(0, 2, 2),
+    () => context.createBuffer(Int32Array.of(1), 10),
+  ];
+  for (const mistake of mistakes) expectRefusal(mistake, 'takes no more arguments, but is also given');
+  await expect(queue.reduce('sum', data, other)).rejects.toThrow('is also given a DeviceBuffer');
+  expectRefusal(() => context.buildProgram(plain.handle, { defines: { STEP: 2 } }), 'takes no options');
+  expectRefusal(() => plain.specialize(new Map([['STEP', 2]])), 'must be a plain object, but is a Map');
+  expect(await read(data)).toEqual([1, 2]);
+});
+
+test('a call that is awaited or returned, and not launched, is refused', async () => {
+  const call = count(zeros(1), 0);
+  await expect(Promise.resolve(call)).rejects.toThrow('count(...) runs nothing by itself');
+  expectRefusal(() => queue.submit(() => call), 'count(...) runs nothing by itself');
+  expectRefusal(() => queue.parallelFor(call, 1), 'range must be a number, an array of numbers, or');
+});
+
+test('objects show only what is public', () => {
+  const data = zeros(2);
+  expect([data, count(data, 0), queue, context, queue.barrier()].map(Object.keys)).toEqual([
+    ['type', 'length'],
+    [],
+    [],
+    [],
+    [],
+  ]);
+});
+
 test('a profile has its times in order, and needs a profiling queue', async () => {
   const times = await context
     .createQueue({ profiling: true })

@@ -41,6 +41,16 @@ queue.submit((group) => {
   group.hostTask((_first: Float32Array, _second: Float32Array) => {}, group.read(floats));
 });
 
+// Buffers of one kind are interchangeable however they were made, and give arrays that any API takes.
+let [front, back] = [context.createBuffer(Float32Array.of(1)), context.createBuffer(Float32Array, 1)];
+[front, back] = [back, front];
+(await queue.read(back)).buffer satisfies ArrayBuffer;
+interface Weights {
+  own: number;
+}
+declare const weights: Weights;
+kernels.add(weights, [weights]);
+
 const recorder = queue.record();
 const rate = recorder.parameter(0.5);
 const node = recorder.singleTask(kernels.add(rate, recorder.parameter(floats)));
@@ -61,6 +71,10 @@ queue.copy(new Int32Array(2), floats);
 queue.fill(longs, 1);
 // @ts-expect-error: a kernel must be called
 queue.singleTask(kernels.add);
+// @ts-expect-error: a Buffer comes back as a plain Uint8Array
+(await queue.read(context.createBuffer(Buffer.alloc(1)))).readUInt8;
+// @ts-expect-error: a part is filled through range()
+queue.fill(floats, 0, 1, 2);
 // @ts-expect-error: a recorder has no results
 recorder.read(floats);
 // @ts-expect-error: internals are not part of the API

@@ -5,16 +5,20 @@ export type AccessMode = 'read' | 'write' | 'readWrite';
 
 /** A command group's declared use of memory. It serves in that group alone. */
 export class Accessor<T extends TypedArray = TypedArray, Mode extends AccessMode = AccessMode> {
-  /** @internal */
-  readonly group: object;
+  readonly #group: object;
   readonly region: Region<T>;
   readonly mode: Mode;
 
   /** @internal */
   constructor(group: object, region: Region<T>, mode: Mode) {
-    this.group = group;
+    this.#group = group;
     this.region = region;
     this.mode = mode;
+  }
+
+  /** @internal */
+  isOf(group: object): boolean {
+    return this.#group === group;
   }
 }
 

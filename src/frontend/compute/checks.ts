@@ -1,9 +1,27 @@
 /** Checks of the plain values that this API takes. */
-import { describe } from '../decode/argument-error';
+import { isRecord } from '../../common/record';
+import { describe, withArticle } from '../decode/argument-error';
 import { refusal } from './errors';
 
 export function mismatch(name: string, wanted: string, value: unknown): Error {
-  return refusal(`${name} must be ${wanted}, but is ${describe(value)}`);
+  return refusal(`${name} must be ${wanted}, but is ${describeGiven(value)}`);
+}
+
+function describeGiven(value: unknown): string {
+  const described = describe(value);
+  const type = described === 'an object' && Object.getPrototypeOf(value)?.constructor?.name;
+  return type && type !== 'Object' ? withArticle(type) : described;
+}
+
+/**
+ * An argument too many would otherwise be ignored in silence, and `fill(buffer, 0, start, end)` fill all of the buffer.
+ * @param usage Such as `fill(target, value)`.
+ */
+export function requireNoMore(surplus: readonly unknown[], usage: string): void {
+  if (surplus.length === 0) return;
+  throw refusal(
+    `${usage} takes no more arguments, but is also given ${surplus.map(describeGiven).join(', ')}`,
+  );
 }
 
 export function requireCount(value: unknown, name: string): number {
@@ -25,9 +43,7 @@ export function requireFunction(value: unknown, name: string): void {
 }
 
 export function requireRecord(value: unknown, name: string): void {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-    throw mismatch(name, 'an object', value);
-  }
+  if (!isRecord(value)) throw mismatch(name, 'a plain object', value);
 }
 
 /** A mistyped option would otherwise be ignored in silence. */

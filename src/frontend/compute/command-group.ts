@@ -1,6 +1,6 @@
 import type { EventHandle } from '../../objects/handle';
 import { type AccessMode, Accessor, LocalAccessor, type Source, type Target } from './accessor';
-import { choose, mismatch, requireCount, requireFunction } from './checks';
+import { choose, mismatch, requireCount, requireFunction, requireNoMore } from './checks';
 import { cl } from './core';
 import { type ArrayType, type ElementOf, requireArray, requireArrayType, type TypedArray } from './elements';
 import { refusal } from './errors';
@@ -14,11 +14,10 @@ import { decodeRange, type NDRange, type Range } from './range';
 import { type Reduction, reduceSteps } from './reduce';
 import type { Step } from './step';
 import type { Submission } from './submission';
-import { advice, copyStep, fillSteps, migrateStep } from './transfers';
+import { type Advice, advice, copyStep, fillSteps, migrateStep } from './transfers';
 
 /** On a queue, a submission or an event of the same context. In a graph, one of its nodes. */
 export type Dependency = Submission<unknown> | EventHandle | GraphNode;
-export type Advice = keyof typeof advice;
 /** An element, or the four components of an image's colour. */
 export type FillValue<T extends TypedArray> = ElementOf<T> | readonly number[];
 
@@ -38,17 +37,17 @@ export class CommandGroup {
     this.#plan = plan;
   }
 
-  read<T extends TypedArray>(place: Place<T>): Accessor<T, 'read'> {
-    return this.#access(place, 'read');
+  read<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'read'> {
+    return this.#access(place, 'read', surplus);
   }
 
   /** What the action does not write keeps its value. */
-  write<T extends TypedArray>(place: Place<T>): Accessor<T, 'write'> {
-    return this.#access(place, 'write');
+  write<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'write'> {
+    return this.#access(place, 'write', surplus);
   }
 
-  readWrite<T extends TypedArray>(place: Place<T>): Accessor<T, 'readWrite'> {
-    return this.#access(place, 'readWrite');
+  readWrite<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'readWrite'> {
+    return this.#access(place, 'readWrite', surplus);
   }
 
   /** For a kernel's `local` pointer. */
@@ -61,37 +60,42 @@ export class CommandGroup {
     for (const dependency of dependencies.flat()) this.#plan.dependencies.push(dependency);
   }
 
-  parallelFor(range: Range | NDRange, call: KernelCall): void {
+  parallelFor(range: Range | NDRange, call: KernelCall, ...surplus: []): void {
+    requireNoMore(surplus, 'parallelFor(range, kernel(...))');
     this.#plan.act('parallelFor', () => launchSteps(this.#plan, decodeRange(range), call));
   }
 
-  singleTask(call: KernelCall): void {
+  singleTask(call: KernelCall, ...surplus: []): void {
+    requireNoMore(surplus, 'singleTask(kernel(...))');
     this.#plan.act('singleTask', () =>
       launchSteps(this.#plan, { global: [1], local: [1], offset: null }, call),
     );
   }
 
   /** Between two places of the same type and length, or between a place and a typed array. */
-  copy<T extends TypedArray>(source: Source<T> | T, target: Target<T> | T): void {
+  copy<T extends TypedArray>(source: Source<T> | T, target: Target<T> | T, ...surplus: []): void {
+    requireNoMore(surplus, 'copy(source, target)');
     const plan = this.#plan;
     plan.act('copy', () => {
-      if (ArrayBuffer.isView(source)) {
+      if (isHostData(source)) {
         const to = plan.use(target, 'target', true);
         return [writeStep(to, requireArray(source, to.memory.type, to.length, 'source'))];
       }
       const from = plan.use(source, 'source', false);
-      if (!ArrayBuffer.isView(target)) return [copyStep(from, plan.use(target, 'target', true))];
+      if (!isHostData(target)) return [copyStep(from, plan.use(target, 'target', true))];
       return [readStep(from, requireArray(target, from.memory.type, from.length, 'target'))];
     });
   }
 
-  fill<T extends TypedArray>(target: Target<T>, value: FillValue<T>): void {
+  fill<T extends TypedArray>(target: Target<T>, value: FillValue<T>, ...surplus: []): void {
+    requireNoMore(surplus, 'fill(target, value)');
     const plan = this.#plan;
     plan.act('fill', () => fillSteps(plan.home, plan.use(target, 'target', true), value, plan.temporary));
   }
 
   /** Stores the result in `target`, which is one element. A sum is computed in that element's type. */
-  reduce(reduction: Reduction, source: Source, target: Target): void {
+  reduce(reduction: Reduction, source: Source, target: Target, ...surplus: []): void {
+    requireNoMore(surplus, 'reduce(reduction, source, target)');
     const plan = this.#plan;
     plan.act('reduce', () =>
       reduceSteps(plan, reduction, plan.use(source, 'source', false), plan.use(target, 'target', true)),
@@ -133,22 +137,34 @@ export class CommandGroup {
   }
 
   /** Waits for all earlier submissions of the queue, and all later ones wait for it. */
-  barrier(): void {
+  barrier(...surplus: []): void {
+    requireNoMore(surplus, 'barrier()');
     this.#plan.act('barrier', () => [barrierStep]);
     this.#plan.isBarrier = true;
   }
 
   /** In a recorder, this nests the graph. */
-  replay(graph: Graph): void {
+  replay(graph: Graph, ...surplus: []): void {
+    requireNoMore(surplus, 'replay(graph)');
     this.#plan.act('replay', () => replaySteps(this.#plan, graph));
   }
 
-  #access<T extends TypedArray, Mode extends AccessMode>(place: Place<T>, mode: Mode): Accessor<T, Mode> {
+  #access<T extends TypedArray, Mode extends AccessMode>(
+    place: Place<T>,
+    mode: Mode,
+    surplus: [],
+  ): Accessor<T, Mode> {
     this.#plan.requireOpen();
+    requireNoMore(surplus, `${mode}(place)`);
     if (place instanceof Accessor)
       throw refusal(`${mode} takes a buffer, an image or a region, but is given an accessor`);
     return new Accessor(this.#plan, this.#plan.use(place, 'place', mode !== 'read') as Region<T>, mode);
   }
+}
+
+/** A plain array counts, so that its refusal asks for a typed one. */
+function isHostData(operand: unknown): operand is TypedArray {
+  return ArrayBuffer.isView(operand) || Array.isArray(operand);
 }
 
 const barrierStep: Step = {

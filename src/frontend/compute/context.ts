@@ -17,9 +17,16 @@ import { requireSameContext } from '../../validation/common';
 import { decodeHostQueue } from '../decode/handles';
 import { decodeBuffer, decodeImage } from '../decode/memory';
 import type { BuildOptions } from './build-options';
-import { choose, requireCount, requireOptions } from './checks';
+import { choose, requireCount, requireNoMore, requireOptions } from './checks';
 import { cl, decodeObject, isHandle } from './core';
-import { type ArrayType, requireArrayType, type TypedArray, typeOfArray } from './elements';
+import {
+  type ArrayType,
+  newArray,
+  type PlainArray,
+  requireArrayType,
+  type TypedArray,
+  typeOfArray,
+} from './elements';
 import { explained, refusal } from './errors';
 import { arrayTypeOf, type ChannelArrays, createImageObject, type ImageOptions } from './images';
 import { Ledger } from './ledger';
@@ -77,7 +84,10 @@ export class Context extends Resource<ContextHandle> {
       if (queue.device !== device) throw refusal('the queue is on another device', 'CL_INVALID_DEVICE');
       return new Queue(this.#home, this.#adopt(queue));
     }
-    const { outOfOrder, profiling } = requireOptions(options, 'the queue', ['outOfOrder', 'profiling']);
+    const { outOfOrder, profiling } = requireOptions(options, 'the options object', [
+      'outOfOrder',
+      'profiling',
+    ]);
     const order = outOfOrder
       ? device.info.DEVICE_QUEUE_PROPERTIES & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
       : 0;
@@ -90,15 +100,21 @@ export class Context extends Resource<ContextHandle> {
   }
 
   /** A copy of an array. */
-  createBuffer<T extends TypedArray>(data: T): DeviceBuffer<T>;
+  createBuffer<T extends TypedArray>(data: T): DeviceBuffer<PlainArray<T>>;
   /** So many zeros, or a view of a buffer that exists. */
-  createBuffer<T extends TypedArray>(type: ArrayType<T>, content: number | MemoryHandle): DeviceBuffer<T>;
   createBuffer<T extends TypedArray>(
-    first: T | ArrayType<T>,
-    content?: number | MemoryHandle,
-  ): DeviceBuffer<T> {
-    if (typeof first !== 'function') return this.#bufferOf(typeOfArray(first as T, 'data'), first as T);
+    type: ArrayType<T>,
+    content: number | MemoryHandle,
+  ): DeviceBuffer<PlainArray<T>>;
+  createBuffer(first: TypedArray | ArrayType, ...others: unknown[]): DeviceBuffer {
+    if (typeof first !== 'function') {
+      const type = typeOfArray(first, 'data');
+      requireNoMore(others, 'createBuffer(data)');
+      return this.#bufferOf(type, first);
+    }
     const type = requireArrayType(first, 'type');
+    const [content, ...surplus] = others;
+    requireNoMore(surplus, 'createBuffer(type, length)');
     if (!isHandle(content)) return this.#bufferOf(type, this.#zeros(type, requireCount(content, 'length')));
     const buffer = explained(() => decodeBuffer(content, 'the handle'));
     if (buffer.size % type.BYTES_PER_ELEMENT !== 0) {
@@ -109,7 +125,7 @@ export class Context extends Resource<ContextHandle> {
 
   createImage<Channel extends keyof ChannelArrays>(
     options: ImageOptions<Channel>,
-  ): DeviceImage<ChannelArrays[Channel]>;
+  ): DeviceImage<PlainArray<ChannelArrays[Channel]>>;
   createImage(handle: MemoryHandle): DeviceImage;
   createImage(given: ImageOptions | MemoryHandle): DeviceImage {
     const image = isHandle(given)
@@ -125,8 +141,9 @@ export class Context extends Resource<ContextHandle> {
   ): Program<Names>;
   /** Takes a program that is already built. */
   buildProgram<Names extends string = string>(handle: ProgramHandle): Program<Names>;
-  buildProgram(code: string | Uint8Array | ProgramHandle, options: BuildOptions = {}): Program {
-    if (!isHandle(code)) return buildProgram(this.#liveHome(), code, options);
+  buildProgram(code: string | Uint8Array | ProgramHandle, options?: BuildOptions): Program {
+    if (!isHandle(code)) return buildProgram(this.#liveHome(), code, options ?? {});
+    if (options) throw refusal('a program that is already built takes no options');
     const program = decodeObject(code, ProgramObject, 'the handle');
     const build = program.devices.includes(this.#home.device) ? program.on(this.#home.device) : null;
     if (!build?.executable) {
@@ -159,14 +176,15 @@ export class Context extends Resource<ContextHandle> {
 
   #zeros(type: ArrayType, length: number): TypedArray {
     const most = Math.floor(this.#home.device.info.DEVICE_MAX_MEM_ALLOC_SIZE / type.BYTES_PER_ELEMENT);
-    if (length <= most) return new type(length);
+    if (length <= most) return newArray(type, length);
     throw refusal(
       `length is ${length}, but a buffer holds at most ${most} ${type.name} elements`,
       'CL_INVALID_BUFFER_SIZE',
     );
   }
 
-  #bufferOf<T extends TypedArray>(type: ArrayType<T>, data: TypedArray): DeviceBuffer<T> {
+  #bufferOf(type: ArrayType, data: TypedArray): DeviceBuffer {
+    if (data.length === 0) throw refusal('a buffer must have at least one element', 'CL_INVALID_BUFFER_SIZE');
     const handle = cl.createBuffer(this.handle, CL.MEM_COPY_HOST_PTR, data.byteLength, data);
     return new DeviceBuffer(decodeBuffer(handle, 'buffer'), type);
   }
@@ -187,5 +205,8 @@ function findDevice(kind: unknown): Device {
   const [device] = platforms.flatMap((platform) => platform.devicesOfType(type));
   if (device) return device;
   const names = platforms.flatMap(({ devices }) => devices.map(({ info }) => info.DEVICE_NAME));
-  throw refusal(`there is no ${kind ?? 'usable'} device, only: ${names.join(', ')}`, 'CL_DEVICE_NOT_FOUND');
+  throw refusal(
+    `there is no ${kind ?? 'usable'} device, only: ${names.join(', ')}. STRICTCL_BACKEND chooses other back ends`,
+    'CL_DEVICE_NOT_FOUND',
+  );
 }

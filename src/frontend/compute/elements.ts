@@ -19,6 +19,11 @@ export type TypedArray =
 
 export type ElementOf<T extends TypedArray> = T[number];
 
+/** The kind of array that a buffer made from `T` gives back: no subclass such as `Buffer`, and over no shared memory. */
+export type PlainArray<T extends TypedArray> = {
+  [Kind in TypedArray as Kind[typeof Symbol.toStringTag]]: ReturnType<Kind['slice']>;
+}[T[typeof Symbol.toStringTag]];
+
 /** A typed array's constructor, such as `Float32Array`. */
 export interface ArrayType<T extends TypedArray = TypedArray> {
   new (length: number): TypedArray;
@@ -66,6 +71,18 @@ export function typeOfArray<T extends TypedArray>(array: T, name: string): Array
   const known = types.isTypedArray(array) && typesByName.get(array[Symbol.toStringTag]);
   if (known) return known as ArrayType<T>;
   throw mismatch(name, 'a typed array', array);
+}
+
+/** @internal */
+export function newArray<T extends TypedArray>(type: ArrayType<T>, length: number): T {
+  try {
+    return new type(length) as T;
+  } catch {
+    throw refusal(
+      `the host has no room for ${withArticle(type.name)} of ${length} elements`,
+      'CL_OUT_OF_HOST_MEMORY',
+    );
+  }
 }
 
 /** @internal Host data for exactly `length` elements of `type`. */

@@ -3,7 +3,7 @@ import type { EventHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import { cl } from './core';
-import type { TypedArray } from './elements';
+import { newArray, type TypedArray } from './elements';
 import { firstFailure } from './ledger';
 import type { Region } from './memory';
 import { eventOf, type Run, type Step } from './step';
@@ -48,7 +48,7 @@ export function hostTaskStep(
   return {
     keeps: operands.map(({ region }) => region.memory.object),
     run(run) {
-      const arrays = operands.map(({ region }) => new region.memory.type(region.length));
+      const arrays = operands.map(({ region }) => newArray(region.memory.type, region.length));
       for (const [at, { region }] of operands.entries()) transfer(run, 'Read', region, arrays[at]!);
       holdUntil(run, () => task(...arrays));
       for (const [at, { region, writes }] of operands.entries()) {

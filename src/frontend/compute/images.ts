@@ -5,7 +5,7 @@ import { CL } from '../../spec/constants';
 import { channelOrders, channelTypes } from '../../spec/image-formats';
 import { choose, requireCounts, requireOptions } from './checks';
 import { cl, decodeObject } from './core';
-import { type ArrayType, requireArray } from './elements';
+import { type ArrayType, newArray, requireArray } from './elements';
 
 /** For each channel type, the array that holds it. */
 export interface ChannelArrays {
@@ -63,7 +63,7 @@ export function createImageObject(context: ContextHandle, options: ImageOptions)
   const length = size.reduce((count, extent) => count * extent, channelOrders.get(order)!.components.length);
   // Without data, a first image is only made to be refused, before as many zeros are allocated.
   if (!options.data) cl.releaseMemObject(cl.createImage(context, 0, format, description));
-  const data = requireArray(options.data ?? new type(length), type, length, 'data');
+  const data = requireArray(options.data ?? newArray(type, length), type, length, 'data');
   const handle = cl.createImage(context, CL.MEM_COPY_HOST_PTR, format, description, data);
   return decodeObject(handle, ImageObject, 'the image');
 }

@@ -1,9 +1,9 @@
 /** `strictcl/compute`: typed command groups and graphs. A `Context` makes everything else. */
 export type { AccessMode, Accessor, LocalAccessor, Source, Target } from './accessor';
 export type { BuildOptions, Defines } from './build-options';
-export type { Advice, CommandGroup, Dependency, FillValue } from './command-group';
+export type { CommandGroup, Dependency, FillValue } from './command-group';
 export { Context, type QueueOptions } from './context';
-export type { ArrayType, ElementOf, TypedArray } from './elements';
+export type { ArrayType, ElementOf, PlainArray, TypedArray } from './elements';
 export { ComputeError } from './errors';
 export type { Graph, GraphNode } from './graph';
 export type { ChannelArrays, ImageOptions } from './images';
@@ -14,5 +14,6 @@ export type { Queue } from './queue';
 export type { NDRange, Range } from './range';
 export type { GraphRecorder } from './recorder';
 export type { Reduction } from './reduce';
-export type { Profile, Submission } from './submission';
+export type { ProfilingTimes, Submission } from './submission';
 export type { Submitter } from './submitter';
+export type { Advice } from './transfers';

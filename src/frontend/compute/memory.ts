@@ -3,43 +3,47 @@ import type { Size3 } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
 import type { MemObject } from '../../objects/memory';
-import { mismatch, requireCount, requireCounts, requireOptions } from './checks';
+import { mismatch, requireCount, requireCounts, requireNoMore, requireOptions } from './checks';
 import { cl } from './core';
 import type { ArrayType, TypedArray } from './elements';
 import { refusal } from './errors';
 import { type Access, History } from './history';
 import { Resource } from './resource';
 
-abstract class Memory<T extends TypedArray> extends Resource<MemoryHandle> {
+abstract class Memory<
+  T extends TypedArray,
+  Backing extends MemObject = MemObject,
+> extends Resource<MemoryHandle> {
   /** The kind of array that it is read into and written from. */
   readonly type: ArrayType<T>;
-  /** @internal */
-  readonly object: MemObject;
-  /** @internal */
-  readonly history: History;
+  readonly #object: Backing;
 
   /** @internal Takes over a reference. */
-  constructor(object: MemObject, type: ArrayType<T>) {
+  constructor(object: Backing, type: ArrayType<T>) {
     super(object.noun, object.handle, cl.releaseMemObject);
     this.type = type;
-    this.object = object;
-    this.history = History.of(object);
+    this.#object = object;
   }
 
   /** @internal */
-  [Symbol.for('nodejs.util.inspect.custom')](): string {
-    return `${this.constructor.name}<${this.type.name}>(${this.object.size / this.type.BYTES_PER_ELEMENT})`;
+  get object(): Backing {
+    return this.#object;
   }
 }
 
 export class DeviceBuffer<T extends TypedArray = TypedArray> extends Memory<T> {
   /** In elements. */
   readonly length: number = this.object.size / this.type.BYTES_PER_ELEMENT;
+  readonly #whole: Region<T> = new Region(this, [0, 0, 0], [this.length, 1, 1], null);
+
   /** @internal */
-  readonly whole: Region<T> = new Region(this, [0, 0, 0], [this.length, 1, 1], null);
+  get whole(): Region<T> {
+    return this.#whole;
+  }
 
   /** The elements from `start` up to, and without, `end`. */
-  range(start: number, end: number = this.length): Region<T> {
+  range(start: number, end: number = this.length, ...surplus: []): Region<T> {
+    requireNoMore(surplus, 'range(start, end)');
     if (requireCount(start, 'start') > requireCount(end, 'end') || end > this.length) {
       throw refusal(`the range from ${start} to ${end} is not within the buffer's ${this.length} elements`);
     }
@@ -62,19 +66,21 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Memory<T> {
   }
 }
 
-export class DeviceImage<T extends TypedArray = TypedArray> extends Memory<T> {
-  /** @internal */
-  declare readonly object: ImageObject;
+export class DeviceImage<T extends TypedArray = TypedArray> extends Memory<T, ImageObject> {
   /** In pixels: one number for each dimension. */
   readonly size: readonly number[];
-  /** @internal */
-  readonly whole: Region<T>;
+  readonly #whole: Region<T>;
 
   /** @internal */
   constructor(object: ImageObject, type: ArrayType<T>) {
     super(object, type);
     this.size = Object.freeze(object.extent.slice(0, object.shape.axes.length));
-    this.whole = new Region(this, [0, 0, 0], object.extent, null);
+    this.#whole = new Region(this, [0, 0, 0], object.extent, null);
+  }
+
+  /** @internal */
+  get whole(): Region<T> {
+    return this.#whole;
   }
 
   /** A box of pixels. */
@@ -120,7 +126,8 @@ export class Region<T extends TypedArray = TypedArray> {
     size: Size3,
     rowLength: number | null,
   ) {
-    const { history, object, type } = memory;
+    const { object, type } = memory;
+    const history = History.of(object);
     const unit = type.BYTES_PER_ELEMENT;
     const isImage = memory instanceof DeviceImage;
     this.memory = memory;

@@ -60,10 +60,11 @@ export class Plan {
   }
 
   regionOf(operand: unknown, name: string): Region {
-    if (operand instanceof Accessor && operand.group !== this) {
+    if (operand instanceof Accessor && !operand.isOf(this)) {
       throw refusal(`${name} is an accessor of another command group`);
     }
-    const region = operand instanceof Accessor ? operand.region : isMemory(operand) ? operand.whole : operand;
+    const place = operand instanceof Accessor ? operand.region : operand;
+    const region = isMemory(place) ? place.whole : place;
     if (!(region instanceof Region))
       throw mismatch(name, 'a buffer, an image, a region or an accessor', operand);
     requireUsable(this.home, region, name);

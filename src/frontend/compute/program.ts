@@ -1,21 +1,17 @@
-import type { KernelHandle, ProgramHandle, SamplerHandle } from '../../objects/handle';
+import type { KernelHandle, ProgramHandle } from '../../objects/handle';
 import { Kernel as KernelObject } from '../../objects/kernel';
 import { Program as ProgramObject } from '../../objects/program';
 import { CL } from '../../spec/constants';
-import type { KernelValue } from '../kernel-arguments/typed';
-import type { Accessor, LocalAccessor } from './accessor';
 import { type BuildOptions, type Defines, optionText } from './build-options';
 import { mismatch, requireRecord } from './checks';
 import { cl, decodeObject } from './core';
 import { ComputeError, refusal } from './errors';
 import { KernelInfo } from './kernel-info';
-import type { Place } from './memory';
-import type { Parameter } from './parameter';
 import { Resource } from './resource';
 import type { Home } from './step';
 
-export type KernelArgument =
-  KernelValue | Place | Accessor | LocalAccessor | SamplerHandle | boolean | Parameter<unknown> | null;
+/** The object is an array, a struct's fields, a place, an accessor, a graph's parameter or a sampler's handle. */
+export type KernelArgument = number | bigint | boolean | object | null;
 
 /** Calling a kernel runs nothing: it gives what `parallelFor` and `singleTask` take. */
 export interface Kernel {
@@ -27,14 +23,35 @@ export interface Kernel {
 
 /** A kernel with its arguments, which are read when it is submitted. */
 export class KernelCall {
-  /** @internal */
-  readonly info: KernelInfo;
-  readonly args: readonly KernelArgument[];
+  readonly #info: KernelInfo;
+  readonly #args: readonly KernelArgument[];
 
   /** @internal */
   constructor(info: KernelInfo, args: readonly KernelArgument[]) {
-    this.info = info;
-    this.args = args;
+    this.#info = info;
+    this.#args = args;
+  }
+
+  /** @internal */
+  get info(): KernelInfo {
+    return this.#info;
+  }
+
+  /** @internal */
+  get args(): readonly KernelArgument[] {
+    return this.#args;
+  }
+
+  /** @internal Awaiting a call would otherwise go on at once, as if the kernel had run. */
+  // biome-ignore lint/suspicious/noThenProperty: see above
+  then(): never {
+    throw this.notLaunched();
+  }
+
+  /** @internal */
+  notLaunched(): ComputeError {
+    const reason = `${this.#info.name}(...) runs nothing by itself: give it to parallelFor or singleTask`;
+    return refusal(reason, 'CL_INVALID_OPERATION');
   }
 }
 

@@ -1,17 +1,16 @@
 import { Event } from '../../objects/event';
 import type { EventHandle, QueueHandle } from '../../objects/handle';
-import { MemObject } from '../../objects/memory';
 import type { Queue as QueueObject } from '../../objects/queue';
-import { mismatch } from './checks';
+import { mismatch, requireNoMore } from './checks';
 import { cl, decodeObject, isHandle } from './core';
-import type { ElementOf, TypedArray } from './elements';
+import { type ElementOf, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { GraphNode } from './graph';
 import type { Outcome } from './ledger';
-import { DeviceBuffer, type Place } from './memory';
+import type { Place } from './memory';
 import { Plan } from './plan';
 import { GraphRecorder } from './recorder';
-import { type Reduction, resultTypeOf } from './reduce';
+import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
 import { type Home, Run } from './step';
 import { Submission } from './submission';
 import { Submitter } from './submitter';
@@ -39,9 +38,10 @@ export class Queue extends Submitter<Submission> {
   }
 
   /** Resolves with a new array of what the place holds once the earlier writes to it are done. */
-  read<T extends TypedArray>(source: Place<T>): Submission<T> {
+  read<T extends TypedArray>(source: Place<T>, ...surplus: []): Submission<T> {
+    requireNoMore(surplus, 'read(source)');
     const { memory, length } = this.newPlan().regionOf(source, 'source');
-    const array = new memory.type(length) as T;
+    const array = newArray(memory.type, length) as T;
     return this.planned(
       (group) => group.copy(source, array),
       (plan) => this.#enqueue(plan, () => array),
@@ -49,11 +49,15 @@ export class Queue extends Submitter<Submission> {
   }
 
   /** Resolves with the sum, the minimum or the maximum of a buffer or a range. */
-  async reduce<T extends TypedArray>(reduction: Reduction, source: Place<T>): Promise<ElementOf<T>> {
+  async reduce<T extends TypedArray>(
+    reduction: Reduction,
+    source: Place<T>,
+    ...surplus: []
+  ): Promise<ElementOf<T>> {
+    requireNoMore(surplus, 'reduce(reduction, source)');
     const { type } = this.newPlan().regionOf(source, 'source').memory;
     const resultType = resultTypeOf(reduction, type);
-    const handle = cl.createBuffer(this.#home.context.handle, 0, resultType.BYTES_PER_ELEMENT);
-    const result = new DeviceBuffer(decodeObject(handle, MemObject, 'buffer'), resultType);
+    const result = scratchBuffer(this.#home, resultType, 1);
     try {
       this.submit((group) => group.reduce(reduction, source, result));
       const [value] = await this.read(result);

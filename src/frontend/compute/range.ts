@@ -1,6 +1,8 @@
 /** The index spaces of launches. */
+
+import { isRecord } from '../../common/record';
 import type { Device } from '../../objects/device';
-import { requireCount, requireCounts, requireOptions } from './checks';
+import { mismatch, requireCount, requireCounts, requireOptions } from './checks';
 import type { KernelInfo } from './kernel-info';
 
 /** One to three sizes. A number is one. */
@@ -22,9 +24,11 @@ export interface Piece {
 
 /** @internal */
 export function decodeRange(range: Range | NDRange): Piece {
-  if (typeof range !== 'object' || Array.isArray(range)) {
+  if (typeof range === 'number' || Array.isArray(range)) {
     return { global: sizesOf(range, 'range', 1, 3), local: null, offset: null };
   }
+  if (!isRecord(range))
+    throw mismatch('range', 'a number, an array of numbers, or { global, local, offset }', range);
   const given = requireOptions(range as NDRange, 'range', ['global', 'local', 'offset']);
   const global = sizesOf(given.global, 'range.global', 1, 3);
   const alike = (key: 'local' | 'offset') =>

@@ -40,7 +40,11 @@ REDUCE(shares, Given)
 REDUCE(results, Total)
 `;
 
-const combiners = { sum: ['add', 'add'], min: ['min', 'fmin'], max: ['max', 'fmax'] } as const;
+const combiners = {
+  sum: { integers: 'add', floats: 'add' },
+  min: { integers: 'min', floats: 'fmin' },
+  max: { integers: 'max', floats: 'fmax' },
+};
 
 /** @internal A sum is computed in the target's type. */
 export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: Region): Step[] {
@@ -57,12 +61,18 @@ export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: 
   if (groups <= 1)
     return launch(1, shares(from.memory, from.origin[0], from.length, to.memory, to.origin[0]));
 
-  const handle = plan.temporary(cl.createBuffer(home.context.handle, 0, groups * type.BYTES_PER_ELEMENT));
-  const totals = new DeviceBuffer(decodeObject(handle, MemObject, 'buffer'), type);
+  const totals = scratchBuffer(home, type, groups);
+  plan.temporary(totals.handle);
   return [
     ...launch(groups, shares(from.memory, from.origin[0], from.length, totals, 0)),
     ...launch(1, results(totals, 0, groups, to.memory, to.origin[0])),
   ];
+}
+
+/** @internal Its elements start undefined. */
+export function scratchBuffer({ context }: Home, type: ArrayType, length: number): DeviceBuffer {
+  const handle = cl.createBuffer(context.handle, 0, length * type.BYTES_PER_ELEMENT);
+  return new DeviceBuffer(decodeObject(handle, MemObject, 'buffer'), type);
 }
 
 function validateReduction(reduction: Reduction, from: Region, to: Region): void {
@@ -83,7 +93,7 @@ function kernelsFor(home: Home, reduction: Reduction, given: ArrayType, total: A
   const defines = {
     Given: scalarOf(given),
     Total: scalarOf(total),
-    COMBINE: combiners[reduction][isFloating(total) ? 1 : 0],
+    COMBINE: combiners[reduction][isFloating(total) ? 'floats' : 'integers'],
     IS_SUM: reduction === 'sum',
   };
   const key = Object.values(defines).join(' ');

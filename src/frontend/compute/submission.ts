@@ -5,7 +5,7 @@ import { cl } from './core';
 import type { Ledger, Outcome } from './ledger';
 
 /** Nanoseconds on the device's clock. */
-export interface Profile {
+export interface ProfilingTimes {
   readonly queued: bigint;
   readonly submitted: bigint;
   readonly started: bigint;
@@ -14,7 +14,6 @@ export interface Profile {
 
 /** A submitted command group. Await it for its result, or pass it to `dependsOn`. */
 export class Submission<Result = void> implements Promise<Result> {
-  readonly [Symbol.toStringTag] = 'Submission';
   readonly #result: (() => Result) | undefined;
   #settled: Promise<Result> | undefined;
   readonly #ledger: Ledger;
@@ -27,13 +26,17 @@ export class Submission<Result = void> implements Promise<Result> {
     this.#result = result;
   }
 
+  get [Symbol.toStringTag](): string {
+    return 'Submission';
+  }
+
   /** The event of its last command, for wait lists of the package's other imports. It needs no release. */
   get handle(): EventHandle {
     return this.#outcome.last.handle;
   }
 
   /** Waits for the commands, and tells when they ran. The queue must have `profiling` on. */
-  async profile(): Promise<Profile> {
+  async profile(): Promise<ProfilingTimes> {
     await this;
     const first = this.#outcome.events[0]!;
     const time = (event: Event, param: number) =>

@@ -1,43 +1,44 @@
 import { types } from 'node:util';
-import { requireFunction } from './checks';
+import { requireFunction, requireNoMore } from './checks';
 import { CommandGroup, type FillValue } from './command-group';
 import type { TypedArray } from './elements';
 import { refusal } from './errors';
 import type { Graph } from './graph';
 import type { Place } from './memory';
 import type { Plan } from './plan';
-import type { KernelCall } from './program';
+import { KernelCall } from './program';
 import type { NDRange, Range } from './range';
 
 /** What a queue and a graph's recorder share. Each shortcut submits a group with that one action. */
 export abstract class Submitter<Submitted> implements Disposable {
   /** Calls `describe` at once. If that throws, nothing is submitted. */
-  submit(describe: (group: CommandGroup) => void): Submitted {
+  submit(describe: (group: CommandGroup) => void, ...surplus: []): Submitted {
+    requireNoMore(surplus, 'submit(group => ...)');
     return this.planned(describe, (plan) => this.accept(plan));
   }
 
-  parallelFor(range: Range | NDRange, call: KernelCall): Submitted {
-    return this.submit((group) => group.parallelFor(range, call));
+  parallelFor(range: Range | NDRange, call: KernelCall, ...surplus: []): Submitted {
+    return this.submit((group) => group.parallelFor(range, call, ...surplus));
   }
 
-  singleTask(call: KernelCall): Submitted {
-    return this.submit((group) => group.singleTask(call));
+  singleTask(call: KernelCall, ...surplus: []): Submitted {
+    return this.submit((group) => group.singleTask(call, ...surplus));
   }
 
-  copy<T extends TypedArray>(source: Place<T> | T, target: Place<T> | T): Submitted {
-    return this.submit((group) => group.copy(source, target));
+  copy<T extends TypedArray>(source: Place<T> | T, target: Place<T> | T, ...surplus: []): Submitted {
+    return this.submit((group) => group.copy(source, target, ...surplus));
   }
 
-  fill<T extends TypedArray>(target: Place<T>, value: FillValue<T>): Submitted {
-    return this.submit((group) => group.fill(target, value));
+  fill<T extends TypedArray>(target: Place<T>, value: FillValue<T>, ...surplus: []): Submitted {
+    return this.submit((group) => group.fill(target, value, ...surplus));
   }
 
-  barrier(): Submitted {
-    return this.submit((group) => group.barrier());
+  barrier(...surplus: []): Submitted {
+    return this.submit((group) => group.barrier(...surplus));
   }
 
-  replay(graph: Graph): Submitted {
-    return this.submit((group) => group.replay(graph));
+  replay(graph: Graph, ...surplus: []): Submitted {
+    return this.submit((group) => group.replay(graph, ...surplus));
   }
 
   abstract dispose(): void;
@@ -52,6 +53,7 @@ export abstract class Submitter<Submitted> implements Disposable {
     const plan = this.newPlan();
     try {
       const returned: unknown = describe(new CommandGroup(plan));
+      if (returned instanceof KernelCall) throw returned.notLaunched();
       if (!types.isPromise(returned)) return accept(plan);
       // Its later use of the group throws too, which this error has already explained.
       returned.catch(() => {});

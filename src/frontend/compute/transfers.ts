@@ -133,12 +133,12 @@ export function transfer(run: Run, direction: 'Read' | 'Write', region: Region, 
   }
 }
 
-export const advice = {
-  /** The device is about to use it. */
+/** Where memory is needed next. With `discard`, the device is about to overwrite it, so its contents need not move. */
+export type Advice = 'device' | 'host' | 'discard';
+
+export const advice: Record<Advice, number> = {
   device: 0,
-  /** The host is about to read it. */
   host: CL.MIGRATE_MEM_OBJECT_HOST,
-  /** The device is about to overwrite it, so its contents need not move. */
   discard: CL.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
 };
 
