@@ -52,6 +52,7 @@ async function measureInChild(tool, name, races) {
 }
 
 function requireAgreement(name, ours, theirs) {
+  if (!theirs.some(Boolean)) throw new Error(`"${name}" wrote nothing on Oclgrind.`);
   const slack =
     ours instanceof Float32Array ? 1e-4 * theirs.reduce((most, x) => Math.max(most, Math.abs(x)), 0) : 0;
   const at = ours.findIndex((x, index) => !(Math.abs(x - theirs[index]) <= slack));

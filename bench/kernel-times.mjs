@@ -16,6 +16,7 @@ function compare(
 ) {
   const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   if (largest === 0) throw new Error('the kernel wrote nothing');
+  if (!Number.isFinite(largest)) throw new Error(`native gave ${largest}, so nothing can be compared`);
   let wrong = 0;
   for (let at = 0; at < expected.length; at++) {
     if (!(Math.abs(actual[at] - expected[at]) <= tolerance * largest)) wrong++;

@@ -107,7 +107,7 @@ function parseArgument(value) {
   return { index: Number(index), kind: 'value', type, data: parseData(type, 1, list) };
 }
 
-export function parseConfiguration(configuration) {
+function parseConfiguration(configuration) {
   const config = { ...DEFAULTS };
   const tests = [];
   const lines = configuration

@@ -17,7 +17,7 @@ export function parseType(text) {
   return { name: text, scalar, lanes: Number(lanes), slots, size: slots * ARRAYS[scalar].BYTES_PER_ELEMENT };
 }
 
-export const isFloat = ({ scalar }) => scalar in FLOATS;
+const isFloat = ({ scalar }) => scalar in FLOATS;
 
 export function parseReal(text) {
   const sign = text.startsWith('-') ? -1 : 1;
@@ -33,7 +33,7 @@ export function parseReal(text) {
   return sign * value;
 }
 
-export function parseInteger(text) {
+function parseInteger(text) {
   const magnitude = BigInt(text.replace(/^[-+]/, ''));
   return text.startsWith('-') ? -magnitude : magnitude;
 }

@@ -1,4 +1,4 @@
-// The math functions, with the bounds of the specification's full profile, which are the same for float and double.
+// The math functions, with the bounds of the specification's full profile.
 import * as reference from './reference.mjs';
 
 const { copysign, cospi, ldexp, logb, sinpi } = reference;
@@ -15,16 +15,16 @@ const byMagnitude = (pick) => (x, y) => {
  * `call` is OpenCL C in x, y, z of the type T, the int n, and the outputs `other` (a T) and `whole` (an int).
  * `span` is how far from zero the function is most interesting. A bound of 0.5 means correctly rounded.
  */
-function row(call, bound, expected, more = {}) {
+function row(call, bound, expected, { doubleBound = bound, ...more } = {}) {
   const name = /\w+(?=\()/.exec(call)?.[0];
-  return { name, call, bound, expected, span: 10, ...more };
+  return { name, call, bounds: { float: bound, double: doubleBound }, expected, span: 10, ...more };
 }
 
 const trigonometric = { span: 100, isPeriodic: true };
 const eitherZero = { eitherZero: true };
 
 export const functions = [
-  row('x / y', 2.5, (x, y) => x / y, { name: 'x / y' }),
+  row('x / y', 2.5, (x, y) => x / y, { name: 'x / y', doubleBound: 0.5 }),
   row('acos(x)', 4, Math.acos, { span: 1 }),
   row('acosh(x)', 4, Math.acosh),
   row('acospi(x)', 5, overPi(Math.acos), { span: 1 }),
@@ -57,6 +57,7 @@ export const functions = [
   row('fmin(x, y)', 0, fmin, eitherZero),
   row('fmod(x, y)', 0, (x, y) => x % y),
   row('fract(x, &other)', 0, fract, { hasFloatReference: true }),
+  row('(fract(x, &other), other)', 0, Math.floor, { name: 'fract, whole part' }),
   row('frexp(x, &whole)', 0, (x) => (isOrdinary(x) ? ldexp(x, -1 - logb(x)) : x)),
   row('(frexp(x, &whole), whole)', 0, (x) => (isOrdinary(x) ? logb(x) + 1 : 0), { name: 'frexp, exponent' }),
   row('hypot(x, y)', 4, Math.hypot),
@@ -71,6 +72,7 @@ export const functions = [
   row('maxmag(x, y)', 0, byMagnitude(fmax), eitherZero),
   row('minmag(x, y)', 0, byMagnitude(fmin), eitherZero),
   row('modf(x, &other)', 0, (x) => (Math.abs(x) === Infinity ? copysign(0, x) : x % 1)),
+  row('(modf(x, &other), other)', 0, Math.trunc, { name: 'modf, whole part' }),
   row('nextafter(x, y)', 0, nextFloat, { hasFloatReference: true }),
   row('pow(x, y)', 16, reference.pow, { span: 30, isPower: true }),
   row('pown(x, n)', 16, reference.pow),
@@ -88,7 +90,7 @@ export const functions = [
   row('(sincos(x, &other), other)', 4, Math.cos, { ...trigonometric, name: 'sincos, cosine' }),
   row('sinh(x)', 4, Math.sinh, { span: 90, doubleSpan: 711 }),
   row('sinpi(x)', 4, sinpi),
-  row('sqrt(x)', 3, Math.sqrt),
+  row('sqrt(x)', 3, Math.sqrt, { doubleBound: 0.5 }),
   row('tan(x)', 5, Math.tan, trigonometric),
   row('tanh(x)', 5, Math.tanh),
   row('tanpi(x)', 6, (x) => sinpi(x) / cospi(x)),

@@ -25,17 +25,23 @@ if (options.env.STRICTCL_BACKEND === 'cpu') {
 const failures = [];
 const inUlps = (error) => (error < 1000 ? error.toFixed(2) : error.toPrecision(2));
 
-function cell({ name, bound }, type, { result, crash }) {
-  const fails = crash !== undefined || result.error > bound;
+function cell({ name, bounds }, type, { result, crash }) {
+  const fails = crash !== undefined || result.error > bounds[type];
   if (fails || options.verbose) console.error(`${type} ${name}: ${crash ?? describeResult(result)}`);
   if (fails) failures.push(`${type} ${name}`);
   return crash ? '**crashed**' : fails ? `**${inUlps(result.error)}**` : inUlps(result.error);
 }
 
+function allowed({ bounds }) {
+  const [first, other] = new Set(columns.map(({ type }) => bounds[type]));
+  if (first === Infinity) return 'any';
+  return other === undefined ? first : `${first}, double ${other}`;
+}
+
 const heading = ['Function', 'Allowed', ...columns.map(({ type }) => type)];
 const rows = chosen.map((fn, at) => [
   fn.name,
-  fn.bound === Infinity ? 'any' : fn.bound,
+  allowed(fn),
   ...columns.map(({ type, answers }) => cell(fn, type, answers[at])),
 ]);
 console.log(`Worst error in ulps over ${INPUTS} inputs and the edge cases, on ${columns[0].device}\n`);

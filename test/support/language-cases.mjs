@@ -3,6 +3,9 @@ import cl from 'strictcl';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { buildProgram, openDevice, runKernel } from './opencl.mjs';
 
+/** Many pieces expect 0, which a result that was never stored must not pass for. */
+const UNWRITTEN = 0x5a5a_5a5a_5a5a_5a5an;
+
 /** A piece that holds `return` is a function's body; any other is an expression. */
 const asBody = (code) => (/\breturn\b/.test(code) ? code : `return ${code};`);
 
@@ -22,7 +25,7 @@ function evaluate(opened, declarations, pieces) {
     sourceOf(declarations, pieces),
     '-w -cl-opt-disable -cl-kernel-arg-info',
   );
-  const out = new BigInt64Array(pieces.length);
+  const out = new BigInt64Array(pieces.length).fill(UNWRITTEN);
   runKernel(opened, program, 'run', [out, new Int32Array(64 * pieces.length), 0, 1], 1);
   return out;
 }

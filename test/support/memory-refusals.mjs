@@ -2,7 +2,7 @@
 import cl from 'strictcl';
 import { openMemory } from './memory.mjs';
 
-const stranger = openMemory();
+export const stranger = openMemory();
 
 export function released(memory) {
   cl.releaseMemObject(memory);
@@ -43,5 +43,3 @@ export const sizeRows = (name, code = 'INVALID_VALUE') =>
     { [name]: value },
     new RegExp(`${name} .* is ${value}`),
   ]);
-
-export { stranger };

@@ -25,7 +25,7 @@ async function scaleOn(cl, platform, willBeTerminated) {
   await cl.finishAsync(queue);
   assert.deepEqual([...data], [10, 20, 30]);
 
-  // Work left in flight must not spoil the exit. docs/webgpu.md has the one exception.
+  // Work left in flight must not spoil the exit. PoCL is the exception, as docs/native.md says.
   for (let launch = 0; launch < 100; launch++) cl.enqueueNDRangeKernel(queue, kernel, 1, null, [data.length]);
   cl.flush(queue);
   if (willBeTerminated) cl.finish(queue);

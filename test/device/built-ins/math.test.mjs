@@ -16,7 +16,7 @@ function expectWithinBounds(type, chosen, { slack = () => 0, options } = {}) {
   const failures = evaluate(device, type, jobs, options).flatMap((results, at) => {
     const { fn, inputs } = jobs[at];
     const worst = worstResult(fn, type, inputs, results, { keepsDenormals });
-    return worst.error > fn.bound + slack(fn) ? [`${fn.name}${describeResult(worst)}`] : [];
+    return worst.error > fn.bounds[type] + slack(fn) ? [`${fn.name}${describeResult(worst)}`] : [];
   });
   expect(failures).toEqual([]);
 }
@@ -34,7 +34,10 @@ describe.skipIf(isNative)('math functions meet their bounds and special cases', 
   test.each(inBatches(functions))('float: %s', (_, batch) => expectWithinBounds('float', batch));
 
   // The reference is a double too, and these lose bits in an exponential.
-  const slack = ({ name, bound }) => (['erfc', 'tgamma', 'rootn'].includes(name) ? 4000 : bound && 8);
+  const slack = ({ name, bounds }) => {
+    if (['erfc', 'tgamma', 'rootn'].includes(name)) return 4000;
+    return bounds.double > 0.5 ? 8 : 0;
+  };
   const doubles = functions.filter((fn) => !fn.hasFloatReference);
   test.runIf(hasDoubles).each(inBatches(doubles))('double: %s', (_, batch) =>
     expectWithinBounds('double', batch, { slack }),
