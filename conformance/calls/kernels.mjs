@@ -1,10 +1,10 @@
 // The kernels that episodes launch, and plausible arguments for them.
 
-/** None of these changes memory, because `null` does not run them. */
+/** None changes global memory, because `null` does not run them, and none faults on any valid arguments. */
 export const SOURCE = `
   typedef struct { char small; int big; } Pair;
   kernel void plain(global int *out, int never) { if (never == 123456789) out[0] = 1; }
-  kernel void mixed(constant float *in, local int *scratch, float3 vector, Pair pair) { scratch[0] = pair.big; }
+  kernel void mixed(constant float *in, local char *scratch, float3 vector, Pair pair) { *scratch = pair.small; }
   kernel __attribute__((reqd_work_group_size(2, 1, 1))) void fixed(void) {}
   #if __IMAGE_SUPPORT__
   kernel void sampled(read_only image2d_t image, sampler_t sampler) {}
