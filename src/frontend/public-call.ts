@@ -20,7 +20,7 @@ let running: string | null = null;
 const harmless = /^cl(Get|Create)/;
 
 /**
- * The one wrapper that every public call passes. A promise's outcome is reported like a direct one.
+ * The one wrapper that every public call passes.
  * @param entryPoint Its name in C, such as `clCreateBuffer`.
  */
 export function publicCall(
@@ -28,41 +28,50 @@ export function publicCall(
   implementation: AnyFunction,
   convention: Convention,
 ): AnyFunction {
-  const observedImplementation = observed(entryPoint, implementation);
+  const run = observed(entryPoint, implementation);
   const mayNest = harmless.test(entryPoint);
-  const run = (...args: never[]): unknown => {
-    const outer = running;
-    if (outer !== null && !mayNest) throw nestedCall(outer);
-    running = entryPoint;
-    try {
-      return observedImplementation(...args);
-    } finally {
-      running = outer;
-    }
-  };
   const refuse = (error: unknown, args: readonly unknown[]): unknown => {
     if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
     throw error;
   };
   const call = (...args: never[]): unknown => {
+    const outer = running;
+    if (outer !== null && !mayNest) return refuse(nestedCall(outer), args);
+    running = entryPoint;
     try {
-      return convention.result(run(...args), entryPoint);
+      const value = run(...args);
+      running = outer;
+      return convention.result(value, entryPoint);
     } catch (error) {
+      running = outer;
       return refuse(error, args);
     }
   };
-  const callAsync = async (...args: never[]): Promise<unknown> => {
+  return call;
+}
+
+/** Reports the outcome of a promise like a direct one. */
+function publicAsyncCall(
+  entryPoint: string,
+  implementation: AnyFunction,
+  convention: Convention,
+): AnyFunction {
+  const start = publicCall(entryPoint, implementation, {
+    result: (promise) => promise,
+    refusal: (error) => Promise.reject(error),
+  });
+  return async (...args) => {
     try {
-      return convention.result(await run(...args), entryPoint);
+      return convention.result(await start(...args), entryPoint);
     } catch (error) {
-      return refuse(error, args);
+      if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
+      throw error;
     }
   };
-  return entryPoint.endsWith('Async') ? callAsync : call;
 }
 
 function nestedCall(outer: string): CLError {
-  // A call that is interrupted, as by Ctrl+C in the REPL, skips its `finally`. None can be running in a microtask.
+  // A call that is interrupted, as by Ctrl+C in the REPL, leaves `running` set. None can be under way in a microtask.
   queueMicrotask(() => {
     running = null;
   });
@@ -83,7 +92,8 @@ export function publicCalls(
   convention: Convention,
 ): Record<string, AnyFunction> {
   const calls = Object.entries(implementations).map(([name, implementation]) => {
-    const call = publicCall(nameInC(name), implementation, convention);
+    const wrap = name.endsWith('Async') ? publicAsyncCall : publicCall;
+    const call = wrap(nameInC(name), implementation, convention);
     return [name, Object.defineProperty(call, 'name', { value: name })];
   });
   return Object.fromEntries(calls);

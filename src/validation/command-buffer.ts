@@ -5,6 +5,7 @@ import type { MutableCommand } from '../objects/mutable-command';
 import type { Queue } from '../objects/queue';
 import { CL } from '../spec/constants';
 import { requireSameContext } from './common';
+import { requireAttached } from './transfer';
 
 export function requireOneQueue(queues: readonly unknown[]): void {
   if (queues.length === 1) return;
@@ -35,10 +36,7 @@ export function requireExecutable(buffer: CommandBuffer): void {
       'commandBuffer has a launch with arguments that are not set. Set them with updateMutableCommandsKHR.',
     );
   }
-  for (const view of buffer.recording.hostViews) {
-    if (view.length > 0) continue;
-    throw new CLError('CL_INVALID_VALUE', 'the host memory of a recorded copy has been detached or shrunk');
-  }
+  requireAttached(buffer.recording.hostViews, 'a recorded copy');
 }
 
 /** Whether `queue` can stand in for the one that the buffer was made with. */

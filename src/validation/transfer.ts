@@ -17,6 +17,9 @@ export function requireInBounds(memory: { size: number }, offset: number, size: 
   );
 }
 
+/** C has no such error, so any error that it does have goes first. */
+export class ShortHostError extends CLError {}
+
 /** The first `size` bytes of a host array. */
 export function requireHostBytes(
   host: Uint8Array,
@@ -26,7 +29,16 @@ export function requireHostBytes(
 ): Uint8Array {
   if (host.length === size) return host;
   if (host.length > size) return host.subarray(0, size);
-  throw new CLError(status, `${name} holds ${host.length} bytes, but ${size} are needed. ${BYTES_HINT}`);
+  throw new ShortHostError(
+    status,
+    `${name} holds ${host.length} bytes, but ${size} are needed. ${BYTES_HINT}`,
+  );
+}
+
+/** @param views Each was made with a fixed length above 0. */
+export function requireAttached(views: readonly Uint8Array[], subject: string): void {
+  if (views.every((view) => view.length > 0)) return;
+  throw new CLError('CL_INVALID_VALUE', `the host memory of ${subject} has been detached or shrunk`);
 }
 
 export function requireNotFlat(region: Size3): void {

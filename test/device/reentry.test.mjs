@@ -47,7 +47,7 @@ test.each(Object.keys(lists))('host memory that %s takes away is refused', (name
     [resizable, () => resizable.resize(4)],
   ]) {
     const read = () => readRect(buffer, host, { [name]: trap(lists[name], takeAway) });
-    expectError(read, 'CL_INVALID_VALUE', /host (holds [04] bytes|has been detached)/);
+    expectError(read, 'CL_INVALID_VALUE', /host holds 0 bytes|host memory .* detached/);
   }
 });
 

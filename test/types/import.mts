@@ -31,6 +31,11 @@ exactly<string>()(cl.getKernelArgInfo(kernel, 0, cl.KERNEL_ARG_NAME));
 exactly<number>()(cl.getKernelWorkGroupInfo(kernel, null, cl.KERNEL_WORK_GROUP_SIZE));
 exactly<number>()(cl.getKernelSubGroupInfo(kernel, device, cl.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, [64]));
 
+interface Wave {
+  height: number;
+}
+declare const wave: Wave;
+exactly<0>()(cl.setKernelArg(kernel, 0, null, wave));
 exactly<0>()(cl.finish(queue));
 exactly<Promise<0>>()(cl.finishAsync(queue));
 exactly<0>()(cl.enqueueNDRangeKernel(queue, kernel, 1, null, [64]));

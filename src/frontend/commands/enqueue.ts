@@ -2,9 +2,11 @@
  * The files of this folder turn the arguments of a command into valid `Work`, and submit nothing. An enqueue call and
  * a recording so share every check, and one list of parameters.
  */
+
 import type { QueueHandle } from '../../objects/handle';
 import type { Queue } from '../../objects/queue';
-import type { Work } from '../../objects/work';
+import { hostViewsOf, type Work } from '../../objects/work';
+import { requireAttached, ShortHostError } from '../../validation/transfer';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
 import type { Bool } from '../decode/values';
 
@@ -23,9 +25,16 @@ export function enqueued<Args extends unknown[]>(
   const count = build.length - 1;
   const call = (queue: QueueHandle, ...args: unknown[]): Enqueued => {
     const target = decodeHostQueue(queue);
-    // This goes first: a getter in the list could take host memory away once that had been checked.
+    let work: Transfer;
+    try {
+      work = build(target, ...(args as Args));
+    } catch (error) {
+      if (error instanceof ShortHostError) decodeWaitList(args[count], target.context);
+      throw error;
+    }
     const waitList = decodeWaitList(args[count], target.context);
-    const work = build(target, ...(args as Args));
+    // A getter in the wait list may have taken it away since it was checked.
+    requireAttached(hostViewsOf(work.command), 'the command');
     return target.enqueue(work, waitList, work.blocking, args[count + 1]);
   };
   return Object.defineProperty(call, 'length', { value: build.length + 2 });

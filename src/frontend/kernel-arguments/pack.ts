@@ -75,6 +75,17 @@ export function packValue(layout: ValueLayout, value: unknown): Uint8Array {
   return bytes;
 }
 
+/** `packValue` for one layout. A scalar, which most arguments are, then takes no look-up. */
+export function packerOf(layout: ValueLayout): (value: unknown) => Uint8Array {
+  const scalar = layout.kind === 'scalar' && layout.lanes === 1 && scalars.get(layout.name);
+  if (!scalar) return (value) => packValue(layout, value);
+  return (value) => {
+    const bytes = new Uint8Array(scalar.size);
+    packScalar(scalar, value, bytes, 0, '');
+    return bytes;
+  };
+}
+
 function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
   if (layout.kind === 'scalar') {
     const scalar = scalars.get(layout.name);

@@ -1,24 +1,16 @@
 /** Sets an argument from a JavaScript value and the name of an OpenCL C type. */
 import { CLError } from '../../common/error';
 import type { KernelParameter, ValueLayout } from '../../compiler/signature';
-import type { Handle } from '../../objects/handle';
 import type { Kernel } from '../../objects/kernel';
 import { requireKnownParameter } from '../../validation/kernel';
 import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
-import {
-  decodeHostData,
-  decodeSize,
-  decodeString,
-  type HostData,
-  isHostData,
-  isNull,
-} from '../decode/values';
+import { decodeHostData, decodeSize, decodeString, isHostData, isNull } from '../decode/values';
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
-import { builtinLayouts, packValue } from './pack';
+import { builtinLayouts, packerOf } from './pack';
 
-export type KernelValue =
-  number | bigint | HostData | readonly KernelValue[] | { readonly [field: string]: KernelValue };
-export type KernelArgumentValue = KernelValue | boolean | Handle | null;
+/** An object is host data, an array for a vector, or a struct by its fields. The kernel's signature decides which. */
+export type KernelValue = number | bigint | object;
+export type KernelArgumentValue = KernelValue | boolean | null;
 
 export class UnsupportedTypeError extends CLError {
   constructor(readonly type: string) {
@@ -32,15 +24,12 @@ export class UnsupportedTypeError extends CLError {
 type Setter = (kernel: Kernel, index: number, value: unknown) => void;
 
 const imageTypes = ['1d', '1d_array', '1d_buffer', '2d', '2d_array', '2d_depth', '2d_array_depth', '3d'];
-const int = builtinLayouts.get('int')!;
+const setInt = packedSetter(builtinLayouts.get('int')!);
 
 const setters = new Map<string, Setter>([
-  ...[...builtinLayouts].map(([name, layout]): [string, Setter] => [
-    name,
-    (kernel, index, value) => setPacked(kernel, index, layout, value),
-  ]),
+  ...[...builtinLayouts].map(([name, layout]): [string, Setter] => [name, packedSetter(layout)]),
   ...imageTypes.map((type): [string, Setter] => [`image${type}_t`, bindMemory]),
-  ['bool', (kernel, index, value) => setPacked(kernel, index, int, value ? 1 : 0)],
+  ['bool', (kernel, index, value) => setInt(kernel, index, value ? 1 : 0)],
   ['cl_mem', bindMemory],
   ['pipe', bindMemory],
   ['sampler_t', bindSampler],
@@ -69,7 +58,7 @@ function setAsDeclared(kernel: Kernel, index: number, parameter: KernelParameter
   const layout = parameter.kind === 'value' && (parameter.layout ?? builtinLayouts.get(parameter.typeName));
   if (parameter.kind === 'local') setLocal(kernel, index, value);
   else if (parameter.kind !== 'value') bindHandle(kernel, index, value);
-  else if (layout && !isHostData(value)) setPacked(kernel, index, layout, value);
+  else if (layout && !isHostData(value)) setPacked(kernel, index, packerOf(layout), value);
   else setBytes(kernel, index, value);
 }
 
@@ -86,10 +75,20 @@ function setBytes(kernel: Kernel, index: number, value: unknown): void {
   bindArgument(kernel, index, { kind: 'value', bytes }, null);
 }
 
-function setPacked(kernel: Kernel, index: number, layout: ValueLayout, value: unknown): void {
+function packedSetter(layout: ValueLayout): Setter {
+  const pack = packerOf(layout);
+  return (kernel, index, value) => setPacked(kernel, index, pack, value);
+}
+
+function setPacked(
+  kernel: Kernel,
+  index: number,
+  pack: (value: unknown) => Uint8Array,
+  value: unknown,
+): void {
   let bytes: Uint8Array;
   try {
-    bytes = packValue(layout, value);
+    bytes = pack(value);
   } catch (error) {
     throw error instanceof CLError
       ? new CLError(error.code, `${nameOfArgument(kernel, index)} ${error.reason}`)

@@ -58,8 +58,8 @@ export function recorded<Args extends unknown[]>(
   const call = (commandBuffer: unknown, queue: unknown, properties: unknown, ...args: unknown[]): number => {
     const buffer = decodeRecordingBuffer(commandBuffer, queue);
     decodeProperties(properties, [], 'CL_INVALID_VALUE');
-    validateSyncPoints(buffer, args[count]);
     const { command, uses } = build(buffer.queue, ...(args as Args));
+    validateSyncPoints(buffer, args[count]);
     return buffer.record({ command: command as Command, uses }).syncPoint;
   };
   return Object.defineProperty(call, 'length', { value: call.length + count + 1 });
