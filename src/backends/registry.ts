@@ -19,6 +19,9 @@ const deviceVariables: Partial<Record<BackendName, string>> = {
   webgpu: 'STRICTCL_ADAPTER',
 };
 
+/** Only the one back end acts on each of these. Unless it is chosen, they would pass for checks that found nothing. */
+const checkingVariables = { STRICTCL_CHECK: 'cpu', STRICTCL_PROFILE: 'null' } as const;
+
 const started = new Map<BackendName, readonly BackendPlatform[]>();
 
 /** The platforms of the back ends that `selection` names, or else of the first that has a device. */
@@ -64,7 +67,9 @@ function startFirstAvailable(): readonly BackendPlatform[] {
   const reasons: string[] = [];
   for (const name of defaultOrder) {
     try {
-      return startBackend(name);
+      const platforms = startBackend(name);
+      warnOfIgnoredVariables(name);
+      return platforms;
     } catch (error) {
       const variable = deviceVariables[name];
       if (variable && process.env[variable]?.trim()) throw error;
@@ -72,4 +77,13 @@ function startFirstAvailable(): readonly BackendPlatform[] {
     }
   }
   throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', reasons.join('\n'));
+}
+
+function warnOfIgnoredVariables(chosen: BackendName): void {
+  for (const [variable, reader] of Object.entries(checkingVariables)) {
+    if (reader === chosen || !process.env[variable]?.trim()) continue;
+    process.emitWarning(
+      `${variable} has no effect on the ${chosen} back end: set STRICTCL_BACKEND=${reader}`,
+    );
+  }
 }

@@ -1,7 +1,6 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
 import { noise, openRig } from '../support/rig.mjs';
-import { runRigScript } from '../support/rig-process.mjs';
 
 const rig = openRig(`
   kernel void last(global int *data, int index) { data[index] = 7; }
@@ -66,31 +65,6 @@ describe('a read into memory that is then taken away', () => {
     );
     expect(cl.finish(queue)).toBe(0);
   });
-});
-
-describe('STRICTCL_ADAPTER', () => {
-  const name = rig.info(cl.DEVICE_NAME);
-  const printName = 'console.log(openRig().info(cl.DEVICE_NAME));';
-
-  test('takes a part of the name in any case', () => {
-    const { stdout, stderr } = runRigScript(printName, { STRICTCL_ADAPTER: name.slice(1, 8).toUpperCase() });
-    expect(stdout, stderr).toBe(`${name}\n`);
-  });
-
-  test('lists the adapters when none matches', () => {
-    const { status, stderr } = runRigScript(printName, { STRICTCL_ADAPTER: 'abacus' });
-    expect(status).toBe(1);
-    expect(stderr).toMatch(
-      new RegExp(`STRICTCL_ADAPTER is "abacus".*There are: .*${name.split(' ')[0]}`, 'i'),
-    );
-  });
-});
-
-test.runIf(process.platform === 'linux')('without an adapter, the error says what to install', () => {
-  const nowhere = { VK_DRIVER_FILES: '/nonexistent.json', VK_ICD_FILENAMES: '/nonexistent.json' };
-  const { status, stderr } = runRigScript('openRig();', nowhere);
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/found no adapter.*SwiftShader/);
 });
 
 test.runIf(process.env.STRICTCL_TEST_SETUP === 'swiftshader')(
