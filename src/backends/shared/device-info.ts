@@ -27,8 +27,6 @@ export interface DeviceLimits {
   readonly floatCapabilities: number;
   /** What the origin of a sub-buffer must be a multiple of, in bytes: at least and by default 128. */
   readonly baseAlignment?: number;
-  /** Nanoseconds; 1 by default. */
-  readonly timerResolution?: number;
   readonly doubles?: boolean;
   readonly coarseSvm?: boolean;
 }
@@ -108,7 +106,7 @@ function execution(limits: DeviceLimits) {
     DEVICE_MAX_PARAMETER_SIZE: 4096,
     DEVICE_EXECUTION_CAPABILITIES: CL.EXEC_KERNEL,
     DEVICE_QUEUE_PROPERTIES: CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE,
-    DEVICE_PROFILING_TIMER_RESOLUTION: limits.timerResolution ?? 1,
+    DEVICE_PROFILING_TIMER_RESOLUTION: 1,
     DEVICE_PREFERRED_INTEROP_USER_SYNC: true,
     DEVICE_PRINTF_BUFFER_SIZE: PRINTF_BUFFER_SIZE,
   };

@@ -1,4 +1,5 @@
-import { roundUp, type Size3, volumeOf } from '../../common/size3';
+import { endOf, type Footprint } from '../../common/footprint';
+import { roundUp, volumeOf } from '../../common/size3';
 import { BINDING_GRANULE } from './allocator';
 import {
   BLIT_GROUP_SIZE,
@@ -7,17 +8,12 @@ import {
   blitPipeline,
   PATTERN_BYTES,
 } from './blit-shader';
+import { type GpuFootprint, isTight } from './footprints';
 import type { Operations, Span } from './operations';
 import type { Pipeline, Pipelines } from './pipelines';
-import { endOf, isTight, type Rows } from './rect';
 
 /** Every adapter allows this many. */
 const MAX_GROUPS = 65535;
-
-/** Rows within a GPU buffer. */
-export interface GpuRows extends Rows {
-  readonly buffer: number;
-}
 
 /** Copies and fills any bytes on the GPU: with WebGPU's own commands where they can, else with a shader. */
 export class Blitter {
@@ -28,66 +24,42 @@ export class Blitter {
     private readonly pipelines: Pipelines,
   ) {}
 
-  /** No byte may be in both rectangles. */
-  copy(from: GpuRows, to: GpuRows, region: Size3): void {
-    const size = volumeOf(region);
-    const tight = isTight(from, region) && isTight(to, region);
-    const extent: Size3 = tight ? [size, 1, 1] : region;
+  /** Both have the same region, and no byte is in both. */
+  copy(from: GpuFootprint, to: GpuFootprint): void {
+    const size = volumeOf(to.region);
     if (from.buffer === to.buffer) {
-      const end = Math.max(endOf(from, region), endOf(to, region));
-      this.dispatch('within', [bindingUpTo(to, end)], from, to, extent);
-    } else if (tight && (from.offset | to.offset | size) % 4 === 0) {
+      this.dispatch('within', [bindingFor(endOf(from) > endOf(to) ? from : to)], from, to);
+    } else if (isTight(from) && isTight(to) && (from.offset | to.offset | size) % 4 === 0) {
       this.operations.copy({ buffer: from.buffer, offset: from.offset, size }, to.buffer, to.offset);
     } else {
-      const bindings = [bindingUpTo(to, endOf(to, region)), bindingUpTo(from, endOf(from, region))];
-      this.dispatch('between', bindings, from, to, extent);
+      this.dispatch('between', [bindingFor(to), bindingFor(from)], from, to);
     }
   }
 
   /** The pattern's size is a power of two, and each row starts at a multiple of it. */
-  fill(to: GpuRows, region: Size3, pattern: Uint8Array): void {
-    const size = volumeOf(region);
-    const tight = isTight(to, region);
-    if (tight && (to.offset | size) % 4 === 0 && pattern.every((byte) => byte === 0)) {
+  fill(to: GpuFootprint, pattern: Uint8Array): void {
+    const size = volumeOf(to.region);
+    if (isTight(to) && (to.offset | size) % 4 === 0 && pattern.every((byte) => byte === 0)) {
       this.operations.clear({ buffer: to.buffer, offset: to.offset, size });
       return;
     }
-    const end = this.dispatch(
-      'fill',
-      [bindingUpTo(to, endOf(to, region))],
-      to,
-      to,
-      tight ? [size, 1, 1] : region,
-    );
-    for (let i = 0; i < PATTERN_BYTES; i++)
-      this.operations.ring.bytes[end * 4 + i] = pattern[i % pattern.length]!;
+    const patternAt = 4 * this.dispatch('fill', [bindingFor(to)], to, to);
+    const { bytes } = this.operations.ring;
+    for (let i = 0; i < PATTERN_BYTES; i++) bytes[patternAt + i] = pattern[i % pattern.length]!;
   }
 
-  /** Returns where in the ring a fill's pattern goes. */
-  private dispatch(
-    kind: BlitKind,
-    bindings: Span[],
-    from: Rows,
-    to: Rows,
-    [width, height, depth]: Size3,
-  ): number {
+  /** Returns the word of the ring at which a fill's pattern goes. */
+  private dispatch(kind: BlitKind, bindings: Span[], from: Footprint, to: Footprint): number {
+    const { operations } = this;
+    const [width, height, depth] = isTight(from) && isTight(to) ? [volumeOf(to.region), 1, 1] : to.region;
     // A row may start anywhere in a word.
     const wordsPerRow = Math.ceil((width + 3) / 4);
     const groups = Math.ceil((wordsPerRow * height * depth) / BLIT_GROUP_SIZE);
     const layers = Math.ceil(groups / MAX_GROUPS);
     const parameterWords = BLIT_PARAMETER_WORDS + (kind === 'fill' ? PATTERN_BYTES / 4 : 0);
     const { id } = this.pipeline(kind);
-    const at = this.operations.dispatch(
-      id,
-      [Math.ceil(groups / layers), layers, 1],
-      bindings,
-      parameterWords,
-    );
-    const vectorOf = ({ offset, rowPitch, slicePitch }: Rows) => [offset, rowPitch, slicePitch, 0];
-    this.operations.ring.words.set(
-      [width, height, depth, wordsPerRow, ...vectorOf(to), ...vectorOf(from)],
-      at,
-    );
+    const at = operations.dispatch(id, [Math.ceil(groups / layers), layers, 1], bindings, parameterWords);
+    operations.ring.words.set([width, height, depth, wordsPerRow, ...vectorOf(to), ...vectorOf(from)], at);
     return at + BLIT_PARAMETER_WORDS;
   }
 
@@ -99,11 +71,10 @@ export class Blitter {
   }
 }
 
-function bindingUpTo({ buffer }: GpuRows, end: number): Span {
-  return { buffer, offset: 0, size: roundUp(end, BINDING_GRANULE) };
+function bindingFor(footprint: GpuFootprint): Span {
+  return { buffer: footprint.buffer, offset: 0, size: roundUp(endOf(footprint), BINDING_GRANULE) };
 }
 
-/** Bytes that follow one another, as a rectangle's place. */
-export function runAt(buffer: number, offset: number, [width, height]: Size3): GpuRows {
-  return { buffer, offset, rowPitch: width, slicePitch: width * height };
+function vectorOf({ offset, rowPitch, slicePitch }: Footprint): number[] {
+  return [offset, rowPitch, slicePitch, 0];
 }

@@ -24,7 +24,8 @@ import { startWorker } from './start-worker';
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */
 const LIFE_CHECK_MILLISECONDS = 200;
 const START_LIMIT_MILLISECONDS = 120_000;
-const END_LIMIT_MILLISECONDS = 5000;
+/** NVIDIA's driver takes seconds to free a full GPU. */
+const END_LIMIT_MILLISECONDS = 20_000;
 
 type Listeners = {
   [Kind in 'data' | 'times']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
@@ -174,7 +175,7 @@ export class Connection {
     );
   }
 
-  /** After a loss, the device's memory only comes back as the worker ends. A hung GPU is not waited for. */
+  /** After a loss, the device's memory only comes back as the worker ends. A hung driver is given up on. */
   awaitEnd(): void {
     const deadline = performance.now() + END_LIMIT_MILLISECONDS;
     if (exiting) this.resume();

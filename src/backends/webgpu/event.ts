@@ -8,6 +8,7 @@ export class GpuEvent implements BackendEvent {
   serial = Infinity;
   /** Whether the command can fail though the device lives: it reads into the user's memory, or waits for such a read. */
   fallible = false;
+  /** Whether the user has asked for its failure. */
   told = false;
   profile: { readonly queued: bigint; readonly startAndEnd: readonly bigint[] } | null = null;
   private error: CLError | null = null;

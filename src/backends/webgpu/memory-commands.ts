@@ -1,29 +1,33 @@
 import { CLError } from '../../common/error';
+import { endOf, linearFootprint } from '../../common/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { BackendMemory } from '../backend';
-import type { Command, Launch, RectSide, RectTransfer } from '../command';
+import type { Command, Launch, RectSide, RectTransfer, Replay } from '../command';
 import { asRectCommand, type RectFill } from '../shared/images';
-import { type GpuRows, runAt } from './blitter';
 import { type Deliver, whenWhole } from './downloads';
 import type { GpuEvent } from './event';
+import { copyRows, footprintOf, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
 import type { Gpu } from './gpu';
 import type { GpuMemory } from './memory';
 import type { CommandEncoder, Span } from './operations';
-import { copyRows, endOf, isTight, rowsOf, tightRows } from './rect';
+
+const HOST_MEMORY_GONE = 'the host memory of a read was detached or shrunk before it finished';
 
 export function isRead({ kind }: Command): boolean {
   return kind === 'readBuffer' || kind === 'readRect' || kind === 'readImage';
 }
 
-/** Turns one command other than a launch into operations. */
+/** Turns one command other than a launch or a replay into operations. */
 export class MemoryCommand implements CommandEncoder {
+  /** Finishes a blocking read. */
   private collect: (() => void) | null = null;
+  /** What a read will fill after the call has returned. */
   private awaitedHost: Uint8Array | null = null;
 
   /** @param event Not null for a read. */
   constructor(
     private readonly gpu: Gpu,
-    private readonly command: Exclude<Command, Launch>,
+    private readonly command: Exclude<Command, Launch | Replay>,
     private readonly event: GpuEvent | null,
     private readonly blocking: boolean,
   ) {}
@@ -39,7 +43,7 @@ export class MemoryCommand implements CommandEncoder {
     this.collect();
   }
 
-  private lower(command: Exclude<Command, Launch> | RectFill): void {
+  private lower(command: Exclude<Command, Launch | Replay> | RectFill): void {
     const { uploads, downloads, blitter } = this.gpu;
     switch (command.kind) {
       case 'readBuffer':
@@ -57,32 +61,24 @@ export class MemoryCommand implements CommandEncoder {
       case 'writeRect': {
         const { buffer, bufferSide, host, hostSide, region } = command;
         downloads.awaitReadsInto(host);
-        uploads.writeRect(rowsIn(buffer, bufferSide), host, rowsOf(hostSide, 0), region);
+        uploads.writeRect(boxIn(buffer, bufferSide, region), host, footprintOf(hostSide, region));
         break;
       }
       case 'copyBuffer': {
-        const region: Size3 = [command.size, 1, 1];
-        blitter.copy(
-          runIn(command.src, command.srcOffset, region),
-          runIn(command.dst, command.dstOffset, region),
-          region,
-        );
+        const { src, srcOffset, dst, dstOffset, size } = command;
+        blitter.copy(runIn(src, srcOffset, size), runIn(dst, dstOffset, size));
         break;
       }
-      case 'copyRect':
-        blitter.copy(
-          rowsIn(command.src, command.srcSide),
-          rowsIn(command.dst, command.dstSide),
-          command.region,
-        );
-        break;
-      case 'fillBuffer': {
-        const region: Size3 = [command.size, 1, 1];
-        blitter.fill(runIn(command.buffer, command.offset, region), region, command.pattern);
+      case 'copyRect': {
+        const { src, srcSide, dst, dstSide, region } = command;
+        blitter.copy(boxIn(src, srcSide, region), boxIn(dst, dstSide, region));
         break;
       }
+      case 'fillBuffer':
+        blitter.fill(runIn(command.buffer, command.offset, command.size), command.pattern);
+        break;
       case 'fillRect':
-        blitter.fill(rowsIn(command.buffer, command.side), command.region, command.pattern);
+        blitter.fill(boxIn(command.buffer, command.side, command.region), command.pattern);
         break;
       case 'readImage':
       case 'writeImage':
@@ -107,23 +103,24 @@ export class MemoryCommand implements CommandEncoder {
   }
 
   private readRect({ buffer, bufferSide, host, hostSide, region }: RectTransfer): void {
-    const from = rowsIn(buffer, bufferSide);
-    const to = rowsOf(hostSide, 0);
+    const from = boxIn(buffer, bufferSide, region);
+    const to = footprintOf(hostSide, region);
+    const packed = tightFootprint(region);
     const size = volumeOf(region);
     const readPacked = (source: Span): void => {
-      if (isTight(to, region)) {
-        this.read(source, host.subarray(to.offset, endOf(to, region)));
+      if (isTight(to)) {
+        this.read(source, host.subarray(to.offset, endOf(to)));
       } else {
-        const scatter = (bytes: Uint8Array) => copyRows(bytes, tightRows(0, region), host, to, region);
+        const scatter = (bytes: Uint8Array) => copyRows(bytes, packed, host, to);
         this.readLater(source, host, whenWhole(size, scatter));
       }
     };
-    if (isTight(from, region)) {
+    if (isTight(from)) {
       readPacked({ buffer: from.buffer, offset: from.offset, size });
       return;
     }
     this.gpu.allocator.withScratch(size, (scratch) => {
-      this.gpu.blitter.copy(from, runAt(scratch.buffer, 0, region), region);
+      this.gpu.blitter.copy(from, inBuffer(scratch.buffer, 0, packed));
       readPacked({ ...scratch, size });
     });
   }
@@ -136,13 +133,7 @@ export class MemoryCommand implements CommandEncoder {
     this.gpu.downloads.readLater(source, (chunk, at) => {
       if (event.hasFailed) return;
       if (host.length >= length) deliver(chunk, at);
-      else
-        event.fail(
-          new CLError(
-            'CL_INVALID_VALUE',
-            'the host memory of a read was detached or shrunk before it finished',
-          ),
-        );
+      else event.fail(new CLError('CL_INVALID_VALUE', HOST_MEMORY_GONE));
     });
   }
 }
@@ -152,12 +143,12 @@ function spanOf(memory: BackendMemory, offset: number, size: number): Span {
   return { buffer: whole.buffer, offset: whole.offset + offset, size };
 }
 
-function runIn(memory: BackendMemory, offset: number, region: Size3): GpuRows {
-  const whole = memory as GpuMemory;
-  return runAt(whole.buffer, whole.offset + offset, region);
+function runIn(memory: BackendMemory, start: number, size: number): GpuFootprint {
+  const { buffer, offset } = memory as GpuMemory;
+  return inBuffer(buffer, offset, linearFootprint(start, size));
 }
 
-function rowsIn(memory: BackendMemory, side: RectSide): GpuRows {
+function boxIn(memory: BackendMemory, side: RectSide, region: Size3): GpuFootprint {
   const { buffer, offset } = memory as GpuMemory;
-  return { buffer, ...rowsOf(side, offset) };
+  return inBuffer(buffer, offset, footprintOf(side, region));
 }

@@ -1,6 +1,6 @@
 import type { Size3 } from '../../common/size3';
 import type { Connection } from './connection';
-import { Op, type PipelineDescription } from './protocol';
+import { Edge, Op, type PipelineDescription } from './protocol';
 import { RingWriter } from './ring';
 
 /** Bytes of a GPU buffer, which the worker knows by number. */
@@ -109,7 +109,7 @@ export class Operations {
 
   startTiming(serial: number): void {
     this.timedSerial = serial;
-    this.record(Op.Timestamp, serial, 0);
+    this.record(Op.Timestamp, serial, Edge.Start);
   }
 
   /** For a command of several parts, whose start must not move when a later part compiles. */
@@ -119,7 +119,7 @@ export class Operations {
 
   endTiming(serial: number): void {
     this.timedSerial = null;
-    this.record(Op.Timestamp, serial, 1);
+    this.record(Op.Timestamp, serial, Edge.End);
   }
 
   close(): void {

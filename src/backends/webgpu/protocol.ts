@@ -8,7 +8,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Size3 } from '../../common/size3';
 import { SHARED_COPY_BYTES } from './shared-copy';
 
-/** A record is a word of `op | lengthInWords << 8`, then the operands named here, one word each. */
+/** A record is a header, then the operands named here, one word each. */
 export const Op = {
   /** The next record is at the start of the ring. */
   Wrap: 0,
@@ -34,11 +34,19 @@ export const Op = {
   WriteFromAddress: 10,
   /** buffer, offset, size, sink, and the low and high words of a host address. Needs no alignment. */
   Read: 11,
-  /** serial, edge: 0 for the command's start, 1 for its end. */
+  /** serial, edge */
   Timestamp: 12,
   /** Destroys the device and ends the worker. */
   Close: 13,
 } as const;
+
+/** @param length In words, with the header. */
+export const headerOf = (op: number, length: number) => op | (length << 8);
+export const opOf = (header: number) => header & 0xff;
+export const lengthOf = (header: number) => header >>> 8;
+
+/** Which end of a command a timestamp marks. */
+export const Edge = { Start: 0, End: 1 } as const;
 
 /** Where the bytes of a read go. */
 export const Sink = { Mailbox: 0, Address: 1, Message: 2 } as const;

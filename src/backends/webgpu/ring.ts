@@ -1,5 +1,5 @@
 import type { Connection } from './connection';
-import { Op, RING_WORDS, Slot } from './protocol';
+import { headerOf, Op, RING_WORDS, Slot } from './protocol';
 
 /** Appends records to the shared ring. A host that runs ahead waits here for room, so memory stays bounded. */
 export class RingWriter {
@@ -23,7 +23,7 @@ export class RingWriter {
     const length = operands + 1;
     if (this.head + length >= this.knownFreeEnd) this.makeRoom(length);
     const start = this.head;
-    this.words[start] = op | (length << 8);
+    this.words[start] = headerOf(op, length);
     this.head += length;
     this.starts?.push(start);
     return start + 1;

@@ -1,9 +1,11 @@
 import type { Command } from '../command';
-import { Op, RING_WORDS } from './protocol';
+import { lengthOf, Op, opOf, RING_WORDS } from './protocol';
 import type { RingWriter } from './ring';
 
 /** The most words that go into the ring as one block. A command with more is not stored. */
 const MAX_BLOCK_WORDS = RING_WORDS / 16;
+/** With more, a command's last records may have overwritten its first in the ring. */
+const MAX_COMMAND_RECORDS = 1024;
 
 /** These only name buffers and pipelines, so doing them again does the command again. */
 const isRepeatable = (op: number) => op === Op.Dispatch || op === Op.Copy || op === Op.Clear;
@@ -44,20 +46,19 @@ export class StoredRecords {
   /** @param starts Where in the ring the command's records are, which it has just written. */
   store(position: number, command: Command, starts: readonly number[]): void {
     const source = this.ring.words;
-    // The ring may have come round on so many records.
-    if (starts.length > MAX_BLOCK_WORDS / 64) return;
+    if (starts.length > MAX_COMMAND_RECORDS) return;
     let length = 0;
     for (let record = 0; record < starts.length; record++) {
       const header = source[starts[record]!]!;
-      if (!isRepeatable(header & 0xff)) return;
-      length += header >>> 8;
+      if (!isRepeatable(opOf(header))) return;
+      length += lengthOf(header);
     }
     if (length > MAX_BLOCK_WORDS) return;
 
     let to = this.placeFor(position, length);
     for (let record = 0; record < starts.length; record++) {
       const start = starts[record]!;
-      const end = start + (source[start]! >>> 8);
+      const end = start + lengthOf(source[start]!);
       for (let from = start; from < end; from++) this.words[to++] = source[from]!;
     }
     this.commands[position] = command;

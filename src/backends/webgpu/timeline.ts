@@ -1,6 +1,6 @@
 import type { Connection } from './connection';
 import type { Operations } from './operations';
-import { Slot } from './protocol';
+import { Edge, Slot } from './protocol';
 
 /**
  * Numbers the commands, and knows how far the GPU has come. Those of all queues run in the order of their serials,
@@ -24,7 +24,7 @@ export class Timeline {
     connection.listeners.times = ({ marks, times }) => {
       marks.forEach(({ serial, edge }, index) => {
         this.awaitedTimes.get(serial)![edge] = times[index]!;
-        if (edge === 1) this.awaitedTimes.delete(serial);
+        if (edge === Edge.End) this.awaitedTimes.delete(serial);
       });
     };
   }
@@ -88,7 +88,8 @@ export class Timeline {
     const isFirst = this.waiters.size === 0;
     this.firstAwaited = isFirst ? serial : Math.min(serial, this.firstAwaited);
     return new Promise((resolve) => {
-      if (!this.waiters.get(serial)?.push(resolve)) this.waiters.set(serial, [resolve]);
+      if (!this.waiters.has(serial)) this.waiters.set(serial, []);
+      this.waiters.get(serial)!.push(resolve);
       if (isFirst) void this.serveWaiters();
     });
   }

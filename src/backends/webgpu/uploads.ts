@@ -1,10 +1,11 @@
-import { type Size3, volumeOf } from '../../common/size3';
+import { endOf, type Footprint, linearFootprint } from '../../common/footprint';
+import { volumeOf } from '../../common/size3';
 import type { Allocator } from './allocator';
-import { type Blitter, type GpuRows, runAt } from './blitter';
+import type { Blitter } from './blitter';
+import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
 import { addressOf } from './host-address';
 import type { Operations } from './operations';
 import { CHUNK_BYTES, INLINE_BYTES } from './protocol';
-import { copyRows, endOf, isTight, type Rows, tightRows } from './rect';
 
 /** Larger writes are not copied through the ring: the caller waits while the worker takes them from where they are. */
 const MAX_COPIED_BYTES = 1 << 20;
@@ -29,10 +30,10 @@ export class Uploads {
     );
   }
 
-  writeRect(to: GpuRows, host: Uint8Array, from: Rows, region: Size3): void {
-    const bytes = gathered(host, from, region);
-    if (isTight(to, region)) this.write(to.buffer, to.offset, bytes);
-    else this.writeThroughScratch(to, bytes, region);
+  writeRect(to: GpuFootprint, host: Uint8Array, from: Footprint): void {
+    const bytes = gathered(host, from);
+    if (isTight(to)) this.write(to.buffer, to.offset, bytes);
+    else this.writeThroughScratch(to, bytes);
   }
 
   /** For a word-aligned place where up to 3 bytes after the last may be overwritten, as at the end of a buffer. */
@@ -51,21 +52,20 @@ export class Uploads {
   }
 
   private writeWithinWord(buffer: number, offset: number, bytes: Uint8Array): void {
-    const region: Size3 = [bytes.length, 1, 1];
-    this.writeThroughScratch(runAt(buffer, offset, region), bytes, region);
+    this.writeThroughScratch(inBuffer(buffer, 0, linearFootprint(offset, bytes.length)), bytes);
   }
 
-  private writeThroughScratch(to: GpuRows, bytes: Uint8Array, region: Size3): void {
+  private writeThroughScratch(to: GpuFootprint, bytes: Uint8Array): void {
     this.allocator.withScratch(bytes.length, ({ buffer }) => {
       this.writeWords(buffer, 0, bytes);
-      this.blitter.copy(runAt(buffer, 0, region), to, region);
+      this.blitter.copy(inBuffer(buffer, 0, tightFootprint(to.region)), to);
     });
   }
 }
 
-function gathered(host: Uint8Array, rows: Rows, region: Size3): Uint8Array {
-  if (isTight(rows, region)) return host.subarray(rows.offset, endOf(rows, region));
-  const bytes = new Uint8Array(volumeOf(region));
-  copyRows(host, rows, bytes, tightRows(0, region), region);
+function gathered(host: Uint8Array, from: Footprint): Uint8Array {
+  if (isTight(from)) return host.subarray(from.offset, endOf(from));
+  const bytes = new Uint8Array(volumeOf(from.region));
+  copyRows(host, from, bytes, tightFootprint(from.region));
   return bytes;
 }

@@ -35,6 +35,7 @@ export class Variants {
     private readonly gpu: Gpu,
     private readonly kernel: IrKernel,
   ) {
+    // The local size and the range's flags, then the facts and the binding of each argument.
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
   }
 

@@ -1,4 +1,4 @@
-import type { TimeMark } from '../protocol';
+import { Edge, type TimeMark } from '../protocol';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
 import { type ReadbackPage, ReadbackPages, type Receiver, UploadArena, UploadPages } from './staging';
@@ -126,7 +126,8 @@ export class Batcher {
     const batch = this.open;
     if (!batch) return;
     // A command's two timestamps stay together where they can: between batches the GPU may stand idle.
-    const limit = this.operationLimit + (batch.marks.at(-1)?.edge === 0 ? MAX_BATCH_OPERATIONS : 0);
+    const isTiming = batch.marks.at(-1)?.edge === Edge.Start;
+    const limit = this.operationLimit + (isTiming ? MAX_BATCH_OPERATIONS : 0);
     if (batch.operations >= limit || batch.marks.length === MAX_TIMESTAMPS || this.arena.isFull)
       this.submit();
   }

@@ -1,5 +1,5 @@
 import { addressOf, bytesAt } from '../host-address';
-import { type AdapterFacts, BINDING_ALIGNMENT, Op, Sink } from '../protocol';
+import { type AdapterFacts, BINDING_ALIGNMENT, lengthOf, Op, opOf, Sink } from '../protocol';
 import type { Batcher } from './batcher';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
@@ -38,11 +38,11 @@ export class Executor {
   /** Returns where the next record starts. */
   execute(position: number): number {
     const header = this.ring[position]!;
-    const op = header & 0xff;
+    const op = opOf(header);
     if (op === Op.Wrap) return 0;
     this.perform(op, position + 1);
     this.batcher.submitIfFull();
-    return position + (header >>> 8);
+    return position + lengthOf(header);
   }
 
   private perform(op: number, at: number): void {

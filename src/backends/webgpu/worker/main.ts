@@ -13,23 +13,17 @@ const setup = workerData as WorkerSetup;
 const host = new HostLink(setup);
 const shield = setup.shield && Shield.join(setup.shield);
 
-function reportLoss(error: unknown): void {
-  host.post({ kind: 'lost', reason: error instanceof Error ? error.message : String(error) });
-}
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+const reportLoss = (reason: string) => host.post({ kind: 'lost', reason });
 
 async function serve(): Promise<void> {
   const { device, facts } = await openAdapter(setup.adapterName);
   const faults = new Faults(device);
-  process.on('uncaughtException', (error) => faults.add(`the GPU worker failed: ${error.message}`));
+  process.on('uncaughtException', (error) => faults.add(`the GPU worker failed: ${messageOf(error)}`));
   const batcher = new Batcher(device, host, faults);
   const executor = new Executor(device, facts, host, batcher, faults);
   host.post({ kind: 'started', adapter: facts });
-  try {
-    await new Scheduler(facts, host, batcher, executor, faults, shield).run();
-  } catch (error) {
-    faults.add(`the GPU worker failed: ${error instanceof Error ? error.message : error}`);
-  }
-  reportLoss(faults.first);
+  reportLoss(await new Scheduler(facts, host, batcher, executor, faults, shield).run());
   // Dawn keeps the event loop turning until its device is gone.
   device.destroy();
 }
@@ -39,4 +33,4 @@ process.on('exit', () => {
   host.markEnded();
   shield?.lower();
 });
-serve().catch(reportLoss);
+serve().catch((error) => reportLoss(messageOf(error)));

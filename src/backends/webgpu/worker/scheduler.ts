@@ -32,19 +32,18 @@ export class Scheduler {
     this.patience = patienceWith(adapter);
   }
 
-  /** Ends with the first fault. */
-  run(): Promise<void> {
-    return new Promise((resolve, reject) => {
+  /** Ends with the first fault, and gives its reason. An exception in a turn becomes one, as any uncaught one does. */
+  run(): Promise<string> {
+    return new Promise((resolve) => {
       const turn = (): void => {
-        try {
-          if (this.faults.first === null) this.step();
-          if (this.faults.first === null) setImmediate(turn);
-          else resolve();
-        } catch (error) {
-          reject(error);
+        if (this.faults.first === null) {
+          setImmediate(turn);
+          this.step();
+        } else {
+          resolve(this.faults.first);
         }
       };
-      turn();
+      setImmediate(turn);
     });
   }
 
