@@ -90,7 +90,9 @@ export type Operation =
   | 'nativeDiv'
   | 'nativeSin'
   | 'nativeCos'
+  | 'nativeExp'
   | 'nativeExp2'
+  | 'nativeLog'
   | 'nativeLog2'
   // Two operands of any one type give a bool. With a NaN, only `ne` is true.
   | 'eq'

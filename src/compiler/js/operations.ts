@@ -116,6 +116,15 @@ function binary(op: Operation, a: string, b: string): string {
   return `${a} ${operators[op]} ${b}`;
 }
 
+const mathFunctions: Partial<Record<Operation, string>> = {
+  sqrt: 'sqrt',
+  nativeSin: 'sin',
+  nativeCos: 'cos',
+  nativeExp: 'exp',
+  nativeLog: 'log',
+  nativeLog2: 'log2',
+};
+
 /** A double has over twice a float's bits, so rounding a sum, product, quotient or root twice does no harm. */
 function float(op: Operation, type: ScalarType, a: string, b: string, c: string): string {
   const round = (code: string): string => (type === 'f32' ? `fround(${code})` : code);
@@ -133,20 +142,13 @@ function float(op: Operation, type: ScalarType, a: string, b: string, c: string)
       return round(`${round(`${a} * ${b}`)} + ${c}`);
     case 'fma':
       return `${type === 'f32' ? 'fmaFloat' : 'fmaDouble'}(${a}, ${b}, ${c})`;
-    case 'sqrt':
-      return round(`Math.sqrt(${a})`);
     case 'rsqrt':
       return round(`1 / Math.sqrt(${a})`);
-    case 'nativeSin':
-      return round(`Math.sin(${a})`);
-    case 'nativeCos':
-      return round(`Math.cos(${a})`);
     case 'nativeExp2':
-      return round(`2 ** ${a}`);
-    case 'nativeLog2':
-      return round(`Math.log2(${a})`);
+      // Math.exp is several times faster, and the product's error is far below a float's.
+      return round(type === 'f32' ? `Math.exp(${a} * Math.LN2)` : `2 ** ${a}`);
     default:
-      return round(binary(op, a, b));
+      return round(mathFunctions[op] ? `Math.${mathFunctions[op]}(${a})` : binary(op, a, b));
   }
 }
 

@@ -10,8 +10,8 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^_*atom/, ['atomic']],
   [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
   [/_series$/, ['series']],
-  // Of two definitions with one signature the first wins, so the relaxed ones lead.
-  [/./, ['relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
+  // Of two definitions with one signature the first wins, so those for some devices and options lead.
+  [/./, ['host', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
 ];
 
 function mathFiles(): string[] {

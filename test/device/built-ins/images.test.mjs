@@ -189,6 +189,10 @@ test.each(testedShapes)(
       const points = range(64, () =>
         range(4, () => Math.round((random() * 3 - 1) * (normalized ? 32 : 96)) / 32),
       );
+      if (!isNative && !normalized) {
+        for (const far of [-3e38, -0x180_0000, -0xc0_0000, 0x40_0002, 1e30])
+          points.push([far, 1, 1, 0], [1, far, 1, 0]);
+      }
       const results = new Float32Array(points.length);
       const args = [results, Float32Array.from(points.flat()), image, handle];
       runKernel(opened, program, 'sample', args, [points.length]);

@@ -79,14 +79,6 @@ float sincos(float x, float *cosine) {
   *cosine = __times_sign(both.y, (quarters + 1) << 30);
   return __times_sign(both.x, quarters << 30 ^ as_int(x));
 }
-// Doubles only run on the cpu back end, whose own sine and cosine are within an ulp for every argument.
-double sin(double x) { return __op_nativeSin(x); }
-double cos(double x) { return __op_nativeCos(x); }
-double tan(double x) { return sin(x) / cos(x); }
-double sincos(double x, double *cosine) {
-  *cosine = cos(x);
-  return sin(x);
-}
 
 @for T: floats
 // The reduction of pi * |x|, which is exact up to the product with pi.
