@@ -3,29 +3,26 @@ import cl from 'strictcl';
 import { Chance } from '../support/chance.mjs';
 import { describeRefusal, device, deviceName, withObjects } from '../support/device.mjs';
 import { serveJobs } from '../support/pool.mjs';
-import { GROUP_SIZE, generateProgram, ITEM_COUNT, SLICE_LENGTH } from './generate.mjs';
+import { generateProgram } from './generate.mjs';
 
-/** Room for the widest scratch type. */
-const WORDS = 2 * ITEM_COUNT * SLICE_LENGTH;
+/** More than any program uses of a buffer. */
+const WORDS = 2048;
 
 const context = cl.createContext(null, [device]);
 
 /** The words of the three buffers that the kernel may write. */
-function launch(program, name, seed) {
+function launch(program, { kernel: name, global, local, isAliased }, seed) {
   return withObjects((own) => {
     const chance = new Chance(seed);
     const queue = own('CommandQueue', cl.createCommandQueue(context, device, 0));
     const kernel = own('Kernel', cl.createKernel(program, name));
     const arrays = [0, 1, 2, 3].map(() => Uint32Array.from({ length: WORDS }, () => chance.word()));
-    const buffers = arrays.map((array, index) => {
-      const buffer = own(
-        'MemObject',
-        cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array),
-      );
-      cl.setKernelArg(kernel, index, 'uint*', buffer);
-      return buffer;
-    });
-    cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEM_COUNT], [GROUP_SIZE]);
+    const buffers = arrays.map((array) =>
+      own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array)),
+    );
+    const args = isAliased ? buffers.with(3, buffers[2]) : buffers;
+    for (const [index, buffer] of args.entries()) cl.setKernelArg(kernel, index, 'uint*', buffer);
+    cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
     return arrays.slice(1).map((array, at) => {
       cl.enqueueReadBuffer(queue, buffers[at + 1], true, 0, array.byteLength, array);
       return array;
@@ -51,8 +48,8 @@ function runBatch({ seeds, options }) {
     );
     const failure = orRefusal(() => void cl.buildProgram(program, [device], `-w ${options}`));
     if (failure) return failure;
-    return programs.map(({ kernel }, at) =>
-      orRefusal(() => ({ buffers: launch(program, kernel, seeds[at]) })),
+    return programs.map((generated, at) =>
+      orRefusal(() => ({ buffers: launch(program, generated, seeds[at]) })),
     );
   });
 }
