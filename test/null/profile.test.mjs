@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -211,9 +211,18 @@ describe('a device from a profile', () => {
     const program = cl.createProgramWithIL(context, words);
     cl.buildProgram(program);
     const [binary] = cl.getProgramInfo(program, cl.PROGRAM_BINARIES);
+    expectKernelOfModule(binary);
+  });
+
+  // Never make the file again: it stands for the binaries that users keep.
+  test('opens a stored binary of that module, in format 1', () => {
+    expectKernelOfModule(readFileSync(new URL('../fixtures/null-format-1.bin', import.meta.url)));
+  });
+
+  function expectKernelOfModule(binary) {
     const kernel = kernelOf(cl.createProgramWithBinary(context, [device], [binary]), 'run');
     cl.setKernelArg(kernel, 0, 'float*', null);
     cl.setKernelArg(kernel, 1, 'float2', [1, 2]);
     expect(() => cl.setKernelArg(kernel, 1, 'float', 1)).toThrow(refusal('CL_INVALID_ARG_SIZE'));
-  });
+  }
 });

@@ -1,5 +1,4 @@
 /** Source is compiled as on any translated device. Of IL and built-in kernels, only the signatures are known. */
-import { createHash } from 'node:crypto';
 import { CLError } from '../../../common/error';
 import { readSignatures } from '../../../compiler';
 import { parseCompileOptions, parseLinkOptions } from '../../../compiler/options';
@@ -8,20 +7,10 @@ import type { KernelSignature } from '../../../compiler/signature';
 import { CL } from '../../../spec/constants';
 import type { BackendProgram, BuildJob, BuildOutcome } from '../../backend';
 import { buildTranslated, loadTranslated, type MakeKernel } from '../../shared/program';
+import { type Declarations, readDeclarations, writeDeclarations } from './declared-binary';
 import type { NullDevice } from './device';
 import { NullKernel } from './kernel';
 import { readSpirvKernels } from './spirv';
-
-/** A binary is this line, the SHA-256 of the rest in hexadecimal, and then the `Declarations` as JSON. */
-const HEADER = 'strictcl signatures 1\n';
-const DIGEST_LENGTH = 64;
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
-
-interface Declarations {
-  readonly binaryType: number;
-  readonly signatures: readonly KernelSignature[];
-  readonly builtIn: boolean;
-}
 
 class DeclaredProgram implements BackendProgram {
   readonly binaryType: number;
@@ -34,31 +23,22 @@ class DeclaredProgram implements BackendProgram {
     built = true,
   ) {
     this.binaryType = declarations.binaryType;
-    this.kernels =
-      built && this.binaryType === CL.PROGRAM_BINARY_TYPE_EXECUTABLE ? declarations.signatures : [];
+    const isRunnable = built && this.binaryType === CL.PROGRAM_BINARY_TYPE_EXECUTABLE;
+    this.kernels = isRunnable
+      ? [...kernelsInModules(declarations.modules), ...builtInSignatures(device, declarations.builtIns)]
+      : [];
   }
 
   binary(): Uint8Array {
-    const json = JSON.stringify(this.declarations);
-    return new TextEncoder().encode(HEADER + digestOf(json) + json);
+    return writeDeclarations(this.declarations);
   }
 
   createKernel(signature: KernelSignature): NullKernel {
     const memory = { localMemorySize: 0, privateMemorySize: 0 };
-    return new NullKernel(this.device.info, signature, memory, this.declarations.builtIn);
+    return new NullKernel(this.device.info, signature, memory, this.declarations.builtIns.length > 0);
   }
 
   release(): void {}
-}
-
-/** Null if the binary is of another kind. */
-function readDeclarations(bytes: Uint8Array): Declarations | null {
-  const decoder = new TextDecoder();
-  if (decoder.decode(bytes.subarray(0, HEADER.length)) !== HEADER) return null;
-  const text = decoder.decode(bytes.subarray(HEADER.length));
-  const json = text.slice(DIGEST_LENGTH);
-  if (!text.startsWith(digestOf(json))) throw new CLError('CL_INVALID_BINARY', 'the binary is damaged');
-  return JSON.parse(json);
 }
 
 const kernelMaker =
@@ -74,7 +54,7 @@ export function loadNull(device: NullDevice, bytes: Uint8Array): BackendProgram 
 }
 
 export function buildNull(device: NullDevice, job: BuildJob): BuildOutcome {
-  const declared = job.step === 'link' ? linkDeclared(job.inputs, job.options) : declare(device, job);
+  const declared = job.step === 'link' ? linkDeclared(job.inputs, job.options) : declare(job);
   if (declared === null) return buildTranslated(job, device.target, kernelMaker(device));
   if (typeof declared === 'string') return { program: null, log: `error: ${declared}\n` };
   return { program: new DeclaredProgram(device, declared), log: '' };
@@ -83,10 +63,7 @@ export function buildNull(device: NullDevice, job: BuildJob): BuildOutcome {
 /** A string says why the build fails, and null that the job is the compiler's. */
 type Declared = Declarations | string | null;
 
-function declare(
-  device: NullDevice,
-  { step, input, options }: Exclude<BuildJob, { step: 'link' }>,
-): Declared {
+function declare({ step, input, options }: Exclude<BuildJob, { step: 'link' }>): Declared {
   const binaryType =
     step === 'build' ? CL.PROGRAM_BINARY_TYPE_EXECUTABLE : CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
   switch (input.kind) {
@@ -98,13 +75,18 @@ function declare(
     }
     case 'il':
       parseCompileOptions(options, step);
-      return { binaryType, signatures: readSpirvKernels(input.bytes), builtIn: false };
+      return { binaryType, modules: [Buffer.from(input.bytes).toString('base64')], builtIns: [] };
     case 'builtIn':
-      return { binaryType, signatures: builtInSignatures(device, input.names), builtIn: true };
+      return { binaryType, modules: [], builtIns: input.names };
   }
 }
 
+function kernelsInModules(modules: readonly string[]): KernelSignature[] {
+  return modules.flatMap((module) => readSpirvKernels(Buffer.from(module, 'base64')));
+}
+
 function builtInSignatures(device: NullDevice, names: readonly string[]): KernelSignature[] {
+  if (names.length === 0) return [];
   const known = readSignatures(device.profile.builtInSource, '', device.target);
   if (!known) throw new CLError('CL_INVALID_VALUE', 'the "builtInSource" of the profile does not compile');
   // Built-in names often have dots, which a function's name cannot.
@@ -123,9 +105,9 @@ function linkDeclared(inputs: readonly BackendProgram[], options: string): Decla
   if (declared.length === 0) return null;
   const { createLibrary } = parseLinkOptions(options);
   if (declared.length < inputs.length) return 'the null back end cannot link IL with OpenCL C';
-  const signatures = declared.flatMap(({ declarations }) => declarations.signatures);
-  if (new Set(signatures.map(({ name }) => name)).size < signatures.length)
-    return 'a kernel is defined twice';
+  const modules = declared.flatMap(({ declarations }) => declarations.modules);
+  const names = kernelsInModules(modules).map(({ name }) => name);
+  if (new Set(names).size < names.length) return 'a kernel is defined twice';
   const binaryType = createLibrary ? CL.PROGRAM_BINARY_TYPE_LIBRARY : CL.PROGRAM_BINARY_TYPE_EXECUTABLE;
-  return { binaryType, signatures, builtIn: false };
+  return { binaryType, modules, builtIns: [] };
 }

@@ -6,7 +6,11 @@ import { CL } from '../../../spec/constants';
 const KERNEL_MODEL = 6;
 const LOCAL_SIZE_MODE = 17;
 const spaces: Record<number, AddressSpace> = { 0: 'constant', 4: 'local', 5: 'global' };
-const accesses = ['read_only', 'write_only', 'read_write'] as const;
+const accessOf = (qualifier = 0) =>
+  (['read_only', 'write_only', 'read_write'] as const)[qualifier] ?? 'read_only';
+/** By size in bytes. */
+const integerNames: Record<number, string> = { 1: 'char', 2: 'short', 4: 'int', 8: 'long' };
+const floatNames: Record<number, string> = { 2: 'half', 4: 'float', 8: 'double' };
 /** By dimensionality, then by whether it is an array. */
 const imageTypes: Record<number, readonly number[]> = {
   0: [CL.MEM_OBJECT_IMAGE1D, CL.MEM_OBJECT_IMAGE1D_ARRAY],
@@ -26,14 +30,38 @@ export function readSpirvKernels(bytes: Uint8Array): KernelSignature[] {
   let current: KernelParameter[] = [];
 
   for (const { op, operands } of instructionsOf(bytes)) {
-    const [a = 0, b = 0, x = 1, y = 1, z = 1] = operands;
-    if (op === Op.Name) names.set(a, textOf(operands.slice(1)));
-    else if (op === Op.EntryPoint && a === KERNEL_MODEL)
-      entries.push({ id: b, name: textOf(operands.slice(2)) });
-    else if (op === Op.ExecutionMode && b === LOCAL_SIZE_MODE) groupSizes.set(a, [x, y, z]);
-    else if (op === Op.Function) current = parameters.set(b, []).get(b)!;
-    else if (op === Op.FunctionParameter) current.push(parameterOf(names.get(b) ?? '', types.get(a)));
-    else if (op >= Op.TypeInt && op <= Op.TypePipe) types.set(a, typeOf(op, operands.slice(1), types));
+    switch (op) {
+      case Op.Name: {
+        const [id = 0, ...text] = operands;
+        names.set(id, textOf(text));
+        break;
+      }
+      case Op.EntryPoint: {
+        const [model, id = 0, ...text] = operands;
+        if (model === KERNEL_MODEL) entries.push({ id, name: textOf(text) });
+        break;
+      }
+      case Op.ExecutionMode: {
+        const [id = 0, mode, x = 1, y = 1, z = 1] = operands;
+        if (mode === LOCAL_SIZE_MODE) groupSizes.set(id, [x, y, z]);
+        break;
+      }
+      case Op.Function: {
+        const [, id = 0] = operands;
+        current = [];
+        parameters.set(id, current);
+        break;
+      }
+      case Op.FunctionParameter: {
+        const [type = 0, id = 0] = operands;
+        current.push(parameterOf(names.get(id) ?? '', types.get(type)));
+        break;
+      }
+      default: {
+        const [id = 0, ...definition] = operands;
+        if (op >= Op.TypeInt && op <= Op.TypePipe) types.set(id, typeOf(op, definition, types));
+      }
+    }
   }
   return entries.map(({ id, name }) => ({
     name,
@@ -65,36 +93,40 @@ function typeOf(
   operands: readonly number[],
   types: ReadonlyMap<number, ParameterType>,
 ): ParameterType {
-  const [a = 0, b = 0] = operands;
   switch (op) {
     case Op.TypeInt:
     case Op.TypeFloat: {
-      const names = op === Op.TypeInt ? ['char', 'short', 'int', 'long'] : ['', 'half', 'float', 'double'];
-      const name = names[Math.log2(a / 8)];
-      return name ? { typeName: name, layout: { kind: 'scalar', name, lanes: 1, size: a / 8 } } : {};
+      const [bits = 0] = operands;
+      const size = bits / 8;
+      const name = (op === Op.TypeInt ? integerNames : floatNames)[size];
+      return name ? { typeName: name, layout: { kind: 'scalar', name, lanes: 1, size } } : {};
     }
     case Op.TypeVector: {
-      const lane = types.get(a)?.layout;
+      const [laneType = 0, lanes = 0] = operands;
+      const lane = types.get(laneType)?.layout;
       if (lane?.kind !== 'scalar') return {};
-      return { typeName: lane.name + b, layout: { ...lane, lanes: b, size: lane.size * (b === 3 ? 4 : b) } };
+      const size = lane.size * (lanes === 3 ? 4 : lanes);
+      return { typeName: lane.name + lanes, layout: { ...lane, lanes, size } };
     }
     case Op.TypePointer: {
-      const addressSpace = spaces[a];
+      const [storageClass = 0, pointee = 0] = operands;
+      const addressSpace = spaces[storageClass];
       // A struct is passed by value as a pointer into the function's own memory.
       if (!addressSpace) return {};
-      const typeName = `${types.get(b)?.typeName ?? 'void'}*`;
+      const typeName = `${types.get(pointee)?.typeName ?? 'void'}*`;
       return { kind: addressSpace === 'local' ? 'local' : 'buffer', addressSpace, typeName };
     }
     case Op.TypeImage: {
-      const [imageType, access = 'read_only'] = [imageTypes[b]?.[operands[3]!], accesses[operands[7]!]];
-      return { kind: 'image', addressSpace: 'global', access, imageType };
+      const [, dimensionality = 0, , isArray = 0, , , , qualifier = 0] = operands;
+      const imageType = imageTypes[dimensionality]?.[isArray];
+      return { kind: 'image', addressSpace: 'global', access: accessOf(qualifier), imageType };
     }
     case Op.TypeSampler:
       return { kind: 'sampler', typeName: 'sampler_t' };
     case Op.TypeQueue:
       return { kind: 'queue', typeName: 'queue_t' };
     case Op.TypePipe:
-      return { kind: 'pipe', addressSpace: 'global', access: accesses[a] ?? 'read_only' };
+      return { kind: 'pipe', addressSpace: 'global', access: accessOf(operands[0]) };
     default:
       return {};
   }
