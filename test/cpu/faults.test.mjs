@@ -168,6 +168,16 @@ test('races and uninitialised reads pass unless asked for', () => {
   expect(data[0]).toBe(8);
 });
 
+test.each([
+  ['', /^strictcl: a command failed, and nothing waited for it: write through a null pointer/],
+  ['.catch(() => {})', /^$/],
+])('a fault is printed at exit unless it was awaited: %j', (ending, printed) => {
+  const script = `const context = new (require('strictcl/compute').Context)();
+    const { poke } = context.buildProgram(${JSON.stringify(poke)}).kernels;
+    context.createQueue().singleTask(poke(null, 0))${ending};`;
+  expect(spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' }).stderr).toMatch(printed);
+});
+
 test('a mistyped STRICTCL_CHECK names the checks', () => {
   const env = { ...process.env, STRICTCL_CHECK: 'races,uninitialized' };
   const { stderr } = spawnSync(process.execPath, ['-e', "require('strictcl').getPlatformIDs()"], { env });

@@ -1,5 +1,6 @@
 /** Commands run as they are submitted, on the caller's thread, so every event is already over. */
 import { CLError } from '../../common/error';
+import { onThreadExit } from '../../common/thread-exit';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendKernel, BackendQueue, EventTimes } from '../backend';
 import type { Command, Launch } from '../command';
@@ -55,6 +56,15 @@ function skippedAfter({ error }: Failure): CLError {
   return new CLError('CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST', reason);
 }
 
+const lastFailures = new Map<HostQueue, Failure>();
+
+/** A program that never waits would otherwise seem to have run without a fault. */
+function printUntoldFailures(): void {
+  for (const { error, told } of new Set(lastFailures.values()))
+    if (!told)
+      process.stderr.write(`strictcl: a command failed, and nothing waited for it: ${error.reason}\n`);
+}
+
 export class HostQueue implements BackendQueue {
   private readonly profiling: boolean;
   private readonly inOrder: boolean;
@@ -82,9 +92,15 @@ export class HostQueue implements BackendQueue {
       cause.told = true;
       throw inherited ? skippedAfter(cause) : cause.error;
     }
-    if (cause && !untold(this.failed)) this.failed = cause;
+    if (cause && !untold(this.failed)) this.noteFailure(cause);
     if (cause && command.kind === 'barrier') this.fenced = cause;
     return wantEvent ? new HostEvent(cause, inherited !== null, started, this.now()) : null;
+  }
+
+  private noteFailure(failure: Failure): void {
+    this.failed = failure;
+    lastFailures.set(this, failure);
+    onThreadExit(printUntoldFailures);
   }
 
   private inheritedFailure(command: Command, waitFor: readonly HostEvent[]): Failure | null {
@@ -114,6 +130,7 @@ export class HostQueue implements BackendQueue {
   }
 
   release(): void {
+    lastFailures.delete(this);
     const failure = untold(this.failed);
     if (failure)
       process.emitWarning(`A released queue had a failed command: ${failure.error.reason}`, 'strictcl');

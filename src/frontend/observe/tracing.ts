@@ -58,6 +58,7 @@ export function traced(entryPoint: string, implementation: AnyFunction, tracer: 
       throw error;
     };
 
+    const outer = running;
     let result: unknown;
     try {
       running = number;
@@ -65,7 +66,7 @@ export function traced(entryPoint: string, implementation: AnyFunction, tracer: 
     } catch (error) {
       fail(error);
     } finally {
-      running = null;
+      running = outer;
     }
     if (!(result instanceof Promise)) return succeed(result);
     awaited = true;
