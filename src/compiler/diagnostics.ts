@@ -18,6 +18,9 @@ export interface Diagnostic {
   readonly location: Location | null;
 }
 
+/** Reports a fault in the caller's own way. */
+export type Refuse = (reason: string) => never;
+
 /** Thrown when compiling cannot go on. The reason is already among the diagnostics. */
 export class CompilationStopped extends Error {}
 

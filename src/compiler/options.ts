@@ -1,5 +1,6 @@
 /** Reads the option strings of `buildProgram`, `compileProgram` and `linkProgram`. */
 import { CLError } from '../common/error';
+import type { Refuse } from './diagnostics';
 import type { LanguageOptions } from './token';
 
 export type WarningPolicy = 'show' | 'hide' | 'fail';
@@ -49,8 +50,6 @@ const DEFAULT_VERSION = 120;
 
 /** `foreign` options are meant for a native driver, which knows more of them than we do. */
 export type CompileStep = 'build' | 'compile' | 'foreign';
-
-type Refuse = (reason: string) => never;
 
 /** Splits at white space outside double quotes, which stay in the words. */
 function splitWords(text: string, refuse: Refuse): string[] {

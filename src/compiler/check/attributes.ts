@@ -1,4 +1,5 @@
 import type { Size3 } from '../../common/size3';
+import { ATTRIBUTES } from '../lexical';
 import type { Attribute } from '../parse/syntax';
 import type { Checker } from './checker';
 import { resolveTypeName } from './declarators';
@@ -8,11 +9,6 @@ import { baseName, quote } from './spelling';
 import type { KernelAttributes } from './tree';
 import { alignOfType, type Type } from './types';
 
-const known = new Set(
-  `aligned packed overloadable ext_vector_type reqd_work_group_size work_group_size_hint vec_type_hint
-  opencl_unroll_hint endian nosvm always_inline noinline flatten const pure convergent noduplicate nothrow noreturn
-  unused used deprecated fallthrough may_alias nonnull warn_unused_result visibility hot cold`.split(/\s+/),
-);
 /** Ignoring these would change what the program does. */
 const refused = new Set('vector_size mode cleanup address_space alias transparent_union'.split(' '));
 
@@ -23,7 +19,7 @@ const MAX_ALIGNMENT = 4096;
 export function reviewAttributes({ diagnostics }: Checker, attributes: readonly Attribute[]): void {
   for (const { name, location } of attributes) {
     if (refused.has(name)) diagnostics.error(location, `the '${name}' attribute is not supported`);
-    else if (!known.has(name)) diagnostics.warning(location, `unknown attribute '${name}' ignored`);
+    else if (!ATTRIBUTES.has(name)) diagnostics.warning(location, `unknown attribute '${name}' ignored`);
   }
 }
 

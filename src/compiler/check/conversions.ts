@@ -120,7 +120,7 @@ export function convertAsIfAssigned(
 
 export function cast(checker: Checker, value: Expression, to: Type, location: Location): Expression {
   const from = value.type;
-  if (to.kind === 'number' && to.element === 'half' && !checker.dialect.hasHalf) {
+  if (checker.dialect.isStorageOnly(to)) {
     checker.reject(location, `casting to type ${quote(to)} requires cl_khr_fp16`);
   }
   if (from.kind === 'pointer' && to.kind === 'pointer' && !isNullPointer(value)) {

@@ -118,12 +118,7 @@ function requireStorable(checker: Checker, type: Type, location: Location): void
   if (element.kind === 'image') {
     checker.reject(location, `type ${quote(type)} can only be used as a function parameter in OpenCL`);
   }
-  if (
-    element.kind === 'number' &&
-    element.element === 'half' &&
-    !checker.dialect.hasHalf &&
-    !checker.inLibrary
-  ) {
+  if (checker.dialect.isStorageOnly(element) && !checker.inLibrary) {
     checker.reject(location, `declaring variable of type ${quote(unqualified(type))} requires cl_khr_fp16`);
   }
   if (element.kind === 'sampler' && (type.space === 'global' || type.space === 'local')) {

@@ -60,6 +60,11 @@ export class Dialect {
     return version === 200 || (version >= 300 && this.target.features.includes(feature));
   }
 
+  /** Without cl_khr_fp16, `half` can only be pointed to. */
+  isStorageOnly(type: Type): boolean {
+    return type.kind === 'number' && type.element === 'half' && !this.hasHalf;
+  }
+
   pointerTo(target: Type, defaultSpace: Space = 'private'): PointerType {
     const size = this.target.addressBits / 8;
     return {

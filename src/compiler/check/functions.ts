@@ -54,11 +54,8 @@ export function declareFunction(
   return { symbol, parameters };
 }
 
-const isUnusableHalf = (checker: Checker, type: Type): boolean =>
-  type.kind === 'number' && type.element === 'half' && !checker.dialect.hasHalf;
-
 function requireResult(checker: Checker, type: Type, location: Location): void {
-  if (type.kind === 'array' || type.kind === 'image' || isUnusableHalf(checker, type)) {
+  if (['array', 'image', 'sampler'].includes(type.kind) || checker.dialect.isStorageOnly(type)) {
     checker.reject(location, `function cannot return type ${quote(type)}`);
   }
   if (type.space && type.space !== 'private') {
@@ -86,7 +83,7 @@ function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
   if (type.space && type.space !== 'private') {
     checker.reject(location, 'parameter may not be qualified with an address space');
   }
-  if (isUnusableHalf(checker, type)) {
+  if (checker.dialect.isStorageOnly(type)) {
     checker.reject(location, `declaring function parameter of type ${quote(type)} requires cl_khr_fp16`);
   }
   return { name: name?.text ?? '', location, type };

@@ -113,7 +113,7 @@ class Flattener {
   }
 
   private put({ type, offset }: Slot, value: Expression): void {
-    if (type.kind === 'number' && type.element === 'half' && !this.checker.dialect.hasHalf) {
+    if (this.checker.dialect.isStorageOnly(type)) {
       this.checker.reject(value.location, `initializing ${quote(unqualified(type))} requires cl_khr_fp16`);
     }
     this.add({

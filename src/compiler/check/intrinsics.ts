@@ -47,6 +47,9 @@ function requireCount(checker: Checker, { name, operands, location }: Call, expe
   requireOperandCount(checker, name, expected, operands.length, location);
 }
 
+const isArithmetic = ({ dialect }: Checker, type: Type): type is NumberType =>
+  type.kind === 'number' && type.element !== 'bool' && !dialect.isStorageOnly(type);
+
 function checkAsType(checker: Checker, call: Call): Expression | null {
   const type = checker.dialect.types.get(call.name.slice('as_'.length));
   if (type?.kind !== 'number' || type.element === 'bool') return null;
@@ -57,10 +60,9 @@ function checkAsType(checker: Checker, call: Call): Expression | null {
 
 export function reinterpret(checker: Checker, value: Expression, type: Type, location: Location): Expression {
   const operand = value.type.kind === 'pointer' ? coerce(value, checker.dialect.sizeType) : value;
-  const isPlain = (side: Type): boolean =>
-    side.kind === 'number' && side.element !== 'bool' && (side.element !== 'half' || checker.dialect.hasHalf);
   const types = `${quote(operand.type)} as ${quote(type)}`;
-  if (!isPlain(operand.type) || !isPlain(type)) checker.reject(location, `cannot reinterpret ${types}`);
+  if (!isArithmetic(checker, operand.type) || !isArithmetic(checker, type))
+    checker.reject(location, `cannot reinterpret ${types}`);
   if (sizeOfType(operand.type) !== sizeOfType(type)) {
     checker.reject(location, `cannot reinterpret ${types}: their sizes differ`);
   }
@@ -101,8 +103,7 @@ function checkVectorAccess(
   requireCount(checker, call, family === 'vload' ? 2 : 3);
   const pointer = call.operands.at(-1)!;
   const target = pointer.type.kind === 'pointer' ? pointer.type.target : voidType;
-  const isHalf = target.kind === 'number' && target.element === 'half' && !checker.dialect.hasHalf;
-  if (target.kind !== 'number' || target.lanes > 1 || target.element === 'bool' || isHalf) {
+  if (!isArithmetic(checker, target) || target.lanes > 1) {
     checker.reject(pointer.location, `'${name}' needs a pointer to scalars, not ${quote(pointer.type)}`);
   }
   const vector = numberType(target.element, lanes);

@@ -51,7 +51,7 @@ function requireAccessible(checker: Checker, { type, location }: Expression, act
     checker.reject(location, `incomplete type ${quote(type)} where a complete type is required`);
   if (type.kind === 'atomic')
     checker.reject(location, `${quote(type)} can only be used through atomic functions`);
-  if (type.kind === 'number' && type.element === 'half' && !checker.dialect.hasHalf) {
+  if (checker.dialect.isStorageOnly(type)) {
     const advice = 'requires cl_khr_fp16: use vload_half and vstore_half';
     checker.reject(location, `${action} pointer to type ${quote(type)} ${advice}`);
   }

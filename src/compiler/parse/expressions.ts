@@ -1,3 +1,4 @@
+import { PRECEDENCE } from '../lexical';
 import { parseDesignators, parseInitialiserList } from './declarations';
 import { parseTypeName } from './declarators';
 import { alignofWords } from './keywords';
@@ -5,10 +6,6 @@ import type { Parser } from './parser';
 import { parseBlock } from './statements';
 import type { Expression, TypeName } from './syntax';
 
-const binaryLevels = ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'];
-const precedences = new Map(
-  binaryLevels.flatMap((operators, level) => operators.split(' ').map((text) => [text, level + 1] as const)),
-);
 const assignmentOperators = new Set('= *= /= %= += -= <<= >>= &= ^= |='.split(' '));
 const prefixOperators = new Set('++ -- & * + - ~ !'.split(' '));
 
@@ -45,7 +42,7 @@ export function parseConditional(parser: Parser): Expression {
 function parseBinary(parser: Parser, lowest: number): Expression {
   let left = parseUnary(parser);
   for (;;) {
-    const precedence = precedences.get(parser.token.text) ?? 0;
+    const precedence = PRECEDENCE.get(parser.token.text) ?? 0;
     if (precedence < lowest) return left;
     const { text: operator, location } = parser.next();
     const right = parser.nested(() => parseBinary(parser, precedence + 1));

@@ -1,3 +1,4 @@
+import { attributeName } from '../lexical';
 import { parseDeclarator } from './declarators';
 import { parseConditional, parseTypeOrExpression } from './expressions';
 import { attributeWords, inlineWords, qualifiers, typeofWords, typeWords } from './keywords';
@@ -163,5 +164,5 @@ function parseAttribute(parser: Parser): Attribute {
     }
     parser.expect(')');
   }
-  return { name: text.replace(/^__(.+)__$/, '$1'), location, operands };
+  return { name: attributeName(text), location, operands };
 }

@@ -77,7 +77,7 @@ function parseItem(parser: Parser, earlier: Statement[]): Statement {
   return { kind: 'label', location, name: text };
 }
 
-/** A count that is no plain number leaves the choice to the compiler, as a hint may. */
+/** A count that is out of range leaves the choice to the compiler, as a hint may. */
 function unrollHint({ text, location }: Token): Attribute | null {
   const hint = (count?: string): Attribute => ({
     name: 'opencl_unroll_hint',
@@ -86,7 +86,7 @@ function unrollHint({ text, location }: Token): Attribute | null {
   });
   if (text === 'unroll') return hint();
   if (text === 'nounroll') return hint('1');
-  const count = /^unroll ?\(? ?([1-9]\d{0,8}) ?\)?$/.exec(text)?.[1];
+  const count = /^unroll ([1-9]\d{0,8})$/.exec(text)?.[1];
   return count ? hint(count) : null;
 }
 

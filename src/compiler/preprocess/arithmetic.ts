@@ -1,4 +1,6 @@
 /** Evaluates the integer expression of a `#if`, in which every value is a 64-bit `long` or `ulong`. */
+import type { Refuse } from '../diagnostics';
+import { characterValue, PRECEDENCE, readInteger, readQuoted } from '../lexical';
 import type { PpToken } from './lexer';
 import { MAX_NESTING } from './limits';
 import { DirectiveError } from './macro';
@@ -13,12 +15,6 @@ const wrap = (number: bigint, unsigned: boolean): Value => ({
   unsigned,
 });
 const truth = (holds: boolean): Value => wrap(holds ? 1n : 0n, false);
-
-const PRECEDENCE = new Map(
-  ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].flatMap((operators, rank) =>
-    operators.split(' ').map((operator) => [operator, rank] as const),
-  ),
-);
 
 const shiftCount = (count: bigint): bigint => (count < 0n || count > 64n ? 64n : count);
 
@@ -49,28 +45,16 @@ function applyBinary(operator: string, left: Value, right: Value): Value {
   return typeof result === 'boolean' ? truth(result) : wrap(result, unsigned);
 }
 
-function integerValue(token: PpToken): Value {
-  const match = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(ul{0,2}|l{1,2}u?)?$/i.exec(token.text);
-  if (!match)
-    throw new DirectiveError(token, `'${token.text}' in a preprocessor expression is not an integer`);
-  const digits = match[1]!.replace(/^0(?=\d)/, '0o');
-  const number = digits.length > 128 ? 1n << 64n : BigInt(digits);
-  if (number >> 64n) throw new DirectiveError(token, 'integer literal is too large for any integer type');
-  return wrap(number, /u/i.test(match[2] ?? '') || number >> 63n !== 0n);
-}
-
-const ESCAPES: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
-
-function characterValue(token: PpToken): Value {
-  const match = /^'(?:\\x([\da-fA-F]{1,2})|\\([0-7]{1,3})|\\([ -~])|([ -~\t]))'$/.exec(token.text);
-  if (!match)
-    throw new DirectiveError(token, `${token.text} in a preprocessor expression is not one character`);
-  const [, hex, octal, escaped, plain] = match;
-  const code =
-    hex || octal
-      ? Number.parseInt(hex ?? octal!, hex ? 16 : 8)
-      : (ESCAPES[escaped ?? ''] ?? (escaped ?? plain!).charCodeAt(0));
-  return wrap(BigInt.asIntN(8, BigInt(code)), false);
+function literalValue(token: PpToken): Value {
+  const refuse: Refuse = (reason) => {
+    throw new DirectiveError(token, reason);
+  };
+  if (token.kind === 'character')
+    return wrap(BigInt(characterValue(readQuoted(token.text, refuse), refuse)), false);
+  const { value, suffix } =
+    readInteger(token.text, refuse) ??
+    refuse(`'${token.text}' in a preprocessor expression is not an integer`);
+  return wrap(value, suffix.includes('u') || value >> 63n !== 0n);
 }
 
 /** `live` is false in an operand that C does not evaluate, where dividing by zero is no fault. */
@@ -103,7 +87,7 @@ class Evaluator {
 
   /** binary [? comma : conditional] */
   private conditional(live: boolean): Value {
-    const condition = this.binary(0, live);
+    const condition = this.binary(1, live);
     if (!this.accept('?')) return condition;
     const holds = condition.number !== 0n;
     const accepted = this.nested(() => this.comma(live && holds));
@@ -133,8 +117,7 @@ class Evaluator {
     const token = this.tokens[this.at++];
     if (!token)
       throw new DirectiveError(this.tokens.at(-1) ?? this.directive, 'expected value in expression');
-    if (token.kind === 'number') return integerValue(token);
-    if (token.kind === 'character') return characterValue(token);
+    if (token.kind === 'number' || token.kind === 'character') return literalValue(token);
     if (token.kind === 'identifier') {
       if (this.accept('('))
         throw new DirectiveError(token, `function-like macro '${token.text}' is not defined`);

@@ -1,27 +1,14 @@
 /** Decides a `#if`: replaces macros, `defined` and the `__has_` tests, then does the arithmetic. */
+import { ATTRIBUTES, attributeName } from '../lexical';
 import { evaluateInteger } from './arithmetic';
 import { Expander, type PreprocessorState, readFrom } from './expander';
 import { type HeaderName, readHeaderName } from './includes';
 import { makeToken, type PpToken } from './lexer';
 import { DirectiveError, macroName } from './macro';
 
-const ATTRIBUTES = new Set([
-  'aligned',
-  'always_inline',
-  'endian',
-  'noinline',
-  'opencl_unroll_hint',
-  'overloadable',
-  'packed',
-  'reqd_work_group_size',
-  'unused',
-  'vec_type_hint',
-  'work_group_size_hint',
-]);
-
 /** Code that asks for a compiler's own additions has a portable path too, so "no" is always a safe answer. */
 const NAME_TESTS = new Map<string, (name: string) => boolean>([
-  ['__has_attribute', (name) => ATTRIBUTES.has(name.replace(/^__(.+)__$/, '$1'))],
+  ['__has_attribute', (name) => ATTRIBUTES.has(attributeName(name))],
   ['__has_builtin', () => false],
   ['__has_extension', () => false],
   ['__has_feature', () => false],

@@ -23,6 +23,8 @@ export class Pragmas {
       case 'OPENCL':
         if (rest[0]?.text === 'EXTENSION') this.checkExtension(rest);
         return pragmaToken(location, words);
+      case 'STDC':
+        return pragmaToken(location, words);
       case 'unroll':
       case 'nounroll':
         return pragmaToken(location, [first, ...this.unrollCount(first, rest)]);

@@ -29,6 +29,8 @@ function languageMacros(target: Target, options: LanguageOptions): string {
       (version) => `CL_VERSION_${version} ${version.replace('_', '')}0`,
     ),
     '__STDC_VERSION__ 199901L',
+    // The specification adds it in 2.0, but drivers have it in every version, and kernels rely on that.
+    'NULL ((void*)0)',
     `__OPENCL_VERSION__ ${target.deviceVersion}`,
     `__OPENCL_C_VERSION__ ${options.version}`,
     `__kernel_exec(X, typen) ${KERNEL_EXEC}`,

@@ -107,6 +107,8 @@ export class Reader {
       case 'warning':
         diagnostics[directive.text](directive.location, spell(operands) || `#${directive.text}`);
         break;
+      case 'ident':
+        break;
       case 'pragma': {
         const token = this.pragma(line[0]!.location, operands);
         if (token) this.line = [token];
