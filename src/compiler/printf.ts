@@ -11,8 +11,11 @@ import { readScalar, sizeOf } from './ir/scalar';
 export const PRINTF_BUFFER_SIZE = 2 ** 20;
 
 const WORD = 4;
-const CONVERSION = /%([-+ #0]*)(\d{0,4})(?:\.(\d{0,4}))?(v\d+)?(hh|hl|h|ll?|z)?([diouxXfFeEgGaAcsp%])/g;
-const LENGTH_BITS: Record<string, number> = { hh: 8, h: 16, l: 64, ll: 64 };
+
+/** Flags, width, precision, lanes, length and letter. It also matches faulty ones, for the checker to refuse. */
+export const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(?:v(\d+))?(hh|hl|h|ll?|z|t)?(.?)/gs;
+/** The bytes of the integer that each length names. Without one, and for `z` and `t`, that is a word. */
+export const LENGTH_SIZES: Readonly<Record<string, number>> = { hh: 1, h: 2, hl: 4, l: 8, ll: 8 };
 const RADIX: Record<string, number> = { o: 8, x: 16 };
 
 interface Conversion {
@@ -55,24 +58,24 @@ function readOperands(site: PrintfSite, buffer: Uint8Array, start: number): Cons
   );
 }
 
-/** Text has one character per byte. A conversion that is malformed, or has no operand, prints as it is written. */
+/** Text has one character per byte. The format has passed the checker. */
 export function formatText(
   format: string,
   operands: readonly (readonly ConstantValue[])[],
   strings: readonly string[],
 ): string {
   let next = 0;
-  return format.replace(CONVERSION, (written, flags, width, precision, _vector, length, letter: string) => {
+  return format.replace(CONVERSION, (_, flags, width, precision, _lanes, length, letter: string) => {
     if (letter === '%') return '%';
     const conversion: Conversion = {
       flags,
       width: Number(width),
       precision: precision === undefined ? undefined : Number(precision),
-      bits: LENGTH_BITS[length] ?? 32,
+      bits: 8 * (LENGTH_SIZES[length] ?? WORD),
       style: letter.toLowerCase(),
     };
-    const text = operands[next++]?.map((lane) => formatValue(lane, conversion, strings)).join(',');
-    return text === undefined ? written : letter === conversion.style ? text : text.toUpperCase();
+    const text = operands[next++]!.map((lane) => formatValue(lane, conversion, strings)).join(',');
+    return letter === conversion.style ? text : text.toUpperCase();
   });
 }
 

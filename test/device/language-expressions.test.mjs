@@ -32,6 +32,7 @@ describeCases(declarations, {
     [0x3f80_0001, 'as_int(1.00000005960464477539062500001f)'],
     [0x3f80_0000, 'as_int(1.000000059604644775390625f)'],
     [0x3f80_0001, 'as_int(0x1.00000100000000000001p0f)'],
+    [-1 + 2, '__extension__ __signed__ char c = -1; __const int d = 2; return c + d;'],
     [6 + 12, 'BLUE + LAST'],
   ],
   'promotions and conversions': [

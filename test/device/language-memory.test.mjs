@@ -10,11 +10,29 @@ typedef struct { char tag; float3 position; } Particle;
 typedef struct { char tag; long value; }
 #pragma pack(pop)
 Tight;
+#pragma pack(push, outer, 1)
+#pragma pack(push, 2)
+#pragma pack(pop, outer)
+typedef struct {
+  char tag;
+#pragma pack(push, 1)
+  struct Inner { char tag; int value; } inner;
+#pragma pack(pop)
+  _Static_assert(sizeof(struct Inner) == 5, "packed");
+  int value;
+} Outer;
+struct __attribute__((packed)) Early;
+struct Early { char tag; int value; };
+typedef struct { float x, y, z; } Triple __attribute__((aligned(16)));
+enum { TAIL_AT = (size_t)&((Box *)0)->tail / 4 };
 typedef union { uint word; uchar bytes[4]; float real; } Bits;
 typedef struct { int kind; union { int whole; struct { short low, high; }; }; } Tagged;
 typedef struct Node { int value; struct Node *next; } Node;
 constant int primes[] = { 2, 3, 5, [5] = 13 };
 constant int *constant third = &primes[1] + 1;
+constant int *constant fourth = 1 + third;
+constant int span = &primes[5] - primes;
+constant int *constant nowhere = NULL;
 constant char *constant names[] = { "zero", "one" };
 constant Box unit = { 'u', { [1].y = 4 }, 9 };
 constant float4 weights = (float4)(1, 2, 3, 4) * 2;
@@ -37,7 +55,13 @@ describeCases(declarations, {
     [24, 'sizeof(Box)'],
     [16, '__builtin_offsetof(Box, corners[1].y)'],
     [20, '(size_t)&((Box *)0)->tail'],
+    [5, 'TAIL_AT'],
     [17, 'sizeof(Packed)'],
+    [12, 'sizeof(Outer)'],
+    [5, 'sizeof(struct Early)'],
+    [64, 'int x __attribute__((aligned(64))); return __alignof__(x);'],
+    [161, 'Spread s; Packed p; return __alignof__(s.value) * 10 + __alignof__(p.value);'],
+    [23, 'global Triple *p = (global Triple *)memory; p[one] = (Triple){ 1, 2, 3 }; return as_float(memory[4]) * 10 + p[one].z;'],
     [3216, 'sizeof(Spread) * 100 + __alignof__(Spread)'],
     [32, 'sizeof(Particle)'],
     [10, 'sizeof(Tight)'],
@@ -68,6 +92,7 @@ describeCases(declarations, {
   constants: [
     [13 + 0, 'primes[4 + one] + primes[3 + one]'],
     [5 + 3, '*third + third[-one]'],
+    [5 + 5, 'fourth[-one] + span'],
     [110, 'names[one][one]'],
     [117 + 4 + 9, 'Box b = unit; return b.tag + b.corners[one].y + b.tail;'],
     [8, 'weights.w'],
@@ -88,6 +113,7 @@ describeCases(declarations, {
     [21, 'Packed p = { .point = { one, 2 } }; return BOTH(swapped(p.point));'],
   ],
   pointers: [
+    [111, 'global int *p = one ? NULL : memory; return (p == NULL) * 100 + (memory != NULL) * 10 + !nowhere;'],
     [3, 'int a[4], *p = a + 3 * one; return p - a;'],
     [-2, '(global long *)memory - ((global long *)memory + 2 * one)'],
     [1, 'memory + one > memory && memory + one != memory && &memory[zero] == memory'],

@@ -1,9 +1,10 @@
 /** Reaching into pointers, arrays, structs and vectors. */
 import type { Location } from '../diagnostics';
+import { constant } from '../ir/build';
 import type { Checker } from './checker';
 import { vectorSizes } from './dialect';
 import { fold, integerValue } from './fold';
-import { addressOf, isLvalue, newVariable, toValue } from './objects';
+import { isLvalue, newVariable, takeAddress, toValue } from './objects';
 import { checkBinary } from './operators';
 import { quote } from './spelling';
 import type { Expression } from './tree';
@@ -57,9 +58,15 @@ function subscriptVector(
       checker.reject(location, `vector index ${lane} exceeds type ${quote(type)}`);
     return swizzle(base, [Number(lane)], location);
   }
-  const vector = isLvalue(base) && base.kind !== 'swizzle' ? base : readOnlyCopy(toValue(checker, base));
+  if (base.kind === 'swizzle' && isLvalue(base)) {
+    const lanes = base.lanes.map((each) => constant('u32', each));
+    const table = { kind: 'constant', type: numberType('uint', lanes.length), location, lanes } as const;
+    const chosen = toValue(checker, subscriptVector(checker, table, index, location));
+    return subscriptVector(checker, base.base, chosen, location);
+  }
+  const vector = isLvalue(base) ? base : readOnlyCopy(toValue(checker, base));
   const element = qualify(numberType(type.element), vector.type);
-  addressOf(checker, vector, element);
+  takeAddress(vector);
   return { kind: 'element', type: element, location, base: vector, index };
 }
 
@@ -95,6 +102,7 @@ export function checkMember(
       location,
       base: outer,
       offset: field.offset,
+      align: field.align,
     }),
     base,
   );

@@ -1,4 +1,3 @@
-import type { Size3 } from '../../common/size3';
 import { ATTRIBUTES } from '../lexical';
 import type { Attribute } from '../parse/syntax';
 import type { Checker } from './checker';
@@ -79,21 +78,31 @@ export function applyTypedefAttributes(checker: Checker, type: Type, attributes:
   return { ...result, align: requestedAlignment(checker, attributes) || result.align };
 }
 
-export function kernelAttributes(checker: Checker, attributes: readonly Attribute[]): KernelAttributes {
-  const texts: string[] = [];
-  let requiredGroupSize: Size3 | null = null;
+/** Adds those of one declaration to what the earlier ones gave. */
+export function kernelAttributes(
+  checker: Checker,
+  attributes: readonly Attribute[],
+  earlier: KernelAttributes | null,
+): KernelAttributes {
+  const texts = new Map(earlier?.texts);
+  let requiredGroupSize = earlier?.requiredGroupSize ?? null;
   for (const attribute of attributes) {
     const { name, operands, location } = attribute;
     if (name === 'reqd_work_group_size' || name === 'work_group_size_hint') {
       const size = positiveOperands(checker, attribute, 3) as [number, number, number];
-      if (name === 'reqd_work_group_size') requiredGroupSize = size;
-      texts.push(`${name}(${size.join(',')})`);
+      const text = `${name}(${size.join(',')})`;
+      if (name === 'reqd_work_group_size') {
+        if (requiredGroupSize && texts.get(name) !== text)
+          checker.reject(location, `${text} conflicts with the earlier ${texts.get(name)}`);
+        requiredGroupSize = size;
+      }
+      texts.set(name, text);
     } else if (name === 'vec_type_hint') {
       if (operands[0]?.kind !== 'type') checker.reject(location, "'vec_type_hint' attribute requires a type");
-      texts.push(`${name}(${baseName(resolveTypeName(checker, operands[0]))})`);
+      texts.set(name, `${name}(${baseName(resolveTypeName(checker, operands[0]))})`);
     }
   }
-  return { text: texts.join(' '), requiredGroupSize };
+  return { texts, requiredGroupSize };
 }
 
 export function unrollCount(checker: Checker, attributes: readonly Attribute[]): number | undefined {

@@ -4,6 +4,7 @@ import type { Checker } from './checker';
 import { convertAsIfAssigned } from './conversions';
 import { checkValue } from './expressions';
 import { checkIntrinsic } from './intrinsics';
+import { libraryFor } from './library';
 import { resolveOverload } from './overloads';
 import type { Callee, Expression } from './tree';
 import { sameTypes } from './types';
@@ -49,7 +50,7 @@ function chooseCallee(
 ): Callee {
   const builtins = name.startsWith('__') && !checker.inLibrary ? [] : checker.library.overloads(name);
   if (declared.length + builtins.length === 0) {
-    checker.reject(location, `call to undeclared function '${name}'`);
+    checker.reject(location, `call to undeclared function '${name}'${explainAbsence(checker, name)}`);
   }
   if (declared.length + builtins.length === 1) {
     return requireCount(checker, declared[0] ?? builtins[0]!, values.length, location);
@@ -63,6 +64,22 @@ function chooseCallee(
     values,
     location,
   );
+}
+
+/** The built-ins that we have no code for, by the extension or feature that they belong to. */
+const absentFeatures: readonly (readonly [RegExp, string])[] = [
+  [/^sub_group_|^get_\w*sub_group/, 'cl_khr_subgroups'],
+  [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
+  [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
+  [/^(enqueue_(kernel|marker)|get_default_queue|ndrange_[123]D)$/, '__opencl_c_device_enqueue'],
+];
+
+function explainAbsence({ dialect: { target, options } }: Checker, name: string): string {
+  const feature = absentFeatures.find(([names]) => names.test(name))?.[1];
+  if (feature) return `: it belongs to ${feature}, which this compiler lacks`;
+  const isLater =
+    !name.startsWith('__') && libraryFor(target, { ...options, version: 300 }).overloads(name).length > 0;
+  return isLater ? ': it needs -cl-std=CL3.0' : '';
 }
 
 function requireCount(checker: Checker, callee: Callee, count: number, location: Location): Callee {

@@ -4,6 +4,7 @@ import { MAX_NESTING } from '../parse/limits';
 import type { Dialect } from './dialect';
 import type { FunctionContext } from './function-context';
 import type { LinkedLibrary } from './library';
+import type { Packing } from './pragmas';
 import type { UserFunction, Variable } from './tree';
 import type { Type } from './types';
 
@@ -25,7 +26,8 @@ export type Binding =
 
 class Scope {
   readonly names = new Map<string, Binding>();
-  readonly tags = new Map<string, Type>();
+
+  constructor(readonly tags = new Map<string, Type>()) {}
 }
 
 /** The state of checking one unit, or one function of the library. */
@@ -39,8 +41,8 @@ export class Checker {
   function: FunctionContext | null = null;
   /** `#pragma OPENCL FP_CONTRACT`. The library's exact arithmetic must never be contracted. */
   contracts: boolean;
-  /** The stack of `#pragma pack`: the last is the most that a field is aligned to. */
-  readonly packings = [Infinity];
+  /** The stack of `#pragma pack`, whose last entry holds. */
+  readonly packings: Packing[] = [{ align: Infinity }];
   private depth = 0;
 
   constructor(
@@ -80,9 +82,10 @@ export class Checker {
     if (!this.scope.names.has(name)) this.scope.names.set(name, { kind: 'broken', location });
   }
 
-  scoped<Result>(check: () => Result): Result {
+  /** @param tags Those of another scope, if this one is only for names. */
+  scoped<Result>(check: () => Result, tags?: Scope['tags']): Result {
     const { contracts } = this;
-    this.scopes.push(new Scope());
+    this.scopes.push(new Scope(tags));
     try {
       return check();
     } finally {

@@ -1,16 +1,10 @@
 /** Works out the bytes of the variables that are known at build time. */
 import { sizeOf, writeScalar } from '../ir/scalar';
 import { MAX_CONSTANT_SIZE } from '../parse/limits';
+import { addressIn, addressOfObject } from './addresses';
 import type { Checker } from './checker';
-import { integerValue } from './fold';
 import type { ConstantData, Expression, Piece, Variable } from './tree';
-import { isAggregate, isIntegerScalar, scalarOf, sizeOfType } from './types';
-
-/** Without a target, the offset is a plain number. */
-interface Address {
-  readonly target: Variable | null;
-  readonly offset: number;
-}
+import { isAggregate, sizeOfType } from './types';
 
 /** A private `const` table up to this size is built once, not by each work-item. */
 const MAX_SHARED_TABLE_SIZE = 4096;
@@ -32,21 +26,17 @@ export function fixAtBuildTime(checker: Checker, variable: Variable): void {
   }
   const writer = new DataWriter(size);
   const unknown = pieces.find((piece) => !writer.write(piece));
-  if (!unknown) variable.data = writer.finish();
+  if (!unknown) variable.data = writer;
   else if (isConstant)
     checker.reject(unknown.value!.location, 'initializer element is not a compile-time constant');
 }
 
-class DataWriter {
-  private readonly bytes: Uint8Array;
-  private readonly pointers = new Map<number, { target: Variable; offset: number }>();
+class DataWriter implements ConstantData {
+  readonly bytes: Uint8Array;
+  readonly pointers = new Map<number, { target: Variable; offset: number }>();
 
   constructor(size: number) {
     this.bytes = new Uint8Array(size);
-  }
-
-  finish(): ConstantData {
-    return { bytes: this.bytes, pointers: [...this.pointers].map(([at, address]) => ({ at, ...address })) };
   }
 
   /** False if the piece is only known at run time. */
@@ -62,17 +52,12 @@ class DataWriter {
       return true;
     }
     if (value.kind === 'load') return this.copy(at, size, value.object);
-    const isPointer = value.type.kind === 'pointer';
-    const address = isPointer || isIntegerScalar(value.type) ? addressIn(value) : null;
-    if (!address || (address.target && !isPointer)) return false;
-    if (address.target) this.pointers.set(at, { target: address.target, offset: address.offset });
-    else
-      writeScalar(
-        this.bytes,
-        at,
-        size === 8 ? 'u64' : scalarOf(value.type),
-        size === 8 ? BigInt(address.offset) : address.offset,
-      );
+    const address = addressIn(value);
+    if (!address) return false;
+    const { target, offset } = address;
+    if (target) this.pointers.set(at, { target, offset });
+    else if (size === 8) writeScalar(this.bytes, at, 'u64', BigInt(offset));
+    else writeScalar(this.bytes, at, 'u32', offset);
     return true;
   }
 
@@ -80,51 +65,14 @@ class DataWriter {
     if (object.kind === 'literal' && !object.variable.data) {
       return object.variable.pieces!.every((piece) => this.write({ ...piece, offset: at + piece.offset }));
     }
-    const { target, offset = 0 } = locate(object) ?? {};
+    const { target, offset = 0 } = addressOfObject(object) ?? {};
     if (!target?.data || offset < 0 || offset + size > target.data.bytes.length) return false;
-    this.bytes.set(target.data.bytes.subarray(offset, offset + size), at);
-    for (const pointer of target.data.pointers) {
-      if (pointer.at >= offset && pointer.at < offset + size) {
-        this.pointers.set(at + pointer.at - offset, { target: pointer.target, offset: pointer.offset });
-      }
+    const { bytes, pointers } = target.data;
+    this.bytes.set(bytes.subarray(offset, offset + size), at);
+    for (let byte = 0; pointers.size > 0 && byte < size; byte++) {
+      const pointer = pointers.get(offset + byte);
+      if (pointer) this.pointers.set(at + byte, pointer);
     }
     return true;
-  }
-}
-
-const moved = (address: Address | null, bytes: number): Address | null =>
-  address && { target: address.target, offset: address.offset + bytes };
-
-/** Where a pointer that is known at build time points. */
-function addressIn(pointer: Expression): Address | null {
-  let [node, bytes] = [pointer, 0];
-  while (node.kind === 'convert' || node.kind === 'binary') {
-    if (node.kind === 'binary') {
-      const index = integerValue(node.right);
-      if (node.type.kind !== 'pointer' || index === null) return null;
-      bytes += Number(node.operator === '-' ? -index : index) * sizeOfType(node.type.target);
-    } else if (node.type.kind !== 'pointer' && node !== pointer) return null;
-    node = node.left;
-  }
-  if (node.kind === 'address') return moved(locate(node.object), bytes);
-  const number = integerValue(node);
-  return number === null ? null : { target: null, offset: Number(number) + bytes };
-}
-
-function locate(object: Expression): Address | null {
-  switch (object.kind) {
-    case 'variable':
-    case 'literal':
-      return object.type.space === 'constant' ? { target: object.variable, offset: 0 } : null;
-    case 'dereference':
-      return addressIn(object.pointer);
-    case 'member':
-      return moved(locate(object.base), object.offset);
-    case 'element': {
-      const index = integerValue(object.index);
-      return index === null ? null : moved(locate(object.base), Number(index) * sizeOfType(object.type));
-    }
-    default:
-      return null;
   }
 }

@@ -9,10 +9,19 @@ import { declareFunction } from './functions';
 import { initialise } from './initialisers';
 import { newVariable } from './objects';
 import { applyPragma } from './pragmas';
+import { resolveRecord } from './records';
 import { resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
 import type { Statement, Variable } from './tree';
-import { innermostElement, isComplete, qualify, sameType, type Type, unqualified } from './types';
+import {
+  innermostElement,
+  isComplete,
+  qualify,
+  sameQualifiers,
+  sameType,
+  type Type,
+  unqualified,
+} from './types';
 
 type Item = syntax.Declaration['items'][number];
 
@@ -33,21 +42,17 @@ export function checkSharedItem(checker: Checker, item: syntax.SharedItem): Stat
 }
 
 function checkDeclaration(checker: Checker, { specifiers, items }: syntax.Declaration): Statement[] {
-  declareForwardTag(checker, specifiers.base, items);
+  const { base: named } = specifiers;
+  if (items.length === 0 && 'body' in named && !named.body) {
+    checker.attempt(() => resolveRecord(checker, named, true));
+    return [];
+  }
   const base = checker.attempt(() => resolveSpecifiers(checker, specifiers));
   return items.flatMap((item) => {
     const statements = base && checker.attempt(() => checkItem(checker, specifiers, base, item));
     if (!statements) checker.markBroken(item.declarator.name!.text, item.declarator.location);
     return statements ?? [];
   });
-}
-
-/** `struct s;` starts a new type in this scope, whatever the scopes around it have. */
-function declareForwardTag(checker: Checker, base: syntax.BaseType, items: readonly Item[]): void {
-  if (items.length > 0 || !('fields' in base) || base.fields || checker.scope.tags.has(base.tag!.text))
-    return;
-  const tag = base.tag!.text;
-  checker.scope.tags.set(tag, { kind: 'record', record: { keyword: base.kind, tag, layout: null } });
 }
 
 function checkItem(checker: Checker, specifiers: syntax.Specifiers, base: Type, item: Item): Statement[] {
@@ -81,7 +86,9 @@ function checkItem(checker: Checker, specifiers: syntax.Specifiers, base: Type, 
 
 function declareTypedef(checker: Checker, name: string, type: Type, location: Location): void {
   const earlier = checker.scope.names.get(name);
-  if (earlier?.kind === 'typedef' && sameType(earlier.type, type)) return;
+  const isRepeat =
+    earlier?.kind === 'typedef' && sameType(earlier.type, type) && sameQualifiers(earlier.type, type);
+  if (isRepeat && isComplete(earlier.type) === isComplete(type)) return;
   checker.declare(name, { kind: 'typedef', type: { ...type, alias: name }, location });
 }
 
@@ -93,6 +100,8 @@ function declareVariable(
   { declarator: { location }, initialiser }: Item,
 ): Variable {
   const isExtern = storage === 'extern' && !initialiser;
+  if (storage === 'extern' && initialiser && checker.function)
+    checker.reject(location, "'extern' variable cannot have an initializer");
   requireStorable(checker, declared, location);
   if (!isComplete(declared) && !isExtern && !(declared.kind === 'array' && initialiser)) {
     checker.reject(location, `variable has incomplete type ${quote(declared)}`);
@@ -163,6 +172,12 @@ function link(checker: Checker, fresh: Variable, isExtern: boolean): Variable {
   if (variable.kind !== 'variable' || !sameType(variable.type, fresh.type)) {
     checker.conflict(location, `redeclaration of '${name}' with a different type`, variable.location);
   }
+  if (variable.isExternal && !fresh.isExternal)
+    checker.conflict(
+      location,
+      `static declaration of '${name}' follows non-static declaration`,
+      variable.location,
+    );
   checker.linked.set(name, variable);
   if (isExtern) return variable;
   if (variable.pieces) checker.conflict(location, `redefinition of '${name}'`, variable.location);

@@ -5,24 +5,47 @@ import type * as syntax from '../parse/syntax';
 import type { Checker } from './checker';
 import { checkExpression, checkValue } from './expressions';
 import { integerValue } from './fold';
-import { applyQualifiers, resolveSpecifiers } from './specifiers';
+import { applyQualifiers, requirePlainSpecifiers, resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
-import { type ArrayType, depthOf, isComplete, isIntegerScalar, sizeOfType, type Type } from './types';
+import type { Expression } from './tree';
+import {
+  type ArrayType,
+  alignOfType,
+  depthOf,
+  isComplete,
+  isIntegerScalar,
+  sizeOfType,
+  type Type,
+} from './types';
 
 export function resolveTypeName(checker: Checker, { specifiers, declarator }: syntax.TypeName): Type {
-  const { storage, location } = specifiers;
-  if (storage) checker.reject(location, `'${storage}' is not allowed in a parameter or a type name`);
+  requirePlainSpecifiers(checker, specifiers, 'a parameter or a type name');
   return derive(checker, resolveSpecifiers(checker, specifiers), declarator.derivations);
 }
 
-/** For `sizeof` and `typeof`. The operand never runs, so what it calls need not exist. */
-export function typeOfOperand(checker: Checker, operand: syntax.Expression | syntax.TypeName): Type {
-  if (operand.kind === 'type') return resolveTypeName(checker, operand);
+/** For `sizeof`, `typeof` and their kin. The operand never runs, so what it calls need not exist. */
+export function describeOperand(
+  checker: Checker,
+  operand: syntax.Expression | syntax.TypeName,
+): { type: Type; align: number } {
+  if (operand.kind === 'type') {
+    const type = resolveTypeName(checker, operand);
+    return { type, align: alignOfType(type) };
+  }
   const calls = checker.function?.calls ?? [];
   const count = calls.length;
-  const { type } = checkExpression(checker, operand);
+  const object = checkExpression(checker, operand);
   calls.length = count;
-  return type.space === 'private' && type.kind !== 'array' ? { ...type, space: undefined } : type;
+  const { type } = object;
+  return {
+    type: type.space === 'private' && type.kind !== 'array' ? { ...type, space: undefined } : type,
+    align: declaredAlignment(object),
+  };
+}
+
+function declaredAlignment(object: Expression): number {
+  if (object.kind === 'variable') return object.variable.align;
+  return object.kind === 'member' ? object.align : alignOfType(object.type);
 }
 
 export function derive(checker: Checker, base: Type, derivations: readonly syntax.Derivation[]): Type {

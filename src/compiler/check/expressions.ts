@@ -4,7 +4,7 @@ import { checkMember, checkSubscript, dereference } from './access';
 import { checkCall } from './calls';
 import type { Checker } from './checker';
 import { cast, coerce } from './conversions';
-import { resolveTypeName, typeOfOperand } from './declarators';
+import { describeOperand, resolveTypeName } from './declarators';
 import { constantOf, fold, integerValue } from './fold';
 import { checkCompoundLiteral } from './initialisers';
 import { reinterpret } from './intrinsics';
@@ -15,7 +15,6 @@ import { quote } from './spelling';
 import { checkStatementExpression } from './statements';
 import type { Expression } from './tree';
 import {
-  alignOfType,
   boolType,
   intType,
   isComplete,
@@ -127,9 +126,11 @@ function checkName(checker: Checker, name: string, location: Location): Expressi
   if (name === 'true' || name === 'false') return constantOf(boolType, Number(name === 'true'), location);
   const enumerator = checker.dialect.enumerators.get(name);
   if (enumerator) return { kind: 'constant', type: intType, location, lanes: [enumerator] };
-  if (checker.function && (name === '__func__' || name === '__FUNCTION__')) {
+  if (checker.function && ['__func__', '__FUNCTION__', '__PRETTY_FUNCTION__'].includes(name)) {
     return checkString(checker, [`"${checker.function.symbol.name}"`], location);
   }
+  if (checker.library.overloads(name).length > 0)
+    checker.reject(location, `the built-in function '${name}' must be called`);
   return checker.reject(location, `use of undeclared identifier '${name}'`);
 }
 
@@ -219,16 +220,12 @@ export function composeVector(
 
 function checkMeasure(checker: Checker, node: Syntax<'sizeof' | 'alignof' | 'vec_step'>): Expression {
   const { kind, location } = node;
-  const type = typeOfOperand(checker, node.operand);
+  const { type, align } = describeOperand(checker, node.operand);
   if (kind === 'vec_step' ? type.kind !== 'number' : !isComplete(type)) {
     checker.reject(location, `invalid application of '${kind}' to type ${quote(unqualified(type))}`);
   }
   if (kind === 'vec_step') return constantOf(intType, storedLanesOf(type), location);
-  return constantOf(
-    checker.dialect.sizeType,
-    kind === 'sizeof' ? sizeOfType(type) : alignOfType(type),
-    location,
-  );
+  return constantOf(checker.dialect.sizeType, kind === 'sizeof' ? sizeOfType(type) : align, location);
 }
 
 function checkOffsetOf(checker: Checker, node: Syntax<'offsetof'>): Expression {

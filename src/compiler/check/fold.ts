@@ -1,10 +1,19 @@
 /** Folds each node as it is made, so a constant expression is simply one of kind `constant`. */
 import type { Location } from '../diagnostics';
-import { constant, select } from '../ir/build';
+import { constant, select, u32 } from '../ir/build';
 import type { Constant, ConstantValue, Expr } from '../ir/ir';
+import { addressIn } from './addresses';
 import { binaryLane, convertLane, isChosen, reinterpretLane, unaryLane, zeroOf } from './lanes';
-import type { ConstantExpression, Expression } from './tree';
-import { isIntegerScalar, isVector, lanesOf, scalarOf, type Type } from './types';
+import type { Binary, ConstantExpression, Expression } from './tree';
+import {
+  isIntegerScalar,
+  isVector,
+  lanesOf,
+  type PointerType,
+  scalarOf,
+  sizeOfType,
+  type Type,
+} from './types';
 
 export function constantOf(type: Type, value: ConstantValue, location: Location): ConstantExpression {
   return { kind: 'constant', type, location, lanes: [constant(scalarOf(type), value)] };
@@ -29,15 +38,31 @@ export function fold(expression: Expression): Expression {
 const known = (expression: Expression): readonly Constant[] | undefined =>
   expression.kind === 'constant' ? expression.lanes : undefined;
 
+/** `(size_t)&((T *)0)->field` is how many headers spell `offsetof`. */
+function evaluateAddress(pointer: Expression, type: Type): Expr[] | undefined {
+  const address = isIntegerScalar(type) ? addressIn(pointer) : null;
+  if (!address || address.target) return undefined;
+  return [convertLane(u32(address.offset), scalarOf(type))];
+}
+
+function evaluateDistance({ left, right, type }: Binary, { target }: PointerType): Expr[] | undefined {
+  const [to, from, stride] = [addressIn(left), addressIn(right), sizeOfType(target)];
+  if (!to || !from || to.target !== from.target || stride === 0) return undefined;
+  return [constant(scalarOf(type), Math.trunc((to.offset - from.offset) / stride))];
+}
+
 function evaluate(expression: Expression): readonly Expr[] | undefined {
   const { type } = expression;
   switch (expression.kind) {
     case 'convert':
       if (type.kind === 'void') return undefined;
+      if (expression.left.type.kind === 'pointer') return evaluateAddress(expression.left, type);
       return known(expression.left)?.map((lane) => convertLane(lane, scalarOf(type)));
     case 'unary':
       return known(expression.operand)?.map((lane) => unaryLane(expression.operator, type, lane));
     case 'binary': {
+      if (expression.operator === '-' && expression.right.type.kind === 'pointer')
+        return evaluateDistance(expression, expression.right.type);
       const [left, right] = [known(expression.left), known(expression.right)];
       if (left && right) return left.map((lane, at) => binaryLane(expression, lane, right[at]!));
       const isDecided = left?.length === 1 && expression.operator === (left[0]!.value ? '||' : '&&');

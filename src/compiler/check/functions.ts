@@ -38,12 +38,13 @@ export function declareFunction(
     kernel: null,
     body: null,
   };
+  if (checker.function && specifiers.storage === 'static')
+    checker.reject(location, "function declared in block scope cannot have 'static' storage class");
   const symbol = merge(checker, fresh);
   const isInlineOnly = specifiers.isInline && specifiers.storage !== 'extern' && !specifiers.isKernel;
   if (symbol.linkage === 'inline' && !isInlineOnly) symbol.linkage = 'external';
   if (specifiers.isKernel || symbol.kernel) {
-    const found = kernelAttributes(checker, attributes);
-    if (found.text || !symbol.kernel) symbol.kernel = found;
+    symbol.kernel = kernelAttributes(checker, attributes, symbol.kernel);
     checker.attempt(() => requireKernelSignature(checker, fresh, parameters));
   } else if (hasAttribute(attributes, 'reqd_work_group_size')) {
     checker.diagnostics.error(
@@ -64,7 +65,11 @@ function requireResult(checker: Checker, type: Type, location: Location): void {
 }
 
 function resolveParameters(checker: Checker, list: { parameters: readonly syntax.TypeName[] }): Parameter[] {
-  const parameters = list.parameters.map((node) => checker.attempt(() => resolveParameter(checker, node)));
+  // A parameter's type may name those before it. Tags outlive the list, as the body may use them.
+  const parameters = checker.scoped(
+    () => list.parameters.map((node) => checker.attempt(() => resolveParameter(checker, node))),
+    checker.scope.tags,
+  );
   if (!parameters.every((parameter) => parameter !== null)) return checker.abandon();
   const empty = parameters.find(({ type }) => type.kind === 'void');
   if (empty && (empty.name || parameters.length > 1))
@@ -73,7 +78,8 @@ function resolveParameters(checker: Checker, list: { parameters: readonly syntax
 }
 
 function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
-  const { name, location, derivations } = node.declarator;
+  const { name, location, derivations, attributes } = node.declarator;
+  reviewAttributes(checker, attributes);
   let type = resolveTypeName(checker, node);
   if (type.kind === 'array') {
     const outermost = derivations.at(-1);
@@ -86,6 +92,7 @@ function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
   if (checker.dialect.isStorageOnly(type)) {
     checker.reject(location, `declaring function parameter of type ${quote(type)} requires cl_khr_fp16`);
   }
+  if (name) checker.declare(name.text, newVariable(name.text, type, location));
   return { name: name?.text ?? '', location, type };
 }
 

@@ -32,7 +32,7 @@ function requireParameter(checker: Checker, { type, location }: Parameter): void
     }
     return;
   }
-  const culprit = findUnpassable(type, sharesPointers, new Set());
+  const culprit = findUnpassable(type, sharesPointers);
   if (!culprit) return;
   const reason = type.kind === 'record' ? `, as it holds ${quote(culprit)}` : '';
   checker.reject(
@@ -41,19 +41,19 @@ function requireParameter(checker: Checker, { type, location }: Parameter): void
   );
 }
 
+/** By struct, as many kernels and fields may have one type. */
+const unpassableParts = new WeakMap<RecordDeclaration, Type | undefined>();
+
 /** A part whose size or meaning the host cannot know. */
-function findUnpassable(
-  outer: Type,
-  sharesPointers: boolean,
-  seen: Set<RecordDeclaration>,
-): Type | undefined {
+function findUnpassable(outer: Type, sharesPointers: boolean): Type | undefined {
   const type = innermostElement(outer);
   if (type.kind === 'number') return type.element === 'bool' || type.isAddressSized ? type : undefined;
   if (type.kind === 'pointer') return sharesPointers ? undefined : type;
   if (type.kind !== 'record') return type.kind === 'event' || type.kind === 'atomic' ? type : undefined;
-  if (seen.has(type.record)) return undefined;
-  seen.add(type.record);
-  return type.record.layout?.fields
-    .map((field) => findUnpassable(field.type, sharesPointers, seen))
-    .find(Boolean);
+  const { record } = type;
+  if (record.layout && !unpassableParts.has(record)) {
+    const parts = record.layout.fields.map((field) => findUnpassable(field.type, sharesPointers));
+    unpassableParts.set(record, parts.find(Boolean));
+  }
+  return unpassableParts.get(record);
 }

@@ -64,7 +64,7 @@ export function checkString(checker: Checker, pieces: readonly string[], locatio
     location,
     type: qualify(array, { space: 'constant' }),
     align: 1,
-    data: { bytes: new Uint8Array(bytes), pointers: [] },
+    data: { bytes: new Uint8Array(bytes), pointers: new Map() },
   };
   return { kind: 'variable', type: variable.type, location, variable };
 }

@@ -4,7 +4,7 @@ import type { Checker } from './checker';
 import { fold } from './fold';
 import { quote } from './spelling';
 import type { Expression, Variable } from './tree';
-import { alignOfType, innermostElement, isComplete, qualify, type Type, unqualified } from './types';
+import { alignOfType, hasConstPart, isComplete, qualify, sizeOfType, type Type, unqualified } from './types';
 
 /** The whole object of which `expression` is a field, an element or some lanes. */
 export function rootOf(expression: Expression): Expression {
@@ -57,9 +57,28 @@ function requireAccessible(checker: Checker, { type, location }: Expression, act
   }
 }
 
-export function addressOf(checker: Checker, object: Expression, pointee: Type): Expression {
+/** Keeps the object in memory. */
+export function takeAddress(object: Expression): void {
   const variable = variableOf(object);
   if (variable) variable.isAddressTaken = true;
+}
+
+/** Whether packing puts the object off its alignment, in its struct or in an array of those. */
+function isMisplaced(object: Expression, align: number): boolean {
+  if (object.kind !== 'member' && object.kind !== 'element') return false;
+  const { base } = object;
+  const isOff =
+    object.kind === 'member' &&
+    (object.offset % align !== 0 || (alignOfType(base.type) < align && sizeOfType(base.type) % align !== 0));
+  return isOff || isMisplaced(base, align);
+}
+
+function addressOf(checker: Checker, object: Expression, pointee: Type): Expression {
+  takeAddress(object);
+  if (isMisplaced(object, alignOfType(pointee))) {
+    const pointer = `a pointer to a packed member may not be aligned for ${quote(unqualified(pointee))}`;
+    checker.diagnostics.warning(object.location, `${pointer}: access the member itself, or its bytes`);
+  }
   return { kind: 'address', type: checker.dialect.pointerTo(pointee), location: object.location, object };
 }
 
@@ -85,10 +104,7 @@ export function requireAssignable(checker: Checker, target: Expression, location
     const what = target.kind === 'variable' ? `variable '${variable!.name}'` : 'a location';
     checker.reject(location, `cannot assign to ${what} with read-only type ${quote(type)}`);
   }
-  if (
-    type.kind === 'record' &&
-    type.record.layout?.fields.some((field) => innermostElement(field.type).isConst)
-  ) {
+  if (hasConstPart(type)) {
     checker.reject(location, `cannot assign to ${quote(type)}, which has a const-qualified member`);
   }
   if (target.kind === 'swizzle' && new Set(target.lanes).size < target.lanes.length) {

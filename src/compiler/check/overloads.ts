@@ -43,7 +43,7 @@ export function resolveOverload(
   if (chosen) return chosen;
 
   const call = `'${candidates[0]!.name}(${types.map((type) => spell(type)).join(', ')})'`;
-  if (matches.length === 0) {
+  if (sound.length === 0) {
     checker.reject(
       location,
       `no matching function for call to ${call}`,

@@ -1,5 +1,6 @@
 /** Checks `printf` against its format, which must be known at build time. */
 import type { Location } from '../diagnostics';
+import { CONVERSION, LENGTH_SIZES } from '../printf';
 import type { Checker } from './checker';
 import { coerce } from './conversions';
 import { constantOf } from './fold';
@@ -7,19 +8,24 @@ import { quote } from './spelling';
 import type { Expression, Printf } from './tree';
 import { elements, intType, isFloating, type NumberType, numberType } from './types';
 
-const conversionPattern = /%[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?(?:v(\d+))?(hh|hl|h|ll?)?(.?)/gs;
-const lengthSizes: Readonly<Record<string, number>> = { hh: 1, h: 2, hl: 4, l: 8, ll: 8 };
+/** Of a width or a precision, as each call would otherwise print without bound. */
+const MAX_WIDTH = 9999;
 
 export function checkPrintf(checker: Checker, values: readonly Expression[], location: Location): Printf {
   const format = values[0] && stringOf(values[0]);
   if (format === undefined) checker.reject(location, "the format of 'printf' must be a string literal");
   const operands: Printf['operands'][number][] = [];
-  for (const conversion of format.matchAll(conversionPattern)) {
-    const [text, width, precision, , , letter] = conversion;
+  for (const conversion of format.matchAll(CONVERSION)) {
+    const [text, , width, precision, , , letter] = conversion;
     if (text === '%%') continue;
-    if (!/[diouxXfFeEgGaAcsp]/.test(letter!) || width === '*' || precision === '*') {
-      checker.reject(values[0]!.location, `invalid conversion '${text}' in the format of 'printf'`);
-    }
+    const where = `'${text}' in the format of 'printf'`;
+    if (!/[diouxXfFeEgGaAcsp]/.test(letter!))
+      checker.reject(values[0]!.location, `invalid conversion ${where}`);
+    if (![width, precision].every((digits = '') => Number(digits) <= MAX_WIDTH))
+      checker.reject(
+        values[0]!.location,
+        `the width and precision of ${where} must be numbers up to ${MAX_WIDTH}`,
+      );
     const value = values[operands.length + 1];
     if (!value)
       checker.reject(location, `more '%' conversions than data arguments: none is left for '${text}'`);
@@ -66,7 +72,7 @@ function checkStringOperand(checker: Checker, operand: Expression): Printf['oper
 }
 
 function checkOperand(checker: Checker, conversion: RegExpExecArray, value: Expression): Expression {
-  const [text, , , vectorSize, length, letter] = conversion;
+  const [text, , , , vectorSize, length, letter] = conversion;
   const { location } = value;
   const mismatch = `format '${text}' does not match an argument of type ${quote(value.type)}`;
   const number = value.type.kind === 'pointer' ? coerce(value, checker.dialect.sizeType) : value;
@@ -74,15 +80,16 @@ function checkOperand(checker: Checker, conversion: RegExpExecArray, value: Expr
   const lanes = Number(vectorSize ?? 1);
   if (type.kind !== 'number' || type.lanes !== lanes) return checker.reject(location, mismatch);
   const wantsFloat = /[feag]/i.test(letter!);
-  const size = elements[type.element].size;
-  const fitsLength =
-    lanes > 1
-      ? !length || lengthSizes[length] === size
-      : wantsFloat || (size === 8) === (length?.[0] === 'l');
-  if (wantsFloat !== isFloating(type) || !(fitsLength || letter === 'p'))
+  if (wantsFloat !== isFloating(type) || !(fitsLength(type, length) || letter === 'p'))
     checker.diagnostics.warning(location, mismatch);
-  if (wantsFloat === isFloating(type)) return lanes > 1 || size >= 4 ? number : coerce(number, widened(type));
+  const isPromoted = lanes === 1 && elements[type.element].size < 4;
+  if (wantsFloat === isFloating(type) && !isPromoted) return number;
   return coerce(number, numberType(wantsFloat ? 'float' : 'int', lanes));
 }
 
-const widened = (type: NumberType): NumberType => numberType(isFloating(type) ? 'float' : 'int');
+function fitsLength(type: NumberType, length = ''): boolean {
+  const { size } = elements[type.element];
+  if (type.lanes > 1 && length) return LENGTH_SIZES[length] === size;
+  // Portable kernels print a size_t with either length, as devices differ in its size.
+  return isFloating(type) || Boolean(type.isAddressSized) || (size === 8) === (LENGTH_SIZES[length] === 8);
+}

@@ -3,12 +3,13 @@ import { roundUp } from '../../common/size3';
 import type { Location } from '../diagnostics';
 import { constant } from '../ir/build';
 import { MAX_NESTING, MAX_OBJECT_SIZE } from '../parse/limits';
-import type { Attribute, Declaration, EnumSpecifier, RecordSpecifier } from '../parse/syntax';
+import type { Attribute, EnumSpecifier, RecordSpecifier, SharedItem } from '../parse/syntax';
 import { hasAttribute, requestedAlignment, reviewAttributes } from './attributes';
 import type { Checker } from './checker';
+import { checkSharedItem } from './declarations';
 import { derive } from './declarators';
 import { checkIntegerConstant } from './expressions';
-import { resolveSpecifiers } from './specifiers';
+import { requirePlainSpecifiers, resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
 import {
   alignOfType,
@@ -16,9 +17,11 @@ import {
   type Element,
   elements,
   type Field,
+  hasConstPart,
   innermostElement,
   isComplete,
   numberType,
+  type RecordDeclaration,
   type RecordLayout,
   type RecordType,
   scalarOf,
@@ -33,9 +36,14 @@ interface Member {
   readonly attributes: readonly Attribute[];
 }
 
-export function resolveRecord(checker: Checker, specifier: RecordSpecifier): Type {
-  const { kind: keyword, tag, fields, location } = specifier;
-  const earlier = tag && (fields ? checker.scope.tags.get(tag.text) : checker.lookUpTag(tag.text));
+/** As in clang, `struct __attribute__((packed)) S;` counts for the definition that follows. */
+const earlyAttributes = new WeakMap<RecordDeclaration, readonly Attribute[]>();
+
+/** @param standsAlone For `struct S;`, which starts a new type whatever the scopes around it have. */
+export function resolveRecord(checker: Checker, specifier: RecordSpecifier, standsAlone = false): Type {
+  const { kind: keyword, tag, body, location } = specifier;
+  const earlier =
+    tag && (body || standsAlone ? checker.scope.tags.get(tag.text) : checker.lookUpTag(tag.text));
   if (earlier && (earlier.kind !== 'record' || earlier.record.keyword !== keyword)) {
     checker.reject(location, `use of '${tag.text}' with tag type that does not match previous declaration`);
   }
@@ -44,19 +52,30 @@ export function resolveRecord(checker: Checker, specifier: RecordSpecifier): Typ
     record: { keyword, tag: tag?.text ?? null, layout: null },
   };
   if (tag && !earlier) checker.scope.tags.set(tag.text, type);
-  if (!fields) return type;
-  reviewAttributes(checker, specifier.attributes);
-  const members = fields.flatMap((field) => checker.attempt(() => resolveMembers(checker, field)) ?? []);
+  if (!body) {
+    if (specifier.attributes.length > 0) earlyAttributes.set(type.record, specifier.attributes);
+    return type;
+  }
+  const attributes = specifier.attributes.concat(earlyAttributes.get(type.record) ?? []);
+  reviewAttributes(checker, attributes);
+  // A pragma among the fields counts from the next struct on.
+  const packing = checker.packings.at(-1)!.align;
+  const members = body.flatMap((item) => checker.attempt(() => resolveMembers(checker, item)) ?? []);
   if (type.record.layout) checker.reject(tag!.location, `redefinition of '${tag!.text}'`);
-  type.record.layout = layOut(checker, specifier, members);
+  type.record.layout = layOut(checker, { ...specifier, attributes }, members, packing);
   return type;
 }
 
-function resolveMembers(checker: Checker, { specifiers, items, location }: Declaration): Member[] {
-  if (specifiers.storage) checker.reject(location, `a field cannot be declared '${specifiers.storage}'`);
+function resolveMembers(checker: Checker, item: SharedItem): Member[] {
+  if (item.kind !== 'declaration') {
+    checkSharedItem(checker, item);
+    return [];
+  }
+  const { specifiers, items, location } = item;
+  requirePlainSpecifiers(checker, specifiers, 'a field');
   const base = resolveSpecifiers(checker, specifiers);
   if (items.length === 0) {
-    const isAnonymous = 'fields' in specifiers.base && !specifiers.base.tag;
+    const isAnonymous = 'body' in specifiers.base && !specifiers.base.tag;
     return isAnonymous ? [{ name: '', type: base, location, attributes: specifiers.attributes }] : [];
   }
   return items.map(({ declarator }) => {
@@ -75,22 +94,30 @@ function resolveMembers(checker: Checker, { specifiers, items, location }: Decla
   });
 }
 
-function layOut(checker: Checker, specifier: RecordSpecifier, members: readonly Member[]): RecordLayout {
+function layOut(
+  checker: Checker,
+  specifier: RecordSpecifier,
+  members: readonly Member[],
+  packing: number,
+): RecordLayout {
   const isPacked = hasAttribute(specifier.attributes, 'packed');
   const fields: Field[] = [];
   let [end, align, depth] = [0, requestedAlignment(checker, specifier.attributes) || 1, 1];
   for (const member of members) {
     const { name, type, attributes, location } = member;
-    if (!isComplete(type) && member !== members.at(-1)) {
-      checker.diagnostics.error(location, `flexible array member '${name}' is not at the end of the struct`);
+    if (
+      !isComplete(type) &&
+      (member !== members.at(-1) || member === members[0] || specifier.kind === 'union')
+    ) {
+      checker.diagnostics.error(
+        location,
+        `flexible array member '${name}' must end a struct that has other fields`,
+      );
     }
     const natural = isPacked || hasAttribute(attributes, 'packed') ? 1 : alignOfType(type);
-    const fieldAlign = Math.min(
-      Math.max(natural, requestedAlignment(checker, attributes)),
-      checker.packings.at(-1)!,
-    );
+    const fieldAlign = Math.min(Math.max(natural, requestedAlignment(checker, attributes)), packing);
     const offset = specifier.kind === 'union' ? 0 : roundUp(end, fieldAlign);
-    fields.push({ name, type, offset });
+    fields.push({ name, type, offset, align: fieldAlign });
     end = Math.max(end, offset + sizeOfType(type));
     align = Math.max(align, fieldAlign);
     depth = Math.max(depth, 1 + depthOf(type));
@@ -102,7 +129,14 @@ function layOut(checker: Checker, specifier: RecordSpecifier, members: readonly 
       `${specifier.kind} is too large: the limit is ${MAX_OBJECT_SIZE} bytes`,
     );
   }
-  return { fields, indexByName: indexMembers(checker, members), size: roundUp(end, align), align, depth };
+  return {
+    fields,
+    indexByName: indexMembers(checker, members),
+    size: roundUp(end, align),
+    align,
+    depth,
+    hasConstField: members.some(({ type }) => hasConstPart(type)),
+  };
 }
 
 function indexMembers(checker: Checker, members: readonly Member[]): Map<string, number> {

@@ -28,7 +28,7 @@ export function signatureOf({ name, kernel, body }: UserFunction, options: Langu
   return {
     name,
     parameters: body!.parameters.map(describeParameter),
-    attributes: kernel!.text,
+    attributes: [...kernel!.texts.values()].join(' '),
     requiredGroupSize: kernel!.requiredGroupSize,
     uniformWorkGroups: options.uniformWorkGroups,
   };

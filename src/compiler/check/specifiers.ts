@@ -3,7 +3,7 @@ import type { Location } from '../diagnostics';
 import type { BaseType, Qualifier, Specifiers } from '../parse/syntax';
 import { reviewAttributes } from './attributes';
 import type { Checker } from './checker';
-import { typeOfOperand } from './declarators';
+import { describeOperand } from './declarators';
 import { resolveEnum, resolveRecord } from './records';
 import { quote } from './spelling';
 import { type Element, numberType, qualify, type Type, voidType } from './types';
@@ -14,6 +14,13 @@ export function resolveSpecifiers(checker: Checker, specifiers: Specifiers): Typ
   const type = resolveBase(checker, base);
   requireSupported(checker, type, base.location);
   return applyQualifiers(checker, type, qualifiers, location);
+}
+
+/** For places that declare neither a variable nor a function. */
+export function requirePlainSpecifiers(checker: Checker, specifiers: Specifiers, place: string): void {
+  const { storage, isKernel, isInline, location } = specifiers;
+  const word = storage ?? (isKernel ? 'kernel' : isInline && 'inline');
+  if (word) checker.reject(location, `'${word}' is not allowed in ${place}`);
 }
 
 export function requireSupported(checker: Checker, type: Type, location: Location): void {
@@ -34,7 +41,7 @@ function resolveBase(checker: Checker, base: BaseType): Type {
     case 'named':
       return resolveName(checker, base.name, base.location);
     case 'typeof':
-      return typeOfOperand(checker, base.operand);
+      return describeOperand(checker, base.operand).type;
     case 'enum':
       return resolveEnum(checker, base);
     default:

@@ -13,10 +13,17 @@ export interface Piece {
   readonly value: Expression | null;
 }
 
-/** The bytes of a variable that is known at build time. Pointers wait for the linker. */
+/** Without a target, the offset is a plain number. */
+export interface Address {
+  readonly target: Variable | null;
+  readonly offset: number;
+}
+
+/** The bytes of a variable that is known at build time. */
 export interface ConstantData {
   readonly bytes: Uint8Array;
-  readonly pointers: readonly { readonly at: number; readonly target: Variable; readonly offset: number }[];
+  /** By the offset at which each is stored. They wait for the linker. */
+  readonly pointers: ReadonlyMap<number, Address & { readonly target: Variable }>;
 }
 
 export interface Variable {
@@ -49,7 +56,8 @@ export interface FunctionBody {
 }
 
 export interface KernelAttributes {
-  readonly text: string;
+  /** By name, as CL_KERNEL_ATTRIBUTES spells each. */
+  readonly texts: ReadonlyMap<string, string>;
   readonly requiredGroupSize: Size3 | null;
 }
 
@@ -159,7 +167,7 @@ export type Expression =
   /** A `literal` is a variable without a name that is initialised each time it is reached. */
   | (Node<'variable' | 'literal'> & { readonly variable: Variable })
   | (Node<'dereference'> & { readonly pointer: Expression })
-  | (Node<'member'> & { readonly base: Expression; readonly offset: number })
+  | (Node<'member'> & { readonly base: Expression; readonly offset: number; readonly align: number })
   | (Node<'element'> & { readonly base: Expression; readonly index: Expression })
   /** Of an object or of a value. Lane 3 of a 3-vector is its padding. */
   | (Node<'swizzle'> & { readonly base: Expression; readonly lanes: readonly number[] })

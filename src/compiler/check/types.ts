@@ -65,6 +65,7 @@ export interface Field {
   readonly name: string;
   readonly type: Type;
   readonly offset: number;
+  readonly align: number;
 }
 
 export interface RecordLayout {
@@ -74,6 +75,8 @@ export interface RecordLayout {
   readonly size: number;
   readonly align: number;
   readonly depth: number;
+  /** Whether a field is `const`, at any depth, so that the whole cannot be assigned. */
+  readonly hasConstField: boolean;
 }
 
 /** One struct or union, known by identity. It has no layout until it is defined. */
@@ -171,6 +174,11 @@ export function innermostElement(type: Type): Type {
   return type.kind === 'array' ? innermostElement(type.element) : type;
 }
 
+export function hasConstPart(type: Type): boolean {
+  const element = innermostElement(type);
+  return Boolean(element.isConst || (element.kind === 'record' && element.record.layout?.hasConstField));
+}
+
 export function qualify(type: Type, added: Qualifiers): Type {
   if (!added.isConst && !added.isVolatile && !added.isRestrict && !added.space) return type;
   const isConst = type.isConst || added.isConst;
@@ -229,7 +237,7 @@ export function sameType(a: Type, b: Type): boolean {
 export const sameTypes = (a: readonly Type[], b: readonly Type[]): boolean =>
   a.length === b.length && a.every((type, index) => sameType(type, b[index]!));
 
-const sameQualifiers = (a: Qualifiers, b: Qualifiers): boolean =>
+export const sameQualifiers = (a: Qualifiers, b: Qualifiers): boolean =>
   a.space === b.space && !a.isConst === !b.isConst && !a.isVolatile === !b.isVolatile;
 
 /** The fields that lead to `name`, through any anonymous structs and unions. */

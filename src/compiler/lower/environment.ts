@@ -45,7 +45,7 @@ export class SharedEnvironment implements Environment {
     };
     const allocation = allocate(root);
     for (const [{ data }, pointers] of unlinked) {
-      for (const { at, target, offset } of data?.pointers ?? [])
+      for (const [at, { target, offset }] of data?.pointers ?? [])
         pointers.push({ at, target: allocate(target), offset });
     }
     return allocation;

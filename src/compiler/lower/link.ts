@@ -37,6 +37,11 @@ export class Linker {
     for (const definition of definitions) {
       if (definition.linkage === 'external') this.define(this.functions, symbolOf(definition), definition);
     }
+    // The host finds a kernel by its name alone, so overloading does not set two apart.
+    const kernels = new Map<string, UserFunction>();
+    for (const definition of this.functions.values()) {
+      if (definition.kernel) this.define(kernels, definition.name, definition);
+    }
     for (const definition of definitions.filter(({ linkage }) => linkage === 'inline')) {
       if (!this.functions.has(symbolOf(definition))) this.functions.set(symbolOf(definition), definition);
     }

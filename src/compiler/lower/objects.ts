@@ -1,7 +1,7 @@
 /** Finds the place of each variable, and of each expression that names an object or yields a struct. */
 import { advance, zeroOf } from '../check/lanes';
 import type { Expression, Piece, Variable } from '../check/tree';
-import { alignOfType, isAggregate, lanesOf, scalarOf, sizeOfType } from '../check/types';
+import { alignOfType, isAggregate, isComplete, lanesOf, scalarOf, sizeOfType } from '../check/types';
 import type { Location } from '../diagnostics';
 import type { Emitter } from './emitter';
 import { lowerScalar, lowerValue } from './expressions';
@@ -28,8 +28,11 @@ export function lowerPlace(emitter: Emitter, object: Expression): Place {
     case 'literal':
       declare(emitter, object.variable);
       return placeOfVariable(emitter, object.variable, location);
-    case 'dereference':
-      return memoryAt(lowerScalar(emitter, object.pointer), alignOfType(type));
+    case 'dereference': {
+      // An `aligned` typedef keeps its size, so `p[1]` may be less aligned than its type says.
+      const align = alignAfter(alignOfType(type), isComplete(type) ? sizeOfType(type) : 0);
+      return memoryAt(lowerScalar(emitter, object.pointer), align);
+    }
     case 'member': {
       const { pointer, align } = displaced(lowerMemory(emitter, object.base), object.offset);
       return memoryAt(pointer, Math.min(align, alignOfType(type)));

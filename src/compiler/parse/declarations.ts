@@ -108,6 +108,7 @@ export function parseDesignators(parser: Parser): Designator[] {
     if (parser.accept('.')) designators.push({ kind: 'field', location, name: parser.expectName().text });
     else if (parser.accept('[')) {
       designators.push({ kind: 'index', location, index: parseConditional(parser) });
+      if (parser.at('...')) parser.fail('ranges in designators are not supported');
       parser.close(']', location);
     } else return designators;
   }

@@ -32,6 +32,7 @@ export function parseConditional(parser: Parser): Expression {
   if (!parser.at('?')) return condition;
   const { location } = parser.next();
   return parser.nested(() => {
+    if (parser.at(':')) parser.fail("'?:' without its middle operand is not supported");
     const accept = parseExpression(parser);
     parser.expect(':');
     return { kind: 'conditional', location, condition, accept, reject: parseConditional(parser) };
@@ -137,8 +138,9 @@ function parsePrimary(parser: Parser): Expression {
   if (text === '^') parser.fail('blocks are not supported');
   if (text === '__builtin_offsetof') return parser.nested(() => parseOffsetOf(parser));
   if (text === '__builtin_astype') return parser.nested(() => parseAsType(parser));
-  if (text !== 'true' && text !== 'false' && !parser.atName()) parser.fail('expected expression');
+  if (text === '_Generic') parser.fail("'_Generic' is not supported: use overloadable functions");
   if (parser.isTypeName(text)) parser.fail(`unexpected type name '${text}': expected expression`);
+  if (text !== 'true' && text !== 'false' && !parser.atName()) parser.fail('expected expression');
   return { kind: 'name', location, text: parser.next().text };
 }
 

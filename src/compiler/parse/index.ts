@@ -10,7 +10,6 @@ import type { Diagnostics } from '../diagnostics';
 import type { PreprocessedUnit } from '../token';
 import { parseProgramItem } from './declarations';
 import { Parser } from './parser';
-import { pragmaItem } from './statements';
 import type { ProgramItem } from './syntax';
 
 /** Items come one at a time, so that the diagnostics of parser and checker follow the source. */
@@ -21,7 +20,7 @@ export function* parseProgram(
 ): Generator<ProgramItem> {
   const parser = new Parser(tokens, options.version, isPredeclaredType, diagnostics);
   for (;;) {
-    yield* parser.takePragmas().map(pragmaItem);
+    yield* parser.takePragmas();
     if (parser.atEnd) return;
     if (parser.at('}')) diagnostics.error(parser.next().location, "extraneous closing brace ('}')");
     else if (!parser.accept(';')) yield parser.recovering(() => parseProgramItem(parser));

@@ -14,12 +14,14 @@ export const qualifiers: ReadonlyMap<string, Qualifier> = new Map([
 ]);
 
 export const typeWords = new Set(
-  wordsOf('void bool _Bool char short int long half float double signed unsigned'),
+  wordsOf('void bool _Bool char short int long half float double signed __signed __signed__ unsigned'),
 );
 export const typeofWords = new Set(wordsOf('typeof __typeof __typeof__'));
 export const alignofWords = new Set(wordsOf('_Alignof __alignof __alignof__'));
 export const attributeWords = new Set(wordsOf('__attribute__ __attribute'));
 export const inlineWords = new Set(wordsOf('inline __inline __inline__'));
+/** They may stand among specifiers, and change nothing. */
+export const ignoredWords = new Set(wordsOf('__extension__ _Noreturn'));
 export const assemblyWords = new Set(wordsOf('asm __asm __asm__'));
 
 /** Every keyword that can begin a declaration. */
@@ -29,7 +31,7 @@ export const specifierWords = new Set([
   ...typeofWords,
   ...attributeWords,
   ...inlineWords,
-  ...wordsOf('struct union enum typedef extern static auto register kernel __kernel _Alignas'),
+  ...wordsOf('struct union enum typedef extern static auto register kernel __kernel _Alignas _Noreturn'),
 ]);
 
 export const keywords = new Set([

@@ -2,7 +2,7 @@ import type { Diagnostics, Location } from '../diagnostics';
 import type { Token } from '../token';
 import { keywords, specifierWords } from './keywords';
 import { MAX_NESTING } from './limits';
-import type { SharedItem } from './syntax';
+import type { Pragma, SharedItem } from './syntax';
 
 /** Unwinds to the enclosing statement once a syntax error has been reported. */
 class Unparsable extends Error {}
@@ -13,8 +13,10 @@ const openers: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{'
 export class Parser {
   private readonly tokens: Token[] = [];
   /** Those not yet taken, last first, with the position of the token after each. A pragma may stand anywhere. */
-  private readonly pragmas: { token: Token; position: number }[] = [];
+  private readonly pragmas: { pragma: Pragma; position: number }[] = [];
   private readonly scopes = [new Map<string, boolean>()];
+  /** The keyword of each tag seen so far, to say when one is missing. */
+  readonly tags = new Map<string, string>();
   private position = 0;
   private depth = 0;
 
@@ -25,7 +27,9 @@ export class Parser {
     readonly diagnostics: Diagnostics,
   ) {
     for (const token of tokens) {
-      if (token.kind === 'pragma') this.pragmas.push({ token, position: this.tokens.length });
+      const { kind, text, location } = token;
+      if (kind === 'pragma')
+        this.pragmas.push({ pragma: { kind, text, location }, position: this.tokens.length });
       else this.tokens.push(token);
     }
     this.pragmas.reverse();
@@ -94,11 +98,11 @@ export class Parser {
     throw new Unparsable();
   }
 
-  /** The pragmas before the current token. One inside a declaration or statement applies after it. */
-  takePragmas(): Token[] {
-    const taken: Token[] = [];
+  /** The pragmas before the current token. One inside a declarator or an expression applies after it. */
+  takePragmas(): Pragma[] {
+    const taken: Pragma[] = [];
     while ((this.pragmas.at(-1)?.position ?? Infinity) <= this.position)
-      taken.push(this.pragmas.pop()!.token);
+      taken.push(this.pragmas.pop()!.pragma);
     return taken;
   }
 

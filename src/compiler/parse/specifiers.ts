@@ -1,7 +1,9 @@
 import { attributeName } from '../lexical';
+import type { Token } from '../token';
+import { parseAssertion } from './declarations';
 import { parseDeclarator } from './declarators';
 import { parseConditional, parseTypeOrExpression } from './expressions';
-import { attributeWords, inlineWords, qualifiers, typeofWords, typeWords } from './keywords';
+import { attributeWords, ignoredWords, inlineWords, qualifiers, typeofWords, typeWords } from './keywords';
 import type { Parser } from './parser';
 import type {
   Attribute,
@@ -11,6 +13,7 @@ import type {
   Expression,
   Qualifier,
   RecordSpecifier,
+  SharedItem,
   Specifiers,
   TypeName,
 } from './syntax';
@@ -30,7 +33,7 @@ export function parseSpecifiers(parser: Parser, leading: readonly Attribute[] = 
   for (;;) {
     const { text, location: wordLocation } = parser.token;
     if (attributeWords.has(text) || text === '_Alignas') {
-      found.attributes = found.attributes.concat(parseAttributes(parser));
+      for (const attribute of parseAttributes(parser)) found.attributes.push(attribute);
       continue;
     }
     refuseUnsupported(parser);
@@ -41,21 +44,28 @@ export function parseSpecifiers(parser: Parser, leading: readonly Attribute[] = 
       if (found.storage) parser.fail(`cannot combine with previous '${found.storage}' declaration specifier`);
       found.storage = text;
     } else if (typeWords.has(text)) {
-      if (base && base.kind !== 'words') parser.fail(`cannot combine '${text}' with the type before it`);
+      if (base && base.kind !== 'words') parser.fail(describeSecondType(text, base));
       base ??= { kind: 'words', location: wordLocation, words };
-      words.push(text);
+      words.push(text.replace(/^__|__$/g, ''));
     } else if (text === 'auto' || text === 'register') {
       parser.diagnostics.error(
         wordLocation,
         `OpenCL C does not support the '${text}' storage class specifier`,
       );
-    } else if (base) return { location, base, ...found };
-    else if (text !== '__extension__') {
+    } else if (!ignoredWords.has(text)) {
+      if (base) return { location, base, ...found };
       base = parseBase(parser);
       continue;
     }
     parser.next();
   }
+}
+
+function describeSecondType(word: string, first: BaseType): string {
+  const isDefinition = ('body' in first && first.body) || ('members' in first && first.members);
+  return isDefinition
+    ? `expected ';' after ${first.kind}`
+    : `cannot combine '${word}' with the type before it`;
 }
 
 function refuseUnsupported(parser: Parser): void {
@@ -80,25 +90,37 @@ function parseBase(parser: Parser): BaseType {
   }
   if (!parser.atName()) parser.fail('expected a type');
   if (!parser.isTypeName(text)) {
+    const keyword = parser.tags.get(text);
+    if (keyword) parser.fail(`must use '${keyword}' tag to refer to type '${text}'`);
     const isDeclarator = ['(', '=', ';', ',', '['].includes(parser.peek().text);
     parser.fail(isDeclarator ? `type specifier missing before '${text}'` : `unknown type name '${text}'`);
   }
   return { kind: 'named', location, name: parser.next().text };
 }
 
-/** record = ('struct' | 'union') attributes name? ('{' field* '}' attributes)? */
+function parseTag(parser: Parser, keyword: string): Token | null {
+  if (parser.at('{')) return null;
+  const tag = parser.expectName();
+  parser.tags.set(tag.text, keyword);
+  return tag;
+}
+
+/** record = ('struct' | 'union') attributes name? ('{' (field | assertion)* '}' attributes)? */
 function parseRecord(parser: Parser, kind: 'struct' | 'union'): RecordSpecifier {
   const { location } = parser.next();
   const attributes = parseAttributes(parser);
-  const tag = parser.at('{') ? null : parser.expectName();
-  if (!parser.at('{')) return { kind, location, tag, fields: null, attributes };
+  const tag = parseTag(parser, kind);
+  if (!parser.at('{')) return { kind, location, tag, body: null, attributes };
   const opening = parser.next().location;
-  const fields: Declaration[] = [];
-  while (!parser.at('}') && !parser.atEnd) {
-    if (!parser.accept(';')) fields.push(parseField(parser));
+  const body: SharedItem[] = [];
+  for (;;) {
+    for (const pragma of parser.takePragmas()) body.push(pragma);
+    if (parser.at('}') || parser.atEnd) break;
+    if (parser.at('_Static_assert')) body.push(parseAssertion(parser));
+    else if (!parser.accept(';')) body.push(parseField(parser));
   }
   parser.close('}', opening);
-  return { kind, location, tag, fields, attributes: attributes.concat(parseAttributes(parser)) };
+  return { kind, location, tag, body, attributes: attributes.concat(parseAttributes(parser)) };
 }
 
 /** field = specifiers (declarator (',' declarator)*)? ';' */
@@ -119,7 +141,7 @@ function parseField(parser: Parser): Declaration {
 function parseEnum(parser: Parser): EnumSpecifier {
   const { location } = parser.next();
   const attributes = parseAttributes(parser);
-  const tag = parser.at('{') ? null : parser.expectName();
+  const tag = parseTag(parser, 'enum');
   if (!parser.at('{')) return { kind: 'enum', location, tag, members: null, attributes };
   const opening = parser.next().location;
   const members = [];

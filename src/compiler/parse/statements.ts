@@ -1,12 +1,9 @@
-import type { Token } from '../token';
 import { parseAssertion, parseDeclaration } from './declarations';
 import { parseConditional, parseExpression } from './expressions';
 import { assemblyWords } from './keywords';
 import type { Parser } from './parser';
 import { parseAttributes } from './specifiers';
-import type { Attribute, Block, Case, Expression, If, Loop, SharedItem, Statement } from './syntax';
-
-export const pragmaItem = ({ location, text }: Token): SharedItem => ({ kind: 'pragma', location, text });
+import type { Attribute, Block, Case, Expression, If, Loop, Pragma, Statement } from './syntax';
 
 /** block = '{' (label | statement)* '}' */
 export function parseBlock(parser: Parser): Block {
@@ -17,7 +14,7 @@ export function parseBlock(parser: Parser): Block {
       statements.push(parser.recovering(() => parser.nested(() => parseItem(parser, statements))));
     }
   });
-  const trailing = parser.takePragmas().map(pragmaItem);
+  const trailing = parser.takePragmas();
   parser.close('}', location);
   return { kind: 'block', location, statements: statements.concat(trailing) };
 }
@@ -42,7 +39,7 @@ function parseItem(parser: Parser, earlier: Statement[]): Statement {
   for (const pragma of parser.takePragmas()) {
     const hint = unrollHint(pragma);
     if (hint) hints.push(hint);
-    else earlier.push(pragmaItem(pragma));
+    else earlier.push(pragma);
   }
   const attributes = parseAttributes(parser);
   const { text, location } = parser.token;
@@ -78,7 +75,7 @@ function parseItem(parser: Parser, earlier: Statement[]): Statement {
 }
 
 /** A count that is out of range leaves the choice to the compiler, as a hint may. */
-function unrollHint({ text, location }: Token): Attribute | null {
+function unrollHint({ text, location }: Pragma): Attribute | null {
   const hint = (count?: string): Attribute => ({
     name: 'opencl_unroll_hint',
     location,
@@ -92,6 +89,7 @@ function unrollHint({ text, location }: Token): Attribute | null {
 
 /** simple = declaration | expression ';' */
 function parseSimple(parser: Parser, attributes: readonly Attribute[]): Statement {
+  while (parser.accept('__extension__'));
   const { text, location } = parser.token;
   if (assemblyWords.has(text) && !parser.isDeclared(text)) parser.fail('inline assembly is not supported');
   const isUnknownType = parser.atName() && !parser.isDeclared(text) && parser.peek().kind === 'identifier';

@@ -29,7 +29,8 @@ export type Qualifier =
 
 export interface RecordSpecifier extends Node<'struct' | 'union'> {
   readonly tag: Token | null;
-  readonly fields: readonly Declaration[] | null;
+  /** The fields, with any pragmas and assertions among them. */
+  readonly body: readonly SharedItem[] | null;
   readonly attributes: readonly Attribute[];
 }
 
@@ -154,10 +155,14 @@ export interface Case extends Node<'case'> {
   readonly last: Expression | null;
 }
 
+export interface Pragma extends Node<'pragma'> {
+  readonly text: string;
+}
+
 /** What may stand both in a block and at program scope. */
 export type SharedItem =
   | Declaration
-  | (Node<'pragma'> & { readonly text: string })
+  | Pragma
   | (Node<'assertion'> & { readonly condition: Expression; readonly message: Expression | null })
   /** Text that did not parse. Its names may have been declared there, so their uses draw no further errors. */
   | (Node<'invalid'> & { readonly names: readonly string[] });
