@@ -4,6 +4,7 @@
  * They hold preprocessed tokens and never the intermediate form, so that every later release can open them. The
  * `Stored` types are version 1 and must not change: a new layout gets a new version, and this one stays readable.
  */
+import { constants } from 'node:buffer';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { CLError } from '../common/error';
 import type { SourceFile } from './diagnostics';
@@ -22,7 +23,6 @@ const VERSION_AT = 8;
 const LENGTH_AT = 12;
 const CHECKSUM_AT = 16;
 const HEADER_SIZE = 20;
-const MAX_CONTENT_SIZE = 2 ** 28;
 
 const TOKEN_KINDS = ['end', 'identifier', 'number', 'character', 'string', 'punctuator', 'pragma'] as const;
 
@@ -37,12 +37,26 @@ const SPELLINGS: Record<Token['kind'], RegExp> = {
   pragma: /^/,
 };
 
-interface StoredUnit {
+interface StoredOptions {
   readonly version: number;
   readonly singlePrecisionConstants: boolean;
   readonly finiteMath: boolean;
   readonly unsafeMath: boolean;
+  readonly correctlyRoundedDivide: boolean;
   readonly uniformWorkGroups: boolean;
+}
+
+/** Takes just the fields of the format, when storing and when restoring. */
+const pickOptions = (from: StoredOptions): StoredOptions => ({
+  version: from.version,
+  singlePrecisionConstants: from.singlePrecisionConstants,
+  finiteMath: from.finiteMath,
+  unsafeMath: from.unsafeMath,
+  correctlyRoundedDivide: from.correctlyRoundedDivide,
+  uniformWorkGroups: from.uniformWorkGroups,
+});
+
+interface StoredUnit extends StoredOptions {
   readonly texts: readonly string[];
   readonly files: readonly { readonly name: string; readonly text: number; readonly lineShift: number }[];
   readonly spellings: readonly string[];
@@ -59,7 +73,6 @@ class Numbering<Value> extends Map<Value, number> {
 }
 
 function storeUnit({ tokens, options }: PreprocessedUnit): StoredUnit {
-  const { version, singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups } = options;
   const spellings = new Numbering<string>();
   const sources = new Numbering<SourceFile>();
   const texts = new Numbering<string>();
@@ -76,11 +89,7 @@ function storeUnit({ tokens, options }: PreprocessedUnit): StoredUnit {
     lineShift: renumbered?.lineShift ?? 0,
   }));
   return {
-    version,
-    singlePrecisionConstants,
-    finiteMath,
-    unsafeMath,
-    uniformWorkGroups,
+    ...pickOptions(options),
     texts: [...texts.keys()],
     files,
     spellings: [...spellings.keys()],
@@ -142,20 +151,17 @@ function restoreUnit(stored: StoredUnit): PreprocessedUnit {
     expectThat(SPELLINGS[kind].test(text) && (kind === 'end') === (at + 4 === stored.tokens.length));
     tokens.push({ kind, text, location: { file, offset } });
   }
-  const { version, singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups } = stored;
-  const flags = [singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups];
-  expectThat(tokens.length > 0 && Number.isInteger(version) && flags.every((flag) => flag === Boolean(flag)));
-  return {
-    tokens,
-    options: { version, singlePrecisionConstants, finiteMath, unsafeMath, uniformWorkGroups },
-  };
+  const { version, ...flags } = pickOptions(stored);
+  expectThat(tokens.length > 0 && Number.isInteger(version));
+  expectThat(Object.values(flags).every((flag) => typeof flag === 'boolean'));
+  return { tokens, options: { version, ...flags } };
 }
 
 /** Throws CL_INVALID_BINARY. */
 export function decodeBinary(bytes: Uint8Array): ProgramBinary {
   const body = checkedBody(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   try {
-    const content = inflateRawSync(body, { maxOutputLength: MAX_CONTENT_SIZE }).toString();
+    const content = inflateRawSync(body, { maxOutputLength: constants.MAX_STRING_LENGTH }).toString();
     const { kind, units }: { kind: ProgramBinary['kind']; units: StoredUnit[] } = JSON.parse(content);
     expectThat(BINARY_KINDS.includes(kind));
     return { kind, units: units.map(restoreUnit) };

@@ -41,6 +41,10 @@ export class Diagnostics {
     throw new CompilationStopped(message);
   }
 
+  stopOnErrors(): void {
+    if (this.errorCount > 0) throw new CompilationStopped();
+  }
+
   warning(location: Location | null, message: string): void {
     this.list.push({ severity: 'warning', message, location });
   }

@@ -9,7 +9,7 @@ import { type CompileOptions, parseCompileOptions, type WarningPolicy } from './
 import { preprocess, type Source } from './preprocess';
 import type { KernelSignature } from './signature';
 import type { Target } from './target';
-import type { PreprocessedUnit } from './token';
+import type { LanguageOptions, PreprocessedUnit } from './token';
 
 export type { Source };
 
@@ -41,8 +41,9 @@ export function build(source: Source, options: CompileOptions, target: Target): 
 /** The units are checked again, as they may come from binaries. Their warnings were given when they were compiled. */
 export function link(units: readonly PreprocessedUnit[], target: Target): Outcome<Executable> {
   return run('hide', (diagnostics) => {
+    for (const { options } of units) requireSupport(options, target, diagnostics);
     const checked = units.map((unit) => checkUnit(unit, target, diagnostics));
-    stopOnErrors(diagnostics);
+    diagnostics.stopOnErrors();
     return { units, module: lowerProgram(checked, target, diagnostics) };
   });
 }
@@ -60,7 +61,7 @@ export function readSignatures(
 ): KernelSignature[] | null {
   let parsed: CompileOptions;
   try {
-    parsed = { ...parseCompileOptions(options, 'foreign'), correctlyRoundedDivide: false };
+    parsed = parseCompileOptions(options, 'foreign');
   } catch (error) {
     if (error instanceof CLError) return null;
     throw error;
@@ -76,27 +77,26 @@ function checkSource(
   target: Target,
   diagnostics: Diagnostics,
 ): { unit: PreprocessedUnit; checked: CheckedUnit } {
-  requireSupport(options, target, diagnostics);
-  const unit = preprocess(source, options, target, diagnostics);
-  stopOnErrors(diagnostics);
+  const language = target.extensions.includes('cl_khr_fp64')
+    ? options.language
+    : { ...options.language, singlePrecisionConstants: true };
+  requireSupport(language, target, diagnostics);
+  const unit = preprocess(source, { ...options, language }, target, diagnostics);
+  diagnostics.stopOnErrors();
   const checked = checkUnit(unit, target, diagnostics);
-  stopOnErrors(diagnostics);
+  diagnostics.stopOnErrors();
   return { unit, checked };
 }
 
-function requireSupport(options: CompileOptions, target: Target, diagnostics: Diagnostics): void {
+function requireSupport(options: LanguageOptions, target: Target, diagnostics: Diagnostics): void {
   const nameOf = (version: number) => `CL${(version / 100).toFixed(1)}`;
-  const { version } = options.language;
+  const { version } = options;
   if (!target.languageVersions.includes(version)) {
     const supported = target.languageVersions.map(nameOf).join(', ');
     diagnostics.fatal(null, `the device does not support -cl-std=${nameOf(version)}, only ${supported}`);
   }
   if (options.correctlyRoundedDivide && !target.correctlyRoundedDivide)
     diagnostics.fatal(null, 'the device does not support -cl-fp32-correctly-rounded-divide-sqrt');
-}
-
-function stopOnErrors(diagnostics: Diagnostics): void {
-  if (diagnostics.errorCount > 0) throw new CompilationStopped();
 }
 
 function run<Result>(warnings: WarningPolicy, work: (diagnostics: Diagnostics) => Result): Outcome<Result> {

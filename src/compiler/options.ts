@@ -11,7 +11,6 @@ export interface CompileOptions {
   readonly includeFolders: readonly string[];
   readonly language: LanguageOptions;
   readonly warnings: WarningPolicy;
-  readonly correctlyRoundedDivide: boolean;
 }
 
 export interface LinkOptions {
@@ -125,10 +124,10 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
       singlePrecisionConstants: flags.has('-cl-single-precision-constant'),
       finiteMath: relaxed || flags.has('-cl-finite-math-only'),
       unsafeMath: relaxed || flags.has('-cl-unsafe-math-optimizations'),
+      correctlyRoundedDivide: step !== 'foreign' && flags.has('-cl-fp32-correctly-rounded-divide-sqrt'),
       uniformWorkGroups: version < 200 || flags.has('-cl-uniform-work-group-size'),
     },
     warnings: flags.has('-w') ? 'hide' : flags.has('-Werror') ? 'fail' : 'show',
-    correctlyRoundedDivide: flags.has('-cl-fp32-correctly-rounded-divide-sqrt'),
   };
 }
 
@@ -139,6 +138,7 @@ function describeUnknown(word: string): string {
   return `unknown option '${word}'; the options are -D, -U, -I, -cl-std=, ${COMPILE_FLAGS.join(', ')}`;
 }
 
+/** The math options are permissions, which the specification lets a linker leave unused. */
 export function parseLinkOptions(text: string): LinkOptions {
   const refuse: Refuse = (reason) => {
     throw new CLError('CL_INVALID_LINKER_OPTIONS', reason);

@@ -12,11 +12,13 @@ export interface Token {
 export interface LanguageOptions {
   /** The value of `__OPENCL_C_VERSION__`, such as 120. */
   readonly version: number;
+  /** Also set once a unit is compiled for a device without `double`, so that it means the same on every other. */
   readonly singlePrecisionConstants: boolean;
   /** Set by `-cl-finite-math-only` and `-cl-fast-relaxed-math`. */
   readonly finiteMath: boolean;
   /** Set by `-cl-unsafe-math-optimizations` and `-cl-fast-relaxed-math`. */
   readonly unsafeMath: boolean;
+  readonly correctlyRoundedDivide: boolean;
   /** Always set below OpenCL C 2.0. */
   readonly uniformWorkGroups: boolean;
 }

@@ -23,6 +23,20 @@ test('a stored binary of format 1 builds and runs', () => {
   expect([...constants]).toEqual([Math.fround(Math.PI), Number.POSITIVE_INFINITY, Number.NaN, 2 ** -23, 300]);
 });
 
+// Each kernel holds that many pieces of the language, and says of each whether it gives its value.
+test.each([
+  ['expressions', 93],
+  ['memory', 71],
+  ['control_flow', 43],
+  ['leniencies', 21],
+])('the %s of a stored binary keep their meaning', (name, count) => {
+  const program = load(VERSION_1);
+  cl.buildProgram(program);
+  const holds = new Int32Array(count);
+  runKernel(rig, program, name, [holds, new Int32Array(64 * count), 0, 1], 1);
+  expect([...holds]).toEqual(Array(count).fill(1));
+});
+
 test('a stored binary still knows its files and lines', () => {
   const program = load(VERSION_1);
   cl.buildProgram(program);

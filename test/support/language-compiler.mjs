@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 const compiler = require('../../dist/compiler');
+const { decodeBinary, encodeBinary } = require('../../dist/compiler/binary');
 const { parseCompileOptions } = require('../../dist/compiler/options');
 
 export const target = {
@@ -22,12 +23,11 @@ export const build = (text, options = '', on = target) =>
   compiler.build({ text }, parseCompileOptions(options, 'build'), on);
 export const signatures = (text, on = target) => compiler.readSignatures(text, '', on);
 
-export function link(...texts) {
-  const units = texts.map(
-    (text) => compiler.compile({ text }, parseCompileOptions('', 'compile'), target).result,
-  );
-  return compiler.link(units, target);
-}
+export const compile = (text, options = '', on = target) =>
+  compiler.compile({ text }, parseCompileOptions(options, 'compile'), on).result;
+export const link = (units, on = target) => compiler.link(units, on);
+/** The unit after a trip through a program binary. */
+export const stored = (unit) => decodeBinary(encodeBinary({ kind: 'object', units: [unit] })).units[0];
 
 /** The log's diagnostics, each as `line:column: severity: message`. */
 export const diagnosticsOf = ({ log }) => log.match(/(\d+:\d+: )?(error|warning): .*/g) ?? [];

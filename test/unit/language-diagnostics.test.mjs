@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { build, diagnosticsOf, link, target, withDouble } from '../support/language-compiler.mjs';
+import { build, compile, diagnosticsOf, link, target, withDouble } from '../support/language-compiler.mjs';
 
 const inKernel = (body) =>
   `typedef struct { int a; } S; kernel void k(global int *g, constant int *c, int i, float4 v) { ${body} }`;
@@ -22,6 +22,17 @@ describeFaults('expressions', inKernel, [
   ['i = (1 + ;', 'i = (1);', 'expected expression'],
   ['i = f(1);', 'i = abs(1);', "call to undeclared function 'f'"],
   ['__barrier(1);', 'barrier(1);', "call to undeclared function '__barrier'"],
+  ['i = ctz(i);', 'i = clz(i);', 'it needs -cl-std=CL3.0'],
+  ['i = sub_group_reduce_add(i);', 'i = i;', 'it belongs to cl_khr_subgroups'],
+  ['i = get_work_dim;', 'i = get_work_dim();', "'get_work_dim' must be called"],
+  ['atom_add((global long *)g, 1L);', 'atom_add(g, 1);', 'no matching function'],
+  ['i = int(v.x);', 'i = (int)v.x;', "unexpected type name 'int'"],
+  ['i = i ?: 1;', 'i = i ? i : 1;', 'without its middle operand'],
+  ['i = *"\\x";', 'i = *"\\x1";', 'lacks its hexadecimal digits'],
+  ['i = *"\\ud800";', 'i = *"\\ud7ff";', 'out of range'],
+  ['struct { struct { const int a; } b; } s, t; s = t;', 'struct { struct { int a; } b; } s, t; s = t;', 'const-qualified member'],
+  ['struct __attribute__((packed)) { char c; int a[2]; } s; int *p = s.a;', 'struct __attribute__((packed)) { int c, a[2]; } s; int *p = s.a;', 'warning: a pointer to a packed member'],
+  ['struct __attribute__((packed)) { int a; char c; } s[2]; int *p = &s[i].a;', 'struct __attribute__((packed)) { int a; char c; } s[2]; char *p = &s[i].c;', 'warning: a pointer to a packed member'],
   ['i = get_global_id();', 'i = get_global_id(0);', 'too few arguments'],
   ['v = sin(g);', 'v = sin(v);', "no matching function for call to 'sin(__global int *)'"],
   ['i = max(i, 1u);', 'i = max(i, 1);', "call to 'max(int, uint)' is ambiguous"],
@@ -57,6 +68,7 @@ describeFaults('vectors', inKernel, [
   ['v.xr;', 'v.gr;', "illegal vector component name 'xr'"],
   ['v.xxxxx;', 'v.xxxx;', 'invalid length 5'],
   ['v.xx = 1;', 'v.xy = 1;', 'duplicate components'],
+  ['(v + 1).hi[i] = 1;', 'v.hi[i] = 1;', 'read-only'],
   ['&v.x;', '&v;', 'address of vector element'],
   ['if (v > 0) i = 1;', 'if (any(v > 0)) i = 1;', 'any() or all()'],
   ['(char4)(1) ? v : v;', '(int4)(1) ? v : v;', 'differ in the number or size'],
@@ -90,6 +102,13 @@ describeFaults('statements and local declarations', inKernel, [
   ['printf("%f", v);', 'printf("%v4hlf", v);', "does not match an argument of type 'float4'"],
   ['printf("%d", v.x);', 'printf("%f", v.x);', 'warning: format'],
   ['printf("%n", g);', 'printf("%p", g);', "invalid conversion '%n'"],
+  ['printf("%10000d", i);', 'printf("%9999d", i);', 'must be numbers up to 9999'],
+  ['printf("%.*f", i, v.x);', 'printf("%.2f", v.x);', 'must be numbers up to 9999'],
+  ['printf("%v2d", (long2)i);', 'printf("%v2ld", (long2)i);', 'warning: format'],
+  ['printf("%lu", i);', 'printf("%lu %zu %u", sizeof i, sizeof i, sizeof i);', 'warning: format'],
+  ['extern constant int n = 1;', 'extern constant int n;', 'cannot have an initializer'],
+  ['static void f();', 'void f();', 'block scope'],
+  ['int a[2] = { [0 ... 1] = 1 };', 'int a[2] = { 1, 1 };', 'ranges in designators'],
   ['printf("%s", c);', 'printf("%s", i ? "a" : "b");', 'must be a string literal'],
   ['asm("nop");', 'int asm;', 'inline assembly'],
 ]);
@@ -101,6 +120,19 @@ describeFaults('program scope', (text) => text, [
   ['struct S { int a : 2; };', 'struct S { int a; };', 'bit-fields'],
   ['struct S { int a, a; };', 'struct S { int a, b; };', "duplicate member 'a'"],
   ['struct S { struct S s; };', 'struct S { struct S *s; };', 'incomplete type'],
+  ['struct S { int a[]; };', 'struct S { int n, a[]; };', 'flexible array member'],
+  ['struct S { inline int a; };', 'struct S { int a; };', "'inline' is not allowed in a field"],
+  ['struct S { int a; }; void f(S s);', 'struct S { int a; }; void f(struct S s);', "must use 'struct' tag"],
+  ['struct S { int a; } void f();', 'struct S { int a; }; void f();', "expected ';' after struct"],
+  ['typedef global int T; typedef local int T;', 'typedef global int T; typedef global int T;', "redefinition of 'T'"],
+  ['extern constant int n; static constant int n = 1;', 'static constant int n = 1; extern constant int n;', 'follows non-static'],
+  ['void f(int a, int a);', 'void f(int a, typeof(a) b);', "redefinition of 'a'"],
+  ['void f(int n, int a[n]);', 'void f(int n, int a[]);', 'variable length arrays'],
+  ['sampler_t f();', 'void f(sampler_t s);', 'cannot return'],
+  ['_Pragma("pack(pop)")', '_Pragma("pack(push)") _Pragma("pack(pop)")', "warning: '#pragma pack(pop)' has no matching push"],
+  ['_Pragma("pack(3)")', '_Pragma("pack(0)")', 'to be push, pop, 1, 2, 4, 8 or 16'],
+  ['kernel __attribute__((overloadable)) void k(int a) {} kernel __attribute__((overloadable)) void k(float a) {}', 'kernel __attribute__((overloadable)) void k(int a) {}', "duplicate symbol 'k'"],
+  ['kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(); kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k();', 'kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(); kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k();', 'conflicts with the earlier'],
   ['void f(static int n);', 'static void f(int n);', "'static' is not allowed"],
   ['int f(int, ...);', 'int f(int, int);', 'variadic'],
   ['void f(int (*g)(int));', 'void f(int (*g)[2]);', 'pointers to functions'],
@@ -184,6 +216,6 @@ describe('linking', () => {
     [[f, 'constant float n = 1;'], ["'n' is declared with another type"]],
     [['int g(int); int f(int x) { return g(x); }', 'int f(int); int g(int x) { return f(x); }', n], ['f -> g -> f']],
   ])('%j', (others, errors) => {
-    expect(diagnosticsOf(link(caller, ...others))).toEqual(errors.map((words) => expect.stringContaining(words)));
+    expect(diagnosticsOf(link([caller, ...others].map((text) => compile(text))))).toEqual(errors.map((words) => expect.stringContaining(words)));
   });
 });

@@ -1,6 +1,16 @@
 // What the emitters and the API rely on, beyond the values that kernels compute.
 import { describe, expect, test } from 'vitest';
-import { build, kernelBody, nodesOf, signatures, target } from '../support/language-compiler.mjs';
+import {
+  build,
+  compile,
+  kernelBody,
+  link,
+  nodesOf,
+  signatures,
+  stored,
+  target,
+  withDouble,
+} from '../support/language-compiler.mjs';
 
 const lower = (body, on = target) =>
   kernelBody(
@@ -54,6 +64,7 @@ test.each([
   ['*f += a * b;', 1],
   ['float t = a * b; *f = t + a;', 0],
   ['#pragma OPENCL FP_CONTRACT OFF\n*f = a * b + a;', 0],
+  ['#pragma STDC FP_CONTRACT OFF\n*f = a * b + a;', 0],
   ['{\n#pragma OPENCL FP_CONTRACT OFF\n} *f = a * b + a;', 1],
 ])('%j has %i contraction(s)', (body, count) => {
   expect(nodes(body, 'op').filter(({ op }) => op === 'mad')).toHaveLength(count);
@@ -79,6 +90,33 @@ test('a constant sampler is passed as a constant, to a parameter that is special
   expect(kernelBody(build(source))).toMatchObject([
     { operands: [{ kind: 'constant', value: 0x14 }], callee: { parameters: [{ specialise: true }] } },
   ]);
+});
+
+test.each([
+  ['-cl-fast-relaxed-math', true],
+  ['', false],
+])('a relaxed kernel that calls a unit compiled with %j is relaxed: %s', (options, isRelaxed) => {
+  const kernel = compile(
+    'float f(float); kernel void k(global float *p) { *p = f(*p); }',
+    '-cl-fast-relaxed-math',
+  );
+  const { result } = link([kernel, compile('float f(float x) { return (1 + x) - x; }', options)]);
+  expect(result.module.kernels[0]).toMatchObject({ unsafeMath: isRelaxed, finiteMath: isRelaxed });
+});
+
+describe('a stored unit on another device', () => {
+  test('keeps its literals floats', () => {
+    expect(link([stored(compile('constant int bits = as_int(1.0);'))], withDouble).log).toBe('');
+  });
+
+  test.each([
+    ['-cl-fp32-correctly-rounded-divide-sqrt', { ...target, correctlyRoundedDivide: true }],
+    ['-cl-std=CL2.0', { ...target, languageVersions: [200] }],
+  ])('still needs %s', (option, able) => {
+    const unit = stored(compile('kernel void k() {}', option, able));
+    expect(link([unit], able).log).toBe('');
+    expect(link([unit], target).log).toContain(`does not support ${option}`);
+  });
 });
 
 describe('signatures', () => {
@@ -108,6 +146,15 @@ describe('signatures', () => {
     ]);
     expect(attributes).toBe('reqd_work_group_size(8,4,1) vec_type_hint(float4)');
     expect(requiredGroupSize).toEqual([8, 4, 1]);
+  });
+
+  test('gather the attributes of every declaration', () => {
+    const [kernel] = signatures(`__attribute__((reqd_work_group_size(2, 1, 1))) kernel void k();
+      __attribute__((vec_type_hint(int))) kernel void k() {}`);
+    expect(kernel).toMatchObject({
+      attributes: 'reqd_work_group_size(2,1,1) vec_type_hint(int)',
+      requiredGroupSize: [2, 1, 1],
+    });
   });
 
   test("follow the target's layout", () => {

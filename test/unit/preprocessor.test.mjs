@@ -34,6 +34,11 @@ test.each([
     'y',
   ],
   ['__LINE__ and #line', '__LINE__ \\\n__LINE__\n#line 40 "x.cl"\n__LINE__ __FILE__', '1 2 40 "x.cl"'],
+  [
+    'characters in #if are those of the language',
+    "#if '\\x041' == 65 && '\\e' == 27 && 'ab' == 0x6162\nyes\n#endif",
+    'yes',
+  ],
   ['__COUNTER__', '#define twice(x) x x\ntwice(__COUNTER__) __COUNTER__', '0 0 1'],
   ['push_macro', '#define a 1\n#pragma push_macro("a")\n#undef a\na\n#pragma pop_macro("a")\na', 'a 1'],
 ])('%s', (_, source, output) => {

@@ -9,12 +9,11 @@ import { orderCalls } from '../check/call-graph';
 import { signatureOf } from '../check/signatures';
 import type { Callee, CheckedUnit, UserFunction } from '../check/tree';
 import { lanesOf, scalarOf, type Type } from '../check/types';
-import { CompilationStopped, type Diagnostics } from '../diagnostics';
+import type { Diagnostics } from '../diagnostics';
 import { argumentRegion, pointerTo } from '../ir/build';
-import type { Expr, IrFunction, IrKernel, IrModule } from '../ir/ir';
+import type { Expr, IrFunction, IrModule } from '../ir/ir';
 import { sizeOf } from '../ir/scalar';
 import type { Target } from '../target';
-import type { LanguageOptions } from '../token';
 import { lowerFunction } from './calls';
 import { SharedEnvironment } from './environment';
 import { Linker } from './link';
@@ -31,7 +30,7 @@ export function lowerProgram(
     (callee, at) => linker.functionFor(callee, at),
     diagnostics,
   );
-  if (diagnostics.errorCount > 0) throw new CompilationStopped();
+  diagnostics.stopOnErrors();
 
   const lowered = new Map<Callee | null, IrFunction>();
   const environment = new SharedEnvironment(
@@ -42,22 +41,30 @@ export function lowerProgram(
     Boolean(target.trackUninitialised),
   );
   for (const callee of reached) lowered.set(callee, lowerFunction(callee, callee.body!, environment));
-  if (diagnostics.errorCount > 0) throw new CompilationStopped();
+  diagnostics.stopOnErrors();
 
+  // Emitters relax a kernel with all that it calls, so one strict unit keeps them all strict.
+  const math = {
+    unsafeMath: units.every(({ options }) => options.unsafeMath),
+    finiteMath: units.every(({ options }) => options.finiteMath),
+  };
   const kernels = units.flatMap((unit) =>
-    kernelsOf(unit).map((kernel) => lowerKernel(kernel, lowered.get(kernel)!, unit.options)),
+    kernelsOf(unit).map((kernel) => ({
+      signature: signatureOf(kernel, unit.options),
+      entry: entryOf(kernel, lowered.get(kernel)!),
+      ...math,
+    })),
   );
   return { kernels, printfSites: environment.printf.sites, printfStrings: environment.printf.strings };
 }
 
-function lowerKernel(kernel: UserFunction, callee: IrFunction, options: LanguageOptions): IrKernel {
-  const operands = kernel.parameterTypes.flatMap(argumentLanes);
-  const call = { kind: 'call', callee, operands, targets: [], location: kernel.location } as const;
+function entryOf({ name, parameterTypes, location }: UserFunction, callee: IrFunction): IrFunction {
+  const operands = parameterTypes.flatMap(argumentLanes);
   return {
-    signature: signatureOf(kernel, options),
-    entry: { name: kernel.name, parameters: [], results: [], body: [call] },
-    unsafeMath: options.unsafeMath,
-    finiteMath: options.finiteMath,
+    name,
+    parameters: [],
+    results: [],
+    body: [{ kind: 'call', callee, operands, targets: [], location }],
   };
 }
 

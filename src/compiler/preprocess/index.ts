@@ -8,7 +8,7 @@
 import type { Diagnostics } from '../diagnostics';
 import type { CompileOptions } from '../options';
 import type { Target } from '../target';
-import type { LanguageOptions, PreprocessedUnit, Token } from '../token';
+import type { PreprocessedUnit, Token } from '../token';
 import { Expander } from './expander';
 import { IncludePath, type ReadFile } from './includes';
 import { lexFragment, type PpToken } from './lexer';
@@ -35,7 +35,7 @@ const DIGRAPHS = new Map([
 
 export function preprocess(
   source: Source,
-  options: Pick<CompileOptions, 'definitions' | 'includeFolders'> & { readonly language: LanguageOptions },
+  options: CompileOptions,
   target: Target,
   diagnostics: Diagnostics,
 ): PreprocessedUnit {
