@@ -54,7 +54,11 @@ test('a thread that stays busy gets right results, and ends by itself', () => {
       const sums = rig.buffer(new Int32Array(64));
       const kernel = rig.kernel('add', [sums, 1]);
       let launches = 0;
-      for (const end = Date.now() + 1200; Date.now() < end; launches++) rig.launch(kernel, [64]);
+      const events = [];
+      for (const end = Date.now() + 1200; Date.now() < end; launches++) {
+        events.push(rig.launch(kernel, [64], { event: true }));
+        if (events.length > 1000) cl.waitForEvents(events.splice(0, 500));
+      }
       assert.equal(rig.read(sums, Int32Array, 1)[0], launches);`)};
     assert.deepEqual(await ${nextEvent('exit')}, [0])`);
 });
