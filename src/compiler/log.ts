@@ -32,7 +32,7 @@ function includeChain({ file }: Location): string {
   return `${includeChain(includedAt)}In file included from ${includedAt.file.name}:${positionOf(includedAt).line}:\n`;
 }
 
-export function renderDiagnostic({ severity, message, location }: Diagnostic): string {
+function renderDiagnostic({ severity, message, location }: Diagnostic): string {
   const text = printable(
     message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message,
   );

@@ -158,9 +158,9 @@ describeFaults('program scope', (text) => text, [
 
 // biome-ignore format: a table
 describeFaults('OpenCL C 3.0', (text) => text, [
-  ['global int n;', 'constant int n = 1;', 'must reside in constant address space'],
+  ['global int n;', 'constant int n = 1;', 'lacks __opencl_c_program_scope_global_variables'],
   ['void f(generic int *p);', 'void f(int generic);', 'generic address space is not supported'],
-  ['void f(int *p) {} void g(global int *p) { f(p); }', 'void f(int *p) {} void g(int n) { f(&n); }', 'changes address space'],
+  ['void f(int *p) {} void g(global int *p) { f(p); }', 'void f(int *p) {} void g(int n) { f(&n); }', 'without the generic address space'],
   ['kernel void k(read_only pipe int p) {}', 'kernel void k(int p) {}', 'pipes are not supported'],
   ['void f() { int (^b)(int); }', 'void f() { int (b); }', 'blocks are not supported'],
   ['kernel void k(queue_t q) {}', 'kernel void k(memory_order q) {}', 'enqueueing kernels'],

@@ -87,6 +87,12 @@ export function convertsImplicitly(checker: Checker, value: Expression, to: Type
   }
 }
 
+function rejectSpaceChange(checker: Checker, action: string, to: PointerType, location: Location): never {
+  const advice = ': without the generic address space, a pointer that names no space is private';
+  const message = `${action} changes address space of pointer`;
+  return checker.reject(location, to.target.space === 'private' ? message + advice : message);
+}
+
 const occasions = {
   assign: (from: string, to: string) => `assigning to ${to} from ${from}`,
   initialise: (from: string, to: string) => `initializing ${to} with an expression of type ${from}`,
@@ -108,9 +114,7 @@ export function convertAsIfAssigned(
     const advice = needsFunction ? `: use convert_${to.element}${to.lanes}()` : '';
     return checker.reject(location, `incompatible types ${action()}${advice}`);
   }
-  if (!reachesSpace(from, to, checker.inLibrary)) {
-    checker.reject(location, `${action()} changes address space of pointer`);
-  }
+  if (!reachesSpace(from, to, checker.inLibrary)) rejectSpaceChange(checker, action(), to, location);
   if (from.target.kind !== 'void' && to.target.kind !== 'void' && !sameType(from.target, to.target)) {
     checker.diagnostics.warning(location, `incompatible pointer types ${action()}`);
   } else if (dropsQualifiers(from, to))
@@ -125,10 +129,7 @@ export function cast(checker: Checker, value: Expression, to: Type, location: Lo
   }
   if (from.kind === 'pointer' && to.kind === 'pointer' && !isNullPointer(value)) {
     if (!checker.inLibrary && !reachesSpace(from, to, false) && !reachesSpace(to, from, false)) {
-      checker.reject(
-        location,
-        `casting ${quote(from)} to type ${quote(to)} changes address space of pointer`,
-      );
+      rejectSpaceChange(checker, `casting ${quote(from)} to type ${quote(to)}`, to, location);
     }
   } else if (!castsExplicitly(from, to) && !convertsImplicitly(checker, value, to)) {
     const advice = isVector(from) && isVector(to) ? ': use convert_TYPE() or as_TYPE()' : '';

@@ -138,15 +138,21 @@ function requireStorable(checker: Checker, type: Type, location: Location): void
   }
 }
 
+const GLOBAL_VARIABLES = '__opencl_c_program_scope_global_variables';
+
 /** For variables at program scope, and `static` and `extern` ones. */
 function placeLasting(checker: Checker, type: Type, location: Location): Type {
   if (type.space === 'constant' || type.kind === 'sampler') return qualify(type, { space: 'constant' });
   const isGlobal = !type.space || type.space === 'global';
-  if (isGlobal && checker.dialect.has('__opencl_c_program_scope_global_variables')) {
+  if (isGlobal && checker.dialect.has(GLOBAL_VARIABLES)) {
     return qualify(type, { space: 'global' });
   }
   const what = checker.function ? 'static or extern variable' : 'program scope variable';
-  return checker.reject(location, `${what} must reside in constant address space: declare it '__constant'`);
+  const reason = checker.dialect.options.version >= 300 ? `, as the device lacks ${GLOBAL_VARIABLES}` : '';
+  return checker.reject(
+    location,
+    `${what} must reside in constant address space${reason}: declare it '__constant'`,
+  );
 }
 
 function placeAutomatic(checker: Checker, type: Type, location: Location): Type {

@@ -1,6 +1,7 @@
 import type { Location } from '../diagnostics';
 import type * as syntax from '../parse/syntax';
 import { checkMember, checkSubscript, dereference } from './access';
+import { checkAssignment, checkIncrement } from './assignments';
 import { checkCall } from './calls';
 import type { Checker } from './checker';
 import { cast, coerce } from './conversions';
@@ -10,7 +11,7 @@ import { checkCompoundLiteral } from './initialisers';
 import { reinterpret } from './intrinsics';
 import { checkCharacter, checkNumber, checkString } from './literals';
 import { checkAddressOf, toValue } from './objects';
-import { checkAssignment, checkBinary, checkConditional, checkIncrement, checkUnary } from './operators';
+import { checkBinary, checkConditional, checkUnary } from './operators';
 import { quote } from './spelling';
 import { checkStatementExpression } from './statements';
 import type { Expression } from './tree';

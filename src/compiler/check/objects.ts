@@ -1,10 +1,10 @@
-/** Expressions that name memory or a variable: reading them, taking their address and writing to them. */
+/** Expressions that name memory or a variable: reading them, and taking their address. */
 import type { Location } from '../diagnostics';
 import type { Checker } from './checker';
 import { fold } from './fold';
 import { quote } from './spelling';
 import type { Expression, Variable } from './tree';
-import { alignOfType, hasConstPart, isComplete, qualify, sizeOfType, type Type, unqualified } from './types';
+import { alignOfType, isComplete, qualify, sizeOfType, type Type, unqualified } from './types';
 
 /** The whole object of which `expression` is a field, an element or some lanes. */
 export function rootOf(expression: Expression): Expression {
@@ -46,7 +46,7 @@ export function toValue(checker: Checker, object: Expression): Expression {
   return { kind: 'load', type: unqualified(type), location, object };
 }
 
-function requireAccessible(checker: Checker, { type, location }: Expression, action: string): void {
+export function requireAccessible(checker: Checker, { type, location }: Expression, action: string): void {
   if (!isComplete(type))
     checker.reject(location, `incomplete type ${quote(type)} where a complete type is required`);
   if (type.kind === 'atomic')
@@ -91,25 +91,4 @@ export function checkAddressOf(checker: Checker, object: Expression, location: L
     checker.reject(location, `invalid argument type ${quote(type)} to unary expression`);
   }
   return addressOf(checker, object, type);
-}
-
-export function requireAssignable(checker: Checker, target: Expression, location: Location): void {
-  const { type } = target;
-  const variable = variableOf(target);
-  if (!isLvalue(target)) checker.reject(location, 'expression is not assignable');
-  if (type.kind === 'array' || type.kind === 'image' || type.kind === 'sampler') {
-    checker.reject(location, `type ${quote(type)} is not assignable`);
-  }
-  if (type.isConst || type.space === 'constant') {
-    const what = target.kind === 'variable' ? `variable '${variable!.name}'` : 'a location';
-    checker.reject(location, `cannot assign to ${what} with read-only type ${quote(type)}`);
-  }
-  if (hasConstPart(type)) {
-    checker.reject(location, `cannot assign to ${quote(type)}, which has a const-qualified member`);
-  }
-  if (target.kind === 'swizzle' && new Set(target.lanes).size < target.lanes.length) {
-    checker.reject(location, 'vector is not assignable (contains duplicate components)');
-  }
-  requireAccessible(checker, target, 'assigning directly to');
-  if (variable) variable.isAssigned = true;
 }

@@ -1,9 +1,8 @@
-/** The types of C's operators. Operands come in as values, and targets as objects. */
+/** The types of C's operators. Operands come in as values. */
 import type { Location } from '../diagnostics';
 import type { Checker } from './checker';
 import {
   coerce,
-  convertAsIfAssigned,
   higherRanked,
   isNullPointer,
   promote,
@@ -11,10 +10,9 @@ import {
   reachesSpace,
   toCondition,
 } from './conversions';
-import { constantOf, fold, integerValue } from './fold';
-import { requireAssignable, toValue } from './objects';
+import { fold, integerValue } from './fold';
 import { quote } from './spelling';
-import type { Binary, Expression, UnaryOperator, Update } from './tree';
+import type { Binary, Expression, UnaryOperator } from './tree';
 import {
   type Element,
   elements,
@@ -23,14 +21,12 @@ import {
   isFloating,
   isIntegerScalar,
   isVector,
-  lanesOf,
   type NumberType,
   numberType,
   type PointerType,
   qualify,
   sameType,
   type Type,
-  unqualified,
   voidType,
 } from './types';
 
@@ -81,7 +77,7 @@ export function checkBinary(
   return { kind: 'binary', type, location, operator, ...sides, contracts: checker.contracts };
 }
 
-function rejectOperands(
+export function rejectOperands(
   checker: Checker,
   what: string,
   a: Expression,
@@ -248,59 +244,4 @@ function typeVectorChoice(
   if (type.lanes === mask.lanes && elements[type.element].size === elements[mask.element].size) return type;
   const types = `vector condition type ${quote(mask)} and result type ${quote(type)}`;
   return checker.reject(location, `${types} differ in the number or size of their elements`);
-}
-
-export function checkAssignment(
-  checker: Checker,
-  operator: string,
-  target: Expression,
-  value: Expression,
-  location: Location,
-): Expression {
-  if (operator !== '=') return checkUpdate(checker, operator.slice(0, -1), target, value, location);
-  requireAssignable(checker, target, location);
-  const type = unqualified(target.type);
-  return {
-    kind: 'assign',
-    type,
-    location,
-    target,
-    value: convertAsIfAssigned(checker, value, type, 'assign'),
-  };
-}
-
-function checkUpdate(
-  checker: Checker,
-  operator: string,
-  target: Expression,
-  value: Expression,
-  location: Location,
-): Update {
-  requireAssignable(checker, target, location);
-  const old = toValue(checker, target);
-  const step = checkBinary(checker, operator, old, value, location);
-  if (step.type.kind !== old.type.kind || lanesOf(step.type) !== lanesOf(old.type)) {
-    rejectOperands(checker, `invalid operands to '${operator}='`, old, value, location);
-  }
-  return { kind: 'update', type: old.type, location, target, step, yields: 'new' };
-}
-
-export function checkIncrement(
-  checker: Checker,
-  operator: string,
-  target: Expression,
-  yields: Update['yields'],
-  location: Location,
-): Expression {
-  const { type } = target;
-  if (type.kind !== 'number' && type.kind !== 'pointer') {
-    checker.reject(
-      location,
-      `cannot ${operator === '++' ? 'increment' : 'decrement'} value of type ${quote(type)}`,
-    );
-  }
-  return {
-    ...checkUpdate(checker, operator[0]!, target, constantOf(intType, 1, location), location),
-    yields,
-  };
 }
