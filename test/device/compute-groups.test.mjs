@@ -316,6 +316,21 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('order with %j', (o
   );
 });
 
+test("a failure on one queue rejects another's later submission, beside a queue that is held back", async () => {
+  const own = new Context();
+  const [held, failing, other] = upTo(3, () => own.createQueue());
+  const { open } = holdBack(held);
+  const error = new Error('elsewhere');
+  const failed = failing.submit((group) => group.hostTask(() => Promise.reject(error)));
+  const echo = held.submit((group) => group.dependsOn(failed));
+  await cl.waitForEventsAsync([failed.handle]).catch(() => {});
+  await expect(other.barrier()).rejects.toBe(error);
+  await other.barrier();
+  open();
+  await expect(echo).rejects.toBe(error);
+  await held.finish();
+});
+
 test('many independent writes on an out-of-order queue all precede a read', async () => {
   const own = context.createQueue({ outOfOrder: true });
   const data = zeros(600);

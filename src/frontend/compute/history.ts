@@ -1,6 +1,6 @@
 /** Derives dependencies: a command follows the earlier ones that touch the same bytes, if either of the two writes. */
 import type { MemObject } from '../../objects/memory';
-import type { Outcome } from './ledger';
+import type { Lane, Outcome } from './outcome';
 
 /** A command's use of some bytes of a memory object. */
 export interface Access {
@@ -10,15 +10,11 @@ export interface Access {
   readonly writes: boolean;
 }
 
-/** Stands for an in-order queue, whose commands need not wait for each other. Null for an out-of-order queue. */
-export type Lane = object | null;
-
 interface Use {
   start: number;
   end: number;
   by: Outcome;
   readonly writes: boolean;
-  readonly lane: Lane;
 }
 
 /** Past this many uses, the next command waits for them all, so that a submission's cost stays bounded. */
@@ -44,20 +40,21 @@ export class History {
     const access = isCrowded ? { history: this, start: 0, end: Infinity, writes: true } : wanted;
     for (const use of this.uses) {
       const conflicts = (use.writes || access.writes) && use.start < access.end && access.start < use.end;
-      if (conflicts && (!lane || use.lane !== lane)) waits.push(use.by);
+      if (conflicts && (!lane || use.by.lane !== lane)) waits.push(use.by);
     }
     return access;
   }
 
-  note({ start, end, writes }: Access, lane: Lane, by: Outcome): void {
+  note({ start, end, writes }: Access, by: Outcome): void {
+    const { lane } = by;
     if (start === end) return;
     if (writes && !this.isOnlyUsedIn(lane)) {
       this.uses = this.uses.filter((use) => use.start < start || use.end > end);
     }
     // A lane's latest read stands for its earlier reads, and likewise its latest write.
-    const own = lane && this.uses.find((use) => use.lane === lane && use.writes === writes);
+    const own = lane && this.uses.find((use) => use.by.lane === lane && use.writes === writes);
     if (!own) {
-      this.uses.push({ start, end, by, writes, lane });
+      this.uses.push({ start, end, by, writes });
       return;
     }
     own.start = Math.min(own.start, start);
@@ -66,6 +63,6 @@ export class History {
   }
 
   private isOnlyUsedIn(lane: Lane): boolean {
-    return lane !== null && this.uses.every((use) => use.lane === lane);
+    return lane !== null && this.uses.every((use) => use.by.lane === lane);
   }
 }

@@ -6,31 +6,9 @@
 import { CLError } from '../../common/error';
 import type { Context } from '../../objects/context';
 import type { Event } from '../../objects/event';
-import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import { ComputeError } from './errors';
-
-/** Boxed, since a host task may throw anything. */
-export interface Failure {
-  readonly error: unknown;
-}
-
-/** What becomes of one submission. */
-export class Outcome {
-  /** Of its commands, each of which waits for the one before. */
-  readonly events: Event[] = [];
-  failure: Failure | null = null;
-  /** Whether the ledger has seen it end. */
-  ended = false;
-  /** The ledger's link between open outcomes. */
-  next: Outcome | null = null;
-
-  constructor(readonly number: number) {}
-
-  get last(): Event {
-    return this.events[this.events.length - 1]!;
-  }
-}
+import { Backlog, type Failure, type Lane, Outcome } from './outcome';
 
 /** The numbers of the submissions that a failure spoils. `to` is infinite until it has been reported. */
 interface Spoilage {
@@ -45,11 +23,10 @@ const ledgers = new WeakMap<Context, Ledger>();
 
 export class Ledger {
   private submitted = 0;
-  private readonly head = new Outcome(0);
-  private tail = this.head;
+  private readonly backlogs = new Map<Lane, Backlog>();
   private openCount = 0;
   private sweepAt = SMALLEST_SWEEP;
-  private askedUpTo = 0;
+  private readonly askers: Outcome[] = [];
   private quietening: Promise<void> | null = null;
   private unreported: Spoilage | null = null;
   /** In the order of their `to`. */
@@ -60,16 +37,16 @@ export class Ledger {
     return ledgers.get(context)!;
   }
 
-  begin(): Outcome {
-    return new Outcome(++this.submitted);
+  begin(lane: Lane): Outcome {
+    return new Outcome(++this.submitted, lane);
   }
 
   /** Once its commands are enqueued. */
   add(outcome: Outcome): void {
-    this.tail.next = outcome;
-    this.tail = outcome;
+    if (!this.backlogs.has(outcome.lane)) this.backlogs.set(outcome.lane, new Backlog());
+    this.backlogs.get(outcome.lane)!.add(outcome);
     if (++this.openCount < this.sweepAt) return;
-    this.sweep(Infinity);
+    this.sweepAll();
     this.sweepAt = Math.max(SMALLEST_SWEEP, 2 * this.openCount);
   }
 
@@ -85,13 +62,12 @@ export class Ledger {
   }
 
   /** The first failure that spoils a submission, as far as the commands have ended. Asking reports nothing. */
-  async spoilerOf({ number }: Outcome): Promise<Failure | undefined> {
+  async spoilerOf(outcome: Outcome): Promise<Failure | undefined> {
     // Those who ask at the same time share one sweep, or a thousand of them would each look at all the others.
-    this.askedUpTo = Math.max(this.askedUpTo, number);
+    this.askers.push(outcome);
     await null;
-    this.sweep(this.askedUpTo);
-    this.askedUpTo = 0;
-    return this.spoilagesAround(number)[0]?.failure;
+    if (this.askers.length > 0) this.sweepFor(this.askers.splice(0));
+    return this.spoilagesAround(outcome.number)[0]?.failure;
   }
 
   /** What a host task throws must not vanish if nothing is awaited after it, so it then ends like an unhandled rejection. */
@@ -104,7 +80,7 @@ export class Ledger {
     const all = [...insistent];
     insistent.clear();
     for (const ledger of all) {
-      ledger.sweep(Infinity);
+      ledger.sweepAll();
       if (ledger.unreported) throw ledger.unreported.failure.error;
     }
   }
@@ -123,7 +99,7 @@ export class Ledger {
   private quieten(): Promise<void> {
     this.quietening ??= Promise.all(this.runningEvents().map((event) => event.settled())).then(() => {
       this.quietening = null;
-      this.sweep(Infinity);
+      this.sweepAll();
     });
     return this.quietening;
   }
@@ -134,28 +110,31 @@ export class Ledger {
   }
 
   private runningEvents(): Event[] {
-    const events: Event[] = [];
-    for (let open = this.head.next; open; open = open.next) {
-      for (const event of open.events) if (!event.gated) events.push(event);
-    }
-    return events;
+    const open = [...this.backlogs.values()].flatMap((backlog) => [...backlog]);
+    return open.flatMap(({ events }) => events.filter((event) => !event.gated));
   }
 
-  private sweep(upTo: number): void {
-    let before = this.head;
-    for (let open = before.next; open && open.number <= upTo; open = before.next) {
-      const status = open.last.status();
-      if (status > CL.COMPLETE) {
-        before = open;
-        continue;
+  private sweepAll(): void {
+    this.sweep(Infinity, () => false);
+  }
+
+  /** Behind a running command, one of an in-order queue can only have failed at second hand, which spoils no more. */
+  private sweepFor(askers: readonly Outcome[]): void {
+    const upTo = askers.reduce((most, { number }) => Math.max(most, number), 0);
+    const lanes = new Set(askers.map(({ lane }) => lane));
+    this.sweep(upTo, (lane) => lane !== null && !lanes.has(lane));
+  }
+
+  private sweep(upTo: number, stopsAtRunning: (lane: Lane) => boolean): void {
+    const failed: Outcome[] = [];
+    for (const [lane, backlog] of this.backlogs) {
+      for (const outcome of backlog.takeEnded(upTo, stopsAtRunning(lane))) {
+        this.openCount--;
+        if (outcome.last.status() < 0) failed.push(outcome);
       }
-      before.next = open.next;
-      open.next = null;
-      open.ended = true;
-      if (this.tail === open) this.tail = before;
-      this.openCount--;
-      if (status < 0) this.noteFailure(open);
+      if (backlog.isEmpty) this.backlogs.delete(lane);
     }
+    for (const outcome of failed.sort((a, b) => a.number - b.number)) this.noteFailure(outcome);
   }
 
   private noteFailure(outcome: Outcome): void {

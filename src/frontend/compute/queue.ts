@@ -6,8 +6,8 @@ import { cl, decodeObject, isHandle } from './core';
 import { type ElementOf, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { GraphNode } from './graph';
-import type { Outcome } from './ledger';
 import type { Place } from './memory';
+import type { Outcome } from './outcome';
 import { Plan } from './plan';
 import { GraphRecorder } from './recorder';
 import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
@@ -108,7 +108,7 @@ export class Queue extends Submitter<Submission> {
     const waits: Outcome[] = this.#barrier && !this.#barrier.ended ? [this.#barrier] : [];
     const wanted = plan.accesses.concat(plan.changingAccesses.flatMap((current) => current()));
     const accesses = wanted.map((access) => access.history.plan(access, lane, waits));
-    const run = new Run(this.#object, ledger, ledger.begin(), this.#waitListOf(waits, plan.dependencies));
+    const run = new Run(this.#object, ledger, ledger.begin(lane), this.#waitListOf(waits, plan.dependencies));
     const { outcome } = run;
     try {
       for (const step of plan.steps) step.run(run);
@@ -117,7 +117,7 @@ export class Queue extends Submitter<Submission> {
       // Even if a later step is refused, the earlier ones run, and other commands must wait for them.
       if (outcome.events.length > 0) {
         ledger.add(outcome);
-        for (const access of accesses) access.history.note(access, lane, outcome);
+        for (const access of accesses) access.history.note(access, outcome);
       }
     }
     if (plan.isBarrier && !lane) this.#barrier = outcome;

@@ -10,7 +10,8 @@ import {
 } from '../../objects/handle';
 import type { Queue } from '../../objects/queue';
 import { cl } from './core';
-import type { Ledger, Outcome } from './ledger';
+import type { Ledger } from './ledger';
+import type { Outcome } from './outcome';
 import type { Program } from './program';
 
 /** What the objects of one `Context` share. */

@@ -2,7 +2,8 @@ import type { Event } from '../../objects/event';
 import type { EventHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
 import { cl } from './core';
-import type { Ledger, Outcome } from './ledger';
+import type { Ledger } from './ledger';
+import type { Outcome } from './outcome';
 
 /** Nanoseconds on the device's clock. */
 export interface ProfilingTimes {
