@@ -28,6 +28,10 @@ export function optionsRefused({ step, options }: BuildJob, log: string): CLErro
   return new CLError(badOptionsError[step], `The driver refused the options "${options}". ${log}`.trim());
 }
 
+export function hasVendorOptions(options: string): boolean {
+  return /(^|\s)-(?![DIU]|cl-|(w|g|Werror)(\s|$))/.test(options);
+}
+
 export function allowsPartialGroups(options: string): boolean {
   return (
     /(^|\s)-cl-std=CL(\+\+|C\+\+|[2-9])/i.test(options) && !options.includes('-cl-uniform-work-group-size')

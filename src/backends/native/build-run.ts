@@ -1,3 +1,4 @@
+import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import type { BuildJob, BuildOutcome } from '../backend';
@@ -22,7 +23,6 @@ const OPTION_FAULT_LOG = /^(Error in processing command line|error: +unknown arg
 /** Stands in for the log of a driver that gives none, as PoCL never does for a link. */
 const SILENT_FAULTS = {
   link: 'The link failed. The driver does not say why: look for a function that is defined twice, or not at all.\n',
-  builtIn: 'The driver lists these built-in kernels, but failed to load them.\n',
   other: 'The driver refused the program and gave no log.\n',
 };
 
@@ -97,8 +97,11 @@ export class BuildRun {
       throw optionsRefused(job, log);
     if (!SOURCE_FAULTS.includes(this.status))
       throw Object.assign(driverError(this.status, job.step), { log });
-    const fault = job.step === 'link' ? 'link' : origin.kind === 'builtIn' ? 'builtIn' : 'other';
-    return { program: null, log: log || SILENT_FAULTS[fault] };
+    if (origin.kind === 'builtIn') {
+      const reason = `The driver lists these built-in kernels, but failed to load them. ${log}`;
+      throw new CLError('CL_OUT_OF_RESOURCES', reason.trim());
+    }
+    return { program: null, log: log || SILENT_FAULTS[job.step === 'link' ? 'link' : 'other'] };
   }
 
   cleanUp(): void {

@@ -1,5 +1,5 @@
 import type { BuildJob, BuildOutcome } from '../backend';
-import { optionsRefused } from './build-options';
+import { hasVendorOptions, optionsRefused } from './build-options';
 import { BuildRun } from './build-run';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
@@ -43,16 +43,28 @@ class Attempts {
     const { quirks } = context.platform;
     context.hold();
     try {
+      if (job.step === 'build' && job.input.kind === 'binary' && quirks.hidesBadOptions)
+        yield* this.tryOptions(job.options);
       for (const argumentInfo of quirks.argumentInfoAttempts(job)) {
         this.outcome = yield* this.attempt(job, argumentInfo);
         if (!this.outcome.program && quirks.interruptedBuildLog?.test(this.outcome.log))
           this.outcome = yield* this.attempt(job, argumentInfo);
         if (this.outcome.program) return;
       }
-      if (job.step === 'link' && quirks.hidesBadLinkOptions) yield* this.suspectOptions(job);
+      if (job.step === 'link' && quirks.hidesBadOptions) yield* this.suspectOptions(job);
     } finally {
       context.release();
     }
+  }
+
+  /** Throws if the compiler refuses them. Starting it takes time, which the usual options are not worth. */
+  private *tryOptions(options: string): Generator<SlowCall> {
+    if (!hasVendorOptions(options)) return;
+    const { program } = yield* this.attempt(
+      { step: 'build', options, input: { kind: 'source', text: '\n' } },
+      false,
+    );
+    program?.release();
   }
 
   /** Throws if the link that failed succeeds without its options. */

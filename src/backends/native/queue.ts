@@ -180,7 +180,7 @@ export class NativeQueue implements BackendQueue {
     if (!region.isIntact) throw hostMemoryGone();
     if (waitFor.some((event) => event.hasFailed)) return this.skip();
     const direct = svmAddressOf(region.host, this.context) ?? (blocking ? region.host : null);
-    if (direct === null) return this.stage(transfer, waitFor);
+    if (direct === null || transfer.needsPacking) return this.stage(transfer, waitFor);
     const event = this.call(waitFor, wantEvent || waitFor.length > 0, (events) =>
       transfer.enqueue(direct, region, blocking, events),
     );

@@ -16,6 +16,8 @@ import { svmAddress } from './svm';
 export interface Transfer {
   readonly region: HostRegion;
   readonly isRead: boolean;
+  /** Whether the driver must not see the pitches of the user's array, even in a blocking call. */
+  readonly needsPacking?: boolean;
   /** @param layout The region, if `memory` is the user's array, or null if it holds the same rows packed. */
   enqueue(
     memory: Pointer | Uint8Array,
@@ -103,6 +105,8 @@ function imageTransfer(command: ImageTransfer, api: Api, queue: Pointer): Transf
   return {
     region: new HostRegion(host, 0, [region[0] * pixelSize, region[1], region[2]], rowPitch, slicePitch),
     isRead,
+    // NVIDIA's driver refuses pitches that are not whole pixels and rows.
+    needsPacking: rowPitch % pixelSize !== 0 || slicePitch % rowPitch !== 0,
     enqueue(memory, layout, blocking, events) {
       const box = [deviceOrigin.holdSizes(origin), extent.holdSizes(region)] as const;
       const pitches = [layout ? rowPitch : 0, layout && hasSlices ? slicePitch : 0] as const;

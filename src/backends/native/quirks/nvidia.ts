@@ -1,7 +1,7 @@
 /** As measured on NVIDIA's driver 580. */
 import type { BuildJob } from '../../backend';
 import type { Command } from '../../command';
-import { NativeBuffer } from '../memory';
+import type { NativeMemory } from '../memory';
 import { imageArrayDetour } from './nvidia-images';
 import { rectangleInPieces } from './nvidia-rectangles';
 import { anyOnOwners, copyByWayOfTemporary } from './owners';
@@ -12,7 +12,7 @@ const WITHOUT_PARAMETERS = /\bvoid\b[^;{}()]{1,300}\(\s*(void\s*)?\)/;
 
 export const NVIDIA_QUIRKS: Quirks = {
   ...NO_QUIRKS,
-  hidesBadLinkOptions: true,
+  hidesBadOptions: true,
   argumentInfoAttempts,
   // The driver refuses this one, which only permits an optimisation.
   acceptableOptions: (words) => words.filter((word) => word !== '-cl-no-subgroup-ifp'),
@@ -38,11 +38,9 @@ function argumentInfoAttempts(job: BuildJob): readonly boolean[] {
 function restate(command: Command): Command {
   // Releasing a sub-buffer can crash after commands have used both it and its relatives.
   if (command.kind !== 'migrate') return anyOnOwners(command);
-  // So can migrating one. A migration is only a hint, as the driver also moves memory when a command needs it.
-  const memories = command.memories.filter(
-    (memory) => memory instanceof NativeBuffer && !memory.place && !memory.svm,
-  );
-  return memories.length > 0 ? { ...command, memories: [...new Set(memories)] } : { kind: 'marker' };
+  // Migrating one crashes or is refused. A migration is only a hint: memory also moves when a command needs it.
+  const memories = command.memories.filter((memory) => !(memory as NativeMemory).place);
+  return memories.length > 0 ? { ...command, memories } : { kind: 'marker' };
 }
 
 /** The driver's executables are PTX text that opens with a comment and closes with a NUL. */

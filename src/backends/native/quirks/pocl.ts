@@ -36,7 +36,7 @@ export const POCL_QUIRKS: Quirks = {
   ignoresArgumentSizes: true,
   // It compiles for the binary, and a launch that was running meanwhile releases that build for its own.
   abortsOnBinaryDuringLaunch: true,
-  hidesBadLinkOptions: false,
+  hidesBadOptions: false,
   // It names a file after each kernel, and aborts at the first launch if the name is too long for that.
   longestKernelName: 252,
   // LLVM deletes its temporary files on SIGINT, even if the program handles the signal.

@@ -19,8 +19,8 @@ export interface Quirks {
   /** Takes a value of any size for a struct or typedef parameter. */
   readonly ignoresArgumentSizes: boolean;
   readonly abortsOnBinaryDuringLaunch: boolean;
-  /** Answers a bad link option as it does a fault in the programs. */
-  readonly hidesBadLinkOptions: boolean;
+  /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
+  readonly hidesBadOptions: boolean;
   /** In bytes. */
   readonly longestKernelName: number;
   /** The log of a build that failed for a reason outside the source, and may succeed when repeated. */
@@ -44,7 +44,7 @@ export const NO_QUIRKS: Quirks = {
   misreadsTypedefs: false,
   ignoresArgumentSizes: false,
   abortsOnBinaryDuringLaunch: false,
-  hidesBadLinkOptions: false,
+  hidesBadOptions: false,
   longestKernelName: Infinity,
   interruptedBuildLog: null,
   argumentInfoAttempts: (job) => [job.step !== 'link'],
