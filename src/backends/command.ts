@@ -1,5 +1,5 @@
 /** Commands are immutable plain data, already validated. Offsets, sizes and pitches count bytes. */
-import type { Size3 } from '../common/size3';
+import type { NDRange, Size3 } from '../common/size3';
 import type { BackendKernel, BackendMemory, BackendQueue, BackendSampler, BackendSvm } from './backend';
 
 /** One side of a rectangle. Its origin's x counts bytes, and no pitch is 0. */
@@ -23,18 +23,13 @@ export type KernelArgument =
   | { readonly kind: 'svm'; readonly pointer: SvmPointer }
   | { readonly kind: 'queue'; readonly queue: BackendQueue };
 
-export interface Launch {
+/** No global size is 0. A null local size leaves the choice to the back end; a required one is already filled in. */
+export interface Launch extends NDRange {
   readonly kind: 'launch';
   readonly kernel: BackendKernel;
   readonly arguments: readonly KernelArgument[];
   /** From `clSetKernelExecInfo`. */
   readonly indirectSvm: readonly SvmPointer[];
-  readonly dimensions: number;
-  readonly offset: Size3;
-  /** No dimension is 0. */
-  readonly global: Size3;
-  /** Null leaves the choice to the back end. A kernel's required size is already filled in. */
-  readonly local: Size3 | null;
 }
 
 /** `host` covers exactly the bytes to transfer. */

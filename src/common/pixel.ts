@@ -1,7 +1,7 @@
 import { CL } from '../spec/constants';
 import type { ChannelType } from '../spec/image-formats';
 import { channelOrders, channelTypes } from '../spec/image-formats';
-import { floatToHalf } from './half';
+import { floatToHalf, roundToEven } from './half';
 
 /** A pair of CL_* values that `channelOrders` allows. */
 interface Format {
@@ -77,9 +77,7 @@ function channelBits({ kind, size }: ChannelType, color: DataView, at: number): 
 
 /** A float product, rounded to the nearest even integer. NaN gives 0. */
 function scale(value: number, factor: number): number {
-  const product = Math.fround(value * factor) || 0;
-  const rounded = Math.round(product);
-  return rounded - product === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+  return roundToEven(Math.fround(value * factor) || 0);
 }
 
 function clamp(value: number, lowest: number, highest: number): number {

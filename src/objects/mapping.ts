@@ -33,11 +33,29 @@ export function mapsForWriting(flags: number): boolean {
   return flags === 0 || (flags & MAP_WRITES) !== 0;
 }
 
+/** Where in its root the ArrayBuffer of a mapping starts, unless that is the user's own. */
+const startsOfCopies = new WeakMap<ArrayBufferLike, number>();
+
+/** The latest mapping of `memory` that `view` is the pointer of. */
+export function mappingAt(memory: MemObject, view: Uint8Array): Mapping | undefined {
+  const { host, rootOffset } = memory;
+  const start =
+    view.buffer === host?.buffer
+      ? rootOffset + view.byteOffset - host.byteOffset
+      : startsOfCopies.get(view.buffer);
+  if (start === undefined) return undefined;
+  return memory.mappings
+    .startingIn(start, start + 1)
+    .findLast((mapping) => mapping.region.memory === memory && mapping.startsAt(view));
+}
+
 export class Mapping {
+  /** Within the root of its memory object. */
+  readonly footprint: Footprint;
+  readonly writes: boolean;
   /** What the user gets, as the whole of its ArrayBuffer. */
   readonly bytes: Uint8Array<ArrayBuffer>;
   private readonly isUsersArray: boolean;
-  private readonly writes: boolean;
   /** The region in the user's array, if that is other memory than `bytes`. */
   private readonly twin: Uint8Array | null;
   /** What both held after the map, which tells which of them was written to. */
@@ -53,6 +71,8 @@ export class Mapping {
     const host = memory.host?.subarray(footprint.offset, endOf(footprint)) ?? null;
     const usersArray = host && wholeArrayBuffer(host, size);
     this.bytes = usersArray ? new Uint8Array(usersArray, 0, size) : allocate(size);
+    this.footprint = memory.inRoot(footprint);
+    if (!usersArray) startsOfCopies.set(this.bytes.buffer, this.footprint.offset);
     this.isUsersArray = Boolean(usersArray);
     this.writes = mapsForWriting(flags);
     this.twin = usersArray ? null : host;
@@ -76,8 +96,8 @@ export class Mapping {
       if (wantEvent) handle = this.arrival.handle;
       else this.arrival.release();
     }
-    memory.mappings.push(this);
-    if (this.writes) memory.root.writeMappings.add(this);
+    memory.mappings.add(this);
+    memory.mapCount++;
     return handle;
   }
 
@@ -176,9 +196,9 @@ export class Mapping {
   }
 
   private unregister(): void {
-    const { mappings, root } = this.region.memory;
-    mappings.splice(mappings.lastIndexOf(this), 1);
-    root.writeMappings.delete(this);
+    const { memory } = this.region;
+    memory.mappings.delete(this);
+    memory.mapCount--;
   }
 
   private forgetArrival(): void {

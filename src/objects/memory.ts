@@ -1,9 +1,10 @@
 import type { BackendMemory } from '../backends/backend';
+import type { Footprint } from '../common/footprint';
 import { CL } from '../spec/constants';
 import { HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, PIPE_FLAGS } from '../spec/memory-flags';
 import type { Context } from './context';
-import type { Mapping } from './mapping';
 import { CLObject } from './object';
+import { OpenMappings } from './open-mappings';
 import type { SvmAddress } from './svm';
 
 /** What every kind of memory object is made with. */
@@ -41,9 +42,10 @@ export abstract class MemObject extends CLObject<'memory object'> {
   /** The object that owns the memory, and where in it this one starts. */
   readonly root: MemObject;
   readonly rootOffset: number;
-  readonly mappings: Mapping[] = [];
-  /** In a root: the mappings for writing of every object that shares its memory. */
-  readonly writeMappings = new Set<Mapping>();
+  /** Shared with the root. */
+  readonly mappings: OpenMappings;
+  /** How many of those are of this object. */
+  mapCount = 0;
 
   /** @param type A CL_MEM_OBJECT_* value. */
   constructor(
@@ -63,10 +65,19 @@ export abstract class MemObject extends CLObject<'memory object'> {
     this.offset = offset;
     this.root = parent?.root ?? this;
     this.rootOffset = (parent?.rootOffset ?? 0) + offset;
+    this.mappings = parent?.mappings ?? new OpenMappings();
+  }
+
+  /** A footprint within this object, moved to the one that owns the memory. */
+  inRoot(footprint: Footprint): Footprint {
+    return { ...footprint, offset: this.rootOffset + footprint.offset };
   }
 
   protected override onLastRelease(): void {
-    for (const mapping of [...this.mappings]) mapping.abandon();
+    if (this.mapCount === 0) return;
+    for (const mapping of this.mappings.startingIn(this.rootOffset, this.rootOffset + this.size)) {
+      if (mapping.region.memory === this) mapping.abandon();
+    }
   }
 }
 

@@ -9,8 +9,8 @@ const allocations = new WeakMap<ArrayBufferLike, SvmAllocation>();
 export class SvmAllocation extends CLObject<'SVM allocation'> {
   static readonly kind = { name: 'SVM allocation', label: 'CLSvm', invalid: 'CL_INVALID_VALUE' } as const;
   readonly backend: BackendSvm;
-  /** Where each region that is mapped starts. */
-  readonly mappedOffsets: number[] = [];
+  /** How many mapped regions start at each offset. */
+  private readonly mapCounts = new Map<number, number>();
 
   constructor(
     readonly context: Context,
@@ -22,6 +22,16 @@ export class SvmAllocation extends CLObject<'SVM allocation'> {
     super(SvmAllocation.kind, backend, [context], 'manual');
     this.backend = backend;
     allocations.set(backend.bytes.buffer, this);
+  }
+
+  isMappedAt(offset: number): boolean {
+    return this.mapCounts.has(offset);
+  }
+
+  countMap(offset: number, change: 1 | -1): void {
+    const count = (this.mapCounts.get(offset) ?? 0) + change;
+    if (count > 0) this.mapCounts.set(offset, count);
+    else this.mapCounts.delete(offset);
   }
 }
 

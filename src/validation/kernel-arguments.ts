@@ -119,7 +119,7 @@ function requireMemory(
   }
   if (kind !== 'image') return;
   if (imageType !== undefined && imageType !== memory.type) {
-    throw argumentError(kernel, index, 'CL_INVALID_MEM_OBJECT', 'is given an image of another type');
+    throw argumentError(kernel, index, 'CL_INVALID_MEM_OBJECT', `is given a ${memory.noun}`);
   }
   if (access !== 'write_only' && memory.flags & CL.MEM_WRITE_ONLY) {
     throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', 'is read, but the image is CL_MEM_WRITE_ONLY');

@@ -1,4 +1,5 @@
 import type { BackendKernel } from '../backends/backend';
+import { counted } from '../common/counted';
 import { CLError } from '../common/error';
 import type { KernelParameter, KernelSignature } from '../compiler/signature';
 import type { Device } from '../objects/device';
@@ -46,7 +47,7 @@ export function requireParameter(kernel: Kernel, index: number): KernelParameter
   if (parameter) return parameter;
   throw new CLError(
     'CL_INVALID_ARG_INDEX',
-    `index is ${index}, but kernel ${name} has ${parameters.length} parameters`,
+    `index is ${index}, but kernel ${name} has ${counted(parameters.length, 'parameter')}`,
   );
 }
 

@@ -1,11 +1,10 @@
 import { CLError } from '../common/error';
-import { firstSharedByte } from '../common/footprint';
-import { type MappedRegion, type Mapping, mapsForWriting } from '../objects/mapping';
+import { endOf, firstSharedByte } from '../common/footprint';
+import { type MappedRegion, type Mapping, mappingAt, mapsForWriting } from '../objects/mapping';
 import type { MemObject } from '../objects/memory';
 import { CL } from '../spec/constants';
 import { MAP_WRITES } from '../spec/memory-flags';
 import { requireHostAccess } from './memory-flags';
-import { inRoot } from './transfer';
 
 export function validateMapRequest(flags: number, size: number): void {
   if (size === 0) throw new CLError('CL_INVALID_VALUE', 'size is 0, but a mapping needs at least 1 byte');
@@ -32,9 +31,9 @@ export function validateMap(region: MappedRegion, flags: number): void {
 }
 
 function requireNoOtherWriter({ memory, footprint }: MappedRegion): void {
-  const wanted = inRoot(memory, footprint);
-  for (const { region } of memory.root.writeMappings) {
-    const shared = firstSharedByte(wanted, inRoot(region.memory, region.footprint));
+  const wanted = memory.inRoot(footprint);
+  for (const other of memory.mappings.near(wanted.offset, endOf(wanted))) {
+    const shared = other.writes ? firstSharedByte(wanted, other.footprint) : null;
     if (shared === null) continue;
     throw new CLError(
       'CL_INVALID_OPERATION',
@@ -43,13 +42,12 @@ function requireNoOtherWriter({ memory, footprint }: MappedRegion): void {
   }
 }
 
-/** The latest mapping of `memory` that starts where `mapped` does. */
 export function requireMapping(memory: MemObject, mapped: Uint8Array): Mapping {
-  const mapping = memory.mappings.findLast((candidate) => candidate.startsAt(mapped));
+  const mapping = mappingAt(memory, mapped);
   if (mapping) return mapping;
   throw new CLError(
     'CL_INVALID_VALUE',
-    memory.mappings.some(({ bytes }) => bytes.buffer === mapped.buffer)
+    mappingAt(memory, new Uint8Array(mapped.buffer))
       ? `mapped starts ${mapped.byteOffset} bytes into its mapping, but must start it`
       : `mapped is not a mapping of this ${memory.noun}, or has been unmapped`,
   );

@@ -1,4 +1,5 @@
 import type { BackendProgram } from '../backends/backend';
+import { counted } from '../common/counted';
 import { CLError } from '../common/error';
 import type { Device } from '../objects/device';
 import type { Program } from '../objects/program';
@@ -87,7 +88,10 @@ function requireIdle(program: Program, name: string, devices: readonly Device[])
 function requireNoKernels(program: Program): void {
   const { count } = program.kernels;
   if (count > 0)
-    throw new CLError('CL_INVALID_OPERATION', `program still has ${count} kernel objects: release them`);
+    throw new CLError(
+      'CL_INVALID_OPERATION',
+      `program still has ${counted(count, 'kernel')}, which must be released first`,
+    );
 }
 
 /** @returns The names that each device has. A device with none of them is left out. */

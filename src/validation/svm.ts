@@ -105,7 +105,7 @@ export function requireInAllocation(
 }
 
 export function requireSvmMapped({ allocation, pointer }: SvmAddress): void {
-  if (allocation.mappedOffsets.includes(pointer.offset)) return;
+  if (allocation.isMappedAt(pointer.offset)) return;
   throw new CLError(
     'CL_INVALID_VALUE',
     `no mapped region starts at byte ${pointer.offset} of the allocation`,

@@ -91,13 +91,8 @@ export function requireSamePitches(src: RectSide, dst: RectSide): void {
   );
 }
 
-/** A footprint within `memory`, moved to the object that owns the memory. */
-export function inRoot(memory: MemObject, footprint: Footprint): Footprint {
-  return { ...footprint, offset: memory.rootOffset + footprint.offset };
-}
-
 export function requireNoOverlap(src: MemObject, read: Footprint, dst: MemObject, written: Footprint): void {
-  if (src.root === dst.root) requireDisjoint(inRoot(src, read), inRoot(dst, written));
+  if (src.root === dst.root) requireDisjoint(src.inRoot(read), dst.inRoot(written));
 }
 
 export function requireDisjoint(read: Footprint, written: Footprint): void {

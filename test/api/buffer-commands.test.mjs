@@ -1,8 +1,9 @@
+import fc from 'fast-check';
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
 import { detach, openMemory, ramp, subBuffer, zero } from '../support/memory.mjs';
 import { blockingRow, bufferRows, queueRows, sizeRows, stranger } from '../support/memory-refusals.mjs';
-import { refusals } from '../support/refusals.mjs';
+import { expectError, refusals } from '../support/refusals.mjs';
 
 const memory = openMemory();
 const { queue, alignment, buffer, bufferOf, image } = memory;
@@ -201,6 +202,27 @@ test('the map count follows maps and unmaps', () => {
   expect(cl.getMemObjectInfo(target, cl.MEM_MAP_COUNT)).toBe(2);
   cl.enqueueUnmapMemObject(queue, target, first);
   expect(cl.getMemObjectInfo(target, cl.MEM_MAP_COUNT)).toBe(1);
+});
+
+test('among many mappings, a writer is refused exactly where another has a byte', () => {
+  const step = fc.record({ offset: fc.nat(47), size: fc.integer({ min: 1, max: 16 }), unmaps: fc.boolean() });
+  const check = (steps, flags) => {
+    const [target, open] = [bufferOf(ramp(64), flags), []];
+    for (const { offset, size, unmaps } of steps) {
+      const map = () => cl.enqueueMapBuffer(queue, target, true, cl.MAP_WRITE, offset, size);
+      const isTaken = open.some(
+        (other) => other.offset < offset + size && offset < other.offset + other.size,
+      );
+      if (isTaken) expectError(map, 'CL_INVALID_OPERATION', /already mapped/);
+      else open.push({ offset, size, mapped: map() });
+      if (isTaken && unmaps)
+        cl.enqueueUnmapMemObject(queue, target, open.splice(size % open.length, 1)[0].mapped);
+      expect(cl.getMemObjectInfo(target, cl.MEM_MAP_COUNT)).toBe(open.length);
+    }
+    cl.releaseMemObject(target);
+  };
+  const flags = fc.constantFrom(cl.MEM_COPY_HOST_PTR, cl.MEM_USE_HOST_PTR);
+  fc.assert(fc.property(fc.array(step, { minLength: 20 }), flags, check), { seed: 1, numRuns: 20 });
 });
 
 test('each event names its own command, even one of no bytes', () => {

@@ -81,7 +81,7 @@ refusals(
     ['INVALID_OPERATION', { headers: [header, linked] }, /headers\[1\] has no source/],
     ['INVALID_COMPILER_OPTIONS', { options: '-no-such-option' }, /./],
     ['COMPILE_PROGRAM_FAILURE', { program: fresh(faulty) }, /did not compile/],
-    ['INVALID_OPERATION', { program: busy }, /kernel objects/],
+    ['INVALID_OPERATION', { program: busy }, /still has 1 kernel/],
     ['INVALID_OPERATION', { program: fromBinary }, /no source or IL/],
   ],
 );

@@ -1,4 +1,5 @@
 import type { KernelArgument } from '../../backends/command';
+import { counted } from '../../common/counted';
 import { CLError } from '../../common/error';
 import { type NDRange, type Size3, volumeOf } from '../../common/size3';
 import type { Kernel } from '../../objects/kernel';
@@ -105,7 +106,7 @@ function decodeSizes(
   if (isNull(value)) return null;
   const list = decodeArray(value, name, status);
   if (list.length !== count)
-    throw new CLError(status, `${name} holds ${list.length} sizes, but dimensions is ${count}`);
+    throw new CLError(status, `${name} holds ${counted(list.length, 'size')}, but dimensions is ${count}`);
   return [
     decodeSize(list[0], itemNames[0]!, status),
     count > 1 ? decodeSize(list[1], itemNames[1]!, status) : unused,

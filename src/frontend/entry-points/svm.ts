@@ -126,7 +126,7 @@ export function enqueueSVMMap(
   const command = { kind: 'mapSvm', pointer, size: length, flags } as const;
   const work = { type: CL.COMMAND_SVM_MAP, command, uses: [allocation] };
   const event = target.enqueue(work, decodeWaitList(waitList, target.context), blocking, wantEvent);
-  allocation.mappedOffsets.push(pointer.offset);
+  allocation.countMap(pointer.offset, 1);
   return event;
 }
 
@@ -146,7 +146,7 @@ export function enqueueSVMUnmap(
     uses: [allocation],
   };
   const event = target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
-  allocation.mappedOffsets.splice(allocation.mappedOffsets.lastIndexOf(pointer.offset), 1);
+  allocation.countMap(pointer.offset, -1);
   return event;
 }
 

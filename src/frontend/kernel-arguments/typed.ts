@@ -8,9 +8,8 @@ import { decodeHostData, decodeSize, decodeString, isHostData, isNull } from '..
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
 import { builtinLayouts, packerOf } from './pack';
 
-/** An object is host data, an array for a vector, or a struct by its fields. The kernel's signature decides which. */
-export type KernelValue = number | bigint | object;
-export type KernelArgumentValue = KernelValue | boolean | null;
+/** An object is a handle, host data, an array for a vector, or a struct by its fields. */
+export type KernelArgumentValue = number | bigint | boolean | object | null;
 
 export class UnsupportedTypeError extends CLError {
   constructor(readonly type: string) {
