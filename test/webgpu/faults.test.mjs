@@ -138,11 +138,15 @@ describe('the device survives', () => {
 });
 
 describe('other adapters and installations:', () => {
-  test.each(['hardware', 'no-koffi'])('large transfers with %s', (alteration) => {
+  test.each([
+    ['hardware', 30],
+    ['hardware', 70],
+    ['no-koffi', 30],
+  ])('with %s, transfers of %i MiB', (alteration, mebibytes) => {
     expectToPassWith(
       alteration,
       `const rig = openRig();
-      const size = (30 << 20) + 3;
+      const size = (${mebibytes} << 20) + 3;
       const buffer = rig.buffer(noise(size, 1));
       for (const seed of [2, 3]) {
         cl.enqueueWriteBuffer(rig.queue, buffer, false, 0, size, noise(size, seed));

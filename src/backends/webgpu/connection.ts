@@ -67,7 +67,7 @@ export class Connection {
   private started: AdapterFacts | null = null;
   private refusal: string | null = null;
   private received = 0;
-  private spinMilliseconds = 0;
+  private patience = { hostForWorker: 0, hostForChunk: 0 };
   private lastLifeCheckAt = performance.now();
 
   /** Calls `meanwhile` as the worker starts. Throws an error that says why, if there is no adapter. */
@@ -88,7 +88,7 @@ export class Connection {
     if (!this.started)
       throw new CLError('CL_DEVICE_NOT_AVAILABLE', this.lossReason ?? 'the GPU worker did not start');
     this.adapter = this.started;
-    this.spinMilliseconds = patienceWith(this.adapter).hostForWorker;
+    this.patience = patienceWith(this.adapter);
   }
 
   lossError(): CLError {
@@ -191,7 +191,7 @@ export class Connection {
   }
 
   private block(condition: () => boolean, hopeless: () => boolean): boolean {
-    let spinUntil = performance.now() + this.spinMilliseconds;
+    let spinUntil = performance.now() + this.patience.hostForWorker;
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
       this.receiveMessages();
@@ -202,7 +202,7 @@ export class Connection {
       }
       if (givenUp) return false;
       // A thread that is terminated in the middle of its piece would leave the worker waiting for ever.
-      if (isMainThread && this.sharedCopy.help()) spinUntil = performance.now() + this.spinMilliseconds;
+      if (isMainThread && this.sharedCopy.help()) spinUntil = performance.now() + this.patience.hostForChunk;
       this.awaitProgress(progress, spinUntil);
     }
   }

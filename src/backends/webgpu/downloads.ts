@@ -1,7 +1,7 @@
 import type { Connection } from './connection';
 import { addressOf } from './host-address';
-import type { Operations, Span } from './operations';
-import { CHUNK_BYTES, INLINE_BYTES, Sink } from './protocol';
+import { forEachChunk, type Operations, type Span } from './operations';
+import { INLINE_BYTES, Sink } from './protocol';
 import type { Timeline } from './timeline';
 
 /** A host that has asked for more than this, and not looked, waits before it may ask again. */
@@ -96,12 +96,6 @@ export class Downloads {
     }
     this.undeliveredBytes -= bytes.length;
     deliver(bytes, at);
-  }
-}
-
-function forEachChunk({ buffer, offset, size }: Span, visit: (chunk: Span, at: number) => void): void {
-  for (let at = 0; at < size; at += CHUNK_BYTES) {
-    visit({ buffer, offset: offset + at, size: Math.min(CHUNK_BYTES, size - at) }, at);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Size3 } from '../../common/size3';
 import type { Connection } from './connection';
-import { Edge, Op, type PipelineDescription } from './protocol';
+import { CHUNK_BYTES, Edge, LARGE_CHUNK_BYTES, Op, type PipelineDescription } from './protocol';
 import { RingWriter } from './ring';
 
 /** Bytes of a GPU buffer, which the worker knows by number. */
@@ -8,6 +8,13 @@ export interface Span {
   readonly buffer: number;
   readonly offset: number;
   readonly size: number;
+}
+
+/** `at` is the chunk's offset within the span. */
+export function forEachChunk({ buffer, offset, size }: Span, visit: (chunk: Span, at: number) => void): void {
+  const step = size >= 4 * LARGE_CHUNK_BYTES ? LARGE_CHUNK_BYTES : CHUNK_BYTES;
+  for (let at = 0; at < size; at += step)
+    visit({ buffer, offset: offset + at, size: Math.min(step, size - at) }, at);
 }
 
 /** One command on its way to the worker. */

@@ -77,8 +77,10 @@ export const Parking = { No: 0, Requested: 1, Parked: 2, Ended: 3 } as const;
 export const RING_WORDS = 1 << 20;
 /** The most bytes of one `Write`, and of a read into the mailbox. */
 export const INLINE_BYTES = 256 << 10;
-/** The most bytes of one `Read` or `WriteFromAddress`. Larger transfers are split, so that their stages overlap. */
+/** Large transfers are split into `Read`s or `WriteFromAddress`es of this size, so that their stages overlap. */
 export const CHUNK_BYTES = 4 << 20;
+/** For transfers of four or more of these. Each chunk costs a submission, during which nothing is copied. */
+export const LARGE_CHUNK_BYTES = 16 << 20;
 /** The largest alignment that WebGPU may ask of a binding's offset. */
 export const BINDING_ALIGNMENT = 256;
 

@@ -1,6 +1,7 @@
 import { bytesAt } from './host-address';
 
-const PIECE_BYTES = 512 << 10;
+/** Enough to share a chunk out evenly. Each piece has a fixed cost. */
+const pieceBytesOf = (size: number) => Math.max(512 << 10, Math.ceil(size / 8));
 // Indices of the counters.
 const UNCLAIMED = 0;
 const UNFINISHED = 1;
@@ -23,7 +24,7 @@ export class SharedCopy {
 
   /** For the worker. Returns when all is copied, whether or not help came. */
   run(target: bigint, source: bigint, size: number, callForHelp: () => void): void {
-    const pieces = Math.ceil(size / PIECE_BYTES);
+    const pieces = Math.ceil(size / pieceBytesOf(size));
     this.job.set([target, source, BigInt(size)]);
     Atomics.store(this.counters, UNFINISHED, pieces);
     Atomics.store(this.counters, UNCLAIMED, pieces);
@@ -38,15 +39,17 @@ export class SharedCopy {
     while (Atomics.load(this.counters, UNCLAIMED) > 0) {
       const piece = Atomics.sub(this.counters, UNCLAIMED, 1) - 1;
       if (piece < 0) break;
-      this.copyPiece(piece * PIECE_BYTES);
+      this.copyPiece(piece);
       Atomics.sub(this.counters, UNFINISHED, 1);
       helped = true;
     }
     return helped;
   }
 
-  private copyPiece(start: number): void {
-    const size = Math.min(PIECE_BYTES, Number(this.job[2]!) - start);
+  private copyPiece(piece: number): void {
+    const total = Number(this.job[2]!);
+    const start = piece * pieceBytesOf(total);
+    const size = Math.min(pieceBytesOf(total), total - start);
     bytesAt(this.job[0]! + BigInt(start), size).set(bytesAt(this.job[1]! + BigInt(start), size));
   }
 }

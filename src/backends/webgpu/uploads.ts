@@ -4,8 +4,8 @@ import type { Allocator } from './allocator';
 import type { Blitter } from './blitter';
 import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
 import { addressOf } from './host-address';
-import type { Operations } from './operations';
-import { CHUNK_BYTES, INLINE_BYTES } from './protocol';
+import { forEachChunk, type Operations } from './operations';
+import { INLINE_BYTES } from './protocol';
 
 /** Larger writes are not copied through the ring: the caller waits while the worker takes them from where they are. */
 const MAX_COPIED_BYTES = 1 << 20;
@@ -40,11 +40,12 @@ export class Uploads {
   writeWords(buffer: number, offset: number, bytes: Uint8Array): void {
     const address = bytes.length > MAX_COPIED_BYTES ? addressOf(bytes) : null;
     const lent = address === null ? 0 : bytes.length - (bytes.length % 4);
-    for (let at = 0; at < lent; at += CHUNK_BYTES) {
-      const size = Math.min(CHUNK_BYTES, lent - at);
-      this.operations.writeFromAddress({ buffer, offset: offset + at, size }, address! + BigInt(at));
+    if (address !== null) {
+      forEachChunk({ buffer, offset, size: lent }, (chunk, at) =>
+        this.operations.writeFromAddress(chunk, address + BigInt(at)),
+      );
+      this.operations.ring.drain();
     }
-    if (lent > 0) this.operations.ring.drain();
     for (let at = lent; at < bytes.length; at += INLINE_BYTES) {
       const whole = at === 0 && bytes.length <= INLINE_BYTES;
       this.operations.write(buffer, offset + at, whole ? bytes : bytes.subarray(at, at + INLINE_BYTES));

@@ -1,7 +1,7 @@
 import { Edge, type TimeMark } from '../protocol';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
-import { type ReadbackPage, ReadbackPages, type Receiver, UploadArena, UploadPages } from './staging';
+import { PagePool, ReadbackPage, type Receiver, UploadArena, UploadPages } from './staging';
 import { MAX_TIMESTAMPS, Timestamps } from './timestamps';
 
 /** More would not keep the GPU busier. This also bounds the staging memory, and the wait at exit. */
@@ -31,7 +31,7 @@ export class Batcher {
   readonly arena: UploadArena;
   private readonly queue: GPUQueue;
   private readonly uploadPages: UploadPages;
-  private readonly readbackPages: ReadbackPages;
+  private readonly readbackPages: PagePool<ReadbackPage>;
   private readonly timestamps: Timestamps | null;
   private readonly inFlight: Batch[] = [];
   private open: Batch | null = null;
@@ -48,7 +48,7 @@ export class Batcher {
     this.queue = device.queue;
     this.arena = new UploadArena(device);
     this.uploadPages = new UploadPages(device);
-    this.readbackPages = new ReadbackPages(device);
+    this.readbackPages = new PagePool((capacity) => new ReadbackPage(device, capacity));
     this.timestamps = device.features.has('timestamp-query') ? new Timestamps(device) : null;
   }
 
@@ -155,7 +155,7 @@ export class Batcher {
       const batch = this.inFlight.shift()!;
       if (batch.readback) {
         batch.readback.deliver();
-        this.readbackPages.recycle(batch.readback);
+        this.readbackPages.putBack(batch.readback, batch.readback.capacity);
       }
       if (batch.marks.length > 0 && !this.timestamps) this.estimateTimes(batch);
       if (batch.serial !== null) this.host.complete(batch.serial);

@@ -1,6 +1,6 @@
 /** The memory through which bytes travel to and from the GPU. All of it is reused. */
 import { roundUp } from '../../../common/size3';
-import { CHUNK_BYTES, INLINE_BYTES } from '../protocol';
+import { CHUNK_BYTES, INLINE_BYTES, LARGE_CHUNK_BYTES } from '../protocol';
 
 const ARENA_BYTES = 4 * INLINE_BYTES;
 
@@ -38,17 +38,42 @@ export class UploadArena {
   }
 }
 
+/** The idle pages of one kind, in a few sizes. */
+export class PagePool<Page> {
+  private readonly sizes = [INLINE_BYTES, CHUNK_BYTES, LARGE_CHUNK_BYTES].map((capacity) => ({
+    capacity,
+    idle: [] as Page[],
+  }));
+
+  constructor(private readonly create: (capacity: number) => Page) {}
+
+  /** A page that holds at least so many bytes. */
+  take(size: number): Page {
+    const { capacity, idle } = this.smallestFor(size);
+    return idle.pop() ?? this.create(capacity);
+  }
+
+  putBack(page: Page, capacity: number): void {
+    this.smallestFor(capacity).idle.push(page);
+  }
+
+  private smallestFor(size: number) {
+    return this.sizes.find(({ capacity }) => size <= capacity)!;
+  }
+}
+
 /** Mapped buffers for the chunks of large writes. */
 export class UploadPages {
-  private readonly free: GPUBuffer[] = [];
+  private readonly pool: PagePool<GPUBuffer>;
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(device: GPUDevice) {
+    const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
+    this.pool = new PagePool((size) => device.createBuffer({ size, usage, mappedAtCreation: true }));
+  }
 
   /** Returns an unmapped buffer that starts with what `write` has put there. */
   fill(size: number, write: (bytes: Uint8Array) => void): GPUBuffer {
-    const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
-    const page =
-      this.free.pop() ?? this.device.createBuffer({ size: CHUNK_BYTES, usage, mappedAtCreation: true });
+    const page = this.pool.take(size);
     write(new Uint8Array(page.getMappedRange(0, size)));
     page.unmap();
     return page;
@@ -57,7 +82,7 @@ export class UploadPages {
   /** Call this once the copy from the page has been submitted. */
   async recycle(page: GPUBuffer): Promise<void> {
     await page.mapAsync(GPUMapMode.WRITE);
-    this.free.push(page);
+    this.pool.putBack(page, page.size);
   }
 }
 
@@ -104,25 +129,5 @@ export class ReadbackPage {
     this.buffer.unmap();
     this.reads = [];
     this.used = 0;
-  }
-}
-
-export class ReadbackPages {
-  private readonly small: ReadbackPage[] = [];
-  private readonly large: ReadbackPage[] = [];
-
-  constructor(private readonly device: GPUDevice) {}
-
-  take(size: number): ReadbackPage {
-    const capacity = size <= INLINE_BYTES ? INLINE_BYTES : CHUNK_BYTES;
-    return this.poolOf(capacity).pop() ?? new ReadbackPage(this.device, capacity);
-  }
-
-  recycle(page: ReadbackPage): void {
-    this.poolOf(page.capacity).push(page);
-  }
-
-  private poolOf(capacity: number): ReadbackPage[] {
-    return capacity === INLINE_BYTES ? this.small : this.large;
   }
 }
