@@ -30,6 +30,24 @@ describe.runIf(hasSvm)('shared virtual memory', () => {
     expect([...read(svm)]).toEqual([1, 2, 70, 71, 70, 71, 7, 8]);
   });
 
+  test('takes turns with a buffer as the argument of one kernel', () => {
+    const program = cl.createProgramWithSource(
+      context,
+      'kernel void add(uchar n, global uchar *x) { *x += n; }',
+    );
+    cl.buildProgram(program);
+    const kernel = cl.createKernel(program, 'add');
+    const [svm, buffer] = [svmOf(ramp(1)), cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, 1, ramp(1, 50))];
+    cl.setKernelArg(kernel, 0, 'uchar', 10);
+    for (let round = 0; round < 2; round++) {
+      cl.setKernelArgSVMPointer(kernel, 1, svm);
+      cl.enqueueTask(queue, kernel);
+      cl.setKernelArg(kernel, 1, 'uchar*', buffer);
+      cl.enqueueTask(queue, kernel);
+    }
+    expect([...read(svm), ...contents(buffer)]).toEqual([21, 70]);
+  });
+
   test('is shared with a kernel between maps', () => {
     const source = 'kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }';
     const program = cl.createProgramWithSource(context, source);

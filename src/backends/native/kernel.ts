@@ -28,10 +28,12 @@ export class NativeKernel implements BackendKernel {
 
   constructor(
     private readonly program: NativeProgram,
-    private readonly handle: Pointer,
+    private handle: Pointer,
     private readonly signature: KernelSignature,
   ) {
     this.api = program.context.api;
+    // `renew` needs it, and a held launch may outlive the user's program.
+    this.api.clRetainProgram(program.handle);
     this.bound = signature.parameters.map(() => null);
     this.limits = this.readLimits();
     const { misreadsTypedefs } = program.context.platform.quirks;
@@ -39,15 +41,13 @@ export class NativeKernel implements BackendKernel {
   }
 
   launch(queue: Pointer, launch: Launch, events: EventArguments): void {
-    const { bound, misread } = this;
+    const { misread, handle } = this;
     if (misread) {
       const reason = `The driver cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`;
       throw new CLError('CL_INVALID_OPERATION', reason);
     }
-    for (let index = 0; index < bound.length; index++) {
-      const argument = launch.arguments[index]!;
-      if (argument !== bound[index]) this.bind(index, argument);
-    }
+    this.bindChanged(launch.arguments);
+    if (this.handle !== handle) this.bindChanged(launch.arguments);
     if (launch.indirectSvm.length > 0) this.bindIndirectSvm(launch.indirectSvm);
     const status = this.api.clEnqueueNDRangeKernel(
       queue,
@@ -95,9 +95,29 @@ export class NativeKernel implements BackendKernel {
 
   release(): void {
     this.api.clReleaseKernel(this.handle);
+    this.api.clReleaseProgram(this.program.handle);
+  }
+
+  private bindChanged(args: readonly KernelArgument[]): void {
+    const { bound } = this;
+    for (let index = 0; index < bound.length; index++) {
+      const argument = args[index]!;
+      if (argument !== bound[index]) this.bind(index, argument);
+    }
+  }
+
+  /** Exchanges the driver's kernel for one without arguments. */
+  private renew(): void {
+    const fresh = this.program.createKernelHandle(this.signature.name);
+    this.api.clReleaseKernel(this.handle);
+    this.handle = fresh;
+    this.bound.fill(null);
+    this.boundIndirectSvm = null;
   }
 
   private bind(index: number, argument: KernelArgument): void {
+    const replacesSvm = this.bound[index]?.kind === 'svm' && argument.kind !== 'svm';
+    if (replacesSvm && this.program.context.platform.quirks.remembersSvmArguments) this.renew();
     const status = this.set(index, argument);
     this.bound[index] = status === CL.SUCCESS ? argument : null;
     if (status !== CL.SUCCESS) throw this.refusal(index, argument, status);

@@ -5,7 +5,7 @@ import type { Command, ImageFill } from '../../command';
 import type { NativeImage } from '../image';
 import { copyByWayOfTemporary, copyOnOwners } from './owners';
 import { checkPoclBinary } from './pocl-binary';
-import type { Quirks } from './quirks';
+import { NO_QUIRKS, type Quirks } from './quirks';
 
 /** Valid options that PoCL refuses. They only permit optimisations, so leaving them out changes no promise. */
 const UNKNOWN_TO_COMPILER = ['-cl-no-subgroup-ifp'];
@@ -29,6 +29,7 @@ const NORMALISED_SCALES = new Map<number, number>([
 ]);
 
 export const POCL_QUIRKS: Quirks = {
+  ...NO_QUIRKS,
   knowsOnlyRootDevices: true,
   refusesUnnormalisedRepeat: true,
   lacksImagesOverSubBuffers: true,
@@ -36,7 +37,6 @@ export const POCL_QUIRKS: Quirks = {
   ignoresArgumentSizes: true,
   // It compiles for the binary, and a launch that was running meanwhile releases that build for its own.
   abortsOnBinaryDuringLaunch: true,
-  hidesBadOptions: false,
   // It names a file after each kernel, and aborts at the first launch if the name is too long for that.
   longestKernelName: 252,
   // LLVM deletes its temporary files on SIGINT, even if the program handles the signal.

@@ -18,6 +18,8 @@ export interface Quirks {
   readonly misreadsTypedefs: boolean;
   /** Takes a value of any size for a struct or typedef parameter. */
   readonly ignoresArgumentSizes: boolean;
+  /** Refuses to launch with a buffer for a parameter that once had an SVM pointer. */
+  readonly remembersSvmArguments: boolean;
   readonly abortsOnBinaryDuringLaunch: boolean;
   /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
   readonly hidesBadOptions: boolean;
@@ -43,6 +45,7 @@ export const NO_QUIRKS: Quirks = {
   lacksImagesOverSubBuffers: false,
   misreadsTypedefs: false,
   ignoresArgumentSizes: false,
+  remembersSvmArguments: false,
   abortsOnBinaryDuringLaunch: false,
   hidesBadOptions: false,
   longestKernelName: Infinity,
