@@ -4,13 +4,15 @@ import { expect, test } from 'vitest';
 import { Chance } from '../../conformance/support/chance.mjs';
 import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
 
-const KERNELS = Number(process.env.STRICTCL_TEST_LOOPS ?? 24);
+const KERNELS = Number(process.env.STRICTCL_TEST_LOOPS ?? 12);
 const ITEMS = 8;
 const WORDS = 8;
+/** So many that some are assigned in one branch only. */
+const VARIABLES = [...'abcdefgh'];
 
 /** The statements of a function. `memory` is global and `row` private, with WORDS ints each. */
-function randomBody(chance, callees) {
-  const readable = ['a', 'b', 'c'];
+function randomBody(chance, callees, hasBarriers) {
+  const readable = [...VARIABLES];
   const small = () => String(chance.below(6));
   const element = () => `${chance.pick(['memory', 'memory', 'row'])}[${scalar()} & ${WORDS - 1}]`;
   const scalar = () => (chance.oneIn(3) ? small() : chance.pick(readable));
@@ -22,7 +24,7 @@ function randomBody(chance, callees) {
       [1, () => `(${condition()} ? ${scalar()} : ${scalar()})`],
     ]);
   const condition = () => `${value()} ${chance.pick(['<', '<=', '==', '!=', '>'])} ${scalar()}`;
-  const variable = () => chance.pick(['a', 'b', 'c']);
+  const variable = () => chance.pick(VARIABLES);
   const block = (within) =>
     chance.repeat(1, 2, () => statement({ ...within, depth: within.depth + 1 })).join(' ');
 
@@ -55,39 +57,47 @@ function randomBody(chance, callees) {
     return chance.firstOf([
       [5, () => `${variable()} = ${value()};`],
       [2, () => `${element()} = ${value()};`],
+      [hasBarriers ? 3 : 0, () => 'barrier(1);'],
       [2, () => callees[0] && `${variable()} = ${chance.pick(callees)}(memory, ${scalar()}, ${scalar()});`],
       [5, () => canLeave && within.jumps[0] && leave(chance.pick(within.jumps))],
       [1, () => canLeave && chance.oneIn(2) && leave(`return ${value()};`)],
       [2 * nests, () => `if (${condition()}) { ${block(within)} } else { ${block(within)} }`],
-      [5 * nests, () => loop(within)],
+      [2 * nests, () => loop(within)],
       [nests, () => choice(within)],
     ]);
   }
-  const statements = chance.repeat(1, 3, () => statement({ depth: 0, jumps: [] }));
-  return `${statements.join('\n')}\nreturn (a * 7 + b * 3 + c + ${element()}) & 15;`;
+  const top = { depth: 0, jumps: [] };
+  const statements = [statement(top), loop(top), loop(top)];
+  return `${statements.join('\n')}\nreturn (${VARIABLES.join(' + ')} + ${element()}) & 15;`;
 }
 
-const VARIABLES = 'b = 1, c = fixed, i0 = 0, i1 = 0, i2 = 0';
+const DECLARED =
+  'b = 1, c = fixed, d = 0, e = 2, f = 9, g = memory[1], h = memory[2], i0 = 0, i1 = 0, i2 = 0';
 
 function randomProgram(seed) {
   const chance = new Chance(seed);
+  // `cpu` leaves a function at each barrier, and must bring its variables back. Groups of one may meet them anywhere.
+  const hasBarriers = chance.oneIn(3);
   const functions = [
-    ['inner', randomBody(chance, [])],
-    ['outer', randomBody(chance, ['inner'])],
+    ['inner', randomBody(chance, [], hasBarriers)],
+    ['outer', randomBody(chance, ['inner'], hasBarriers)],
   ];
   const inC = functions.map(
     ([name, body]) =>
-      `int ${name}(global int *memory, int a, int fixed) { int ${VARIABLES}, row[${WORDS}] = {2};\n${body} }`,
+      `int ${name}(global int *memory, int a, int fixed) { int ${DECLARED}, row[${WORDS}] = {2};\n${body} }`,
   );
   const inJs = functions.map(
     ([name, body]) =>
-      `function ${name}(memory, a, fixed) { let ${VARIABLES}, row = new Int32Array(${WORDS}); row[0] = 2;\n${body} }`,
+      `function ${name}(memory, a, fixed) { let ${DECLARED}, row = new Int32Array(${WORDS}); row[0] = 2;\n${body} }`,
   );
   const kernel = `kernel void run(global int *memory, global int *results) {
     int item = get_global_id(0);
     results[item] = outer(memory + ${WORDS} * item, 3, item);
   }`;
-  return { source: [...inC, kernel].join('\n'), outer: new Function(`${inJs.join('\n')} return outer;`)() };
+  return {
+    source: [...inC, kernel].join('\n'),
+    outer: new Function('barrier', `${inJs.join('\n')} return outer;`)(() => {}),
+  };
 }
 
 test.skipIf(process.env.STRICTCL_TEST_SETUP === 'native')(
@@ -100,7 +110,10 @@ test.skipIf(process.env.STRICTCL_TEST_SETUP === 'native')(
       const results = new Int32Array(ITEMS);
       const expected = { memory: memory.slice() };
       expected.results = results.map((_, item) => outer(expected.memory.subarray(WORDS * item), 3, item));
-      runKernel(opened, buildProgram(opened, source, '-w'), 'run', [memory, results], ITEMS);
+      runKernel(opened, buildProgram(opened, source, '-w'), 'run', [memory, results], {
+        global: ITEMS,
+        local: 1,
+      });
       expect({ memory, results }, source).toEqual(expected);
     }
   },

@@ -8,7 +8,6 @@ const declarations = `
   #pragma OPENCL FP_CONTRACT OFF
   #define HIDDEN(value) as_float(as_int((float)(value)) + zero)
   int differ(float a, float b, int zero) { if (zero) return 7; return a != b; }`;
-const chain = Array.from({ length: 90 }, (_, n) => `if (x == ${n}) memory[1] = ${3 * n};`).join(' else ');
 
 describeCases(declarations, {
   'sums keep their order': [
@@ -25,9 +24,10 @@ describeCases(declarations, {
        return sum;`,
     ],
   ],
-  'products keep their order': [
+  'products and quotients keep their order': [
     [1, 'HIDDEN(0x1p120f) * 0x1p-100f * 0x1p-100f == 0x1p-80f'],
     [1, 'isinf(HIDDEN(1e30f) * 1e30f * 1e-30f)'],
+    [1, 'HIDDEN(0x1p120f) / 0x1p100f / 0x1p100f == 0x1p-80f'],
     [1, 'float x = HIDDEN(1e30f), square = x * x; return isinf(square * HIDDEN(1e-30f));'],
   ],
   'NaN and infinity survive': [
@@ -117,8 +117,7 @@ describe('on many work-items at once', () => {
        if (atomic_inc(finished) != get_num_groups(0) - 1) return;
        mem_fence(CLK_GLOBAL_MEM_FENCE);
        for (uint group = 0; group < get_num_groups(0); group++) *total += parts[group] + marks[group];
-     }
-     kernel void long_chain(global int *memory) { int x = memory[0]; ${chain} }`,
+     }`,
   );
 
   test('stores of bytes and shorts spare their neighbours, and equal stores to one byte agree', () => {
@@ -148,10 +147,32 @@ describe('on many work-items at once', () => {
       expect(total[0]).toBe((groups * (groups + 1)) / 2);
     },
   );
+});
 
-  test('an else-if chain may be longer than WGSL nests', () => {
-    const memory = Int32Array.of(88, 0);
-    runKernel(device, program, 'long_chain', [memory], 1);
-    expect(memory[1]).toBe(264);
+describe('a kernel may exceed the limits of WGSL with', () => {
+  const device = openDevice();
+  const repeat = (count, text, separator = '') =>
+    Array.from({ length: count }, (_, n) => text(n)).join(separator);
+  const vectors = repeat(17, (n) => `int16 v${n}`, ', ');
+
+  test.each([
+    ['an else-if chain', 3 * 78, repeat(90, (n) => `if (x == ${n}) memory[1] = ${3 * n};`, ' else ')],
+    ['a chain of ?:', 78, `memory[1] = ${repeat(90, (n) => `x == ${n} ? memory[2] + ${n} : `)} -1;`],
+    [
+      'nested ifs',
+      78 * 101 + 1000,
+      `${repeat(90, (n) => `if (x > ${n}) { memory[1]++;`)}${repeat(90, () => 'memory[1] += 100; } else memory[1] += 1000;')}`,
+    ],
+    [
+      'the lanes of its operands',
+      78 + 16,
+      `memory[1] = last(${repeat(17, (n) => `(int16)(x + ${n})`, ', ')});`,
+    ],
+  ])('%s', (_, expected, body) => {
+    const source = `int last(${vectors}) { if (v0.s0 < 0) return 0; return v16.sf; }
+      kernel void run(global int *memory) { int x = memory[0]; ${body} }`;
+    const memory = Int32Array.of(78, 0, 0);
+    runKernel(device, buildProgram(device, source), 'run', [memory], 1);
+    expect(memory[1]).toBe(expected);
   });
 });

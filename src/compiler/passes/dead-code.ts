@@ -1,6 +1,10 @@
 /**
  * Removes assignments and loads whose values never reach an effect, and the branches that this empties.
- * Loops stay, since one that never ends is an effect.
+ *
+ * Needs:  nothing after a jump in a block, as `propagate` leaves it.
+ * Leaves: every store, atomic, call and volatile load. Loops stay too, since one that never ends is an effect.
+ *
+ *   x = a[i]; y = 1; y = 2; b[i] = y;   =>   y = 2; b[i] = y;
  */
 import { apply } from '../ir/build';
 import type { Block, Local, Statement } from '../ir/ir';

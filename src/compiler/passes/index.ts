@@ -1,22 +1,18 @@
-/** The passes that both emitters share. */
+/** Runs the passes that both emitters share: simplify for the launch, resolve pointers, and simplify what that gave. */
 import { roundUp } from '../../common/size3';
 import { argumentRegion, nullRegion, placeOf, pointerTo, printfRegion, u32 } from '../ir/build';
 import type { Allocation, Expr, IrFunction, IrKernel, LaunchValue, Region } from '../ir/ir';
 import { forEachExpr, forEachStatement, isMemoryStatement, operandsOf, reachableFrom } from '../ir/walk';
 import type { KernelFacts, ResolvedKernel, Specialisation } from '../specialisation';
 import { Addresses } from './addresses';
-import { inlineKernel, optimise } from './optimise';
+import { inlineKernel, type OptimiseOptions, optimise } from './optimise';
 import { resolvePointers } from './resolve-pointers';
 
-/**
- * @param specialisation Null assumes nothing of the arguments.
- * @param options.keepLoads Keeps loads whose values are not used, so that they can be checked.
- * @param options.unroll Writes out short loops, so that the arrays which they index can live in registers.
- */
+/** @param specialisation Null assumes nothing of the arguments. */
 export function resolveKernel(
   kernel: IrKernel,
   specialisation: Specialisation | null,
-  { keepLoads = false, unroll = false } = {},
+  { keepLoads = false, unroll = false }: Omit<OptimiseOptions, 'substitute'> = {},
 ): ResolvedKernel {
   const options = {
     keepLoads,

@@ -3,24 +3,29 @@
  *
  * Drivers optimise again, so this only aims at what they cannot do or do slowly: output that is small and readable,
  * image and sampler code cut down to the case at hand, and addresses plain enough to type a binding from.
- * Copies and inlining are capped, so the output grows in step with the source.
+ *
+ * Leaves: the same effects in the same order. Copies and inlining are capped, so the output grows in step with the source.
+ *
+ *   scale(x, 1); scale(y, 4);   =>   scale_by_1(x); scale_by_4(y);
  */
 import { assign } from '../ir/build';
 import type { Call, Expr, IrFunction } from '../ir/ir';
 import { isFloat } from '../ir/scalar';
-import { codeSize, countStatements } from '../ir/walk';
 import { removeDeadCode } from './dead-code';
+import { isWorthInlining } from './inline';
 import { mergeTemporaries } from './merge-temporaries';
 import { propagate, type Surroundings } from './propagate';
 
 export interface OptimiseOptions {
+  /** What is known of a leaf that is not a local. */
   readonly substitute?: (leaf: Expr) => Expr;
+  /** Keeps loads whose values are not used, so that they can be checked. */
   readonly keepLoads?: boolean;
+  /** Writes out short loops, so that the arrays which they index can live in registers. */
   readonly unroll?: boolean;
 }
 
-/** In statements and operations. */
-const MAX_INLINED_SIZE = 48;
+/** Of one function. Past this, only parameters marked `specialise` get more. */
 const MAX_COPIES = 16;
 
 export function optimise(entry: IrFunction, options: OptimiseOptions = {}): IrFunction {
@@ -100,10 +105,4 @@ function withFixedParameters(fn: IrFunction, values: readonly (Expr | undefined)
     parameters: fn.parameters.filter((_, at) => !values[at]),
     body: [...assignments, ...fn.body],
   };
-}
-
-function isWorthInlining({ body }: IrFunction): boolean {
-  const returns = countStatements(body, (statement) => statement.kind === 'return');
-  if (returns > (body.at(-1)?.kind === 'return' ? 1 : 0)) return false;
-  return codeSize(body) <= MAX_INLINED_SIZE;
 }

@@ -3,6 +3,8 @@
  *
  * A pointer that is stored or cast to an integer is "exposed", and one that is loaded or made from an integer may point
  * into anything exposed. The analysis is repeated until that set stops growing.
+ *
+ * Gives: for each local, every region that it may point into anywhere in its function. That may be too many, never too few.
  */
 import { nullRegion } from '../ir/build';
 import type { Call, Expr, IrFunction, Local, Region, Statement } from '../ir/ir';

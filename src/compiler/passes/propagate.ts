@@ -3,17 +3,21 @@
  * short loops.
  *
  * Each computed value gets a temporary that is assigned once, and a variable is known to equal such a value until
- * control flow joins. Temporaries never change, so nothing known ever has to be checked again.
+ * control flow joins. Temporaries never change, so nothing known ever has to be checked again. Wherever a jump lands,
+ * all that the loop or switch assigns is forgotten. Nothing is assumed of memory, but for program-scope constants.
  *
- * Leaves: assignments that nobody reads any more, for `removeDeadCode`.
+ * Needs:  resolved pointers, if it is to unroll.
+ * Leaves: effects in their order, nothing after a jump in a block, and a fresh temporary as the target of each load,
+ *         atomic and call. Assignments that nobody reads any more stay for `removeDeadCode`.
  *
  *   x = a * b; y = x; f(y);   =>   t = a * b; x = t; y = t; f(t);
  */
-import type { Location } from '../diagnostics';
 import { apply, assign, read, u32 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
 import { isOp } from '../ir/reduce';
+import { normalise } from '../ir/scalar';
 import { assignedIn, jumpsOut, mapBlocks, mapLeaves, mapOperands, mapTargets, targetsOf } from '../ir/walk';
+import { inlined } from './inline';
 import { loadConstant } from './load-constant';
 import { oneRound, unrollingBudget } from './rounds';
 import { Sums } from './sums';
@@ -179,9 +183,8 @@ class Propagator {
   private switch(statement: Switch): void {
     const { selector } = statement;
     if (selector.kind === 'constant') {
-      const taken = statement.cases.find(({ values }) =>
-        values.some((value) => !(value ^ Number(selector.value))),
-      );
+      const isSelected = (value: number): boolean => normalise(selector.type, value) === selector.value;
+      const taken = statement.cases.find(({ values }) => values.some(isSelected));
       const otherwise = taken?.body ?? statement.otherwise;
       const body = otherwise.at(-1)?.kind === 'break' ? otherwise.slice(0, -1) : otherwise;
       if (!jumpsOut(body, 'break')) {
@@ -225,6 +228,7 @@ class Propagator {
     if (!isJump(body.at(-1))) return false;
     if (body.at(-1)!.kind === 'break') body.pop();
     if (jumpsOut(body, 'break')) {
+      // A switch gives the remaining breaks something to leave.
       this.output.push({ kind: 'switch', selector: u32(0), cases: [], otherwise: body });
       // Not just what was learned: a branch that breaks may have assigned more.
       this.forget(assignedIn(round));
@@ -239,31 +243,4 @@ class Propagator {
     if (inline) this.walk(inlined(call));
     else this.emit(call);
   }
-}
-
-/** The callee's body with locals of its own, and its closing `return` as assignments. */
-function inlined({ callee, operands, targets, location }: Call): Block {
-  const copies = new Map<Local, Local>();
-  const copyOf = (local: Local): Local => {
-    if (!copies.has(local)) copies.set(local, { name: local.name, type: local.type });
-    return copies.get(local)!;
-  };
-  const copyExpr = (expr: Expr): Expr =>
-    mapLeaves(expr, (leaf) => (leaf.kind === 'local' ? read(copyOf(leaf.local)) : leaf));
-  const copyBlock = (block: Block): Block =>
-    block.map((statement) =>
-      located(mapBlocks(mapTargets(mapOperands(statement, copyExpr), copyOf), copyBlock), location),
-    );
-
-  const body = copyBlock(callee.body);
-  const last = body.at(-1);
-  return [
-    ...callee.parameters.map((parameter, at) => assign(copyOf(parameter), operands[at]!)),
-    ...(last?.kind === 'return' ? body.slice(0, -1) : body),
-    ...(last?.kind === 'return' ? targets.map((target, at) => assign(target, last.values[at]!)) : []),
-  ];
-}
-
-function located(statement: Statement, location: Location | null): Statement {
-  return 'location' in statement && !statement.location ? { ...statement, location } : statement;
 }

@@ -1,8 +1,9 @@
 /**
  * Turns pointers into integers, since neither WGSL nor JavaScript has C's.
  *
+ * Needs:  pointers that stay in or near the region that they were made from, as C requires.
  * Leaves: the form that `ResolvedKernel` describes. A pointer becomes a byte offset, plus a tag if its region is chosen
- * at run time; an access through a tagged pointer becomes one branch for each region.
+ *         at run time; an access through a tagged pointer becomes one branch for each region.
  *
  *   p = c ? a : b; x = p[i];   =>   tag = c ? 1 : 2; if (tag == 1) x = a[i]; else x = b[i];
  */

@@ -1,6 +1,8 @@
 /**
  * Works out what power of two divides a byte offset. The source may promise less than is true: `vload4(i, floats)`
  * promises 4 but is a multiple of 16, and so can be one wide access.
+ *
+ * Gives: for each local, what holds for all of its assignments. Parameters and loaded values count as odd.
  */
 import type { Expr, IrFunction, Local } from '../ir/ir';
 import { isInteger } from '../ir/scalar';

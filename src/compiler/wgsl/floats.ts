@@ -68,13 +68,10 @@ export function floatOperation(
       return `(-${a})`;
     case 'nativeDiv':
       return `(${a} / ${b})`;
-    case 'div': {
-      const isModest =
-        operands[1]!.kind === 'constant' && Math.abs(operands[1]!.value as number) <= 1 / SMALLEST_NORMAL;
-      return kernel.unsafeMath || isModest
+    case 'div':
+      return kernel.unsafeMath || isModest(operands[1]!)
         ? `(${a} / ${b})`
         : helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
-    }
     case 'eq':
     case 'ne':
     case 'lt':
@@ -83,6 +80,11 @@ export function floatOperation(
     default:
       return `${functions[op] ?? op}(${codes.map(bare).join(', ')})`;
   }
+}
+
+/** Whether a divisor is a constant that stays in range if a driver inverts it, or multiplies it by a few others. */
+function isModest(divisor: Expr): boolean {
+  return divisor.kind === 'constant' && Math.abs(Math.log2(Math.abs(Number(divisor.value)))) <= 32;
 }
 
 function comparison(

@@ -23,9 +23,11 @@ export function foreseeableIn(functions: readonly IrFunction[]): (integer: Expr)
     return expr.operands.every(isForeseeable);
   };
 
+  // Results pass up a chain of calls in one sweep, and operands down it in the sweep back.
+  const sweeps = [...functions, ...functions.toReversed()];
   for (let known = -1; sources.size > known; ) {
     known = sources.size;
-    for (const fn of functions) {
+    for (const fn of sweeps) {
       forEachStatement(fn.body, (statement) => {
         if (statement.kind === 'assign') {
           if (isForeseeable(statement.value)) sources.add(statement.target);

@@ -1,6 +1,17 @@
 /** Writes the statements of one function. */
 import { goesOnIf } from '../ir/build';
-import type { Assign, Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
+import type {
+  Assign,
+  Block,
+  Call,
+  Expr,
+  IrFunction,
+  Local,
+  Loop,
+  ScalarType,
+  Statement,
+  Switch,
+} from '../ir/ir';
 import { normalise } from '../ir/scalar';
 import { jumpsOut } from '../ir/walk';
 import { type Written, writeAtomic, writeLoad, writeStore } from './accesses';
@@ -16,13 +27,19 @@ interface LoopHeader {
   readonly step?: Assign;
 }
 
+/** WGSL's limit. Sixteen vectors can reach it, and then a function takes one struct. */
+const MAX_PARAMETERS = 255;
+
 export function writeFunction(fn: IrFunction, shader: Shader): string {
-  const writer = new FunctionWriter(fn, shader);
   const name = shader.names.of(fn);
-  const { parameters, result, body } = writer.write();
-  const members = fn.results.map((type, at) => `r${at}: ${wgslType(type)}`);
+  const structOf = (struct: string, members: readonly { type: ScalarType }[]): string =>
+    `struct ${struct} { ${members.map(({ type }, at) => `v${at}: ${wgslType(type)}`).join(', ')} }`;
+  const { parameters, body } = new FunctionWriter(fn, shader).write();
+  const result = resultTypeOf(fn, shader);
+  const results = fn.results.map((type) => ({ type }));
   return [
-    ...(members.length > 1 ? [`struct ${result} { ${members.join(', ')} }`] : []),
+    ...(takesStruct(fn) ? [structOf(`${name}_operands`, fn.parameters)] : []),
+    ...(results.length > 1 ? [structOf(result, results)] : []),
     `fn ${name}(${parameters.join(', ')})${result ? ` -> ${result}` : ''} {`,
     ...body,
     '}',
@@ -33,9 +50,18 @@ export function writeBody(fn: IrFunction, shader: Shader): string[] {
   return new FunctionWriter(fn, shader).write().body;
 }
 
+const takesStruct = (fn: IrFunction): boolean => fn.parameters.length > MAX_PARAMETERS;
+
+/** Empty if the function returns nothing. */
+function resultTypeOf(fn: IrFunction, { names }: Shader): string {
+  if (fn.results.length > 1) return `${names.of(fn)}_results`;
+  return fn.results[0] ? wgslType(fn.results[0]) : '';
+}
+
 class FunctionWriter {
   private readonly lines: string[] = [];
   private readonly scopes: Scopes;
+  private readonly resultType: string;
   private readonly assigned = new Set<Local>();
   private indent = '  ';
 
@@ -44,31 +70,35 @@ class FunctionWriter {
     private readonly shader: Shader,
   ) {
     this.scopes = new Scopes(fn);
+    this.resultType = resultTypeOf(fn, shader);
   }
 
-  private get resultType(): string {
-    const { results } = this.fn;
-    if (results.length > 1) return `${this.shader.names.of(this.fn)}_results`;
-    return results[0] ? wgslType(results[0]) : '';
-  }
-
-  write(): { parameters: string[]; result: string; body: string[] } {
+  write(): { parameters: string[]; body: string[] } {
+    const { fn, scopes, resultType } = this;
     const { names, storage } = this.shader;
-    const declarations = [...storage.variablesOf(this.fn)];
-    const parameters = this.fn.parameters.map((local) => {
-      const given = this.scopes.isWritten(local) ? names.fresh(local.name) : names.of(local);
-      if (this.scopes.isWritten(local)) declarations.push(`var ${names.of(local)} = ${given};`);
+    for (const declaration of storage.variablesOf(fn)) this.line(declaration);
+    const parameters = this.parameters();
+    for (const local of scopes.hoisted) this.line(`var ${names.of(local)}: ${wgslType(local.type)};`);
+    this.block(fn.body);
+    if (resultType && fn.body.at(-1)?.kind !== 'return') this.line(`return ${resultType}();`);
+    return { parameters, body: this.lines };
+  }
+
+  /** WGSL's parameters cannot be assigned, so those that are get a copy. */
+  private parameters(): string[] {
+    const { fn } = this;
+    const { names } = this.shader;
+    if (takesStruct(fn)) {
+      for (const [at, local] of fn.parameters.entries())
+        this.line(`var ${names.of(local)} = operands.v${at};`);
+      return [`operands: ${names.of(fn)}_operands`];
+    }
+    return fn.parameters.map((local) => {
+      if (!this.scopes.isWritten(local)) return `${names.of(local)}: ${wgslType(local.type)}`;
+      const given = names.fresh(local.name);
+      this.line(`var ${names.of(local)} = ${given};`);
       return `${given}: ${wgslType(local.type)}`;
     });
-    this.block(this.fn.body);
-    if (this.resultType && this.fn.body.at(-1)?.kind !== 'return') this.line(`return ${this.resultType}();`);
-    for (const local of this.scopes.hoisted)
-      declarations.push(`var ${names.of(local)}: ${wgslType(local.type)};`);
-    return {
-      parameters,
-      result: this.resultType,
-      body: [...declarations.map((line) => `  ${line}`), ...this.lines],
-    };
   }
 
   private line(text: string): void {
@@ -168,13 +198,15 @@ class FunctionWriter {
 
   private call({ callee, operands, targets }: Call): void {
     const codes = operands.map((operand) => expression(operand, this.shader));
-    const call = `${this.shader.names.of(callee)}(${codes.join(', ')})`;
+    const name = this.shader.names.of(callee);
+    const list = codes.join(', ');
+    const call = `${name}(${takesStruct(callee) ? `${name}_operands(${list})` : list})`;
     if (targets.length === 0) this.line(`${call};`);
     else if (targets.length === 1) this.assign(targets[0]!, call);
     else {
       const results = this.shader.names.fresh('results');
       this.deliver(
-        { lines: [`let ${results} = ${call};`], values: targets.map((_, at) => `${results}.r${at}`) },
+        { lines: [`let ${results} = ${call};`], values: targets.map((_, at) => `${results}.v${at}`) },
         targets,
       );
     }

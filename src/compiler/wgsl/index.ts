@@ -1,21 +1,18 @@
 /** Translates one kernel, as one variant launches it, into a WGSL shader. */
-import type { IrKernel, Region } from '../ir/ir';
-import { countStatements, reachableFrom, rewriteFunctions } from '../ir/walk';
+import type { IrKernel } from '../ir/ir';
+import { countStatements } from '../ir/walk';
 import { resolveKernel } from '../passes';
-import { optimise } from '../passes/optimise';
 import type { ResolvedKernel } from '../specialisation';
 import { foreseeableIn } from './foreseeable';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
-import { knownForVariant, LaunchValues } from './launch-values';
+import { LaunchValues } from './launch-values';
+import { legalise } from './legalise';
 import { Names } from './names';
-import { limitNesting } from './nesting';
 import { Parameters } from './parameters';
 import type { Shader } from './shader';
 import { StoragePlan } from './storage';
-import { widenLoops } from './widen-loops';
-import { toWordAccesses } from './word-accesses';
 
 const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
 enable chromium_disable_uniformity_analysis;`;
@@ -71,27 +68,4 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
 
 function hasBarriers({ functions }: ResolvedKernel): boolean {
   return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === 'barrier') > 0);
-}
-
-/** Brings the kernel into the form that the writers take. */
-function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKernel {
-  // A pointer that was stored may seem to reach anything, constants included.
-  const isWritable = (region: Region): boolean =>
-    region.kind === 'argument'
-      ? variant.arguments[region.index]!.kind !== 'value'
-      : region.kind !== 'allocation' || region.space !== 'constant';
-  const bindingOf = (region: Region) =>
-    (region.kind === 'argument' && variant.placements[region.index]?.binding) ?? false;
-  const written = [...resolved.regions].filter(([, use]) => use.written).map(([region]) => region);
-  const isUnchanging = (region: Region): boolean =>
-    !written.some(
-      (other) => other === region || (bindingOf(region) !== false && bindingOf(other) === bindingOf(region)),
-    );
-  const inWords = toWordAccesses(resolved.functions.at(-1)!, isWritable);
-  const widened = rewriteFunctions(inWords, (fn) => widenLoops(fn.body, isUnchanging));
-  const simplified = optimise(widened, { substitute: (leaf) => knownForVariant(leaf, variant) });
-  return {
-    ...resolved,
-    functions: reachableFrom(rewriteFunctions(simplified, (fn) => limitNesting(fn.body))),
-  };
 }

@@ -1,13 +1,21 @@
-/** Keeps statements and expressions shallow, since WGSL lets each nest only about 127 deep. */
-import { assign, constant, read } from '../ir/build';
+/**
+ * Keeps statements and expressions shallow, since WGSL lets ifs nest about 60 deep and expressions about 120.
+ *
+ * Needs:  to run last, as `optimise` would put the expressions together again.
+ * Leaves: loops and switches nested as they were. Dawn refuses more than about 60 of those.
+ *
+ *   if (a) { A; if (b) B }   =>   p = a; if (p) A; q = p & b; if (q) B;
+ */
+import { apply, assign, read } from '../ir/build';
 import type { Block, Expr, Local, Statement } from '../ir/ir';
-import { mapBlocks, mapOperands, rewriteStatements } from '../ir/walk';
+import { blocksOf, mapBlocks, mapOperands, rewriteStatements } from '../ir/walk';
 
-const MAX_NESTED_LINKS = 8;
+/** An `if` with more levels of statements than this is taken apart. */
+const MAX_HEIGHT = 12;
 const MAX_EXPRESSION_DEPTH = 14;
 
 export function limitNesting(body: Block): Block {
-  return rewriteStatements(flattenChains(body), (statement) => {
+  return rewriteStatements(flatten(body, null), (statement) => {
     const before: Statement[] = [];
     const shallow = mapOperands(statement, (expr) => splitDeep(expr, 0, before));
     return shallow.kind === 'loop'
@@ -26,35 +34,37 @@ function splitDeep(expr: Expr, depth: number, before: Statement[]): Expr {
   return read(part);
 }
 
-/**
- *   if (a) A else if (b) B else C   =>   open = true; if (open) { if (a) { open = false; A } }
- *                                        if (open) { if (b) { open = false; B } } if (open) C
- */
-function flattenChains(block: Block): Block {
-  return block.flatMap((statement) => {
-    // Each link is what computes a condition, and then the `if` that tests it.
-    const links: { before: Block; test: Statement & { kind: 'if' } }[] = [];
-    let rest: Block = [statement];
-    for (let last = rest.at(-1); last?.kind === 'if'; last = rest.at(-1)) {
-      links.push({ before: rest.slice(0, -1), test: last });
-      rest = last.reject;
-    }
-    if (links.length <= MAX_NESTED_LINKS) return mapBlocks(statement, flattenChains);
+function isTallerThan(height: number, statement: Statement): boolean {
+  return blocksOf(statement).some(
+    (block) => height === 0 || block.some((nested) => isTallerThan(height - 1, nested)),
+  );
+}
 
-    const open: Local = { name: 'undecided', type: 'bool' };
-    const whileOpen = (accept: Block): Statement => ({
-      kind: 'if',
-      condition: read(open),
-      accept,
-      reject: [],
-    });
-    return [
-      assign(open, constant('bool', 1)),
-      ...links.map(({ before, test }) => {
-        const accept = [assign(open, constant('bool', 0)), ...flattenChains(test.accept)];
-        return whileOpen([...flattenChains(before), { ...test, accept, reject: [] }]);
-      }),
-      whileOpen(flattenChains(rest)),
-    ];
-  });
+/** Statements that run the block if `guard` holds. Conditions are pure, so they are computed even if it does not. */
+function flatten(block: Block, guard: Expr | null): Block {
+  const parts: Block[] = [];
+  let run: Statement[] = [];
+  const endRun = (): void => {
+    parts.push(guard && run.length > 0 ? [{ kind: 'if', condition: guard, accept: run, reject: [] }] : run);
+    run = [];
+  };
+  const addBranch = (condition: Expr, branch: Block): Expr => {
+    const taken: Local = { name: 'taken', type: 'bool' };
+    parts.push(
+      [assign(taken, guard ? apply('and', guard, condition) : condition)],
+      flatten(branch, read(taken)),
+    );
+    return read(taken);
+  };
+  for (const statement of block) {
+    if (statement.kind === 'if' && isTallerThan(MAX_HEIGHT, statement)) {
+      endRun();
+      const accepted = addBranch(statement.condition, statement.accept);
+      if (statement.reject.length > 0) addBranch(apply('not', accepted), statement.reject);
+    } else {
+      run.push(mapBlocks(statement, (nested) => flatten(nested, null)));
+    }
+  }
+  endRun();
+  return parts.flat();
 }

@@ -1,6 +1,9 @@
 /**
  * Chooses the WGSL array behind each region, and types it from its uses: a kernel runs up to three times faster through
  * `array<vec4f>` than through atomic words, so only the arrays that need them get narrow or atomic elements.
+ *
+ * Needs:   the accesses that `word-accesses.ts` leaves.
+ * Refuses: a variable with more elements than Dawn allows.
  */
 import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';

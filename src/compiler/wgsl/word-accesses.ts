@@ -4,6 +4,7 @@
  * Needs:  resolved pointers.
  * Leaves: no `copy` or `clear`, no access to the null region, and only loads and stores of i32, u32 or f32 lanes that
  *         are aligned to 4 or more. A store of one u8 or u16 that other work-items can reach stays, as it needs atomics.
+ *         Alignment is taken on trust, so a misaligned access reads or writes the words below it.
  *
  *   x = bytes[i];   =>   x = (words[i / 4] >> (i % 4 * 8)) & 255;
  */

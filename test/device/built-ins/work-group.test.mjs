@@ -97,3 +97,17 @@ test('a group copies to and from local memory, with strides', () => {
   });
   expect([...output]).toEqual(expected);
 });
+
+test('a group copies vectors of three lanes as those of four', () => {
+  const input = Int32Array.from(range(16, (at) => at + 1));
+  const output = new Int32Array(16);
+  const source = `kernel void test(global int3 *output, global const int3 *input) {
+    local int3 tile[4];
+    event_t event = async_work_group_copy(tile, input, 4, 0);
+    wait_group_events(1, &event);
+    event = async_work_group_copy(output, tile, 4, 0);
+    wait_group_events(1, &event);
+  }`;
+  run(source, [output, input], { global: 2, local: 2 });
+  expect(output).toEqual(input);
+});

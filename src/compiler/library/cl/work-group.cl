@@ -35,6 +35,13 @@ uint __async_rank(void) {
 }
 uint __async_workers(void) { return __launch_localSize(0) * __launch_localSize(1) * __launch_localSize(2); }
 
+// Vectors of three lanes are copied as those of four, with their padding.
+@for T: scalars
+@for TO FROM: local global, global local
+event_t async_work_group_strided_copy($TO $T3 *to, const $FROM $T3 *from, size_t count, size_t stride, event_t event) {
+  return async_work_group_strided_copy(($TO $T4 *)to, (const $FROM $T4 *)from, count, stride, event);
+}
+
 // The group shares out a copy and does it at once, so waiting for it is a barrier.
 @for T: scalars
 @for N: nothing widths
