@@ -149,6 +149,7 @@ test('a build is repeated if a signal took its temporary file from PoCL', () => 
 
 describe("NVIDIA's driver", () => {
   const RECT_BUFFER_SIZE = 19;
+  const freed = [];
   const refusing =
     (name, status, refuses) =>
     (...args) =>
@@ -158,6 +159,10 @@ describe("NVIDIA's driver", () => {
     clBuildProgram: refusing('clBuildProgram', errorCodes.CL_BUILD_PROGRAM_FAILURE, (...args) =>
       args[3].includes('arg-info'),
     ),
+    clReleaseMemObject(handle) {
+      freed.push(handle);
+      return real.functions.clReleaseMemObject(handle);
+    },
     clLinkProgram(...args) {
       if (!args[3].includes('-odd')) return real.functions.clLinkProgram(...args);
       args.at(-1)[0] = errorCodes.CL_LINK_PROGRAM_FAILURE;
@@ -194,6 +199,18 @@ describe("NVIDIA's driver", () => {
     const link = (...inputs) => context.build(device, { step: 'link', options: '-odd', inputs });
     expect(() => link(program)).toThrow(expect.objectContaining({ codeName: 'CL_INVALID_LINKER_OPTIONS' }));
     expect(link(program, program).program).toBeNull();
+  });
+
+  test('frees a sub-buffer only after the later ones that overlap it', () => {
+    const { context, queue, device } = setup;
+    const unit = device.info.DEVICE_MEM_BASE_ADDR_ALIGN / 8;
+    const parent = context.createBuffer(0, 5 * unit, null);
+    const part = (start, length) => context.createSubBuffer(parent, 0, start * unit, length * unit);
+    const [first, second, third, apart] = [part(0, 2), part(1, 2), part(2, 2), part(4, 1)];
+    queue.finish();
+    freed.length = 0;
+    for (const each of [first, apart, second, third]) each.release();
+    expect(freed).toEqual([apart, third, second, first].map(({ handle }) => handle));
   });
 
   test('gets a rectangle in pieces if the buffer ends before its padding', () => {

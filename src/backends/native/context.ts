@@ -21,6 +21,7 @@ import { NativeBuffer, NativeMemory, type NativeSampler } from './memory';
 import type { NativePlatform } from './platform';
 import type { NativeProgram } from './program';
 import { NativeQueue } from './queue';
+import { HoldingSubBuffer } from './quirks/nvidia-sub-buffers';
 import { NativeSvm } from './svm';
 
 const REPEATING: readonly number[] = [CL.ADDRESS_REPEAT, CL.ADDRESS_MIRRORED_REPEAT];
@@ -87,7 +88,9 @@ export class NativeContext implements BackendContext {
         status,
       ),
     );
-    return new NativeBuffer(this.api, handle, size, place);
+    return this.platform.quirks.needsOverlapsFreedNewestFirst
+      ? new HoldingSubBuffer(this, handle, size, place)
+      : new NativeBuffer(this.api, handle, size, place);
   }
 
   createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeBuffer {

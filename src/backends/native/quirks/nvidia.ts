@@ -13,6 +13,7 @@ const WITHOUT_PARAMETERS = /\bvoid\b[^;{}()]{1,300}\(\s*(void\s*)?\)/;
 export const NVIDIA_QUIRKS: Quirks = {
   ...NO_QUIRKS,
   remembersSvmArguments: true,
+  needsOverlapsFreedNewestFirst: true,
   hidesBadOptions: true,
   argumentInfoAttempts,
   // The driver refuses this one, which only permits an optimisation.

@@ -20,6 +20,7 @@ export interface Quirks {
   readonly ignoresArgumentSizes: boolean;
   /** Refuses to launch with a buffer for a parameter that once had an SVM pointer. */
   readonly remembersSvmArguments: boolean;
+  readonly needsOverlapsFreedNewestFirst: boolean;
   readonly abortsOnBinaryDuringLaunch: boolean;
   /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
   readonly hidesBadOptions: boolean;
@@ -46,6 +47,7 @@ export const NO_QUIRKS: Quirks = {
   misreadsTypedefs: false,
   ignoresArgumentSizes: false,
   remembersSvmArguments: false,
+  needsOverlapsFreedNewestFirst: false,
   abortsOnBinaryDuringLaunch: false,
   hidesBadOptions: false,
   longestKernelName: Infinity,

@@ -1,0 +1,65 @@
+/** NVIDIA's driver can crash on freeing a sub-buffer before a later one that overlaps it. So the later one holds it. */
+import type { NativeContext } from '../context';
+import type { Pointer } from '../functions';
+import { NativeBuffer, type NativeMemory, type Place } from '../memory';
+
+interface Family {
+  /** Those that the driver still has, oldest first. */
+  readonly members: Set<HoldingSubBuffer>;
+  /** No member ends after this, which spares a search when a buffer is cut up in rising order. */
+  end: number;
+}
+
+const families = new WeakMap<NativeMemory, Family>();
+
+export class HoldingSubBuffer extends NativeBuffer {
+  private readonly family: Family;
+  private readonly offset: number;
+  private readonly overlapped: readonly HoldingSubBuffer[];
+  private holds = 1;
+
+  constructor(
+    private readonly context: NativeContext,
+    handle: Pointer,
+    size: number,
+    place: Place,
+  ) {
+    super(context.api, handle, size, place);
+    const family = families.get(place.parent) ?? { members: new Set(), end: 0 };
+    families.set(place.parent, family);
+    this.family = family;
+    this.offset = place.offset;
+    this.overlapped =
+      place.offset < family.end ? [...family.members].filter((other) => this.overlaps(other)) : [];
+    for (const other of this.overlapped) other.holds++;
+    family.members.add(this);
+    family.end = Math.max(family.end, place.offset + size);
+  }
+
+  override release(): void {
+    // A running command keeps this one alive in the driver, past those that it holds.
+    if (this.overlapped.length > 0) this.context.afterSubmittedWork(() => this.letGo());
+    else this.letGo();
+  }
+
+  /** Equal regions are safe in any order. */
+  private overlaps({ offset, size }: HoldingSubBuffer): boolean {
+    const isEqual = offset === this.offset && size === this.size;
+    return !isEqual && offset < this.offset + this.size && this.offset < offset + size;
+  }
+
+  /** Without recursion, as a sliding window makes a long chain. */
+  private letGo(): void {
+    const pending: HoldingSubBuffer[] = [this];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      if (--next.holds > 0) continue;
+      next.free();
+      for (const other of next.overlapped) pending.push(other);
+    }
+  }
+
+  private free(): void {
+    this.family.members.delete(this);
+    super.release();
+  }
+}
