@@ -9,22 +9,24 @@ const LAUNCHES = 10_000;
 const READS = 1000;
 const ITEMS = 64;
 const SAMPLES = 5;
+const ROUNDS = 3;
+const MEBIBYTES = 256;
+const LARGE_SIZE = MEBIBYTES * 2 ** 20;
 const thisFile = fileURLToPath(import.meta.url);
 
 /** Each contender opens a device, and gives the same actions on it. All return once their work is done. */
-async function openOpenCl(size) {
+async function openOpenCl() {
   const { default: cl } = await import('strictcl');
-  const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
-  const context = cl.createContext(null, [device]);
-  const queue = cl.createCommandQueue(context, device, 0);
-  const source = 'kernel void add(global uint *sums, uint n) { sums[get_global_id(0)] += n; }';
-  const program = cl.createProgramWithSource(context, source);
-  cl.buildProgram(program);
-  const kernel = cl.createKernel(program, 'add');
+  const { buildKernel, openDevice } = await import('../test/support/opencl.mjs');
+  const { device, context, queue } = openDevice();
+  const kernel = buildKernel(
+    { context },
+    'kernel void add(global uint *sums, uint n) { sums[get_global_id(0)] += n; }',
+  );
   const sums = [0, 1].map(() =>
     cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, ITEMS * 4, new Uint32Array(ITEMS)),
   );
-  const large = cl.createBuffer(context, 0, size);
+  const large = cl.createBuffer(context, 0, LARGE_SIZE);
   return {
     name: cl.getDeviceInfo(device, cl.DEVICE_NAME),
     launchAll() {
@@ -39,15 +41,15 @@ async function openOpenCl(size) {
       for (let i = 0; i < READS; i++) cl.enqueueReadBuffer(queue, sums[0], true, 0, 4, host);
     },
     write(host) {
-      cl.enqueueWriteBuffer(queue, large, true, 0, size, host);
+      cl.enqueueWriteBuffer(queue, large, true, 0, LARGE_SIZE, host);
       cl.finish(queue);
     },
-    read: (host) => cl.enqueueReadBuffer(queue, large, true, 0, size, host),
+    read: (host) => cl.enqueueReadBuffer(queue, large, true, 0, LARGE_SIZE, host),
     close() {},
   };
 }
 
-async function openDawn(size) {
+async function openDawn() {
   const { create, globals } = await import('webgpu');
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = globals.GPUBufferUsage;
   const gpu = create(['enable-dawn-features=allow_unsafe_apis']);
@@ -64,8 +66,8 @@ async function openDawn(size) {
     compute: { module: device.createShaderModule({ code }) },
   });
   const storage = (bytes) => device.createBuffer({ size: bytes, usage: STORAGE | COPY_SRC | COPY_DST });
-  const [sums, large] = [[storage(ITEMS * 4), storage(ITEMS * 4)], storage(size)];
-  const [smallStaging, largeStaging] = [4, size].map((bytes) =>
+  const [sums, large] = [[storage(ITEMS * 4), storage(ITEMS * 4)], storage(LARGE_SIZE)];
+  const [smallStaging, largeStaging] = [4, LARGE_SIZE].map((bytes) =>
     device.createBuffer({ size: bytes, usage: MAP_READ | COPY_DST }),
   );
   const groups = sums.map((buffer) =>
@@ -128,10 +130,10 @@ async function sample(action) {
   return times.slice(1);
 }
 
-async function measureOne(contender, size) {
-  const device = await (contender === 'dawn' ? openDawn(size) : openOpenCl(size));
+async function measureOne(contender) {
+  const device = await (contender === 'dawn' ? openDawn() : openOpenCl());
   const sum = new Uint32Array(1);
-  const [written, read] = [new Uint32Array(size / 4).map((_, i) => i), new Uint32Array(size / 4)];
+  const [written, read] = [new Uint32Array(LARGE_SIZE / 4).map((_, i) => i), new Uint32Array(LARGE_SIZE / 4)];
   const samples = {
     launches: await sample(() => device.launchAll()),
     smallRead: (await sample(() => device.readSumOften(sum))).map((time) => time / READS),
@@ -145,8 +147,8 @@ async function measureOne(contender, size) {
   return { name: device.name, samples };
 }
 
-function measureInChild(contender, mebibytes) {
-  const args = [thisFile, contender, String(mebibytes)];
+function measureInChild(contender) {
+  const args = [thisFile, contender];
   const env = { ...process.env, STRICTCL_BACKEND: contender };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8' });
   if (status === 0) return JSON.parse(stdout);
@@ -155,12 +157,12 @@ function measureInChild(contender, mebibytes) {
 }
 
 /** Rows for `printComparisons`. Those against `native` are left out where there is no driver. */
-export function measureWebGpuHost({ rounds = 3, mebibytes = 256 } = {}) {
+export function measureWebGpuHost() {
   const runs = { webgpu: [], dawn: [], native: [] };
-  for (let round = 1; round <= rounds; round++) {
+  for (let round = 1; round <= ROUNDS; round++) {
     for (const [contender, results] of Object.entries(runs)) {
-      console.error(`round ${round} of ${rounds}: ${contender}`);
-      results.push(measureInChild(contender, mebibytes));
+      console.error(`round ${round} of ${ROUNDS}: ${contender}`);
+      results.push(measureInChild(contender));
     }
   }
   function row(key, name, contender, target) {
@@ -185,13 +187,10 @@ export function measureWebGpuHost({ rounds = 3, mebibytes = 256 } = {}) {
     rows: [
       ...row('launches', '10,000 small launches with changing arguments', 'native', 1),
       ...againstBoth('smallRead', 'Blocking 4-byte read'),
-      ...againstBoth('write', `${mebibytes} MiB write`),
-      ...againstBoth('read', `${mebibytes} MiB read`),
+      ...againstBoth('write', `${MEBIBYTES} MiB write`),
+      ...againstBoth('read', `${MEBIBYTES} MiB read`),
     ],
   };
 }
 
-if (process.argv[1] === thisFile) {
-  const [contender, mebibytes] = process.argv.slice(2);
-  console.log(JSON.stringify(await measureOne(contender, Number(mebibytes) * 2 ** 20)));
-}
+if (process.argv[1] === thisFile) console.log(JSON.stringify(await measureOne(process.argv[2])));
