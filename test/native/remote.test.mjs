@@ -5,11 +5,11 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 
 const prefix = process.env.STRICTCL_REMOTE_PREFIX;
-const session = fileURLToPath(new URL('../support/remote-session.mjs', import.meta.url));
+const script = fileURLToPath(new URL('../support/two-servers-run.mjs', import.meta.url));
 
 async function runIsolated(...words) {
   const namespaces = ['--map-root-user', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
-  const command = [...namespaces, process.execPath, session, prefix, ...words];
+  const command = [...namespaces, process.execPath, script, prefix, ...words];
   const { stdout } = await promisify(execFile)('unshare', command, {
     timeout: 115_000,
     killSignal: 'SIGKILL',

@@ -53,7 +53,7 @@ export function isSameRange(a: Range, b: Range): boolean {
   return sameLocal && isSameSize(a.global, b.global) && isSameSize(a.offset, b.offset);
 }
 
-export function isSameSize(a: Size3, b: Size3): boolean {
+function isSameSize(a: Size3, b: Size3): boolean {
   return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 }
 

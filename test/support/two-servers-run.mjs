@@ -1,5 +1,5 @@
 // Starts two pocld servers, runs examples/two-servers.mjs on them, and prints its outcome as JSON.
-// Usage, in new network and process namespaces: remote-session.mjs POCL_PREFIX ROUNDS [kill]
+// Usage, in new network and process namespaces: two-servers-run.mjs POCL_PREFIX ROUNDS [kill]
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
