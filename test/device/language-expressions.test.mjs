@@ -12,6 +12,8 @@ __attribute__((overloadable)) int kind(uchar x) { return 3; }
 __attribute__((overloadable)) int kind(float4 x) { return 4; }
 __attribute__((overloadable)) int kind(global int *x) { return 5; }
 __attribute__((overloadable)) int kind(private int *x) { return 6; }
+__attribute__((overloadable)) uint popcount(uint);
+constant short ranged[][3] = { [0 ... 3][1 ... 2] = 7, [2][1] = 5 };
 int bump(int *x) { *x += 10; return 1; }
 float unfused(float a, float b, float c) {
 #pragma OPENCL FP_CONTRACT OFF
@@ -55,6 +57,32 @@ describeCases(declarations, {
     [4, 'uchar x = 250 * one; x += 10; return x;'],
     [-42, 'char x = -128 * one; x /= 3; return x;'],
     [44, 'uchar x; return x = 300 * one;'],
+  ],
+  'extensions of clang': [
+    [57, '(zero ?: 5) * 10 + (7 * one ?: 5)'],
+    [21, 'int x = one, y = x++ ?: x++; return x * 10 + y;'],
+    [8, 'sizeof(one ?: 1L)'],
+    [3, 'global int *none = 0; return (none ?: memory + 3) - memory;'],
+    [3, 'int n = 0; for (int k = 2 * one; k ?: n < 3; k = max(k - 1, 0)) n++; return n;'],
+    [12, 'const float f = 1; return _Generic(f, int: 9, float: 1) * 10 + _Generic(f + COUNTING.x > 0, float: 9, default: 2);'],
+    [1, '_Generic(memory, int *: 0, global const int *: 2, global int *: 1)'],
+    [4, 'int x = zero; _Generic(x++, int: x, default: x++) += 4; return x;'],
+    [3, 'popcount(7u * one)'],
+    [24_570, 'sizeof ranged * 1000 + ranged[2 * one][1] * 100 + ranged[3 * one][2] * 10 + ranged[one][0]'],
+    [1109, 'int a[] = { [1 ... 3] = one, 9, [3] = 0 }; return a[0] + a[1] * 1000 + a[2] * 100 + a[3] * 10 + a[4];'],
+  ],
+  'shifts of longs by constants': [1, 31, 32, 33, 63].flatMap((count) => {
+    const bits = 0xfedc_ba98_7654_3211n;
+    const start = `ulong x = ${bits}UL * one; return`;
+    return [
+      [BigInt.asIntN(64, bits << BigInt(count)), `${start} x << ${count};`],
+      [bits >> BigInt(count), `${start} x >> ${count};`],
+      [BigInt.asIntN(64, bits) >> BigInt(count), `${start} (long)x >> ${count};`],
+    ];
+  }),
+  'arrays of bytes': [
+    [7, 'int sum = 0; for (int k = 0; k < 2 * one; k++) { char a[71] = { 1 }; sum += a[70 * one] + a[67 * one] + a[zero] + 2 + k; a[70] = a[67] = 9; } return sum;'],
+    [1567, 'struct { char b[7]; } s = { { 1, 2, 3, 4, 5, 6, 7 * one } }, t = s; return t.b[zero] * 1000 + t.b[4 * one] * 100 + t.b[5] * 10 + t.b[6];'],
   ],
   arithmetic: [
     [-31, '-7 * one / 2 * 10 + -7 * one % 2'],

@@ -43,6 +43,8 @@ export class Checker {
   contracts: boolean;
   /** The stack of `#pragma pack`, whose last entry holds. */
   readonly packings: Packing[] = [{ align: Infinity }];
+  /** How many values the ranges in designators have stood for. */
+  repeatedValues = 0;
   private depth = 0;
 
   constructor(

@@ -23,7 +23,16 @@ export function resolveTypeName(checker: Checker, { specifiers, declarator }: sy
   return derive(checker, resolveSpecifiers(checker, specifiers), declarator.derivations);
 }
 
-/** For `sizeof`, `typeof` and their kin. The operand never runs, so what it calls need not exist. */
+/** It never runs, so what it calls need not exist. */
+export function checkUnevaluated(checker: Checker, node: syntax.Expression): Expression {
+  const calls = checker.function?.calls ?? [];
+  const count = calls.length;
+  const object = checkExpression(checker, node);
+  calls.length = count;
+  return object;
+}
+
+/** For `sizeof`, `typeof` and their kin. */
 export function describeOperand(
   checker: Checker,
   operand: syntax.Expression | syntax.TypeName,
@@ -32,10 +41,7 @@ export function describeOperand(
     const type = resolveTypeName(checker, operand);
     return { type, align: alignOfType(type) };
   }
-  const calls = checker.function?.calls ?? [];
-  const count = calls.length;
-  const object = checkExpression(checker, operand);
-  calls.length = count;
+  const object = checkUnevaluated(checker, operand);
   const { type } = object;
   return {
     type: type.space === 'private' && type.kind !== 'array' ? { ...type, space: undefined } : type,

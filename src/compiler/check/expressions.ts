@@ -4,6 +4,7 @@ import { checkMember, checkSubscript, dereference } from './access';
 import { checkAssignment, checkIncrement } from './assignments';
 import { checkCall } from './calls';
 import type { Checker } from './checker';
+import { checkFallback, checkGeneric } from './choices';
 import { cast, coerce } from './conversions';
 import { describeOperand, resolveTypeName } from './declarators';
 import { constantOf, fold, integerValue } from './fold';
@@ -87,7 +88,10 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
         value(node.value),
         location,
       );
+    case 'generic':
+      return checkGeneric(checker, node);
     case 'conditional':
+      if (!node.accept) return checkFallback(checker, value(node.condition), value(node.reject), location);
       return checkConditional(
         checker,
         [value(node.condition), value(node.accept), value(node.reject)],
@@ -234,6 +238,7 @@ function checkOffsetOf(checker: Checker, node: Syntax<'offsetof'>): Expression {
   let offset = 0;
   for (const designator of node.designators) {
     if (designator.kind === 'index') {
+      if (designator.last) checker.reject(designator.location, 'a range has no offset');
       if (type.kind !== 'array') checker.reject(designator.location, `${quote(type)} is not an array`);
       type = type.element;
       offset += Number(checkIntegerConstant(checker, designator.index)) * sizeOfType(type);

@@ -27,12 +27,18 @@ export function declareFunction(
     checker,
     derivations.at(-1) as syntax.Derivation & { kind: 'function' },
   );
+  const parameterTypes = parameters.map((parameter) => unqualified(parameter.type));
+  const builtins =
+    checker.inLibrary || token!.text.startsWith('__') ? [] : checker.library.overloads(token!.text);
   const fresh: UserFunction = {
     kind: 'user',
     name: token!.text,
     location,
     result: unqualified(result),
-    parameterTypes: parameters.map((parameter) => unqualified(parameter.type)),
+    parameterTypes,
+    builtin: builtins.find(
+      (each) => sameType(each.result, result) && sameTypes(each.parameterTypes, parameterTypes),
+    ),
     isOverloadable: hasAttribute(attributes, 'overloadable'),
     linkage: specifiers.storage === 'static' ? 'internal' : 'inline',
     kernel: null,

@@ -8,6 +8,7 @@ import { arrayOf } from './declarators';
 import { checkExpression, checkIntegerConstant, checkValue, composeVector } from './expressions';
 import { integerValue } from './fold';
 import { newVariable, toValue } from './objects';
+import { withoutRanges } from './ranges';
 import { quote } from './spelling';
 import type { Expression, Piece, Variable } from './tree';
 import {
@@ -162,7 +163,7 @@ class Flattener {
     const root: Cursor = { ...slot, index: 0 };
     const path = [root];
     let length = 0;
-    for (const { designators, value } of list.items) {
+    for (const { designators, value } of withoutRanges(this.checker, list.items)) {
       if (designators.length > 0) this.designate(path, designators);
       else if (root.index >= memberCount(root.type)) {
         this.warnOfExcess(value.location);

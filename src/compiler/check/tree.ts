@@ -67,6 +67,8 @@ export interface UserFunction {
   readonly result: Type;
   readonly parameterTypes: readonly Type[];
   readonly isOverloadable: boolean;
+  /** The built-in of the same name and types, which serves if no unit defines this function. */
+  readonly builtin: LibraryFunction | undefined;
   location: Location;
   /** An `inline` definition serves its own unit, and others only if they have no definition of their own. */
   linkage: 'internal' | 'inline' | 'external';

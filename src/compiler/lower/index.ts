@@ -33,9 +33,10 @@ export function lowerProgram(
   diagnostics.stopOnErrors();
 
   const lowered = new Map<Callee | null, IrFunction>();
-  const environment = new SharedEnvironment(
+  const environment: SharedEnvironment = new SharedEnvironment(
     {
-      functionFor: (callee) => lowered.get(linker.functionFor(callee, callee.location))!,
+      functionFor: (callee) =>
+        lowered.get(linker.functionFor(callee, callee.location)) ?? environment.functionFor(callee.builtin!),
       variableFor: (variable, location) => linker.variableFor(variable, location),
     },
     Boolean(target.trackUninitialised),

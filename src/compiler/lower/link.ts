@@ -49,11 +49,12 @@ export class Linker {
       this.define(this.variables, variable.name, variable);
   }
 
+  /** Null after an error, and for a prototype that only repeats a built-in. */
   functionFor(callee: UserFunction, location: Location): UserFunction | null {
     if (callee.body) return callee;
     const definition = callee.linkage === 'internal' ? undefined : this.functions.get(symbolOf(callee));
     if (definition && shapesOf(definition) === shapesOf(callee)) return definition;
-    return this.refuse(callee, definition, location);
+    return !definition && callee.builtin ? null : this.refuse(callee, definition, location);
   }
 
   variableFor(variable: Variable, location: Location): Variable | null {

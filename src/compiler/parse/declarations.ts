@@ -100,15 +100,16 @@ export function parseInitialiserList(parser: Parser): InitialiserList {
   return { kind: 'list', location, items };
 }
 
-/** designator = '.' name | '[' conditional ']' */
+/** designator = '.' name | '[' conditional ('...' conditional)? ']' */
 export function parseDesignators(parser: Parser): Designator[] {
   const designators: Designator[] = [];
   for (;;) {
     const { location } = parser.token;
     if (parser.accept('.')) designators.push({ kind: 'field', location, name: parser.expectName().text });
     else if (parser.accept('[')) {
-      designators.push({ kind: 'index', location, index: parseConditional(parser) });
-      if (parser.at('...')) parser.fail('ranges in designators are not supported');
+      const index = parseConditional(parser);
+      const last = parser.accept('...') ? parseConditional(parser) : null;
+      designators.push({ kind: 'index', location, index, last });
       parser.close(']', location);
     } else return designators;
   }

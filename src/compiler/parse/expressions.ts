@@ -26,14 +26,13 @@ export function parseAssignment(parser: Parser): Expression {
   return { kind: 'assign', location, operator, target, value: parser.nested(() => parseAssignment(parser)) };
 }
 
-/** conditional = binary ('?' expression ':' conditional)? */
+/** conditional = binary ('?' expression? ':' conditional)? */
 export function parseConditional(parser: Parser): Expression {
   const condition = parseBinary(parser, 1);
   if (!parser.at('?')) return condition;
   const { location } = parser.next();
   return parser.nested(() => {
-    if (parser.at(':')) parser.fail("'?:' without its middle operand is not supported");
-    const accept = parseExpression(parser);
+    const accept = parser.at(':') ? null : parseExpression(parser);
     parser.expect(':');
     return { kind: 'conditional', location, condition, accept, reject: parseConditional(parser) };
   });
@@ -138,7 +137,7 @@ function parsePrimary(parser: Parser): Expression {
   if (text === '^') parser.fail('blocks are not supported');
   if (text === '__builtin_offsetof') return parser.nested(() => parseOffsetOf(parser));
   if (text === '__builtin_astype') return parser.nested(() => parseAsType(parser));
-  if (text === '_Generic') parser.fail("'_Generic' is not supported: use overloadable functions");
+  if (text === '_Generic') return parser.nested(() => parseGeneric(parser));
   if (parser.isTypeName(text)) parser.fail(`unexpected type name '${text}': expected expression`);
   if (text !== 'true' && text !== 'false' && !parser.atName()) parser.fail('expected expression');
   return { kind: 'name', location, text: parser.next().text };
@@ -151,6 +150,22 @@ function parseGroup(parser: Parser): Expression {
     : { kind: 'group', location, inner: parseExpression(parser) };
   parser.close(')', location);
   return group;
+}
+
+/** '_Generic' '(' assignment (',' (type | 'default') ':' assignment)+ ')' */
+function parseGeneric(parser: Parser): Expression {
+  const { location } = parser.next();
+  parser.expect('(');
+  const selector = parseAssignment(parser);
+  const choices = [];
+  parser.expect(',');
+  do {
+    const type = parser.accept('default') ? null : parseTypeName(parser);
+    parser.expect(':');
+    choices.push({ type, value: parseAssignment(parser) });
+  } while (parser.accept(','));
+  parser.expect(')');
+  return { kind: 'generic', location, selector, choices };
 }
 
 /** '__builtin_offsetof' '(' type ',' name designator* ')' */

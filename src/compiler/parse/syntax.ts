@@ -77,7 +77,9 @@ export interface TypeName extends Node<'type'> {
 }
 
 export type Designator =
-  (Node<'field'> & { readonly name: string }) | (Node<'index'> & { readonly index: Expression });
+  | (Node<'field'> & { readonly name: string })
+  /** `last` ends a range. */
+  | (Node<'index'> & { readonly index: Expression; readonly last: Expression | null });
 
 export interface InitialiserItem {
   readonly designators: readonly Designator[];
@@ -121,8 +123,14 @@ export type Expression =
   | (Node<'assign'> & { readonly operator: string; readonly target: Expression; readonly value: Expression })
   | (Node<'conditional'> & {
       readonly condition: Expression;
-      readonly accept: Expression;
+      /** Null in `a ?: b`. */
+      readonly accept: Expression | null;
       readonly reject: Expression;
+    })
+  | (Node<'generic'> & {
+      readonly selector: Expression;
+      /** `default` has no type. */
+      readonly choices: readonly { readonly type: TypeName | null; readonly value: Expression }[];
     })
   | (Node<'cast' | 'reinterpret'> & { readonly type: TypeName; readonly operand: Expression })
   | (Node<'compound'> & { readonly type: TypeName; readonly list: InitialiserList })
