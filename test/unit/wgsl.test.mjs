@@ -32,6 +32,16 @@ test('sums are guarded unless the options relax math', () => {
   expect(wgslOf(source, '-cl-fast-relaxed-math')).not.toContain('fma(');
 });
 
+test('a loop is not unrolled if that would repeat a large function, which the driver inlines', () => {
+  const callsWith = (steps) =>
+    wgslOf(`uint mix(uint x) { ${'x = x * x + (x >> 7);'.repeat(steps)} return x; }
+      kernel void k(global uint *p) { for (int i = 0; i < 16; i++) p[i] = mix(p[i]); }`).match(
+      /= mix_\d+\(/g,
+    );
+  expect(callsWith(20)).toHaveLength(16);
+  expect(callsWith(500)).toHaveLength(1);
+});
+
 test('a fence makes the accesses that it covers atomic, and no others', () => {
   const code = wgslOf(`kernel void k(global float *p, local float *near) {
     near[get_local_id(0)] = p[0];

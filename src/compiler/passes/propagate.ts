@@ -19,7 +19,7 @@ import { normalise } from '../ir/scalar';
 import { assignedIn, jumpsOut, mapBlocks, mapLeaves, mapOperands, mapTargets, targetsOf } from '../ir/walk';
 import { inlined } from './inline';
 import { loadConstant } from './load-constant';
-import { oneRound, unrollingBudget } from './rounds';
+import { CALLED_CODE_BUDGET, inlinedSize, oneRound, unrollingBudget } from './rounds';
 import { Sums } from './sums';
 
 export interface Surroundings {
@@ -55,6 +55,8 @@ class Propagator {
   /** Whether a condition has turned out constant in the current branch. */
   private decided = false;
   private walked = 0;
+  /** The size of all that the calls so far bring in. */
+  private called = 0;
   private readonly sums = new Sums();
   /** The loops that could not be unrolled, so that those around them do not try again in each round. */
   private readonly rolled = new Set<Loop>();
@@ -219,13 +221,18 @@ class Propagator {
     const round = oneRound(loop);
     if (!round) return false;
     const limit = this.walked + unrollingBudget(loop);
+    const { called } = this;
+    const isAffordable = (): boolean => this.walked < limit && this.called - called < CALLED_CODE_BUDGET;
     const { body, learned } = this.branch([], () => {
       do {
         this.decided = false;
         this.walk(round);
-      } while (this.decided && this.walked < limit && !isJump(this.output.at(-1)));
+      } while (this.decided && isAffordable() && !isJump(this.output.at(-1)));
     });
-    if (!isJump(body.at(-1))) return false;
+    if (!isJump(body.at(-1))) {
+      this.called = called;
+      return false;
+    }
     if (body.at(-1)!.kind === 'break') body.pop();
     if (jumpsOut(body, 'break')) {
       // A switch gives the remaining breaks something to leave.
@@ -241,6 +248,9 @@ class Propagator {
   private call(original: Call): void {
     const { call, inline } = this.surroundings.planCall(original);
     if (inline) this.walk(inlined(call));
-    else this.emit(call);
+    else {
+      this.called += inlinedSize(call.callee);
+      this.emit(call);
+    }
   }
 }

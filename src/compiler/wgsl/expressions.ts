@@ -3,6 +3,7 @@ import { placeOf } from '../ir/build';
 import type { ArgumentRegion, Expr, Op, Operation, ScalarType } from '../ir/ir';
 import { isLong, isSigned, sizeOf } from '../ir/scalar';
 import { floatConstant, floatFromInteger, floatOperation } from './floats';
+import { longOperation } from './longs';
 import { bare, integerLiteral, narrow, reinterpret, wgslType } from './scalars';
 import type { Shader } from './shader';
 
@@ -69,6 +70,9 @@ function operation(expr: Op, shader: Shader): string {
   if (source.type === 'f32' && op !== 'convert' && op !== 'bitcast') {
     return floatOperation(expr, (operand) => expression(operand, shader), shader);
   }
+  if (isLong(source.type) && op !== 'convert' && op !== 'bitcast') {
+    return longOperation(expr, (operand) => expression(operand, shader), shader);
+  }
   const codes = operands.map((operand) => expression(operand, shader));
   const [a, b, c] = codes as [string, string, string];
   if (op === 'select') return `select(${c}, ${b}, ${bare(a)})`;
@@ -77,7 +81,6 @@ function operation(expr: Op, shader: Shader): string {
     const converted = conversion(type, source.type, a, shader);
     return type === 'f32' ? floatFromInteger(source, converted, shader) : converted;
   }
-  if (isLong(source.type)) return longOperation(op, source.type, codes, shader);
   if (source.type === 'bool' && op === 'not') return `(!${a})`;
   if (source.type === 'bool' && op === 'xor') return `(${a} != ${b})`;
   if (source.type === 'bool' && (op === 'lt' || op === 'le')) return `(u32(${a}) ${operators[op]} u32(${b}))`;
@@ -116,38 +119,6 @@ function wordOperation({ op, type, operands }: Op, codes: readonly string[], { h
       return helpers.call('mul_hi', a, b);
     default:
       return operators[op] ? `(${a} ${operators[op]} ${b})` : `${functions[op]}(${codes.join(', ')})`;
-  }
-}
-
-function longOperation(
-  op: Operation,
-  type: ScalarType,
-  codes: readonly string[],
-  { helpers }: Shader,
-): string {
-  const [a, b] = codes as [string, string];
-  const family = isSigned(type) ? 'long' : 'ulong';
-  switch (op) {
-    case 'and':
-    case 'or':
-    case 'xor':
-      return `(${a} ${operators[op]} ${b})`;
-    case 'not':
-      return `(~${a})`;
-    case 'eq':
-      return `all(${a} == ${b})`;
-    case 'ne':
-      return `any(${a} != ${b})`;
-    case 'le':
-      return `(!${helpers.call(`${family}_lt`, b, a)})`;
-    case 'add':
-    case 'sub':
-    case 'mul':
-    case 'neg':
-    case 'shl':
-      return helpers.call(`long_${op}`, ...codes);
-    default:
-      return helpers.call(`${family}_${op}`, ...codes);
   }
 }
 

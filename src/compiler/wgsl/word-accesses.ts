@@ -44,7 +44,7 @@ export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) =
       if (statement.kind !== 'copy' && statement.kind !== 'clear') return statement;
       // A float zero is hidden from the driver (see floats.ts), and an integer one is not.
       const clearsFloats = statement.kind === 'clear' && withFloats.has(placeOf(statement.pointer).region);
-      return inSteps(statement, clearsFloats ? 'f32' : 'u32');
+      return wordsFirst(statement).flatMap((part) => inSteps(part, clearsFloats ? 'f32' : 'u32'));
     });
     const alignmentOf = alignmentsIn({ ...fn, body });
     return rewriteStatements(body, (statement) => {
@@ -72,6 +72,22 @@ function regionsReadAsFloats(entry: IrFunction): Set<Region> {
 }
 
 const word = (name = 'word'): Local => ({ name, type: 'u32' });
+
+/** A variable starts on a word whatever its type, so `char text[99] = {0}` is 24 words and 3 bytes. */
+function wordsFirst(whole: Copy | Clear): (Copy | Clear)[] {
+  const isOnWord = (pointer: Expr): boolean => {
+    const { region, bytes } = placeOf(pointer);
+    return region.kind === 'allocation' && bytes.kind === 'constant' && Number(bytes.value) % 4 === 0;
+  };
+  if (whole.align >= 4 || !isOnWord(whole.pointer) || (whole.kind === 'copy' && !isOnWord(whole.source)))
+    return [whole];
+  const size = whole.size & ~3;
+  const rest = { ...whole, pointer: offset(whole.pointer, u32(size)), size: whole.size - size };
+  return [
+    { ...whole, size, align: 4 },
+    rest.kind === 'copy' ? { ...rest, source: offset(rest.source, u32(size)) } : rest,
+  ];
+}
 
 function inSteps(statement: Copy | Clear, wordType: 'u32' | 'f32'): Block {
   const { size } = statement;
