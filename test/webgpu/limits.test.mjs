@@ -36,7 +36,15 @@ describe('the reported limits can be reached:', () => {
 
 test('a kernel outlives the eviction of its variants', () => {
   const out = rig.buffer(new Int32Array(1));
-  const sizes = [...Array.from({ length: 66 }, (_, i) => 16 * (i + 1)), 16];
+  const sizes = [...Array.from({ length: 66 }, (_, i) => i + 1), 1];
+  for (const size of sizes) rig.launch(rig.kernel('total', [out, 512, 127]), [size], { local: [size] });
+  expect(rig.read(out, Int32Array, 1)[0]).toBe((66 * 67) / 2 + 1);
+});
+
+test('a local argument has its last element at every size, once near sizes share a variant', () => {
+  const out = rig.buffer(new Int32Array(1));
+  const most = asNumber(rig.info(cl.DEVICE_LOCAL_MEM_SIZE));
+  const sizes = [...Array.from({ length: 300 }, (_, i) => 512 + 4 * i), most - 4, most];
   for (const size of sizes) rig.launch(rig.kernel('total', [out, size, size / 4 - 1]), [2], { local: [2] });
   expect(rig.read(out, Int32Array, 1)[0]).toBe(2 * sizes.length);
 });

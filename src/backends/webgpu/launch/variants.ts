@@ -1,4 +1,4 @@
-import type { Size3 } from '../../../common/size3';
+import { roundUp, type Size3 } from '../../../common/size3';
 import type { IrKernel } from '../../../compiler/ir/ir';
 import type { ArgumentFacts } from '../../../compiler/specialisation';
 import { emitWgsl } from '../../../compiler/wgsl';
@@ -12,6 +12,8 @@ import type { BindingPlan } from './bindings';
 import type { RangePlan } from './range';
 
 const MAX_VARIANTS = 64;
+/** Past this many, the sizes of `local` arguments are rounded up, or a size that keeps changing would compile each time. */
+const MAX_EXACT_VARIANTS = 4;
 
 /** A kernel compiled for one shape of launch. */
 export interface Variant {
@@ -34,6 +36,7 @@ export class Variants {
   constructor(
     private readonly gpu: Gpu,
     private readonly kernel: IrKernel,
+    private readonly ownLocalBytes: number,
   ) {
     // The local size and the range's flags, then the facts and the binding of each argument.
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
@@ -46,13 +49,14 @@ export class Variants {
     range: RangePlan,
     localSize: Size3,
   ): Variant | typeof NO_BINDING_LEFT {
-    this.noteShape(args, bindings, range, localSize);
+    const isCoarse = this.byShape.size >= MAX_EXACT_VARIANTS && this.hasRoomToRound(args);
+    this.noteShape(args, bindings, range, localSize, isCoarse);
     if (this.shapeChanged) this.last = this.byShape.get(this.shape.join());
     this.shapeChanged = false;
     if (this.last && this.gpu.pipelines.markUsed(this.last.pipeline)) return this.last;
 
     const wgsl = emitWgsl(this.kernel, {
-      arguments: args.map(factsOf),
+      arguments: args.map((argument) => factsOf(argument, isCoarse)),
       localSize,
       placements: bindings.places.map(
         (place) => place && { binding: place.binding, offset: place.offset > 0 },
@@ -75,6 +79,13 @@ export class Variants {
     });
   }
 
+  private hasRoomToRound(args: readonly KernelArgument[]): boolean {
+    let bytes = this.ownLocalBytes;
+    for (const argument of args) if (argument.kind === 'local') bytes += localBytes(argument.size, true);
+    // The rest is left for the padding between variables.
+    return bytes <= 0.75 * this.gpu.adapter.localMemorySize;
+  }
+
   private remember(variant: Variant): Variant {
     if (this.byShape.size >= MAX_VARIANTS) this.byShape.delete(this.byShape.keys().next().value!);
     this.byShape.set(this.shape.join(), variant);
@@ -87,12 +98,13 @@ export class Variants {
     bindings: BindingPlan,
     range: RangePlan,
     localSize: Size3,
+    isCoarse: boolean,
   ): void {
     for (let d = 0; d < 3; d++) this.note(d, localSize[d]!);
     this.note(3, (range.padded ? 1 : 0) + (range.partial ? 2 : 0) + (range.folded ? 4 : 0));
     for (let index = 0; index < args.length; index++) {
       const place = bindings.places[index];
-      this.note(4 + 2 * index, factsAsNumber(args[index]!));
+      this.note(4 + 2 * index, factsAsNumber(args[index]!, isCoarse));
       this.note(5 + 2 * index, place ? 2 * place.binding + (place.offset > 0 ? 2 : 1) : 0);
     }
   }
@@ -104,8 +116,13 @@ export class Variants {
   }
 }
 
-function factsOf(argument: KernelArgument): ArgumentFacts {
-  if (argument.kind === 'local') return { kind: 'local', size: argument.size };
+/** A coarse size has three significant bits, so it is less than a quarter larger. */
+function localBytes(size: number, isCoarse: boolean): number {
+  return isCoarse ? roundUp(size, Math.max(16, 2 ** (29 - Math.clz32(size)))) : size;
+}
+
+function factsOf(argument: KernelArgument, isCoarse: boolean): ArgumentFacts {
+  if (argument.kind === 'local') return { kind: 'local', size: localBytes(argument.size, isCoarse) };
   if (argument.kind === 'sampler') return { kind: 'sampler', bits: (argument.sampler as GpuSampler).bits };
   if (argument.kind !== 'memory') return { kind: 'value' };
   if (!argument.memory) return { kind: 'null' };
@@ -114,8 +131,8 @@ function factsOf(argument: KernelArgument): ArgumentFacts {
 }
 
 /** Tells apart all the facts that one parameter can have. */
-function factsAsNumber(argument: KernelArgument): number {
-  if (argument.kind === 'local') return argument.size;
+function factsAsNumber(argument: KernelArgument, isCoarse: boolean): number {
+  if (argument.kind === 'local') return localBytes(argument.size, isCoarse);
   if (argument.kind === 'sampler') return (argument.sampler as GpuSampler).bits;
   if (argument.kind !== 'memory' || !argument.memory) return 0;
   const { image } = argument.memory as GpuMemory;
