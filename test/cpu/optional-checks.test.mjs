@@ -164,6 +164,17 @@ describe('uninitialised reads', () => {
     );
   });
 
+  test('count an exchange as a read only if its result is used', () => {
+    const report = (body) =>
+      reportOf(opened, {
+        source: `kernel void k(global int *p) { ${body} }`,
+        args: [unwritten(8)],
+        global: [1],
+      });
+    expect(report('atomic_xchg(p, 1); p[1] = p[0];')).toBeNull();
+    expect(report('p[1] = atomic_xchg(p, 1);')).toMatch(/^uninitialised read/);
+  });
+
   test('name the lane of a vector that is unset', () => {
     const source = 'kernel void k(global int4 *p) { int4 v; v.xyw = 1; *p = v; }';
     const report = reportOf(opened, { source, args: [unwritten(16)], global: [1] });

@@ -204,6 +204,8 @@ export interface Atomic extends MemoryOperation {
   readonly target: Local;
   /** One value; for `compareExchange`, which never fails spuriously, the expected one and the new one. */
   readonly operands: readonly Expr[];
+  /** An `exchange` whose result nobody reads, so the memory need not have held a value. */
+  readonly isStore?: boolean;
 }
 
 export type MemoryStatement = Load | Store | Copy | Clear | Atomic;

@@ -101,7 +101,7 @@ function store(scope: Scope, statement: Store): void {
 function atomic(scope: Scope, statement: Atomic): void {
   const { op, target } = statement;
   const [a, b] = statement.operands.map((operand) => scope.word(operand)) as [string, string];
-  const place = reach(scope, statement, 'atomic', 4);
+  const place = reach(scope, statement, statement.isStore ? 'atomicStore' : 'atomic', 4);
   const old = scope.temporary(readWords(place.view, place.offset, 0, 'i32')[0]!);
   const next =
     op === 'exchange'

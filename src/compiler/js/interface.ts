@@ -15,7 +15,7 @@ export interface JsVariant extends Specialisation {
 
 /** One place in the code that reads or writes one region. */
 export interface AccessSite {
-  readonly kind: 'read' | 'volatileRead' | 'copyFrom' | 'write' | 'copyTo' | 'atomic';
+  readonly kind: 'read' | 'volatileRead' | 'copyFrom' | 'write' | 'copyTo' | 'atomic' | 'atomicStore';
   /** An index into the kernel's regions. */
   readonly slot: number;
   readonly size: number;
@@ -23,7 +23,7 @@ export interface AccessSite {
 }
 
 export const isWrite = ({ kind }: AccessSite): boolean =>
-  kind === 'write' || kind === 'copyTo' || kind === 'atomic';
+  kind === 'write' || kind === 'copyTo' || kind === 'atomic' || kind === 'atomicStore';
 
 /** A value that the back end supplies for each launch. All but `argument` are one u32. */
 export type InputSource =

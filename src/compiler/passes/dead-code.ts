@@ -28,7 +28,9 @@ export function removeDeadCode(body: Block, keepLoads: boolean): Block {
       for (const target of targets) overwritten.add(target);
       for (const operand of operandsOf(statement)) forEachRead(operand, (local) => overwritten.delete(local));
       const swept = withoutEmptyBranches(mapBlocks(statement, sweep));
-      if (swept) kept.push(swept);
+      if (swept?.kind === 'atomic' && swept.op === 'exchange' && !needed.has(swept.target))
+        kept.push({ ...swept, isStore: true });
+      else if (swept) kept.push(swept);
     }
     return kept.reverse();
   };

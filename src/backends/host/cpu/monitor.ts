@@ -136,7 +136,7 @@ export class Monitor implements JsRuntime<RegionMemory> {
 function trackDefined({ kind, size }: AccessSite, defined: Uint8Array, offset: number): boolean {
   if (kind === 'copyFrom' || kind === 'copyTo') return true;
   for (let at = offset; at < offset + size; at++) {
-    if (kind === 'write') defined[at] = 1;
+    if (kind === 'write' || kind === 'atomicStore') defined[at] = 1;
     else if (defined[at] === 0) return false;
   }
   return true;

@@ -14,6 +14,7 @@ const conflicting: Record<AccessClass, readonly AccessClass[]> = {
 };
 
 export function classOf({ kind }: AccessSite): AccessClass {
+  if (kind === 'atomicStore') return 'atomic';
   return kind === 'copyFrom' ? 'read' : kind === 'copyTo' ? 'write' : kind;
 }
 
