@@ -71,6 +71,12 @@ describeCases(declarations, {
     [24_570, 'sizeof ranged * 1000 + ranged[2 * one][1] * 100 + ranged[3 * one][2] * 10 + ranged[one][0]'],
     [1109, 'int a[] = { [1 ... 3] = one, 9, [3] = 0 }; return a[0] + a[1] * 1000 + a[2] * 100 + a[3] * 10 + a[4];'],
   ],
+  'calls that are only ambiguous where size_t has 32 bits': [
+    [5, 'min(get_global_size(0) + 4, 1UL << 32)'],
+    [3, 'max(3u * one + get_global_id(0), 2UL)'],
+    [-5, 'mad24(get_global_size(0), -7 * one, 2)'],
+    [-3, 'min(memory - (memory + 3 * one), 1L)'],
+  ],
   'shifts of longs by constants': [1, 31, 32, 33, 63].flatMap((count) => {
     const bits = 0xfedc_ba98_7654_3211n;
     const start = `ulong x = ${bits}UL * one; return`;

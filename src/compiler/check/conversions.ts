@@ -38,8 +38,11 @@ export function promote(value: Expression): Expression {
   return value.type.kind === 'number' ? coerce(value, promotedType(value.type)) : value;
 }
 
-export const higherRanked = (a: NumberType, b: NumberType): NumberType =>
-  elements[a.element].rank < elements[b.element].rank ? b : a;
+/** Of a `uint` and a `size_t`, it is the `size_t`. */
+export function higherRanked(a: NumberType, b: NumberType): NumberType {
+  const lead = elements[a.element].rank - elements[b.element].rank;
+  return lead < 0 || (lead === 0 && a.lanes === 1 && b.isAddressSized) ? b : a;
+}
 
 export function isNullPointer(value: Expression): boolean {
   if (value.kind !== 'convert' || value.type.kind !== 'pointer') return integerValue(value) === 0n;

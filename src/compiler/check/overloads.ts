@@ -1,10 +1,10 @@
 /** Chooses among functions of one name as clang does: the best for some argument, and no worse for any. */
 import type { Location } from '../diagnostics';
 import type { Checker } from './checker';
-import { convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
+import { coerce, convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
 import { spell } from './spelling';
 import type { Callee, Expression } from './tree';
-import { isVector, type PointerType, sameType, sameTypes, type Type } from './types';
+import { isVector, numberType, type PointerType, sameType, sameTypes, type Type } from './types';
 
 const costs = {
   exact: 0,
@@ -34,12 +34,14 @@ export function resolveOverload(
   if (exact) return exact;
 
   const fitting = candidates.filter((callee) => callee.parameterTypes.length === values.length);
-  const viable = fitting
-    .map((callee) => ({ callee, costs: values.map((value, at) => costOf(checker, value, callee, at)) }))
-    .filter((match) => !match.costs.includes(costs.none));
+  const viable = matchesOf(checker, fitting, values);
   const sound = viable.filter((match) => !match.costs.includes(costs.wrongPointee));
   const matches = sound.length > 0 ? sound : viable;
-  const chosen = best(matches) ?? best(matches.filter(({ callee }) => callee.kind === 'user'));
+  const callees = matches.map(({ callee }) => callee);
+  const chosen =
+    best(matches) ??
+    best(matches.filter(({ callee }) => callee.kind === 'user')) ??
+    best(matchesOf(checker, callees, values.map(asOnWideDevice)));
   if (chosen) return chosen;
 
   const call = `'${candidates[0]!.name}(${types.map((type) => spell(type)).join(', ')})'`;
@@ -53,14 +55,23 @@ export function resolveOverload(
   // What builds where literals are floats must also build where they are doubles.
   const inFloat = best(matches.filter(({ callee }) => !callee.parameterTypes.some(holdsDouble)));
   if (!inFloat) {
-    checker.reject(
-      location,
-      `call to ${call} is ambiguous`,
-      ...notesOn(matches.map((match) => match.callee)),
-    );
+    checker.reject(location, `call to ${call} is ambiguous`, ...notesOn(callees));
   }
   checker.diagnostics.warning(location, `call to ${call} is ambiguous between float and double; using float`);
   return inFloat;
+}
+
+function matchesOf(checker: Checker, callees: readonly Callee[], values: readonly Expression[]): Match[] {
+  return callees
+    .map((callee) => ({ callee, costs: values.map((value, at) => costOf(checker, value, callee, at)) }))
+    .filter((match) => !match.costs.includes(costs.none));
+}
+
+/** Most kernels were written where `size_t` has 64 bits, and `min(get_global_id(0), 9UL)` is not ambiguous there. */
+function asOnWideDevice(value: Expression): Expression {
+  const { type } = value;
+  if (type.kind !== 'number' || !type.isAddressSized) return value;
+  return coerce(value, numberType(type.element.startsWith('u') ? 'ulong' : 'long'));
 }
 
 const holdsDouble = (type: Type): boolean => type.kind === 'number' && type.element === 'double';
