@@ -86,10 +86,10 @@ describe('translate', () => {
   });
 
   test('refuses a private array that is too long for Dawn', () => {
-    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=65535']).status).toBe(0);
-    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=65536'])).toMatchObject({
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=16384']).status).toBe(0);
+    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=16385'])).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('a private variable of 262144 bytes'),
+      stderr: expect.stringContaining('a private variable of 65540 bytes'),
     });
   });
 

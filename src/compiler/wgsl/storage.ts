@@ -46,8 +46,8 @@ interface Users {
 type Access = Exclude<MemoryStatement, { kind: 'copy' | 'clear' }>;
 
 const MAX_UNIFORM_BYTES = 65536;
-/** Dawn's limit for an array that is not in a buffer. */
-const MAX_ARRAY_LENGTH = 65535;
+/** Dawn's limit for one private variable. Local memory is held to the device's limit. */
+const MAX_PRIVATE_BYTES = 65536;
 
 export function elementType({ scalar, width, atomic }: Storage): string {
   if (atomic) return `atomic<${scalar}>`;
@@ -192,11 +192,11 @@ export class StoragePlan {
     const shared = space === 'local';
     const element = chooseElement(this.accesses.get(region)!, shared, this.fencedSpaces.has('workgroup'));
     const length = Math.max(1, Math.ceil(size / (4 * element.width)));
-    if (length > MAX_ARRAY_LENGTH) {
+    if (!shared && size > MAX_PRIVATE_BYTES) {
       throw new CLError(
         'CL_OUT_OF_RESOURCES',
-        `kernel "${this.resolved.kernel.signature.name}" has a ${space} variable of ${size} bytes, but WebGPU ` +
-          `allows it ${MAX_ARRAY_LENGTH * 4 * element.width}. Keep it in a global buffer.`,
+        `kernel "${this.resolved.kernel.signature.name}" has a private variable of ${size} bytes, but WebGPU ` +
+          `allows it ${MAX_PRIVATE_BYTES}. Keep it in a global buffer.`,
       );
     }
     const storage = {
