@@ -70,6 +70,11 @@ function chooseCallee(
 const absentFeatures: readonly (readonly [RegExp, string])[] = [
   [/^sub_group_|^get_\w*sub_group/, 'cl_khr_subgroups'],
   [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
+  [
+    /^atomic_(load|store|exchange|compare_exchange_(strong|weak)|fetch_(add|sub|or|xor|and|min|max)|flag_(test_and_set|clear))$/,
+    '__opencl_c_atomic_order_seq_cst',
+  ],
+  [/^(read|write)_pipe$|^get_pipe_|(reserve|commit)_(read|write)_pipe$/, '__opencl_c_pipes'],
   [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
   [/^(enqueue_(kernel|marker)|get_default_queue|ndrange_[123]D)$/, '__opencl_c_device_enqueue'],
 ];
