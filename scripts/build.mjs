@@ -34,7 +34,13 @@ function writeEntry(folder) {
     "const { lazyExports } = require('../lazy-exports.js');",
     `module.exports = lazyExports(${JSON.stringify(names)}, () => require('./index.js'));`,
   );
-  write('entry.d.ts', "import api = require('./index.js');", 'export = api;');
+  // TypeScript loads no types of Node unless a file or the user's settings ask for them.
+  write(
+    'entry.d.ts',
+    '/// <reference types="node" />',
+    "import api = require('./index.js');",
+    'export = api;',
+  );
   const head = ["import api from './entry.js';", 'export default api;'];
   write('entry.mjs', ...head, `export const { ${names.join(', ')} } = api;`);
   // An index with named exports has classes, which a constant of their type would not stand for.

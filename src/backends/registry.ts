@@ -2,6 +2,7 @@
 import { CLError } from '../common/error';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
 import { parseChecks } from './host/cpu/checks';
+import { warnOfIgnoredVariables } from './ignored-variables';
 
 const starters: Record<BackendName, StartBackend> = {
   native: () => (require('./native') as typeof import('./native')).startNative(),
@@ -19,16 +20,15 @@ const deviceVariables: Partial<Record<BackendName, string>> = {
   webgpu: 'STRICTCL_ADAPTER',
 };
 
-/** Only the one back end acts on each of these. Unless it is chosen, they would pass for checks that found nothing. */
-const checkingVariables = { STRICTCL_CHECK: 'cpu', STRICTCL_PROFILE: 'null' } as const;
-
 const started = new Map<BackendName, readonly BackendPlatform[]>();
 
 /** The platforms of the back ends that `selection` names, or else of the first that has a device. */
 export function startBackends(selection = process.env.STRICTCL_BACKEND ?? ''): readonly BackendPlatform[] {
   const names = parseBackendNames(selection);
   requireKnownChecks();
-  return names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
+  const platforms = names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
+  warnOfIgnoredVariables([...new Set(platforms.map(({ backend }) => backend))]);
+  return platforms;
 }
 
 export function startBackend(name: BackendName): readonly BackendPlatform[] {
@@ -67,9 +67,7 @@ function startFirstAvailable(): readonly BackendPlatform[] {
   const reasons: string[] = [];
   for (const name of defaultOrder) {
     try {
-      const platforms = startBackend(name);
-      warnOfIgnoredVariables(name);
-      return platforms;
+      return startBackend(name);
     } catch (error) {
       const variable = deviceVariables[name];
       if (variable && process.env[variable]?.trim()) throw error;
@@ -77,13 +75,4 @@ function startFirstAvailable(): readonly BackendPlatform[] {
     }
   }
   throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', reasons.join('\n'));
-}
-
-function warnOfIgnoredVariables(chosen: BackendName): void {
-  for (const [variable, reader] of Object.entries(checkingVariables)) {
-    if (reader === chosen || !process.env[variable]?.trim()) continue;
-    process.emitWarning(
-      `${variable} has no effect on the ${chosen} back end: set STRICTCL_BACKEND=${reader}`,
-    );
-  }
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import cl, { createBuffer } from 'strictcl';
@@ -26,6 +26,20 @@ test('STRICTCL_BACKEND takes a list, and a mistyped name gets the valid ones', (
   expect(() => startBackends('cpu,wbgpu')).toThrow(
     /"wbgpu", but the back ends are native, webgpu, cpu, null/,
   );
+});
+
+test.each([
+  [{ STRICTCL_CHECKS: 'races' }, /STRICTCL_CHECKS has no effect: the variables are .*STRICTCL_CHECK,/],
+  [
+    { STRICTCL_ADAPTER: 'intel' },
+    /STRICTCL_ADAPTER has no effect on the cpu back end: set STRICTCL_BACKEND=webgpu/,
+  ],
+  [{ STRICTCL_CHECK: 'races', STRICTCL_ADAPTER: '' }, /^$/],
+])('a variable that nothing reads draws a warning: %j', (variables, warning) => {
+  const env = { STRICTCL_BACKEND: 'cpu', ...variables };
+  const script = "require('strictcl').getPlatformIDs()";
+  const { stderr } = spawnSync(process.execPath, ['-e', script], { cwd: root, env, encoding: 'utf8' });
+  expect(stderr).toMatch(warning);
 });
 
 test('the types are exact, from both kinds of module', () => {
