@@ -1,10 +1,26 @@
 /**
+ * C spells a constant `CL_TRUE`, and the drop-in APIs `TRUE`. The wrong one would be undefined, which passes for 0 in
+ * silence, so it is looked up under the other. Programs test for `CL_VERSION_*`, and those that are absent must stay so.
+ */
+const otherSpellings = new Proxy(
+  {},
+  {
+    get(base, name, api: Record<string, unknown>) {
+      if (typeof name !== 'string' || name in base || /^(CL_)?VERSION_\d/.test(name))
+        return Reflect.get(base, name, api);
+      const other = name.startsWith('CL_') ? name.slice('CL_'.length) : `CL_${name}`;
+      return Object.hasOwn(api, other) ? api[other] : undefined;
+    },
+  },
+);
+
+/**
  * An object with these properties, which loads their values when the first of them is used. The front end is about a
  * hundred files, and reading them takes longer than starting Node: a program that only may use OpenCL should not pay that.
  */
 export function lazyExports(names: readonly string[], load: () => Record<string, unknown>): object {
   // Made without a prototype, V8 keeps it as a hash table. Otherwise each redefinition would rebuild its whole shape.
-  const exported: object = Object.setPrototypeOf(Object.create(null), Object.prototype);
+  const exported: object = Object.setPrototypeOf(Object.create(null), otherSpellings);
   let values: Record<string, unknown> | undefined;
   const settle = (): Record<string, unknown> => {
     if (values) return values;

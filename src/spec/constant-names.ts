@@ -14,6 +14,11 @@ export function constantName(value: number, members?: RegExp): string | undefine
   return found && `CL_${found[0]}`;
 }
 
+/** For a message: the name, or else the number in hexadecimal. */
+export function describeConstant(value: number): string {
+  return constantName(value) ?? `0x${value.toString(16)}`;
+}
+
 /** Such as `CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR`. Bits without a name stay in hexadecimal. */
 export function flagNames(bits: number, members: RegExp): string {
   const names: string[] = [];

@@ -81,7 +81,8 @@ function requireKind(
 ): void {
   const { takes, noun, status } = expectations[kind];
   if (argument.kind === takes || (argument.kind === 'svm' && kind === 'buffer')) return;
-  const complaint = `takes ${noun}, but is given ${givenNouns[argument.kind]}`;
+  const given = argument.kind === 'memory' && !argument.memory ? 'null' : givenNouns[argument.kind];
+  const complaint = `takes ${noun}, but is given ${given}`;
   if (argument.kind === 'svm') throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', complaint);
   // C sees only a size and a pointer, and judges the size first.
   const expectedSize = kind === 'value' ? kernel.signature.parameters[index]!.layout?.size : POINTER_SIZE;

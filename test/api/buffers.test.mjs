@@ -66,7 +66,7 @@ refusals('retainMemObject', () => ({ memory: buffer() }), [goneRow]);
 refusals('releaseMemObject', () => ({ memory: buffer() }), [goneRow]);
 refusals('getMemObjectInfo', () => ({ memory: buffer(), param: cl.MEM_SIZE }), [
   goneRow,
-  ['INVALID_VALUE', { param: cl.IMAGE_WIDTH }, /0x1114/],
+  ['INVALID_VALUE', { param: cl.IMAGE_WIDTH }, /CL_IMAGE_WIDTH/],
 ]);
 refusals('setMemObjectDestructorCallback', () => ({ memory: buffer(), callback: () => {} }), [
   goneRow,

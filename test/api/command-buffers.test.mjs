@@ -106,7 +106,7 @@ function recordingRefusals(name, given, rows) {
     ...badBuffers,
     finalized,
     ['INVALID_COMMAND_QUEUE', { queue }, /must be null/],
-    ['INVALID_VALUE', { properties: mutable }, /0x1293/],
+    ['INVALID_VALUE', { properties: mutable }, /CL_COMMAND_BUFFER_FLAGS_KHR/],
     ['INVALID_SYNC_POINT_WAIT_LIST_KHR', { syncPoints: [launched.syncPoint] }, /not a sync point of this/],
     ['INVALID_SYNC_POINT_WAIT_LIST_KHR', { syncPoints: [-1] }, /whole number/],
     ['INVALID_SYNC_POINT_WAIT_LIST_KHR', { syncPoints: 1 }, /array/],
@@ -262,7 +262,7 @@ test.each([
 
 refusals('getCommandBufferInfoKHR', () => ({ ...fresh(), param: cl.COMMAND_BUFFER_STATE_KHR }), [
   ...badBuffers,
-  ['INVALID_VALUE', { param: cl.MUTABLE_DISPATCH_KERNEL_KHR }, /0x12a3/],
+  ['INVALID_VALUE', { param: cl.MUTABLE_DISPATCH_KERNEL_KHR }, /CL_MUTABLE_DISPATCH_KERNEL_KHR/],
 ]);
 refusals(
   'getMutableCommandInfoKHR',
@@ -270,7 +270,7 @@ refusals(
   [
     ['INVALID_MUTABLE_COMMAND_KHR', { command: open }, /mutable command/],
     ['INVALID_MUTABLE_COMMAND_KHR', { command: released.command }, /released/],
-    ['INVALID_VALUE', { param: cl.COMMAND_BUFFER_STATE_KHR }, /0x1297/],
+    ['INVALID_VALUE', { param: cl.COMMAND_BUFFER_STATE_KHR }, /CL_COMMAND_BUFFER_STATE_KHR/],
   ],
 );
 

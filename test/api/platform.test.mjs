@@ -30,7 +30,7 @@ refusals('releaseDevice', () => ({ device }), [noDevice]);
 const typeRows = [
   ['INVALID_DEVICE_TYPE', { type: 0 }, /no type/],
   ['INVALID_DEVICE_TYPE', { type: 1 << 9 }, /0x200/],
-  ['DEVICE_NOT_FOUND', { type: absentType }, /no device of type 0x10/],
+  ['DEVICE_NOT_FOUND', { type: absentType }, /no device of type CL_DEVICE_TYPE_CUSTOM/],
 ];
 refusals('getDeviceIDs', () => ({ platform, type: cl.DEVICE_TYPE_DEFAULT }), [noPlatform, ...typeRows]);
 

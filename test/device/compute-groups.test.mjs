@@ -354,9 +354,12 @@ test('a group has one action, and a refused group submits nothing', async () => 
   };
   expectRefusal(() => queue.submit(twoActions), 'has one action, but this one has fill after fill');
   expectRefusal(() => queue.submit(async (group) => group.fill(data, 3)), 'cannot be an async function');
+  const { touch } = context.buildProgram('kernel void touch(global int *x) {}').kernels;
+  expectRefusal(() => queue.submit((group) => void touch(group.write(data))), 'accessors but no action');
   let escaped;
   queue.submit((group) => {
     escaped = { group, accessor: group.write(data) };
+    group.barrier();
   });
   expectRefusal(() => escaped.group.fill(data, 4), 'only until its function returns');
   expectRefusal(() => queue.fill(escaped.accessor, 5), 'an accessor of another command group');

@@ -73,6 +73,19 @@ function changesOf(config: cl_mutable_dispatch_config_khr): LaunchChanges {
 }
 
 const configFormat: ConfigFormat<cl_mutable_dispatch_config_khr> = {
+  fields: [
+    'command',
+    'num_args',
+    'num_svm_args',
+    'num_exec_infos',
+    'work_dim',
+    'arg_list',
+    'arg_svm_list',
+    'exec_info_list',
+    'global_work_offset',
+    'global_work_size',
+    'local_work_size',
+  ],
   changesOf,
   setArgument: (kernel, arg: cl_mutable_dispatch_arg_khr) =>
     setRawArgument(kernel, arg.arg_index, arg.arg_size ?? 0, pointeeOf(arg.arg_value)),

@@ -25,6 +25,7 @@ import { type Coordinates, decodeBufferFor, decodePattern, type Pattern } from '
 import {
   type Bool,
   decodeArray,
+  decodeBlocking,
   decodeFlags,
   decodeHostData,
   decodeSize,
@@ -58,7 +59,12 @@ export function transferBuffer(direction: 'read' | 'write') {
       offset: start,
       host: requireHostBytes(array, length, 'host'),
     };
-    return { type, command: length > 0 ? command : emptyCommand, uses: [memory], blocking };
+    return {
+      type,
+      command: length > 0 ? command : emptyCommand,
+      uses: [memory],
+      blocking: decodeBlocking(blocking),
+    };
   };
 }
 
@@ -87,7 +93,7 @@ export function transferRect(direction: 'read' | 'write') {
     requireHostAccess(memory, direction);
     const bytes = requireHostBytes(array, endOf(rectFootprint(hostSide, extent)), 'host');
     const command = { kind, buffer: memory.backend, bufferSide, host: bytes, hostSide, region: extent };
-    return { type, command, uses: [memory], blocking };
+    return { type, command, uses: [memory], blocking: decodeBlocking(blocking) };
   };
 }
 

@@ -17,6 +17,7 @@ import { requireHostBytes, requireInBounds, requireNoOverlap } from '../../valid
 import { type Coordinates, decodeBufferFor, decodeImageFor } from '../decode/memory';
 import {
   type Bool,
+  decodeBlocking,
   decodeHostData,
   decodeSize,
   decodeSize3,
@@ -62,7 +63,7 @@ export function transferImage(direction: 'read' | 'write') {
     });
     const bytes = requireHostBytes(array, endOf(memory.footprint([0, 0, 0], box.region, pitches)), 'host');
     const command = { kind, image: memory.backend, ...box, host: bytes, ...pitches };
-    return { type, command, uses: [memory], blocking };
+    return { type, command, uses: [memory], blocking: decodeBlocking(blocking) };
   };
 }
 

@@ -2,6 +2,7 @@ import type { KernelArgument } from '../../backends/command';
 import { counted } from '../../common/counted';
 import { CLError } from '../../common/error';
 import { type NDRange, type Size3, volumeOf } from '../../common/size3';
+import { warnOnce } from '../../common/warn-once';
 import type { Kernel } from '../../objects/kernel';
 import type { Queue } from '../../objects/queue';
 import { emptyCommand, type Work } from '../../objects/work';
@@ -11,6 +12,8 @@ import { requireBuiltFor, requireDimensions, validateBindings, validateRange } f
 import { decodeArray, decodeSize, decodeUint, isNull } from '../decode/values';
 
 const zeros: Size3 = [0, 0, 0];
+const OFFSET_ALONE =
+  'A launch has an offset but no global size, so it runs nothing. The order is dimensions, offset, global, local.';
 
 /** @param type A CL_COMMAND_* value. */
 export function launchWork(type: number, queue: Queue, kernel: Kernel, range: NDRange): Work {
@@ -47,6 +50,7 @@ export function decodeRange(
 ): NDRange {
   const count = decodeUint(dimensions, 'dimensions', 'CL_INVALID_WORK_DIMENSION');
   requireDimensions(count);
+  if (isNull(global) && !isNull(offset)) warnOnce(OFFSET_ALONE);
   return {
     dimensions: count,
     offset: decodeSizes(offset, offsetList, count) ?? zeros,

@@ -42,6 +42,14 @@ export class Plan {
     this.action = name;
   }
 
+  /** Accessors with no action are what a kernel call leaves that was never given to `parallelFor`. */
+  requireActionForAccessors(): void {
+    if (this.action || this.accesses.length === 0) return;
+    const reason =
+      'the command group has accessors but no action, such as group.parallelFor(range, kernel(...))';
+    throw refusal(reason, 'CL_INVALID_OPERATION');
+  }
+
   requireOpen(): void {
     if (!this.isClosed) return;
     throw refusal('a command group serves only until its function returns', 'CL_INVALID_OPERATION');

@@ -54,7 +54,10 @@ export abstract class Submitter<Submitted> implements Disposable {
     try {
       const returned: unknown = describe(new CommandGroup(plan));
       if (returned instanceof KernelCall) throw returned.notLaunched();
-      if (!types.isPromise(returned)) return accept(plan);
+      if (!types.isPromise(returned)) {
+        plan.requireActionForAccessors();
+        return accept(plan);
+      }
       // Its later use of the group throws too, which this error has already explained.
       returned.catch(() => {});
       throw refusal('a command group cannot be an async function: use hostTask', 'CL_INVALID_OPERATION');

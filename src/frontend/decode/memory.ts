@@ -120,11 +120,33 @@ export function decodeFormat(value: unknown): ImageFormat {
   const status = 'CL_INVALID_IMAGE_FORMAT_DESCRIPTOR';
   const fields = decodeRecord(value, 'format', status);
   const format = {
-    channelOrder: decodeUint(fields.channel_order, 'channel_order', status),
-    channelType: decodeUint(fields.channel_data_type, 'channel_data_type', status),
+    channelOrder: decodeUint(fields.channel_order, 'channel_order (in C, image_channel_order)', status),
+    channelType: decodeUint(
+      fields.channel_data_type,
+      'channel_data_type (in C, image_channel_data_type)',
+      status,
+    ),
   };
   validateFormat(format);
   return format;
+}
+
+/** The other bindings ignore unknown fields, but with these the defaults would quietly make another image. */
+function requireNoLostShape(fields: Record<string, unknown>): void {
+  const status = 'CL_INVALID_IMAGE_DESCRIPTOR';
+  for (const field of ['type', 'width', 'height', 'depth']) {
+    if (!isNull(fields[field]) || isNull(fields[`image_${field}`])) continue;
+    throw new CLError(
+      status,
+      `description has image_${field}, as in C, but here that field is called ${field}`,
+    );
+  }
+  const { type, height } = fields;
+  if (isNull(type) && typeof height === 'number' && height > 1)
+    throw new CLError(
+      status,
+      `description has a height of ${height}, but no type such as MEM_OBJECT_IMAGE2D`,
+    );
 }
 
 /** The layout's pitches may still be 0. */
@@ -135,6 +157,7 @@ export function decodeDescriptor(
 ): { layout: ImageLayout; parent: MemObject | null } {
   const status = 'CL_INVALID_IMAGE_DESCRIPTOR';
   const fields = decodeRecord(value, 'description', status);
+  requireNoLostShape(fields);
   const type = decodeUint(fields.type ?? CL.MEM_OBJECT_IMAGE1D, 'type', status);
   const { axes, sliced } = requireImageType(type, status);
   const extent = (axis: ImageExtent, field: string, missing: number): number =>

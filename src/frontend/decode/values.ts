@@ -1,7 +1,9 @@
 /** Decoders of plain values. Each takes the argument's name for its message, and the status that a bad one gets. */
+
 import { types } from 'node:util';
 import { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
+import { describeConstant } from '../../spec/constant-names';
 import type { ErrorName } from '../../spec/errors';
 import { ArgumentTypeError, describe } from './argument-error';
 
@@ -54,6 +56,12 @@ export function decodeBool(value: unknown, name: string, status: ErrorName = 'CL
   throw new CLError(status, `${name} must be true, false, 1 or 0, but is ${describe(value)}`);
 }
 
+/** Any truthy value blocks. `undefined` is a mistyped constant, and would leave the array unread in silence. */
+export function decodeBlocking(value: unknown): boolean {
+  if (value !== undefined) return Boolean(value);
+  throw new CLError('CL_INVALID_VALUE', 'blocking must be true or false, but is undefined');
+}
+
 /** A bit field, of which only the `known` bits may be set. NULL counts as 0. */
 export function decodeFlags(
   value: unknown,
@@ -88,6 +96,17 @@ export function decodeRecord(
 ): Record<string, unknown> {
   if (typeof value === 'object' && value !== null) return value as Record<string, unknown>;
   throw new ArgumentTypeError(status, name, 'object', value, 'an object');
+}
+
+/** Where fields are optional, a mistyped one would be ignored in silence. */
+export function requireKnownFields(record: object, name: string, known: readonly string[]): void {
+  for (const field in record) {
+    if (known.includes(field)) continue;
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `${name} has the field "${field}", but its fields are ${known.join(', ')}`,
+    );
+  }
 }
 
 /** An array, item by item. NULL counts as empty. */
@@ -170,10 +189,16 @@ export function decodeProperties(
   for (let at = 0; at < list.length; at += 2) {
     const key = decodeSize(list[at], `properties[${at}]`, status);
     if (key === 0) break;
-    const subject = `the property 0x${key.toString(16)} at properties[${at}]`;
-    if (!knownKeys.includes(key)) throw new CLError(status, `${subject} is not supported here`);
-    if (properties.has(key)) throw new CLError(status, `${subject} is given twice`);
-    if (at + 1 === list.length) throw new CLError(status, `${subject} has no value`);
+    const refusal = (fault: string) =>
+      new CLError(status, `the property ${describeConstant(key)} at properties[${at}] ${fault}`);
+    if (!knownKeys.includes(key)) {
+      const keys = knownKeys.map(describeConstant).join(', ') || 'none';
+      throw refusal(
+        `is not supported here. The list holds keys and values in turn, and its keys are: ${keys}`,
+      );
+    }
+    if (properties.has(key)) throw refusal('is given twice');
+    if (at + 1 === list.length) throw refusal('has no value');
     properties.set(key, list[at + 1]);
   }
   return properties;

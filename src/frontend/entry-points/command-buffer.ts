@@ -130,6 +130,7 @@ function decodeReplayQueue(buffer: CommandBuffer, queues: Nullable<readonly unkn
 type ItemOf<List extends 'args' | 'svmArgs' | 'execInfo'> = NonNullable<MutableDispatchConfig[List]>[number];
 
 const configFormat: ConfigFormat<MutableDispatchConfig> = {
+  fields: ['command', 'args', 'svmArgs', 'execInfo', 'workDim', 'globalOffset', 'globalSize', 'localSize'],
   changesOf: (config) => config,
   setArgument: (kernel, { index, type, value }: ItemOf<'args'>) =>
     setTypedArgument(kernel, decodeArgumentIndex(kernel, index), type, value),

@@ -5,6 +5,7 @@ import type { ContextHandle, DeviceHandle, PlatformHandle } from '../../objects/
 import { contextInfo } from '../../objects/info/platform';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { allPlatforms, Platform } from '../../objects/platform';
+import { flagNames } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { requireNotEmpty } from '../../validation/common';
 import { validateContextDevices } from '../../validation/platform';
@@ -53,7 +54,11 @@ export function createContextFromType(
   const owner = (platform ? [platform] : allPlatforms()).find(
     (each) => each.devicesOfType(wanted).length > 0,
   );
-  if (!owner) throw new CLError('CL_DEVICE_NOT_FOUND', `there is no device of type 0x${wanted.toString(16)}`);
+  if (!owner)
+    throw new CLError(
+      'CL_DEVICE_NOT_FOUND',
+      `there is no device of type ${flagNames(wanted, /^DEVICE_TYPE_/)}`,
+    );
   const members = owner.devicesOfType(wanted).filter((device) => device.info.DEVICE_AVAILABLE);
   if (members.length === 0)
     throw new CLError('CL_DEVICE_NOT_AVAILABLE', 'no device of this type is available');

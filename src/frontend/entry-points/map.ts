@@ -13,6 +13,7 @@ import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '.
 import { type Coordinates, decodeBufferFor, decodeBufferOrImage, decodeImageFor } from '../decode/memory';
 import {
   type Bool,
+  decodeBlocking,
   decodeFlags,
   decodeHostData,
   decodeSize,
@@ -112,7 +113,7 @@ function map(
   const waitList = decodeWaitList(given.waitList, queue.context);
   validateMap(region, flags);
   const mapping = new Mapping(region, flags);
-  const event = mapping.map(queue, waitList, Boolean(given.blocking), Boolean(given.wantEvent));
+  const event = mapping.map(queue, waitList, decodeBlocking(given.blocking), Boolean(given.wantEvent));
   return { buffer: mapping.bytes.buffer, event };
 }
 

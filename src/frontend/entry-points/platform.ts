@@ -5,6 +5,7 @@ import type { DeviceHandle, PlatformHandle } from '../../objects/handle';
 import { deviceInfo, platformInfo } from '../../objects/info/platform';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { allPlatforms, Platform } from '../../objects/platform';
+import { flagNames } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { validatePartition, validateTimers } from '../../validation/platform';
 import { decodeDeviceType, decodeHandle, releaseHandle } from '../decode/handles';
@@ -26,7 +27,10 @@ export function getDeviceIDs(platform: PlatformHandle, type?: Flags): DeviceHand
   const wanted = decodeDeviceType(type ?? CL.DEVICE_TYPE_ALL);
   const devices = owner.devicesOfType(wanted);
   if (devices.length > 0) return devices.map((device) => device.handle);
-  throw new CLError('CL_DEVICE_NOT_FOUND', `the platform has no device of type 0x${wanted.toString(16)}`);
+  throw new CLError(
+    'CL_DEVICE_NOT_FOUND',
+    `the platform has no device of type ${flagNames(wanted, /^DEVICE_TYPE_/)}`,
+  );
 }
 
 export function getDeviceInfo(device: DeviceHandle, param: number): Info<typeof deviceInfo> {

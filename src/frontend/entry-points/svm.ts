@@ -31,6 +31,7 @@ import {
 import { decodeSvmFor } from '../decode/memory';
 import {
   type Bool,
+  decodeBlocking,
   decodeCallback,
   decodeFlags,
   decodeHostData,
@@ -101,7 +102,7 @@ export function enqueueSVMFree<Data>(
 export const enqueueSVMMemcpy = enqueued(
   (queue, blocking: Bool, dst: HostData, src: HostData, size: Size) => ({
     ...copySvm(queue, dst, src, size),
-    blocking,
+    blocking: decodeBlocking(blocking),
   }),
 );
 export const enqueueSVMMemFill = enqueued(fillSvm);
@@ -125,7 +126,12 @@ export function enqueueSVMMap(
   const { allocation, pointer } = address;
   const command = { kind: 'mapSvm', pointer, size: length, flags } as const;
   const work = { type: CL.COMMAND_SVM_MAP, command, uses: [allocation] };
-  const event = target.enqueue(work, decodeWaitList(waitList, target.context), blocking, wantEvent);
+  const event = target.enqueue(
+    work,
+    decodeWaitList(waitList, target.context),
+    decodeBlocking(blocking),
+    wantEvent,
+  );
   allocation.countMap(pointer.offset, 1);
   return event;
 }

@@ -1,6 +1,8 @@
 /** The two ways in which a kernel is given shared virtual memory. */
+
 import { CLError } from '../../common/error';
 import type { Kernel } from '../../objects/kernel';
+import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { requireSupport } from '../../validation/common';
 import { nameOfArgument } from '../../validation/kernel-arguments';
@@ -30,7 +32,10 @@ export function setExecInfo(kernel: Kernel, param: unknown, value: unknown): voi
   const { context } = kernel;
   const name = decodeUint(param, 'param');
   if (name !== CL.KERNEL_EXEC_INFO_SVM_PTRS && name !== CL.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) {
-    throw new CLError('CL_INVALID_VALUE', `param 0x${name.toString(16)} is not a setting of this function`);
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `param ${describeConstant(name)} is not a setting of this function`,
+    );
   }
   requireSupport(context, 'SVM', supportsSvm);
   if (name === CL.KERNEL_EXEC_INFO_SVM_PTRS) {

@@ -1,9 +1,11 @@
 /** Sets an argument from a JavaScript value and the name of an OpenCL C type. */
+
 import { CLError } from '../../common/error';
 import type { KernelParameter, ValueLayout } from '../../compiler/signature';
 import type { Kernel } from '../../objects/kernel';
 import { requireKnownParameter } from '../../validation/kernel';
 import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
+import { describe } from '../decode/argument-error';
 import { decodeHostData, decodeSize, decodeString, isHostData, isNull } from '../decode/values';
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
 import { builtinLayouts, packerOf } from './pack';
@@ -15,7 +17,8 @@ export class UnsupportedTypeError extends CLError {
   constructor(readonly type: string) {
     super(
       'CL_INVALID_ARG_VALUE',
-      `type "${type}" is not a built-in type, a pointer or the type of the parameter`,
+      `type "${type}" is not a built-in type such as "uint", a pointer or the type of the parameter. ` +
+        "With null, the parameter's own is taken",
     );
   }
 }
@@ -45,7 +48,9 @@ export function setTypedArgument(kernel: Kernel, index: number, type: unknown, v
     return;
   }
   const name = decodeString(type, 'type');
-  const setter = name[name.length - 1] === '*' ? bindMemory : setters.get(name);
+  const pointerSetter =
+    parameter.kind === 'local' && typeof value === 'number' ? refusePointerType : bindMemory;
+  const setter = name[name.length - 1] === '*' ? pointerSetter : setters.get(name);
   if (setter) setter(kernel, index, value);
   else if (name === parameter.typeName) setAsDeclared(kernel, index, parameter, value);
   else throw new UnsupportedTypeError(name);
@@ -61,9 +66,19 @@ function setAsDeclared(kernel: Kernel, index: number, parameter: KernelParameter
   else setBytes(kernel, index, value);
 }
 
+function refusePointerType(kernel: Kernel, index: number): never {
+  throw argumentError(
+    kernel,
+    index,
+    'CL_INVALID_ARG_VALUE',
+    "is local memory, whose size takes the type 'local'",
+  );
+}
+
 function setLocal(kernel: Kernel, index: number, value: unknown): void {
   if (typeof value !== 'number' && typeof value !== 'bigint') {
-    throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', 'takes a size in bytes for local memory');
+    const complaint = `takes a size in bytes for local memory, but is given ${describe(value)}`;
+    throw argumentError(kernel, index, 'CL_INVALID_ARG_VALUE', complaint);
   }
   const size = decodeSize(value, 'a size of local memory', 'CL_INVALID_ARG_SIZE');
   bindArgument(kernel, index, { kind: 'local', size }, null);

@@ -14,7 +14,15 @@ import {
 } from '../../validation/command-buffer';
 import { decodeChangedRange } from '../commands/launch';
 import { decodeHandle } from '../decode/handles';
-import { decodeArray, decodeRecord, decodeUint, type Given, isNull, type Nullable } from '../decode/values';
+import {
+  decodeArray,
+  decodeRecord,
+  decodeUint,
+  type Given,
+  isNull,
+  type Nullable,
+  requireKnownFields,
+} from '../decode/values';
 import { launchStep } from './launch';
 import { decodeCommandBuffer } from './record';
 
@@ -25,6 +33,7 @@ export type LaunchChanges = Partial<
 
 /** How an API spells configs. Each setter does for one struct what its `clSetKernel*` call would. */
 export interface ConfigFormat<Config> {
+  readonly fields: readonly (keyof Config & string)[];
   changesOf(config: Config): LaunchChanges;
   setArgument(kernel: Kernel, struct: never): void;
   setSvmArgument(kernel: Kernel, struct: never): void;
@@ -49,7 +58,9 @@ export function updateLaunches<Config>(
   const replaced: Replaced[] = [];
   try {
     for (let at = 0; at < list.length; at++) {
-      replaced.push(update(buffer, format.changesOf(decodeRecord(list[at], 'the config') as Config), format));
+      const config = decodeRecord(list[at], 'the config');
+      requireKnownFields(config, 'the config', format.fields);
+      replaced.push(update(buffer, format.changesOf(config as Config), format));
     }
   } catch (error) {
     const at = replaced.length;

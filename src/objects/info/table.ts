@@ -1,5 +1,6 @@
 import type { ImageFormat } from '../../backends/backend';
 import { CLError } from '../../common/error';
+import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import type { ApiVersion, InfoValues } from '../../spec/info-types';
 import { CLObject } from '../object';
@@ -69,7 +70,7 @@ export function queryInfo<Subject, Table extends InfoTable<Subject>>(
   if (!name) {
     const bytes = askVendor?.(param);
     if (bytes) return new Info('bytes', bytes);
-    throw new CLError('CL_INVALID_VALUE', `param 0x${param.toString(16)} is not a query of this function`);
+    throw new CLError('CL_INVALID_VALUE', `param ${describeConstant(param)} is not a query of this function`);
   }
   const row: InfoRow<Subject> = table[name]!;
   if (row.since > version) {
