@@ -1,6 +1,6 @@
 /** Algebraic identities that hold for every input, NaN and signed zero included. */
 import { apply, compare, constant, convert, offset, select } from './build';
-import type { Expr, Op, ScalarType } from './ir';
+import type { Constant, Expr, Op, ScalarType } from './ir';
 import { isFloat, isInteger, isSigned, sizeOf } from './scalar';
 
 export const isOp = <Name extends Op['op']>(expr: Expr, op: Name): expr is Op & { op: Name } =>
@@ -96,8 +96,19 @@ function reduceInteger({ op, type }: Op, a: Expr, b: Expr | undefined): Expr | u
     case 'mul':
       return equals(b, 0) ? b : equals(b, 1) ? a : undefined;
     case 'div':
-      return equals(b, 1) ? a : undefined;
+      return equals(b, 1) ? a : reduceLongDivision(op, a, b);
+    case 'rem':
+      return reduceLongDivision(op, a, b);
     default:
       return undefined;
   }
+}
+
+/** Neither target has 64-bit integers, so nothing later can see that the divisor is a power of two. */
+function reduceLongDivision(op: 'div' | 'rem', a: Expr, { type, value }: Constant): Expr | undefined {
+  if (type !== 'u64') return undefined;
+  const mask = BigInt(value) - 1n;
+  if (mask < 0n || (mask & BigInt(value)) !== 0n) return undefined;
+  if (op === 'rem') return apply('and', a, constant(type, mask));
+  return apply('shr', a, constant('u32', value.toString(2).length - 1));
 }

@@ -84,20 +84,37 @@ fn long_clz(a: vec2u) -> u32 { return select(countLeadingZeros(a.y), 32u + count
 
 fn long_negate_if(a: vec2u, sign: u32) -> vec2u { return select(a, long_neg(a), i32(sign) < 0); }
 
+// One 16-bit digit of a long division, and its remainder. The divisor has its top bit set and exceeds `rest`.
+fn divide_digit(rest: u32, next: u32, divisor: u32) -> vec2u {
+  let guess = rest / (divisor >> 16u);
+  let left = ((rest - guess * (divisor >> 16u)) << 16u) | next;
+  let owed = guess * (divisor & 0xffffu);
+  let excess = select(0u, 1u + u32(owed - left > divisor), owed > left);
+  return vec2u(guess - excess, left - owed + excess * divisor);
+}
+
+// The quotient and the remainder, for a divisor above a.y.
+fn divide_by_word(a: vec2u, divisor: u32) -> vec2u {
+  let lead = countLeadingZeros(divisor);
+  let scaled = long_shl(a, lead);
+  let high = divide_digit(scaled.y, scaled.x >> 16u, divisor << lead);
+  let low = divide_digit(high.y, scaled.x & 0xffffu, divisor << lead);
+  return vec2u((high.x << 16u) | low.x, low.y >> lead);
+}
+
 // The quotient in xy and the remainder in zw.
 fn ulong_divide(a: vec2u, b: vec2u) -> vec4u {
   if ((a.y | b.y) == 0u) { return vec4u(a.x / b.x, 0u, a.x % b.x, 0u); }
-  var quotient = vec2u();
-  var rest = a;
-  let lead = i32(long_clz(b)) - i32(long_clz(a));
-  var divisor = long_shl(b, u32(lead));
-  for (var bit = lead; bit > -1; bit--) {
-    let fits = !ulong_lt(rest, divisor);
-    rest = select(rest, long_sub(rest, divisor), fits);
-    quotient = long_shl(quotient, 1u) | vec2u(u32(fits), 0u);
-    divisor = ulong_shr(divisor, 1u);
+  if (b.y == 0u) {
+    let low = divide_by_word(vec2u(a.x, a.y % b.x), b.x);
+    return vec4u(low.x, a.y / b.x, low.y, 0u);
   }
-  return vec4u(quotient, rest);
+  // The divisor's top 32 bits give the quotient or one more.
+  let lead = countLeadingZeros(b.y);
+  let guess = divide_by_word(ulong_shr(a, 1u), long_shl(b, lead).y).x >> (31u - lead);
+  let least = max(guess, 1u) - 1u;
+  let rest = long_sub(a, long_mul(b, vec2u(least, 0u)));
+  return select(vec4u(least + 1u, 0u, long_sub(rest, b)), vec4u(least, 0u, rest), ulong_lt(rest, b));
 }
 
 fn ulong_div(a: vec2u, b: vec2u) -> vec2u { return ulong_divide(a, b).xy; }
