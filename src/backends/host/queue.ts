@@ -133,7 +133,10 @@ export class HostQueue implements BackendQueue {
     lastFailures.delete(this);
     const failure = untold(this.failed);
     if (failure)
-      process.emitWarning(`A released queue had a failed command: ${failure.error.reason}`, 'strictcl');
+      process.emitWarning(
+        `A command failed, and no call has reported it: ${failure.error.reason}`,
+        'strictcl',
+      );
   }
 }
 
