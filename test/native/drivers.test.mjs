@@ -20,6 +20,8 @@ function openWith(changes, version = real.version) {
   return { platform, device, context, queue: context.createQueue(device, CL.QUEUE_PROFILING_ENABLE, null) };
 }
 
+const isPocl = /pocl/i.test(openWith({}).platform.info.PLATFORM_VERSION);
+
 function answering(name, param, text) {
   return (handle, asked, size, value, sizeRet) => {
     if (asked !== param) return real.functions[name](handle, asked, size, value, sizeRet);
@@ -90,6 +92,13 @@ test('a driver older than OpenCL 1.2, or none, is refused with advice', () => {
   expect(() => openWith(none)).toThrow(/found no driver/);
 });
 
+test.runIf(isPocl)('PoCL without a device is refused with its usual cause', () => {
+  const withoutDevices = {
+    clGetDeviceIDs: () => errorCodes.CL_DEVICE_NOT_FOUND,
+  };
+  expect(() => openWith(withoutDevices)).toThrow(/has no device.*POCL_CACHE_DIR/);
+});
+
 test("a vendor's error code passes through", () => {
   const { queue } = openWith({ clFinish: () => -9999 });
   expect(() => queue.finish()).toThrow(expect.objectContaining({ code: -9999 }));
@@ -131,11 +140,10 @@ test('a launch sets only the arguments that changed', () => {
   expect(indexes).toEqual([0, 1, 1]);
 });
 
-test('a build is repeated if a signal took its temporary file from PoCL', () => {
+test.runIf(isPocl)('a build is repeated if a signal took its temporary file from PoCL', () => {
   const log = "error: unable to rename temporary 'a.tmp' to output file 'a': 'No such file or directory'";
   let builds = 0;
   const setup = openWith({
-    clGetPlatformInfo: answering('clGetPlatformInfo', CL.PLATFORM_VERSION, 'OpenCL 3.0 PoCL'),
     clBuildProgram: (...args) =>
       ++builds === 1 ? errorCodes.CL_BUILD_PROGRAM_FAILURE : real.functions.clBuildProgram(...args),
     clGetProgramBuildInfo: (program, device, ...query) =>

@@ -1,4 +1,7 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
 
@@ -148,4 +151,24 @@ test('a compiled object that is cut short is refused, and a whole one from elsew
 test("a vendor's query passes through", () => {
   const PLATFORM_ICD_SUFFIX_KHR = 0x0920;
   expect(Buffer.from(cl.getPlatformInfo(platform, PLATFORM_ICD_SUFFIX_KHR)).toString()).toMatch(/^\w+\0$/);
+});
+
+test('finds headers in a quoted folder, also inside a working folder with spaces', () => {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'my project-')));
+  mkdirSync(join(folder, 'kernels'));
+  writeFileSync(join(folder, 'kernels', 'answer.h'), '#define ANSWER 42');
+  const before = process.cwd();
+  process.chdir(folder);
+  try {
+    for (const options of ['-I "kernels"', '-I"kernels"', `-I "${join(folder, 'kernels')}"`]) {
+      const program = build(
+        '#include "answer.h"\nkernel void k(global int *out) { *out = ANSWER; }',
+        options,
+      );
+      expect(run(cl.createKernel(program, 'k'))).toBe(42);
+    }
+  } finally {
+    process.chdir(before);
+    rmSync(folder, { recursive: true });
+  }
 });

@@ -1,7 +1,22 @@
 /** The pass-through to the installed OpenCL drivers. */
+import { CLError } from '../../common/error';
 import type { StartBackend } from '../backend';
-import { openLoader } from './loader';
-import { openPlatforms } from './platform';
-import { oneThreadAtATime } from './start-lock';
 
-export const startNative: StartBackend = () => oneThreadAtATime(() => openPlatforms(openLoader()));
+export const startNative: StartBackend = () => {
+  requireKoffi();
+  const { openLoader } = require('./loader') as typeof import('./loader');
+  const { openPlatforms } = require('./platform') as typeof import('./platform');
+  const { oneThreadAtATime } = require('./start-lock') as typeof import('./start-lock');
+  return oneThreadAtATime(() => openPlatforms(openLoader()));
+};
+
+/** Before the files that import it, so that its absence is explained. */
+function requireKoffi(): void {
+  try {
+    require('koffi');
+  } catch (error) {
+    const [cause] = (error as Error).message.split('\n');
+    const advice = 'Install strictcl again on this machine, with its optional dependencies.';
+    throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', `koffi cannot load (${cause}). ${advice}`);
+  }
+}

@@ -69,8 +69,8 @@ export function openPlatforms(loader: Loader): NativePlatform[] {
   const usable = platforms.filter(({ devices }) => devices.length > 0);
   if (usable.length > 0) return usable;
   const causes = platforms.map(
-    ({ info, version }) =>
-      `${info.PLATFORM_NAME} ${version < OLDEST_VERSION ? 'is older than OpenCL 1.2' : 'has no device'}`,
+    ({ info, version, quirks }) =>
+      `${info.PLATFORM_NAME} ${version < OLDEST_VERSION ? 'is older than OpenCL 1.2' : `has no device${quirks.noDeviceHint}`}`,
   );
   throw unavailable(`No OpenCL driver is usable: ${causes.join(', ')}`);
 }

@@ -1,4 +1,5 @@
 /** As measured on PoCL 3.1. */
+import { relative } from 'node:path';
 import { CL } from '../../../spec/constants';
 import type { BuildJob } from '../../backend';
 import type { Command, ImageFill } from '../../command';
@@ -37,6 +38,7 @@ export const POCL_QUIRKS: Quirks = {
   ignoresArgumentSizes: true,
   // It compiles for the binary, and a launch that was running meanwhile releases that build for its own.
   abortsOnBinaryDuringLaunch: true,
+  noDeviceHint: ', as when it cannot write its cache under HOME (POCL_CACHE_DIR names another folder)',
   // It names a file after each kernel, and aborts at the first launch if the name is too long for that.
   longestKernelName: 252,
   // LLVM deletes its temporary files on SIGINT, even if the program handles the signal.
@@ -63,7 +65,16 @@ function acceptableOptions(words: readonly string[], step: BuildJob['step']): st
     seen.add(option);
     return wasSeen;
   };
-  return words.filter((word) => !unknown.includes(word) && !isRepeat(word));
+  return words.map(withBareFolder).filter((word) => !unknown.includes(word) && !isRepeat(word));
+}
+
+/** PoCL turns quotes into spaces, and so finds no quoted folder. A relative path avoids the spaces of the working folder. */
+function withBareFolder(word: string, at: number, words: readonly string[]): string {
+  const flag = words[at - 1] === '-I' ? '' : '-I';
+  if (!word.startsWith(flag) || !word.includes('"')) return word;
+  const folder = word.slice(flag.length).replaceAll('"', '');
+  const bare = [folder, `./${relative('.', folder)}`].find((path) => /^\S+$/.test(path));
+  return bare ? flag + bare : word;
 }
 
 /** PoCL crashes on a sub-buffer in a rectangular or image copy, and on filling a 1D image buffer. */

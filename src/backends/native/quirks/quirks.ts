@@ -24,6 +24,8 @@ export interface Quirks {
   readonly abortsOnBinaryDuringLaunch: boolean;
   /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
   readonly hidesBadOptions: boolean;
+  /** Completes "has no device" with the usual cause. */
+  readonly noDeviceHint: string;
   /** In bytes. */
   readonly longestKernelName: number;
   /** The log of a build that failed for a reason outside the source, and may succeed when repeated. */
@@ -50,6 +52,7 @@ export const NO_QUIRKS: Quirks = {
   needsOverlapsFreedNewestFirst: false,
   abortsOnBinaryDuringLaunch: false,
   hidesBadOptions: false,
+  noDeviceHint: '',
   longestKernelName: Infinity,
   interruptedBuildLog: null,
   argumentInfoAttempts: (job) => [job.step !== 'link'],
