@@ -11,9 +11,9 @@ function kernelOf(text, options = '') {
   return result.module.kernels[0];
 }
 
-function wgslOf(text, options) {
+function wgslOf(text, options, changes) {
   const kernel = kernelOf(text, options);
-  return emitWgsl(kernel, typicalVariant(kernel)).code;
+  return emitWgsl(kernel, { ...typicalVariant(kernel), ...changes }).code;
 }
 
 module.exports = { kernelOf, wgslOf };

@@ -42,6 +42,13 @@ test('a loop is not unrolled if that would repeat a large function, which the dr
   expect(callsWith(500)).toHaveLength(1);
 });
 
+test('a software adapter gets a very large kernel with its loops rolled', () => {
+  const source = `void stir(global uint *p) { for (int i = 0; i < 32; i++) p[i] = p[i] * p[i + 1] + 1; }
+    kernel void k(global uint *p) { ${'stir(p);'.repeat(320)} }`;
+  expect(wgslOf(source)).not.toContain('for (');
+  expect(wgslOf(source, '', { software: true })).toContain('for (');
+});
+
 test('a fence makes the accesses that it covers atomic, and no others', () => {
   const code = wgslOf(`kernel void k(global float *p, local float *near) {
     near[get_local_id(0)] = p[0];

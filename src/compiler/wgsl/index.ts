@@ -2,6 +2,7 @@
 import type { IrKernel } from '../ir/ir';
 import { countStatements } from '../ir/walk';
 import { resolveKernel } from '../passes';
+import { inlinedSize } from '../passes/rounds';
 import type { ResolvedKernel } from '../specialisation';
 import { foreseeableIn } from './foreseeable';
 import { writeBody, writeFunction } from './function-writer';
@@ -18,7 +19,7 @@ const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole gr
 enable chromium_disable_uniformity_analysis;`;
 
 export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
-  const resolved = legalise(resolveKernel(kernel, variant, { unroll: true }), variant);
+  const resolved = legalise(resolveFor(kernel, variant), variant);
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
@@ -64,6 +65,15 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     constants: storage.constants,
     printf: storage.printf,
   };
+}
+
+/** In statements and operations, with all calls inlined. SwiftShader takes minutes to compile more. */
+const MAX_UNROLLED_ON_SOFTWARE = 40_000;
+
+function resolveFor(kernel: IrKernel, variant: WgslVariant): ResolvedKernel {
+  const unrolled = resolveKernel(kernel, variant, { unroll: true });
+  const isTooLarge = variant.software && inlinedSize(unrolled.functions.at(-1)!) > MAX_UNROLLED_ON_SOFTWARE;
+  return isTooLarge ? resolveKernel(kernel, variant) : unrolled;
 }
 
 function hasBarriers({ functions }: ResolvedKernel): boolean {
