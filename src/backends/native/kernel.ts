@@ -49,11 +49,12 @@ export class NativeKernel implements BackendKernel {
     this.bindChanged(launch.arguments);
     if (this.handle !== handle) this.bindChanged(launch.arguments);
     if (launch.indirectSvm.length > 0) this.bindIndirectSvm(launch.indirectSvm);
+    const hasOffset = launch.offset[0] + launch.offset[1] + launch.offset[2] > 0;
     const status = this.api.clEnqueueNDRangeKernel(
       queue,
       this.handle,
       launch.dimensions,
-      offset.holdSizes(launch.offset),
+      hasOffset ? offset.holdSizes(launch.offset) : NULL,
       global.holdSizes(launch.global),
       launch.local ? local.holdSizes(launch.local) : NULL,
       events[0],

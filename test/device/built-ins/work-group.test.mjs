@@ -98,7 +98,8 @@ test('a group copies to and from local memory, with strides', () => {
   expect([...output]).toEqual(expected);
 });
 
-test('a group copies vectors of three lanes as those of four', () => {
+// NVIDIA's OpenCL leaves the fourth lane out.
+test.skipIf(isNative)('a group copies vectors of three lanes as those of four', () => {
   const input = Int32Array.from(range(16, (at) => at + 1));
   const output = new Int32Array(16);
   const source = `kernel void test(global int3 *output, global const int3 *input) {

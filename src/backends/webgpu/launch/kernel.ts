@@ -27,7 +27,7 @@ export class GpuKernel implements BackendKernel {
     private readonly module: IrModule,
   ) {
     this.facts = describeKernel(kernel);
-    this.variants = new Variants(gpu, kernel, this.facts.localMemorySize);
+    this.variants = new Variants(gpu, kernel, this.facts);
     this.maxBindings = gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf);
     this.limits = {
       maxGroupSize: gpu.adapter.maxGroupSize,

@@ -1,6 +1,6 @@
 import { roundUp, type Size3 } from '../../../common/size3';
 import type { IrKernel } from '../../../compiler/ir/ir';
-import type { ArgumentFacts } from '../../../compiler/specialisation';
+import type { ArgumentFacts, KernelFacts } from '../../../compiler/specialisation';
 import { emitWgsl } from '../../../compiler/wgsl';
 import type { WgslKernel } from '../../../compiler/wgsl/interface';
 import type { KernelArgument } from '../../command';
@@ -14,6 +14,7 @@ import type { RangePlan } from './range';
 const MAX_VARIANTS = 64;
 /** Past this many, the sizes of `local` arguments are rounded up, or a size that keeps changing would compile each time. */
 const MAX_EXACT_VARIANTS = 4;
+const MANY_PRIVATE_BYTES = 8 << 10;
 
 /** A kernel compiled for one shape of launch. */
 export interface Variant {
@@ -36,7 +37,7 @@ export class Variants {
   constructor(
     private readonly gpu: Gpu,
     private readonly kernel: IrKernel,
-    private readonly ownLocalBytes: number,
+    private readonly facts: KernelFacts,
   ) {
     // The local size and the range's flags, then the facts and the binding of each argument.
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
@@ -72,15 +73,22 @@ export class Variants {
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
     return this.remember({
-      pipeline: this.gpu.pipelines.get(description, `the code of kernel "${this.kernel.signature.name}"`),
+      pipeline: this.gpu.pipelines.get(description, this.nameForRefusal()),
       parameters: wgsl.parameters,
       usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
       usesPrintf: wgsl.printf !== null,
     });
   }
 
+  /** A driver that has no room for a kernel's private variables does not say so. */
+  private nameForRefusal(): string {
+    const { privateMemorySize: size } = this.facts;
+    const name = `the code of kernel "${this.kernel.signature.name}"`;
+    return size < MANY_PRIVATE_BYTES ? name : `${name}, perhaps for its ${size} bytes of private variables`;
+  }
+
   private hasRoomToRound(args: readonly KernelArgument[]): boolean {
-    let bytes = this.ownLocalBytes;
+    let bytes = this.facts.localMemorySize;
     for (const argument of args) if (argument.kind === 'local') bytes += localBytes(argument.size, true);
     // The rest is left for the padding between variables.
     return bytes <= 0.75 * this.gpu.adapter.localMemorySize;
