@@ -11,6 +11,8 @@ const SOURCE = `
     data[get_global_id(0)] = tile[get_local_size(0) - 1 - get_local_id(0)];
   }`;
 const GROUP = 16;
+/** Makes each run's programs new to the drivers' disk caches. Otherwise a compiler starts, and grows, only midway. */
+const SALT = Date.now() % 1e7;
 const counting = (length) => Int32Array.from({ length }, (_, at) => at);
 
 function expectComputed(actual, expected) {
@@ -114,8 +116,8 @@ const frequentSteps = {
 /** These compile, so each costs as much as hundreds of the others. */
 const rareSteps = {
   async newProgram(rig, length, round) {
-    const program = rig.build(SOURCE.replace('+= amount', `+= amount * ${round}`));
-    await launchOnce(rig, length, program, round);
+    const program = rig.build(SOURCE.replace('+= amount', `+= amount * ${SALT + round}`));
+    await launchOnce(rig, length, program, SALT + round);
     cl.releaseProgram(program);
   },
 

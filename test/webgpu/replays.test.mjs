@@ -54,6 +54,28 @@ test('a buffer outlives the eviction of its pipelines', () => {
   expect(sumOf(sum)).toBe(9);
 });
 
+test('the pipelines of released programs are given up, and one that a live program shares is not', () => {
+  const sum = rig.buffer(new Int32Array(1));
+  const markUsed = vi.spyOn(Pipelines.prototype, 'markUsed');
+  const launchNew = (amount) => {
+    const program = rig.build(`kernel void step(global int *sum) { *sum += ${amount}; }`);
+    const kernel = rig.kernel('step', [sum], program);
+    rig.launch(kernel, [1]);
+    return { program, kernel, pipeline: markUsed.mock.lastCall[0] };
+  };
+  const live = launchNew(1);
+  const released = Array.from({ length: 24 }, (_, at) => {
+    const { program, kernel, pipeline } = launchNew(at + 1);
+    cl.releaseKernel(kernel);
+    cl.releaseProgram(program);
+    rig.launch(live.kernel, [1]);
+    return pipeline;
+  });
+  expect(released[0]).toBe(live.pipeline);
+  expect([0, 1, 23].map((at) => released[at].evicted)).toEqual([false, true, false]);
+  expect(sumOf(sum)).toBe(1 + 24 + (24 * 25) / 2);
+});
+
 test('replays longer than the ring run whole', () => {
   const sum = rig.buffer(new Int32Array(1));
   const count = Math.ceil(RING_WORDS / WORDS);

@@ -10,7 +10,13 @@ import { CL } from '../../spec/constants';
 import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
 import { readSourceFile } from './source-file';
 
-export type MakeKernel = (kernel: IrKernel, module: IrModule) => BackendKernel;
+/** All kernel objects of one function share one of these, and so what it has compiled. */
+export interface TranslatedKernel extends BackendKernel {
+  /** Its program has been released. A command that is still held may yet launch it. */
+  retire?(): void;
+}
+
+export type MakeKernel = (kernel: IrKernel, module: IrModule) => TranslatedKernel;
 
 const BINARY_TYPES = {
   object: CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
@@ -23,6 +29,7 @@ class TranslatedProgram implements BackendProgram {
   readonly kernels: readonly KernelSignature[];
   readonly globalVariableSize = 0;
   private readonly kernelsByName: ReadonlyMap<string, IrKernel>;
+  private readonly made = new Map<string, TranslatedKernel>();
   private bytes: Uint8Array | undefined;
 
   /** @param module Null unless this is a built executable. */
@@ -43,10 +50,14 @@ class TranslatedProgram implements BackendProgram {
   }
 
   createKernel({ name }: KernelSignature): BackendKernel {
-    return this.makeKernel(this.kernelsByName.get(name)!, this.module!);
+    const kernel = this.made.get(name) ?? this.makeKernel(this.kernelsByName.get(name)!, this.module!);
+    this.made.set(name, kernel);
+    return kernel;
   }
 
-  release(): void {}
+  release(): void {
+    for (const kernel of this.made.values()) kernel.retire?.();
+  }
 }
 
 /** Throws CL_INVALID_BINARY. */

@@ -20,9 +20,6 @@ import { GpuMemory, GpuSampler } from './memory';
 import { GpuQueue } from './queue';
 
 export class GpuContext implements BackendContext {
-  /** The kernel objects of one function share their variants. */
-  private readonly kernels = new WeakMap<object, GpuKernel>();
-
   constructor(
     private readonly gpu: Gpu,
     private readonly target: Target,
@@ -81,8 +78,5 @@ export class GpuContext implements BackendContext {
     return memory;
   }
 
-  private readonly makeKernel: MakeKernel = (kernel, module) => {
-    if (!this.kernels.has(kernel)) this.kernels.set(kernel, new GpuKernel(this.gpu, kernel, module));
-    return this.kernels.get(kernel)!;
-  };
+  private readonly makeKernel: MakeKernel = (kernel, module) => new GpuKernel(this.gpu, kernel, module);
 }

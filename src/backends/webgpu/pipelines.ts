@@ -4,10 +4,13 @@ import type { Operations } from './operations';
 import type { PipelineDescription } from './protocol';
 
 const MAX_PIPELINES = 512;
+/** Those of released programs, kept in case the same source is built again. One takes 280 KiB on lavapipe. */
+const MAX_RETIRED = 16;
 
 /** Compiled code in the worker. Once evicted, it must be asked for again. */
 export interface Pipeline {
   readonly id: number;
+  readonly digest: string;
   evicted: boolean;
   lastUse: number;
 }
@@ -16,6 +19,8 @@ export interface Pipeline {
 export class Pipelines {
   evictions = 0;
   private readonly byDigest = new Map<string, Pipeline>();
+  /** Each with its last use at that time, oldest first. */
+  private readonly retired = new Map<Pipeline, number>();
   private lastId = 0;
   private uses = 0;
 
@@ -26,9 +31,10 @@ export class Pipelines {
     const digest = digestOf(description);
     let pipeline = this.byDigest.get(digest);
     if (!pipeline) {
-      pipeline = { id: ++this.lastId, evicted: false, lastUse: 0 };
+      pipeline = { id: ++this.lastId, digest, evicted: false, lastUse: 0 };
       const refusal = this.operations.tryCreatePipeline(pipeline.id, description);
       if (refusal !== null) throw new CLError('CL_OUT_OF_RESOURCES', `WebGPU refused ${name}: ${refusal}`);
+      this.evictRetired();
       if (this.byDigest.size >= MAX_PIPELINES) this.evictOldest();
       this.byDigest.set(digest, pipeline);
     }
@@ -42,9 +48,27 @@ export class Pipelines {
     return !pipeline.evicted;
   }
 
+  /** For a pipeline that a released program used. Another program may use it too. */
+  retire(pipeline: Pipeline): void {
+    this.retired.delete(pipeline);
+    if (!pipeline.evicted) this.retired.set(pipeline, pipeline.lastUse);
+  }
+
+  private evictRetired(): void {
+    for (const [pipeline, lastUse] of this.retired) {
+      if (this.retired.size <= MAX_RETIRED) return;
+      if (pipeline.lastUse === lastUse) this.evict(pipeline);
+      else this.retired.delete(pipeline);
+    }
+  }
+
   private evictOldest(): void {
-    const [digest, pipeline] = [...this.byDigest].reduce((a, b) => (b[1].lastUse < a[1].lastUse ? b : a));
-    this.byDigest.delete(digest);
+    this.evict([...this.byDigest.values()].reduce((a, b) => (b.lastUse < a.lastUse ? b : a)));
+  }
+
+  private evict(pipeline: Pipeline): void {
+    this.byDigest.delete(pipeline.digest);
+    this.retired.delete(pipeline);
     pipeline.evicted = true;
     this.evictions++;
     this.operations.destroyPipeline(pipeline.id);

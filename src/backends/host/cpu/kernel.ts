@@ -16,7 +16,6 @@ import { NdRange } from './range';
 import { hostMemoryOf } from './regions';
 
 const MAX_VARIANTS = 64;
-const kernels = new WeakMap<IrKernel, CpuKernel>();
 
 /** Translates on the first launch, and again for other image formats, samplers or null arguments. */
 export class CpuKernel implements HostKernel {
@@ -24,13 +23,7 @@ export class CpuKernel implements HostKernel {
   private readonly observesGroups: boolean;
   private readonly variants = new Map<string, Executable>();
 
-  /** All kernel objects of one function share its translations. */
-  static of(kernel: IrKernel, module: IrModule, checks: Checks): CpuKernel {
-    if (!kernels.has(kernel)) kernels.set(kernel, new CpuKernel(kernel, module, checks));
-    return kernels.get(kernel)!;
-  }
-
-  private constructor(
+  constructor(
     private readonly kernel: IrKernel,
     private readonly module: IrModule,
     private readonly checks: Checks,

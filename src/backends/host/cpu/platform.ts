@@ -35,7 +35,7 @@ export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
 
 class CpuContext extends HostContext {
   private readonly svmAddresses = new SvmAddresses();
-  private readonly makeKernel: MakeKernel = (kernel, module) => CpuKernel.of(kernel, module, this.checks);
+  private readonly makeKernel: MakeKernel = (kernel, module) => new CpuKernel(kernel, module, this.checks);
 
   constructor(
     private readonly target: Target,

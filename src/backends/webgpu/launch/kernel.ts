@@ -1,8 +1,9 @@
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
 import { describeKernel } from '../../../compiler/passes';
 import type { KernelFacts } from '../../../compiler/specialisation';
-import type { BackendKernel, KernelLimits } from '../../backend';
+import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
+import type { TranslatedKernel } from '../../shared/program';
 import type { Gpu } from '../gpu';
 import type { GpuMemory } from '../memory';
 import { type BindingPlan, flatAddresses, planBindings } from './bindings';
@@ -13,7 +14,7 @@ import { NO_BINDING_LEFT, type Variant, Variants } from './variants';
 const NO_ADDRESSES: readonly number[] = [];
 
 /** Decides how each launch of a kernel runs. */
-export class GpuKernel implements BackendKernel {
+export class GpuKernel implements TranslatedKernel {
   readonly limits: KernelLimits;
   private readonly facts: KernelFacts;
   private readonly variants: Variants;
@@ -66,6 +67,10 @@ export class GpuKernel implements BackendKernel {
   }
 
   release(): void {}
+
+  retire(): void {
+    this.variants.retire();
+  }
 
   private findVariants(launch: Launch, bindings: BindingPlan, range: RangePlan): Variant[] | null {
     const variants: Variant[] = [];

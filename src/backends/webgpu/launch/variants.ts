@@ -80,6 +80,10 @@ export class Variants {
     });
   }
 
+  retire(): void {
+    for (const { pipeline } of this.byShape.values()) this.gpu.pipelines.retire(pipeline);
+  }
+
   /** A driver that has no room for a kernel's private variables does not say so. */
   private nameForRefusal(): string {
     const { privateMemorySize: size } = this.facts;

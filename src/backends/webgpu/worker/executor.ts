@@ -1,6 +1,7 @@
 import { addressOf, bytesAt } from '../host-address';
 import { type AdapterFacts, BINDING_ALIGNMENT, lengthOf, Op, opOf, Sink } from '../protocol';
 import type { Batcher } from './batcher';
+import { noteDroppedPipeline } from './collector';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
 import { Pipeline } from './pipeline';
@@ -138,6 +139,7 @@ export class Executor {
     const { constants } = this.pipelines.get(id)!;
     this.pipelines.delete(id);
     if (constants) this.batcher.destroy(constants);
+    noteDroppedPipeline();
   }
 
   /** Tells the host if not. */
