@@ -85,8 +85,12 @@ function setLocal(kernel: Kernel, index: number, value: unknown): void {
 }
 
 function setBytes(kernel: Kernel, index: number, value: unknown): void {
-  const bytes = decodeHostData(value, nameOfArgument(kernel, index), 'CL_INVALID_ARG_VALUE').slice();
-  bindArgument(kernel, index, { kind: 'value', bytes }, null);
+  // A graph's parameter comes as bytes, once for each launch. Naming the argument and making a view would double its cost.
+  const isBytes = ArrayBuffer.isView(value) && value instanceof Uint8Array && value.length > 0;
+  const given = isBytes
+    ? value
+    : decodeHostData(value, nameOfArgument(kernel, index), 'CL_INVALID_ARG_VALUE');
+  bindArgument(kernel, index, { kind: 'value', bytes: new Uint8Array(given) }, null);
 }
 
 function packedSetter(layout: ValueLayout): Setter {
