@@ -16,6 +16,17 @@ export function boxFootprint(origin: Size3, region: Size3, rowPitch: number, sli
   return { offset: origin[0] + origin[1] * rowPitch + origin[2] * slicePitch, region, rowPitch, slicePitch };
 }
 
+export function rectFootprint(
+  {
+    origin,
+    rowPitch,
+    slicePitch,
+  }: { readonly origin: Size3; readonly rowPitch: number; readonly slicePitch: number },
+  region: Size3,
+): Footprint {
+  return boxFootprint(origin, region, rowPitch, slicePitch);
+}
+
 /** The offset just past the last byte. */
 export function endOf({ offset, region, rowPitch, slicePitch }: Footprint): number {
   return offset + (region[2] - 1) * slicePitch + (region[1] - 1) * rowPitch + region[0];

@@ -1,7 +1,7 @@
 /** Reads, writes, copies and fills: ranges, rectangles, patterns and host arrays. */
 import type { RectSide } from '../backends/command';
 import { CLError } from '../common/error';
-import { boxFootprint, endOf, type Footprint, firstSharedByte } from '../common/footprint';
+import { endOf, type Footprint, firstSharedByte, rectFootprint } from '../common/footprint';
 import type { Size3 } from '../common/size3';
 import type { MemObject } from '../objects/memory';
 import type { ErrorName } from '../spec/errors';
@@ -65,10 +65,6 @@ export function resolveRectSide(given: RectSide, region: Size3, name: string): R
   const rowPitch = resolvePitch(given.rowPitch, region[0], 1, `${name}RowPitch`);
   const slicePitch = resolvePitch(given.slicePitch, region[1] * rowPitch, rowPitch, `${name}SlicePitch`);
   return { origin: given.origin, rowPitch, slicePitch };
-}
-
-export function rectFootprint({ origin, rowPitch, slicePitch }: RectSide, region: Size3): Footprint {
-  return boxFootprint(origin, region, rowPitch, slicePitch);
 }
 
 export function requireRectInBounds(buffer: MemObject, side: RectSide, region: Size3, name: string): void {

@@ -1,4 +1,5 @@
 /** Versions of OpenCL as numbers that compare, such as 120 for 1.2. */
+import { makeVersion } from '../shared/device-info';
 
 export const VERSIONS = [100, 110, 120, 200, 210, 220, 300];
 /** The oldest that this back end works with. */
@@ -16,5 +17,5 @@ export function spellVersion(version: number): string {
 
 /** As a `cl_version`. */
 export function packVersion(version: number): number {
-  return (Math.floor(version / 100) << 22) | (((version % 100) / 10) << 12);
+  return makeVersion(Math.floor(version / 100), (version % 100) / 10);
 }

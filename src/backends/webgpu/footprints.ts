@@ -1,14 +1,9 @@
 /** Boxes of bytes, in host memory and in GPU buffers. */
-import { boxFootprint, type Footprint } from '../../common/footprint';
+import type { Footprint } from '../../common/footprint';
 import type { Size3 } from '../../common/size3';
-import type { RectSide } from '../command';
 
 export interface GpuFootprint extends Footprint {
   readonly buffer: number;
-}
-
-export function footprintOf({ origin, rowPitch, slicePitch }: RectSide, region: Size3): Footprint {
-  return boxFootprint(origin, region, rowPitch, slicePitch);
 }
 
 /** With no gap between rows or slices. */

@@ -1,12 +1,12 @@
 import { CLError } from '../../common/error';
-import { endOf, linearFootprint } from '../../common/footprint';
+import { endOf, linearFootprint, rectFootprint } from '../../common/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { BackendMemory } from '../backend';
 import type { Command, Launch, RectSide, RectTransfer, Replay } from '../command';
 import { asRectCommand, type RectFill } from '../shared/images';
 import { type Deliver, whenWhole } from './downloads';
 import type { GpuEvent } from './event';
-import { copyRows, footprintOf, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
+import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
 import type { Gpu } from './gpu';
 import type { GpuMemory } from './memory';
 import type { CommandEncoder, Span } from './operations';
@@ -61,7 +61,7 @@ export class MemoryCommand implements CommandEncoder {
       case 'writeRect': {
         const { buffer, bufferSide, host, hostSide, region } = command;
         downloads.awaitReadsInto(host);
-        uploads.writeRect(boxIn(buffer, bufferSide, region), host, footprintOf(hostSide, region));
+        uploads.writeRect(boxIn(buffer, bufferSide, region), host, rectFootprint(hostSide, region));
         break;
       }
       case 'copyBuffer': {
@@ -104,7 +104,7 @@ export class MemoryCommand implements CommandEncoder {
 
   private readRect({ buffer, bufferSide, host, hostSide, region }: RectTransfer): void {
     const from = boxIn(buffer, bufferSide, region);
-    const to = footprintOf(hostSide, region);
+    const to = rectFootprint(hostSide, region);
     const packed = tightFootprint(region);
     const size = volumeOf(region);
     const readPacked = (source: Span): void => {
@@ -150,5 +150,5 @@ function runIn(memory: BackendMemory, start: number, size: number): GpuFootprint
 
 function boxIn(memory: BackendMemory, side: RectSide, region: Size3): GpuFootprint {
   const { buffer, offset } = memory as GpuMemory;
-  return inBuffer(buffer, offset, footprintOf(side, region));
+  return inBuffer(buffer, offset, rectFootprint(side, region));
 }

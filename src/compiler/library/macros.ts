@@ -1,5 +1,6 @@
 /** The macros that go with the built-in functions: limits, mathematical constants and CLK_ values. */
 import { CL } from '../../spec/constants';
+import { mathConstants } from '../../spec/math-constants';
 import type { Target } from '../target';
 import type { LanguageOptions } from '../token';
 
@@ -21,22 +22,6 @@ const integerLimits: Macros = {
   LONG_MAX: '0x7fffffffffffffffL',
   LONG_MIN: '(-0x7fffffffffffffffL - 1)',
   ULONG_MAX: '0xffffffffffffffffUL',
-};
-
-const mathConstants: Macros = {
-  M_E: Math.E,
-  M_LOG2E: Math.LOG2E,
-  M_LOG10E: Math.LOG10E,
-  M_LN2: Math.LN2,
-  M_LN10: Math.LN10,
-  M_PI: Math.PI,
-  M_PI_2: Math.PI / 2,
-  M_PI_4: Math.PI / 4,
-  M_1_PI: 1 / Math.PI,
-  M_2_PI: 2 / Math.PI,
-  M_2_SQRTPI: '1.1283791670955126',
-  M_SQRT2: Math.SQRT2,
-  M_SQRT1_2: Math.SQRT1_2,
 };
 
 const floatMacros: Macros = {

@@ -1,4 +1,5 @@
 /** The limits and mathematical constants that C programs get from `cl_platform.h`. */
+import { mathConstants } from '../../spec/math-constants';
 
 const FLT_MAX = (2 - 2 ** -23) * 2 ** 127;
 
@@ -48,21 +49,9 @@ const limits = {
   CL_HUGE_VALF: Infinity,
 };
 
-const doubles = {
-  CL_M_E: Math.E,
-  CL_M_LOG2E: Math.LOG2E,
-  CL_M_LOG10E: Math.LOG10E,
-  CL_M_LN2: Math.LN2,
-  CL_M_LN10: Math.LN10,
-  CL_M_PI: Math.PI,
-  CL_M_PI_2: Math.PI / 2,
-  CL_M_PI_4: Math.PI / 4,
-  CL_M_1_PI: 1 / Math.PI,
-  CL_M_2_PI: 2 / Math.PI,
-  CL_M_2_SQRTPI: 2 / Math.sqrt(Math.PI),
-  CL_M_SQRT2: Math.SQRT2,
-  CL_M_SQRT1_2: Math.SQRT1_2,
-};
+const doubles = Object.fromEntries(
+  Object.entries(mathConstants).map(([name, value]) => [`CL_${name}`, value]),
+) as Record<`CL_${keyof typeof mathConstants}`, number>;
 
 const floats = Object.fromEntries(
   Object.entries(doubles).map(([name, value]) => [`${name}_F`, Math.fround(value)]),

@@ -1,5 +1,5 @@
 import type { Command, RectSide } from '../../backends/command';
-import { endOf, linearFootprint } from '../../common/footprint';
+import { endOf, linearFootprint, rectFootprint } from '../../common/footprint';
 import type { Size3 } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import { MemObject } from '../../objects/memory';
@@ -10,7 +10,6 @@ import { MIGRATION_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { requireHostAccess } from '../../validation/memory-flags';
 import {
-  rectFootprint,
   requireHostBytes,
   requireInBounds,
   requireNoOverlap,
