@@ -4,10 +4,9 @@ import type { StartBackend } from '../backend';
 
 export const startNative: StartBackend = () => {
   requireKoffi();
-  const { openLoader } = require('./loader') as typeof import('./loader');
-  const { openPlatforms } = require('./platform') as typeof import('./platform');
+  const { findPlatforms } = require('./platform') as typeof import('./platform');
   const { oneThreadAtATime } = require('./start-lock') as typeof import('./start-lock');
-  return oneThreadAtATime(() => openPlatforms(openLoader()));
+  return oneThreadAtATime(findPlatforms);
 };
 
 /** Before the files that import it, so that its absence is explained. */

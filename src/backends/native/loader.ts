@@ -1,6 +1,7 @@
 /** Opens the system's ICD loader, and binds as much of it as a platform may be asked. */
 import koffi, { type LibraryHandle } from 'koffi';
 import { CLError } from '../../common/error';
+import { koffiWithLargeStacks } from './compiler-stack';
 import { type Api, type Prototype, prototypes } from './functions';
 import { OLDEST_VERSION, spellVersion, VERSIONS } from './version';
 
@@ -13,19 +14,22 @@ export interface Loader {
 
 const RTLD_LAZY = 1;
 
-/** A driver's compiler runs on koffi's stack, and expects as much as a main thread has. */
-const COMPILER_STACK_SIZE = 8 << 20;
+interface System {
+  /** In the order to try them, each with the names that it may have. */
+  readonly libraries: readonly (readonly string[])[];
+  readonly advice: string;
+}
 
-const systems: Partial<Record<NodeJS.Platform, { paths: string[]; advice: string }>> = {
+const systems: Partial<Record<NodeJS.Platform, System>> = {
   darwin: {
-    paths: ['libOpenCL.dylib', '/System/Library/Frameworks/OpenCL.framework/OpenCL'],
+    libraries: [['libOpenCL.dylib'], ['/System/Library/Frameworks/OpenCL.framework/OpenCL']],
     advice: 'OpenCL is part of macOS; STRICTCL_OPENCL_LIBRARY can name another library.',
   },
-  win32: { paths: ['OpenCL.dll'], advice: 'Install the driver of your graphics card.' },
+  win32: { libraries: [['OpenCL.dll']], advice: 'Install the driver of your graphics card.' },
 };
 
-const system = systems[process.platform] ?? {
-  paths: ['libOpenCL.so.1', 'libOpenCL.so'],
+const system: System = systems[process.platform] ?? {
+  libraries: [['libOpenCL.so.1', 'libOpenCL.so']],
   advice:
     'Install the OpenCL driver of your GPU, or PoCL for the CPU ' +
     '(Debian and Ubuntu: apt install ocl-icd-libopencl1 pocl-opencl-icd).',
@@ -35,11 +39,16 @@ export function unavailable(cause: string): CLError {
   return new CLError('CL_PLATFORM_NOT_FOUND_KHR', `${cause}. ${system.advice}`);
 }
 
-export function openLoader(): Loader {
+export function candidateLibraries(): System['libraries'] {
+  const chosen = process.env.STRICTCL_OPENCL_LIBRARY;
+  return chosen ? [[chosen]] : system.libraries;
+}
+
+/** Opens the first of `paths` that loads. */
+export function openLoader(paths: readonly string[] = candidateLibraries().flat()): Loader {
   if (koffi.sizeof('void *') !== 8)
     throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', 'The native back end needs a 64-bit Node.');
-  enlargeStacks();
-  const library = openLibrary();
+  const library = openLibrary(paths);
   const functions: Record<string, unknown> = {};
   let firstIncomplete = Infinity;
   for (const [name, { since, result, parameters }] of Object.entries<Prototype>(prototypes)) {
@@ -71,36 +80,20 @@ export function apiUpTo(loader: Loader, version: number): Api {
   return { ...Object.fromEntries(entries) };
 }
 
-export function canCompileOnPool(): boolean {
-  return (koffi.config().async_stack_size ?? 0) >= COMPILER_STACK_SIZE;
-}
-
-function enlargeStacks(): void {
-  const { sync_stack_size = 0, async_stack_size = 0 } = koffi.config();
-  try {
-    koffi.config({
-      sync_stack_size: Math.max(sync_stack_size, COMPILER_STACK_SIZE),
-      async_stack_size: Math.max(async_stack_size, COMPILER_STACK_SIZE),
-    });
-  } catch {
-    // The program used koffi before us, which fixed the sizes.
-  }
-}
-
-function openLibrary(): LibraryHandle {
-  const chosen = process.env.STRICTCL_OPENCL_LIBRARY;
-  const paths = chosen ? [chosen] : system.paths;
+function openLibrary(paths: readonly string[]): LibraryHandle {
+  const { load } = koffiWithLargeStacks();
   const failures: string[] = [];
   for (const path of paths) {
     try {
-      const library = koffi.load(path);
+      const library = load(path);
       keepLoaded(path);
       return library;
     } catch (error) {
       failures.push((error as Error).message);
     }
   }
-  const hint = chosen ? `. Without STRICTCL_OPENCL_LIBRARY, it is ${system.paths.join(' or ')}` : '';
+  const usual = system.libraries.flat().join(' or ');
+  const hint = process.env.STRICTCL_OPENCL_LIBRARY ? `. Without STRICTCL_OPENCL_LIBRARY, it is ${usual}` : '';
   throw unavailable(`No OpenCL library could be loaded from ${paths.join(' or ')} (${failures[0]})${hint}`);
 }
 

@@ -7,7 +7,7 @@ import { NativeContext } from './context';
 import { NativeDevice } from './device';
 import type { Api, Pointer } from './functions';
 import { readPlatformInfo } from './info';
-import { apiUpTo, type Loader, unavailable } from './loader';
+import { apiUpTo, candidateLibraries, type Loader, openLoader, unavailable } from './loader';
 import { quirksOf } from './quirks';
 import type { Quirks } from './quirks/quirks';
 import { OLDEST_VERSION, parseVersion } from './version';
@@ -57,6 +57,20 @@ export class NativePlatform implements BackendPlatform {
     );
     return [...new Set(handles)].map((handle) => new NativeDevice(this, handle));
   }
+}
+
+/** Those of the first library that has any: on macOS, a loader without drivers must not hide the system's framework. */
+export function findPlatforms(): NativePlatform[] {
+  let failure: unknown;
+  for (const paths of candidateLibraries()) {
+    try {
+      return openPlatforms(openLoader(paths));
+    } catch (error) {
+      if (!(error instanceof CLError)) throw error;
+      failure = error;
+    }
+  }
+  throw failure;
 }
 
 /** The platforms that have a device. */

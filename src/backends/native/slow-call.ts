@@ -1,7 +1,5 @@
 /** A call into the driver's compiler, to make on this thread or on libuv's pool. */
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DriverFunction } from './functions';
-import { canCompileOnPool } from './loader';
 
 export interface SlowCall {
   now(): void;
@@ -24,7 +22,7 @@ export function slowCall<Args extends unknown[], Result>(
   return {
     now,
     inTurn() {
-      const turn = lastTurn.then(canCompileOnPool() ? onPool : () => nextTurn().then(now));
+      const turn = lastTurn.then(onPool);
       lastTurn = turn.catch(() => {});
       return turn;
     },

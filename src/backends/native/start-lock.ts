@@ -1,5 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
-import koffi from 'koffi';
+import { koffiWithLargeStacks } from './compiler-stack';
 
 const LOCK_EX = 2;
 
@@ -15,7 +15,7 @@ export function oneThreadAtATime<Result>(start: () => Result): Result {
     return start();
   }
   try {
-    koffi.load(null).func('int flock(int, int)')(file, LOCK_EX);
+    koffiWithLargeStacks().load(null).func('int flock(int, int)')(file, LOCK_EX);
     return start();
   } finally {
     closeSync(file);

@@ -3,13 +3,12 @@ import { readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import koffi from 'koffi';
 import { CL } from '../../spec/constants';
-import { openLoader } from './loader';
-import { openPlatforms } from './platform';
+import { findPlatforms } from './platform';
 import { TRIAL_PASSED, TRIAL_STARTED, trustBinary } from './trial';
 
 const [platformName, deviceName, cache] = process.argv.slice(2) as [string, string, string];
 const bytes = readFileSync(0);
-const device = openPlatforms(openLoader())
+const device = findPlatforms()
   .filter(({ info }) => info.PLATFORM_NAME === platformName)
   .flatMap(({ devices }) => devices)
   .find(({ info }) => info.DEVICE_NAME === deviceName)!;

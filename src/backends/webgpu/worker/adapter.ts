@@ -26,6 +26,15 @@ const raisedLimits = [
   'maxComputeWorkgroupsPerDimension',
 ] as const;
 
+const adviceBySystem: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'It needs a GPU that Metal supports, which a virtual machine may lack',
+  win32: 'Install the driver of your graphics card, with Direct3D 12',
+};
+
+const VULKAN_ADVICE =
+  'Install the Vulkan driver of your GPU, or a software adapter: on Debian, ' +
+  '"apt install libvulkan1 chromium-common" brings SwiftShader';
+
 /** Offsets within a buffer must fit a signed 32-bit integer. */
 const LARGEST_BUFFER = 2 ** 31;
 
@@ -82,10 +91,7 @@ function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
     const names = [...seen].map((adapter) => JSON.stringify(adapter)).join(', ');
     return `STRICTCL_ADAPTER is ${JSON.stringify(name)}, but no adapter has that in its name. There are: ${names}`;
   }
-  return (
-    'WebGPU found no adapter. Install the Vulkan driver of your GPU, or a software adapter: on Debian, ' +
-    '"apt install libvulkan1 chromium-common" brings SwiftShader'
-  );
+  return `WebGPU found no adapter. ${adviceBySystem[process.platform] ?? VULKAN_ADVICE}`;
 }
 
 function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice, fusedFma: boolean): AdapterFacts {

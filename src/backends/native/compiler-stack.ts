@@ -1,0 +1,41 @@
+/** A driver's compiler runs on koffi's stacks, which by default are too small for a deeply nested kernel. */
+import koffi from 'koffi';
+
+/** The most that koffi allows. Pages cost memory only once they are touched. */
+const STACK_SIZE = 16 << 20;
+const STACKS = { sync_stack_size: STACK_SIZE, async_stack_size: STACK_SIZE };
+
+type Koffi = Pick<typeof koffi, 'config' | 'load'>;
+
+let enlarged: Koffi | undefined;
+
+/** The koffi to bind a driver with. Its first call must come before we load any other library. */
+export function koffiWithLargeStacks(): Koffi {
+  enlarged ??= enlarge();
+  return enlarged;
+}
+
+function enlarge(): Koffi {
+  try {
+    koffi.config(STACKS);
+    return koffi;
+  } catch {
+    // A library has been loaded already, which fixes the sizes: by the program, or by another load of this package.
+    const { sync_stack_size, async_stack_size } = koffi.config();
+    if (sync_stack_size === STACK_SIZE && async_stack_size === STACK_SIZE) return koffi;
+    const instance = secondInstance();
+    instance.config(STACKS);
+    return instance;
+  }
+}
+
+/** Each time that Node opens koffi's addon, it makes an instance with settings and stacks of its own. */
+function secondInstance(): Koffi {
+  const addon = Object.values(require.cache).find(
+    (loaded) => loaded?.filename?.endsWith('.node') && loaded.exports.config === koffi.config,
+  );
+  if (!addon) throw new Error("koffi is in use already, and its addon is not among Node's loaded modules");
+  const instance = { exports: {} };
+  process.dlopen(instance, addon.filename);
+  return instance.exports as Koffi;
+}
