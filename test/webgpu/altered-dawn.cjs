@@ -15,6 +15,29 @@ if (wanted.includes('no-koffi')) {
   };
 }
 
+const failingThread = isMainThread ? 'host' : 'worker';
+if (wanted.includes(`${failingThread}-cannot-copy`)) {
+  // The other side is slowed down, so that this one is sure to get a piece.
+  alterViews(() => {
+    throw new Error('planted');
+  });
+} else if (wanted.some((name) => name.endsWith('-cannot-copy'))) {
+  alterViews(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5));
+}
+
+/** Calls `before` whenever this thread makes a view of memory by its address. */
+function alterViews(before) {
+  const koffi = require('koffi');
+  const view = (...args) => {
+    before();
+    return koffi.view(...args);
+  };
+  const { require: load } = Module.prototype;
+  Module.prototype.require = function (name) {
+    return name === 'koffi' ? { ...koffi, view } : load.call(this, name);
+  };
+}
+
 function wrap(object, name, replacement) {
   const original = object[name];
   object[name] = function (...args) {
@@ -56,7 +79,25 @@ const faults = {
   },
 };
 
+/** Leaves timestamps at 0: all of them, or those of passes without a dispatch. */
+function dropTimestamps(encoder) {
+  wrap(encoder, 'beginComputePass', (begin, description) => {
+    if (!description?.timestampWrites) return begin();
+    const calls = [];
+    const record = (name) => [name, (...args) => calls.push((pass) => pass[name](...args))];
+    function end() {
+      const pass = calls.length > 0 && !wanted.includes('zero-timestamps') ? begin(description) : begin();
+      for (const call of calls) call(pass);
+      pass.end();
+    }
+    return { ...Object.fromEntries(['setPipeline', 'dispatchWorkgroups'].map(record)), end };
+  });
+  return encoder;
+}
+
 function alterDevice(device) {
+  if (wanted.includes('zero-timestamps') || wanted.includes('untimed-empty-passes'))
+    wrap(device, 'createCommandEncoder', (create) => dropTimestamps(create()));
   wrap(device, 'createBuffer', (create, description) => {
     if (description.size === TRIGGER_SIZE) for (const name of wanted) faults[name]?.(device);
     return create(description);

@@ -146,7 +146,49 @@ describe('the device survives', () => {
   });
 });
 
+describe('a large transfer', () => {
+  const transfer = `
+    const rig = openRig();
+    const size = 12 << 20;
+    const roundTrip = () => rig.read(rig.buffer(noise(size)), Uint8Array, size);`;
+
+  test('is whole although the waiting thread fails to copy its share', () => {
+    expectToPassWith(
+      'hardware,host-cannot-copy',
+      `${transfer} assert.equal(firstDifference(roundTrip(), noise(size)), -1)`,
+    );
+  });
+
+  test('fails with the cause if the worker cannot copy', () => {
+    expectToPassWith(
+      'hardware,worker-cannot-copy',
+      `${transfer} assert.throws(roundTrip, refusal('CL_OUT_OF_RESOURCES', /planted/));
+      expectWorking(openRig(source))`,
+    );
+  });
+});
+
 describe('other adapters and installations:', () => {
+  test.each(['zero-timestamps', 'untimed-empty-passes'])('with %s, commands take time, in order', (fault) => {
+    expectToPassWith(
+      fault,
+      `const rig = openRig(source);
+      const kernel = rig.kernel('add', [rig.buffer(new Int32Array(4096)), 1]);
+      const on = rig.newQueue(cl.QUEUE_PROFILING_ENABLE);
+      const timeOf = (event, name) => cl.getEventProfilingInfo(event, name).reduce((high, low) => high * 2 ** 32 + low);
+      let previousEnd = 0;
+      for (let round = 0; round < 3; round++) {
+        const events = [0, 1, 2].map(() => rig.launch(kernel, [4096], { on, event: true }));
+        cl.finish(on);
+        for (const event of events) {
+          const [start, end] = [cl.PROFILING_COMMAND_START, cl.PROFILING_COMMAND_END].map((name) => timeOf(event, name));
+          assert(previousEnd <= start && start < end, [previousEnd, start, end].join());
+          previousEnd = end;
+        }
+      }`,
+    );
+  });
+
   test.each([
     ['hardware', 30],
     ['hardware', 70],

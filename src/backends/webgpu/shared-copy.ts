@@ -5,8 +5,9 @@ const pieceBytesOf = (size: number) => Math.max(512 << 10, Math.ceil(size / 8));
 // Indices of the counters.
 const UNCLAIMED = 0;
 const UNFINISHED = 1;
+const FAILED = 2;
 
-export const SHARED_COPY_BYTES = 32;
+export const SHARED_COPY_BYTES = 40;
 
 /**
  * A copy that the worker starts and the waiting host joins in, piece by piece. One thread alone would copy a large
@@ -18,11 +19,11 @@ export class SharedCopy {
   private readonly job: BigUint64Array;
 
   constructor(memory: SharedArrayBuffer) {
-    this.counters = new Int32Array(memory, 0, 2);
-    this.job = new BigUint64Array(memory, 8, 3);
+    this.counters = new Int32Array(memory, 0, 3);
+    this.job = new BigUint64Array(memory, 16, 3);
   }
 
-  /** For the worker. Returns when all is copied, whether or not help came. */
+  /** For the worker. Returns when all is copied, whether or not help came. If it throws, nobody is copying. */
   run(target: bigint, source: bigint, size: number, callForHelp: () => void): void {
     const pieces = Math.ceil(size / pieceBytesOf(size));
     this.job.set([target, source, BigInt(size)]);
@@ -31,6 +32,7 @@ export class SharedCopy {
     callForHelp();
     this.help();
     while (Atomics.load(this.counters, UNFINISHED) > 0);
+    if (Atomics.exchange(this.counters, FAILED, 0)) bytesAt(target, size).set(bytesAt(source, size));
   }
 
   /** Returns whether there was anything to do. */
@@ -39,7 +41,12 @@ export class SharedCopy {
     while (Atomics.load(this.counters, UNCLAIMED) > 0) {
       const piece = Atomics.sub(this.counters, UNCLAIMED, 1) - 1;
       if (piece < 0) break;
-      this.copyPiece(piece);
+      try {
+        this.copyPiece(piece);
+      } catch {
+        // Neither side may leave while the other uses the memory. The worker tries again alone, and reports a failure.
+        Atomics.store(this.counters, FAILED, 1);
+      }
       Atomics.sub(this.counters, UNFINISHED, 1);
       helped = true;
     }

@@ -39,6 +39,7 @@ export class Batcher {
   /** Follows how long operations take, so that slow kernels go one by one and small ones by the hundred. */
   private operationLimit = 4;
   private lastRetiredAt = 0n;
+  private estimatedUpTo = 0n;
 
   constructor(
     private readonly device: GPUDevice,
@@ -185,8 +186,13 @@ export class Batcher {
     batch.readback ??= this.readbackPages.take(0);
     batch.readback.add(batch.encoder, resolved, 0, batch.marks.length * 8, (bytes) => {
       const gpuTimes = new BigUint64Array(bytes.buffer, bytes.byteOffset, batch.marks.length);
-      const times = timestamps.toHostClock(gpuTimes, batch.submittedAt);
-      this.host.post({ kind: 'times', marks: batch.marks, times });
+      // After estimated times, the next ones must not start earlier.
+      const times = timestamps.read(
+        gpuTimes,
+        this.estimatedUpTo > batch.submittedAt ? this.estimatedUpTo : batch.submittedAt,
+      );
+      if (times) this.host.post({ kind: 'times', marks: batch.marks, times });
+      else this.estimateTimes(batch);
     });
   }
 
@@ -195,6 +201,7 @@ export class Batcher {
     const start = this.startOf(batch);
     const step = (process.hrtime.bigint() - start) / BigInt(Math.max(1, batch.marks.length - 1));
     const times = batch.marks.map((_, index) => start + step * BigInt(index));
+    this.estimatedUpTo = times.at(-1)!;
     this.host.post({ kind: 'times', marks: batch.marks, times });
   }
 

@@ -1,6 +1,8 @@
 /** The most that one batch may take. */
 export const MAX_TIMESTAMPS = 512;
 
+const EMPTY_KERNEL = '@compute @workgroup_size(1) fn main() {}';
+
 /** Takes GPU timestamps, and moves them onto the clock of `process.hrtime`. */
 export class Timestamps {
   private readonly querySet: GPUQuerySet;
@@ -8,8 +10,10 @@ export class Timestamps {
   /** What to add to a GPU time. */
   private offset: bigint | null = null;
   private latest = 0n;
+  /** A kernel that does nothing, once empty passes have proved to get no timestamps, as is reported of Metal. */
+  private filler: GPUComputePipeline | null = null;
 
-  constructor(device: GPUDevice) {
+  constructor(private readonly device: GPUDevice) {
     const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
     this.querySet = device.createQuerySet({ type: 'timestamp', count: MAX_TIMESTAMPS });
     this.resolved = device.createBuffer({ size: MAX_TIMESTAMPS * 8, usage });
@@ -17,9 +21,14 @@ export class Timestamps {
 
   write(encoder: GPUCommandEncoder, index: number): void {
     // Only passes take timestamps. The one at the end of a pass waits for all earlier work, copies included.
-    encoder
-      .beginComputePass({ timestampWrites: { querySet: this.querySet, endOfPassWriteIndex: index } })
-      .end();
+    const pass = encoder.beginComputePass({
+      timestampWrites: { querySet: this.querySet, endOfPassWriteIndex: index },
+    });
+    if (this.filler) {
+      pass.setPipeline(this.filler);
+      pass.dispatchWorkgroups(1);
+    }
+    pass.end();
   }
 
   /** Returns a buffer that starts with the batch's GPU times. */
@@ -28,11 +37,23 @@ export class Timestamps {
     return this.resolved;
   }
 
+  /** Null unless the GPU took all the timestamps, in order. WebGPU promises neither. */
+  read(gpuTimes: BigUint64Array, submittedAt: bigint): bigint[] | null {
+    if (gpuTimes.includes(0n)) {
+      this.filler ??= this.device.createComputePipeline({
+        layout: 'auto',
+        compute: { module: this.device.createShaderModule({ code: EMPTY_KERNEL }) },
+      });
+      return null;
+    }
+    return gpuTimes.at(-1)! < gpuTimes[0]! ? null : this.toHostClock(gpuTimes, submittedAt);
+  }
+
   /**
    * WebGPU does not relate the two clocks, and they drift. But a batch ran between its submission and now, so the
    * offset moves just as far as that demands. Intervals within a batch stay exact, and time never runs backwards.
    */
-  toHostClock(gpuTimes: BigUint64Array, submittedAt: bigint): bigint[] {
+  private toHostClock(gpuTimes: BigUint64Array, submittedAt: bigint): bigint[] {
     const least = larger(submittedAt, this.latest) - gpuTimes[0]!;
     const most = process.hrtime.bigint() - gpuTimes.at(-1)!;
     const offset = larger(least, smaller(this.offset ?? least, most));
