@@ -1,7 +1,7 @@
 // However a program ends, the process follows it: no hang, no crash, and the program's own status.
 import { describe, expect, test } from 'vitest';
 import { rigScript, runRigScript } from '../support/rig-process.mjs';
-import { setups } from '../support/setups.mjs';
+import { probeSetup, setups } from '../support/setups.mjs';
 
 const start = `
   const rig = openRig(\`kernel void churn(global uint *state) {
@@ -78,3 +78,82 @@ describe.each(own === 'cpu' ? ['cpu', 'null'] : [own])('on %s, a program that', 
     expect(outcome, stderr).toEqual({ status, signal: null, stdout });
   });
 });
+
+describe('at its natural end, a program waits for its commands', () => {
+  // The text is new to a driver's cache, and the rounds are scaled so that the launch outlasts the wait of an exit.
+  const slowPrintf = `
+    const rig = openRig(\`kernel void slow(global uint *state, uint rounds, int prints) {
+      uint x = *state + ${Date.now() % 2 ** 31};
+      for (uint i = 0; i < rounds; i++) x = x * 1664525 + (x >> 9) + 1;
+      *state = x;
+      if (prints) printf("line %d\\\\n", prints);
+    }\`);
+    const state = rig.buffer(new Uint32Array(1));
+    const launch = (rounds, prints) => rig.launch(rig.kernel('slow', [state, rounds, prints]), [1]);
+    function timeOf(rounds) {
+      const before = performance.now();
+      for (let i = 0; i < 20; i++) launch(rounds, 0);
+      cl.finish(rig.queue);
+      return performance.now() - before;
+    }
+    timeOf(1);
+    let rounds = 1000;
+    while (timeOf(rounds) < 40 && rounds < 1e8) rounds *= 2;
+    function launchAll() {
+      for (let i = 0; i < 20 * 40; i++) launch(rounds, 0);
+      launch(1, 1);
+      launch(1, 2);
+    }`;
+
+  test.each([
+    ['that it flushed', `${slowPrintf} launchAll(); cl.flush(rig.queue);`, ''],
+    ['on a queue that it released', `${slowPrintf} launchAll(); cl.releaseCommandQueue(rig.queue);`, ''],
+    [
+      "that a 'beforeExit' listener flushed",
+      `${slowPrintf} process.once('beforeExit', () => { launchAll(); cl.flush(rig.queue); });`,
+      '',
+    ],
+    ['in a worker thread', inWorker(`${slowPrintf} launchAll(); cl.flush(rig.queue);`), 'worker 0\n'],
+  ])('%s', (_, body, after) => {
+    const { stderr, ...outcome } = runRigScript(body);
+    expect(outcome, stderr).toEqual({ status: 0, signal: null, stdout: `line 1\nline 2\n${after}` });
+  });
+});
+
+// On `cpu` a launch only returns when it has ended. lavapipe ends every loop by itself, and a GPU would be left busy.
+describe.runIf(own === 'swiftshader' || (own === 'native' && !probeSetup(own).isGpu))(
+  'under a kernel that never ends',
+  () => {
+    const endless = `
+      const rig = openRig('kernel void spin(volatile global int *flag) { while (flag[0] == 0) flag[1]++; }');
+      rig.launch(rig.kernel('spin', [rig.buffer(new Int32Array(2))]), [1]);
+      cl.flush(rig.queue);`;
+    const interrupt = "setTimeout(() => process.kill(process.pid, 'SIGINT'), 300).unref();";
+
+    test.each([
+      {
+        name: 'process.exit() ends the process, after every exit listener',
+        body: `process.on('exit', () => { console.log('last'); process.exitCode = 5; });
+          setTimeout(() => process.exit(3), 200);`,
+        status: 5,
+        stdout: 'last\n',
+      },
+      {
+        name: 'a signal handler can end the wait at the natural end',
+        body: `process.on('SIGINT', () => process.exit(130)); ${interrupt}`,
+        status: 130,
+      },
+      { name: 'a signal without a handler ends the process', body: interrupt, signal: 'SIGINT' },
+      {
+        name: 'an uncaught error is printed, and ends the process',
+        body: "setTimeout(() => { throw new Error(['on', 'purpose'].join(' ')); }, 200);",
+        status: 1,
+        says: 'Error: on purpose',
+      },
+    ])('$name', ({ body, status = null, signal = null, stdout = '', says = '' }) => {
+      const { stderr, ...outcome } = runRigScript(endless + body, {}, 20_000);
+      expect(outcome, stderr).toEqual({ status, signal, stdout });
+      expect(stderr).toContain(says);
+    });
+  },
+);

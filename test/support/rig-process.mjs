@@ -14,12 +14,12 @@ export function rigScript(body) {
 }
 
 /** Runs it in a process of its own. A hang shows as the signal SIGKILL. */
-export function runRigScript(body, env = {}) {
+export function runRigScript(body, env = {}, timeout = 90_000) {
   const { status, signal, stdout, stderr } = spawnSync(process.execPath, ['-e', rigScript(body)], {
     cwd: root,
     env: { ...process.env, ...env },
     encoding: 'utf8',
-    timeout: 90_000,
+    timeout,
     killSignal: 'SIGKILL',
   });
   return { status, signal, stdout, stderr };

@@ -1,32 +1,38 @@
 /**
- * Makes it safe for the process to end with commands in flight. `exit()` runs the driver's static destructors, and PoCL
+ * Sees to the commands that are in flight as a thread ends. C's `exit()` runs the driver's static destructors, and PoCL
  * crashes if one of its threads is still compiling a kernel then.
  */
 import { isMainThread } from 'node:worker_threads';
 import koffi from 'koffi';
-import { onThreadExit } from '../../common/thread-exit';
+import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../common/thread-exit';
+import type { NativeEvent } from './event';
 import { NULL } from './functions';
 import { liveQueues } from './live-queues';
-
-/** Long enough for ordinary work and its `printf` output, and short enough that an endless kernel cannot hold the exit. */
-const GRACE_MS = 1000;
+import type { NativeQueue } from './queue';
 
 export function drainAtExit(): void {
+  finishAtNaturalEnd(flushAll);
   onThreadExit(drain);
 }
 
+/** Each queue's last marker, with the number of commands that the queue had taken by then. */
+const markers = new WeakMap<NativeQueue, { readonly event: NativeEvent | null; readonly commands: number }>();
+
+/** A marker is itself a command, so a new one for every look would keep the thread alive for ever. */
+function markerAfterWork(queue: NativeQueue): NativeEvent | null {
+  if (markers.get(queue)?.commands !== queue.commandCount)
+    markers.set(queue, { event: queue.markSubmittedWork(), commands: queue.commandCount });
+  return markers.get(queue)!.event;
+}
+
+function flushAll(): () => boolean {
+  const events = [...liveQueues].flatMap((queue) => markerAfterWork(queue) ?? []);
+  return () => events.every((event) => event.hasEnded());
+}
+
 function drain(code: number): void {
-  const markers = [...liveQueues].flatMap((queue) => queue.markSubmittedWork() ?? []);
   // The process goes on after a worker thread, and nobody else would know of its commands.
-  const deadline = isMainThread ? performance.now() + GRACE_MS : Infinity;
-  const pause = new Int32Array(new SharedArrayBuffer(4));
-  while (!markers.every((marker) => marker.hasEnded())) {
-    if (performance.now() > deadline) {
-      skipDestructors(code);
-      return;
-    }
-    Atomics.wait(pause, 0, 0, 1);
-  }
+  if (!pollUntil(flushAll(), isMainThread ? EXIT_GRACE_MS : Infinity)) skipDestructors(code);
 }
 
 /** Makes `_exit` the first of C's exit handlers. Node's own listeners and clean-up still run before it. */

@@ -26,6 +26,8 @@ const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
 export class NativeQueue implements BackendQueue {
   readonly api: Api;
   readonly mayHaveChildKernels: boolean;
+  /** How many commands the driver has accepted. */
+  commandCount = 0;
   /** Whether commands may still be running. */
   private busy = false;
   private flushed = true;
@@ -230,6 +232,7 @@ export class NativeQueue implements BackendQueue {
 
   /** Takes note of the command that the driver has just accepted. */
   private accept(hasEvent: boolean, earlierReads: readonly NativeEvent[]): NativeEvent | null {
+    this.commandCount++;
     this.busy = true;
     this.flushed = false;
     return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!, earlierReads) : null;

@@ -8,7 +8,8 @@ import {
   type Worker,
 } from 'node:worker_threads';
 import { CLError } from '../../common/error';
-import { onThreadExit } from '../../common/thread-exit';
+import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../common/thread-exit';
+import { forceExit } from './forced-exit';
 import { patienceWith } from './patience';
 import {
   type AdapterFacts,
@@ -33,11 +34,24 @@ type Listeners = {
 
 /** The connections whose workers may still be inside Dawn. */
 const running = new Set<Connection>();
+/** Whether the thread is exiting, so that workers must be parked whenever it does not wait for them. */
 let exiting = false;
 
 function parkAll(): void {
   exiting = true;
-  for (const connection of running) connection.park();
+  const areParked = [...running].every((connection) => connection.park(EXIT_GRACE_MS));
+  if (areParked) return;
+  // The process goes on after a worker thread, which therefore has to wait.
+  exiting = !(isMainThread && forceExit());
+  for (const connection of running) {
+    if (exiting) connection.park();
+    else connection.resume();
+  }
+}
+
+function flushAll(): () => boolean {
+  const tests = [...running].flatMap((connection) => connection.flushCommands?.() ?? []);
+  return () => tests.every((hasEnded) => hasEnded());
 }
 
 /** Null if the port has seen its other end close. That is the only sign of a vanished thread that needs no event loop. */
@@ -58,6 +72,8 @@ export class Connection {
   readonly shared = createSharedState();
   readonly adapter: AdapterFacts;
   readonly listeners: Listeners = {};
+  /** Flushes the commands so far, and returns a test of whether they have all ended. */
+  flushCommands: (() => () => boolean) | null = null;
   /** Why nothing more will complete. */
   lossReason: string | null = null;
   private readonly control = this.shared.control;
@@ -80,6 +96,7 @@ export class Connection {
     this.worker.on('exit', () => this.markGone('the GPU worker ended'));
     this.worker.unref();
     onThreadExit(parkAll);
+    finishAtNaturalEnd(flushAll);
     running.add(this);
     meanwhile?.();
 
@@ -165,13 +182,17 @@ export class Connection {
     this.worker.unref();
   }
 
-  /** Waits for what the GPU has been given already. Later commands only run if an exit handler waits for them. */
-  park(): void {
+  /**
+   * Waits for what the GPU has been given already, and returns false if the time is up first. Later commands only run
+   * if an exit listener waits for them.
+   */
+  park(milliseconds = Infinity): boolean {
     Atomics.compareExchange(this.control, Slot.Parking, Parking.No, Parking.Requested);
     this.wakeWorker();
-    this.block(
-      () => Atomics.load(this.control, Slot.Parking) !== Parking.Requested,
-      () => !running.has(this),
+    const deadline = performance.now() + milliseconds;
+    return this.block(
+      () => Atomics.load(this.control, Slot.Parking) !== Parking.Requested || !running.has(this),
+      () => performance.now() > deadline,
     );
   }
 
@@ -185,7 +206,8 @@ export class Connection {
     );
   }
 
-  private resume(): void {
+  resume(): void {
+    Atomics.compareExchange(this.control, Slot.Parking, Parking.Requested, Parking.No);
     Atomics.compareExchange(this.control, Slot.Parking, Parking.Parked, Parking.No);
     Atomics.notify(this.control, Slot.Parking);
   }

@@ -27,6 +27,14 @@ export class Timeline {
         if (edge === Edge.End) this.awaitedTimes.delete(serial);
       });
     };
+    connection.flushCommands = () => {
+      const { issued } = this;
+      this.flush(issued);
+      return () => {
+        connection.ensureProgress(() => this.hasCompleted(issued));
+        return this.hasCompleted(issued) || connection.lossReason !== null;
+      };
+    };
   }
 
   /** Makes a command of the operations since the last one, and returns its serial. */

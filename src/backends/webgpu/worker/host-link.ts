@@ -62,7 +62,7 @@ export class HostLink {
 
   /** Returns only if the host needs the worker again. */
   park(): void {
-    Atomics.store(this.control, Slot.Parking, Parking.Parked);
+    Atomics.compareExchange(this.control, Slot.Parking, Parking.Requested, Parking.Parked);
     this.announce();
     while (Atomics.wait(this.control, Slot.Parking, Parking.Parked) !== 'not-equal');
   }
