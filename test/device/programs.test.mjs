@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import cl from 'strictcl';
 import { expect, onTestFinished, test } from 'vitest';
-import { buildProgram, openDevice } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const rig = openDevice();
@@ -75,4 +75,66 @@ test.skipIf(onDriver)('headers on disk are read in the encodings that editors sa
   const includes = Object.keys(files).map((name) => `#include "${name}"\n`);
   const source = `${includes.join('')}kernel void answer(global int *out) { *out = A + B + C + D; }`;
   expect(answerOf(buildProgram(rig, source, `-I "${folder}/first" -I "${folder}"`))).toBe(4321);
+});
+
+test('units that include the same samplers link, and each keeps its own', () => {
+  const headers = {
+    'samplers.h': `const sampler_t nearest = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+      constant sampler_t own = MODE | CLK_FILTER_NEAREST;`,
+  };
+  const helper = compiled(
+    `#include "samplers.h"
+     int beyond(read_only image2d_t image) { return read_imagei(image, own, (int2)(5, 0)).x; }`,
+    '-D MODE=CLK_ADDRESS_CLAMP',
+    headers,
+  );
+  const main = compiled(
+    `#include "samplers.h"
+     int beyond(read_only image2d_t image);
+     kernel void k(global int *out, read_only image2d_t image) {
+       out[0] = read_imagei(image, own, (int2)(5, 0)).x;
+       out[1] = beyond(image);
+       out[2] = read_imagei(image, nearest, (int2)(0, 0)).x;
+     }`,
+    '-D MODE=CLK_ADDRESS_CLAMP_TO_EDGE',
+    headers,
+  );
+  const format = { channel_order: cl.RGBA, channel_data_type: cl.SIGNED_INT32 };
+  const image = cl.createImage2D(context, cl.MEM_COPY_HOST_PTR, format, 1, 1, 0, Int32Array.of(7, 0, 0, 0));
+  const out = new Int32Array(3);
+  runKernel(rig, cl.linkProgram(context, null, '', [helper, main]), 'k', [out, image], 1);
+  expect([...out]).toEqual([7, 0, 7]);
+});
+
+test("the macros that describe the target agree with the device's own sizes", () => {
+  const program = buildProgram(
+    rig,
+    `kernel void answer(global int *out) {
+     #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ || !__LITTLE_ENDIAN__ || __CHAR_BIT__ != 8 || __INT_MAX__ != INT_MAX
+       *out = -1;
+     #elif __FLT_MANT_DIG__ == 24 && __UINT32_MAX__ == 0xffffffff && __SIZEOF_LONG__ == 8 && !__FINITE_MATH_ONLY__
+       *out = (__SIZEOF_POINTER__ == sizeof(out)) + 2 * (__SIZE_MAX__ == (size_t)-1) + 4 * ((__INT16_TYPE__)0x18000 < 0) +
+         8 * (sizeof(__UINTPTR_TYPE__) == sizeof(size_t)) + 16 * (__FLT_MAX__ == FLT_MAX);
+     #endif
+     }`,
+  );
+  expect(answerOf(program)).toBe(31);
+});
+
+test.skipIf(onDriver)('atomics as wide as an address work like those of their integers', () => {
+  const program = buildProgram(
+    rig,
+    `#define RELAXED memory_order_relaxed, memory_scope_work_group
+     kernel void k(global atomic_uintptr_t *a, global atomic_intptr_t *b, global atomic_size_t *c, global atomic_ptrdiff_t *d) {
+       atomic_fetch_add_explicit(a, (ptrdiff_t)-2, RELAXED);
+       atomic_fetch_min_explicit(b, -5, RELAXED);
+       size_t expected = 10;
+       atomic_compare_exchange_strong_explicit(c, &expected, atomic_load_explicit(a, RELAXED), memory_order_relaxed, RELAXED);
+       atomic_store_explicit(d, atomic_exchange_explicit(d, 0, RELAXED) + 1, RELAXED);
+     }`,
+    '-cl-std=CL3.0',
+  );
+  const cells = [10, 10, 10, 10].map((value) => Int32Array.of(value));
+  runKernel(rig, program, 'k', cells, 1);
+  expect(cells.map(([value]) => value)).toEqual([8, -5, 8, 11]);
 });

@@ -226,3 +226,23 @@ describe('linking', () => {
     expect(diagnosticsOf(link([caller, ...others].map((text) => compile(text))))).toEqual(errors.map((words) => expect.stringContaining(words)));
   });
 });
+
+test('samplers of one name only clash for a unit that declares it extern', () => {
+  const defining = (mode) => compile(`constant sampler_t s = ${mode};`);
+  const user = compile(`extern constant sampler_t s;
+    kernel void k(global float4 *out, image2d_t image) { *out = read_imagef(image, s, (int2)(0)); }`);
+  expect(link([defining(16), defining(16), user]).log).toBe('');
+  expect(link([defining(16), defining(18)]).log).toBe('');
+  expect(link([defining(16), defining(18), user]).log).toContain("duplicate symbol 's'");
+});
+
+test('with 64-bit addresses, atomics of that width come with their extension', () => {
+  const source = `kernel void k(global atomic_size_t *a, global long *b) {
+    atom_add(b, atomic_fetch_add_explicit(a, 1, memory_order_relaxed, memory_scope_work_group));
+    *b = atomic_load_explicit(a, memory_order_relaxed, memory_scope_work_group);
+  }`;
+  const wide = { ...target, addressBits: 64 };
+  const extensions = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'];
+  expect(build(source, '-cl-std=CL3.0', { ...wide, extensions }).log).toBe('');
+  expect(build(source, '-cl-std=CL3.0', wide).result).toBe(null);
+});

@@ -98,10 +98,12 @@ export class Dialect {
   }
 
   private declareVersion2(): void {
-    const word = this.target.addressBits / 8;
-    const sizes = { ...atomicSizes, size_t: word, ptrdiff_t: word, intptr_t: word, uintptr_t: word };
-    for (const [suffix, size] of Object.entries(sizes)) {
+    for (const [suffix, size] of Object.entries(atomicSizes)) {
       this.types.set(`atomic_${suffix}`, { kind: 'atomic', name: `atomic_${suffix}`, size });
+    }
+    for (const name of ['size_t', 'uintptr_t', 'ptrdiff_t', 'intptr_t']) {
+      const { element } = this.types.get(name) as NumberType;
+      this.types.set(`atomic_${name}`, { ...this.types.get(`atomic_${element}`)!, alias: `atomic_${name}` });
     }
     for (const [alias, members] of Object.entries(enumerations)) {
       this.types.set(alias, { ...uintType, alias });

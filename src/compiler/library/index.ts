@@ -17,6 +17,8 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     images: target.imageSupport,
     finiteMath: options.finiteMath,
     unsafeMath: options.unsafeMath,
+    // Only devices that never run code have 64-bit addresses.
+    longAtomics: target.addressBits === 64 && target.extensions.includes('cl_khr_int64_base_atomics'),
     version2: options.version >= 200,
   };
   const raised = Object.entries(flags).flatMap(([name, holds]) => (holds ? [name] : []));
@@ -47,6 +49,11 @@ function instantiate(template: Template, name: string, bindings: Bindings): Buil
   return [scalar, ...directivesOf(template, 'lanes').flatMap((option) => vectorForms(prototype, option))];
 }
 
+function isUsable(name: string, types: string, conditions: ReadonlySet<string>): boolean {
+  if (name.startsWith('atom') && /long|double/.test(types) && !conditions.has('longAtomics')) return false;
+  return conditions.has('cl_khr_fp64') || !types.includes('double');
+}
+
 function findOverloads(name: string, conditions: ReadonlySet<string>): BuiltinOverload[] {
   const bySignature = new Map<string, BuiltinOverload>();
   for (const template of templatesFor(name)) {
@@ -55,8 +62,8 @@ function findOverloads(name: string, conditions: ReadonlySet<string>): BuiltinOv
       instantiate(template, name, bound),
     )) {
       const signature = overload.parameters.join();
-      const isUsable = conditions.has('cl_khr_fp64') || !(overload.result + signature).includes('double');
-      if (isUsable && !bySignature.has(signature)) bySignature.set(signature, overload);
+      if (isUsable(name, overload.result + signature, conditions) && !bySignature.has(signature))
+        bySignature.set(signature, overload);
     }
   }
   return [...bySignature.values()];

@@ -58,6 +58,22 @@ const doubleMacros: Macros = {
   HUGE_VAL: '((double)__builtin_inff())',
 };
 
+export const floatLimits: Macros = { ...floatMacros, ...doubleMacros };
+
+const halfMacros: Macros = {
+  HALF_DIG: 3,
+  HALF_MANT_DIG: 11,
+  HALF_MAX_10_EXP: 4,
+  HALF_MAX_EXP: 16,
+  HALF_MIN_10_EXP: '(-4)',
+  HALF_MIN_EXP: '(-13)',
+  HALF_RADIX: 2,
+  HALF_MAX: '0x1.ffcp15h',
+  HALF_MIN: '0x1.0p-14h',
+  HALF_EPSILON: '0x1.0p-10h',
+  ...Object.fromEntries(Object.entries(mathConstants).map(([name, value]) => [`${name}_H`, `${value}h`])),
+};
+
 const channelNames = `R A RG RA RGB RGBA BGRA ARGB INTENSITY LUMINANCE Rx RGx RGBx DEPTH sRGB sRGBx sRGBA sBGRA ABGR
   SNORM_INT8 SNORM_INT16 UNORM_INT8 UNORM_INT16 UNORM_SHORT_565 UNORM_SHORT_555 UNORM_INT_101010 UNORM_INT_101010_2
   SIGNED_INT8 SIGNED_INT16 SIGNED_INT32 UNSIGNED_INT8 UNSIGNED_INT16 UNSIGNED_INT32 HALF_FLOAT FLOAT`;
@@ -93,6 +109,7 @@ export function builtinMacros(target: Target, options: LanguageOptions): string 
   const macros = {
     ...everywhere,
     ...(target.extensions.includes('cl_khr_fp64') && doubleMacros),
+    ...(target.extensions.includes('cl_khr_fp16') && halfMacros),
     ...(options.version >= 200 && version2Macros),
   };
   return Object.entries(macros)

@@ -29,7 +29,15 @@ export function lowerIntrinsic(emitter: Emitter, node: Intrinsic): readonly Expr
     case 'atomic': {
       const target = emitter.temporary(others[0]!.type);
       const op = name as AtomicOperation;
-      emitter.emit({ kind: 'atomic', op, target, pointer: first, operands: others, align: 4, location });
+      emitter.emit({
+        kind: 'atomic',
+        op,
+        target,
+        pointer: first,
+        operands: others,
+        align: sizeOfType(node.type),
+        location,
+      });
       return [read(target)];
     }
     case 'barrier':

@@ -27,6 +27,8 @@ function symbolOf({ name, isOverloadable, parameterTypes }: UserFunction): strin
 export class Linker {
   private readonly functions = new Map<string, UserFunction>();
   private readonly variables = new Map<string, Variable>();
+  /** By name, a sampler that differs from the one in `variables`. */
+  private readonly rivalSamplers = new Map<string, Variable>();
   private readonly reported = new Set<UserFunction | Variable>();
 
   constructor(
@@ -45,8 +47,7 @@ export class Linker {
     for (const definition of definitions.filter(({ linkage }) => linkage === 'inline')) {
       if (!this.functions.has(symbolOf(definition))) this.functions.set(symbolOf(definition), definition);
     }
-    for (const variable of units.flatMap((unit) => unit.exports))
-      this.define(this.variables, variable.name, variable);
+    for (const variable of units.flatMap((unit) => unit.exports)) this.defineVariable(variable);
   }
 
   /** Null after an error, and for a prototype that only repeats a built-in. */
@@ -61,8 +62,26 @@ export class Linker {
     // Only targets that never run code have variables in global memory.
     if (variable.data || variable.type.space === 'global') return variable;
     const definition = this.variables.get(variable.name);
+    const rival = this.rivalSamplers.get(variable.name);
+    if (rival) {
+      this.rivalSamplers.delete(variable.name);
+      this.define(this.variables, rival.name, rival);
+    }
     if (definition?.data && shapeOf(definition.type) === shapeOf(variable.type)) return definition;
     return this.refuse(variable, definition, location);
+  }
+
+  /** As in clang, each unit keeps its own samplers. Two only clash for a unit that declares the name `extern`. */
+  private defineVariable(variable: Variable): void {
+    const earlier = this.variables.get(variable.name);
+    if (!earlier || (earlier.type.kind !== 'sampler' && variable.type.kind !== 'sampler')) {
+      this.define(this.variables, variable.name, variable);
+    } else if (
+      earlier.type.kind !== variable.type.kind ||
+      `${earlier.data?.bytes}` !== `${variable.data?.bytes}`
+    ) {
+      this.rivalSamplers.set(variable.name, variable);
+    }
   }
 
   private define<Item extends UserFunction | Variable>(

@@ -1,5 +1,5 @@
 /** The macros that exist before the first line of a source. */
-import { Diagnostics } from '../diagnostics';
+import { Diagnostics, type Location } from '../diagnostics';
 import { builtinMacros } from '../library/macros';
 import { positionOf } from '../position';
 import type { Target } from '../target';
@@ -9,6 +9,7 @@ import { makeToken, type PpToken } from './lexer';
 import type { MacroTable } from './macro';
 import { Reader } from './reader';
 import { quote } from './substitute';
+import { targetMacros } from './target-macros';
 
 const KERNEL_EXEC =
   '__kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(typen)))';
@@ -19,7 +20,9 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     '__STRICTCL__',
     '__ENDIAN_LITTLE__',
     ...target.extensions,
-    ...(options.version >= 300 ? target.features : []),
+    ...(options.version >= 300
+      ? target.features
+      : target.features.filter((name) => name === '__opencl_c_int64')),
     ...(target.imageSupport ? ['__IMAGE_SUPPORT__'] : []),
     ...(target.embeddedProfile ? ['__EMBEDDED_PROFILE__'] : []),
   ];
@@ -33,6 +36,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     'NULL ((void*)0)',
     `__OPENCL_VERSION__ ${target.deviceVersion}`,
     `__OPENCL_C_VERSION__ ${options.version}`,
+    ...targetMacros(target, options),
     `__kernel_exec(X, typen) ${KERNEL_EXEC}`,
     `kernel_exec(X, typen) ${KERNEL_EXEC}`,
   ];
@@ -58,6 +62,9 @@ function fixedMacros(target: Target, options: LanguageOptions): MacroTable {
   return table;
 }
 
+const includeLevelOf = ({ file }: Location): number =>
+  file.includedAt ? 1 + includeLevelOf(file.includedAt) : 0;
+
 /** A table of the caller's own, to change freely. */
 export function predefinedMacros(target: Target, options: LanguageOptions): MacroTable {
   const macros = new Map(fixedMacros(target, options));
@@ -69,6 +76,8 @@ export function predefinedMacros(target: Target, options: LanguageOptions): Macr
   const now = new Date();
   let counter = 0;
   computed('__FILE__', 'string', (use) => use.location.file.name);
+  computed('__FILE_NAME__', 'string', (use) => use.location.file.name.split(/[/\\]/).at(-1)!);
+  computed('__INCLUDE_LEVEL__', 'number', (use) => String(includeLevelOf(use.location)));
   computed('__LINE__', 'number', (use) => String(positionOf(use.location).line));
   computed('__COUNTER__', 'number', () => String(counter++));
   computed('__DATE__', 'string', () =>
