@@ -82,10 +82,17 @@ export function requireImageUsable(device: Device, image: ImageObject, name: str
 
 /**
  * The layout with no pitch left 0.
- * @param hasMemory Whether there is host data or a parent that the pitches could describe.
+ * @param memory What the pitches could describe: host data, a parent, or nothing.
  */
-export function resolveImagePitches(given: ImageLayout, hasMemory: boolean, status: ErrorName): ImageLayout {
-  if (!hasMemory && (given.rowPitch !== 0 || given.slicePitch !== 0)) {
+export function resolveImagePitches(
+  given: ImageLayout,
+  memory: 'host' | 'parent' | null,
+  status: ErrorName,
+): ImageLayout {
+  if (memory === 'parent' && given.slicePitch !== 0) {
+    throw new CLError(status, `slice_pitch must be 0 without host data, but is ${given.slicePitch}`);
+  }
+  if (!memory && (given.rowPitch !== 0 || given.slicePitch !== 0)) {
     throw new CLError(
       status,
       `row_pitch and slice_pitch must be 0 without host data, but are ${given.rowPitch} and ${given.slicePitch}`,
@@ -93,7 +100,8 @@ export function resolveImagePitches(given: ImageLayout, hasMemory: boolean, stat
   }
   const pixel = pixelSize(given.format);
   const rowPitch = resolvePitch(given.rowPitch, given.width * pixel, pixel, 'row_pitch', status);
-  const slicePitch = resolvePitch(given.slicePitch, rowPitch * given.height, rowPitch, 'slice_pitch', status);
+  const wanted = imageTypes.get(given.type)!.sliced ? given.slicePitch : 0;
+  const slicePitch = resolvePitch(wanted, rowPitch * given.height, rowPitch, 'slice_pitch', status);
   return { ...given, rowPitch, slicePitch };
 }
 

@@ -1,8 +1,8 @@
-/** Compares an argument with its parameter, by kind and byte size and never by the name of its type. */
+/** Compares an argument with its parameter, by kind, byte size and class of number, and never by the name of its type. */
 
 import type { KernelArgument } from '../backends/command';
 import { CLError } from '../common/error';
-import type { KernelParameter } from '../compiler/signature';
+import type { KernelParameter, ValueLayout } from '../compiler/signature';
 import type { Kernel } from '../objects/kernel';
 import type { MemObject } from '../objects/memory';
 import type { CLObject } from '../objects/object';
@@ -71,6 +71,25 @@ export function validateArgument(
   if (parameter.kind === 'unknown' || (parameter.kind === 'value' && !parameter.layout)) {
     for (const backend of kernel.backends.values()) backend.checkArgument?.(index, argument);
   }
+}
+
+const isFloating = (scalar: string): boolean =>
+  scalar === 'float' || scalar === 'double' || scalar === 'half';
+
+/** For a value that was packed as `given`. C converts nothing here, so the kernel would read its bits as another number. */
+export function requireNumberClass(kernel: Kernel, index: number, given: ValueLayout): void {
+  const parameter = kernel.signature.parameters[index]!;
+  const wanted = parameter.kind === 'value' ? parameter.layout : undefined;
+  if (wanted?.kind !== 'scalar' || given.kind !== 'scalar' || wanted.name === given.name) return;
+  if (wanted.size !== given.size || isFloating(wanted.name) === isFloating(given.name)) return;
+  const classOf = (name: string) => (isFloating(name) ? 'a floating-point' : 'an integer');
+  const type = wanted.name + (wanted.lanes > 1 ? wanted.lanes : '');
+  throw argumentError(
+    kernel,
+    index,
+    'CL_INVALID_ARG_VALUE',
+    `has ${classOf(wanted.name)} type, but is given ${classOf(given.name)} one. Give '${type}' or null as the type`,
+  );
 }
 
 function requireKind(

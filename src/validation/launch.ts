@@ -1,6 +1,7 @@
 import type { BackendKernel } from '../backends/backend';
 import { CLError } from '../common/error';
 import { type NDRange, type Size3, volumeOf } from '../common/size3';
+import type { KernelParameter } from '../compiler/signature';
 import type { Device } from '../objects/device';
 import { ImageObject } from '../objects/image';
 import type { Kernel } from '../objects/kernel';
@@ -25,10 +26,12 @@ export function requireDimensions(dimensions: number): void {
   throw new CLError('CL_INVALID_WORK_DIMENSION', `dimensions must be 1, 2 or 3, but is ${dimensions}`);
 }
 
+/** The kernels whose parameter lists are known to fit their devices. */
+const withinLimits = new WeakSet<BackendKernel>();
+
 /** Whether the arguments, as they are now, can run on the device. */
 export function validateBindings(kernel: Kernel, device: Device, backend: BackendKernel): void {
   const { arguments: values, objects } = kernel.bindings;
-  let usesImages = false;
   for (let index = 0; index < values.length; index++) {
     const kind = values[index]?.kind;
     if (kind === undefined) throw argumentError(kernel, index, 'CL_INVALID_KERNEL_ARGS', 'has not been set');
@@ -41,11 +44,13 @@ export function validateBindings(kernel: Kernel, device: Device, backend: Backen
       if (object.parent) requireAlignedSubBuffer(device, object, nameOfArgument(kernel, index));
     } else if (object instanceof ImageObject) {
       requireImageUsable(device, object, nameOfArgument(kernel, index));
-      usesImages = true;
     } else if (kind === 'svm') requireSvmSupport(device);
   }
   if (objects.length > values.length + 1) validateIndirectSvm(device, objects.slice(values.length + 1));
-  if (usesImages) validateImageCounts(kernel, device);
+  if (!withinLimits.has(backend)) {
+    validateParameterList(kernel, device);
+    withinLimits.add(backend);
+  }
   requireResource(
     kernel.localMemorySize(backend),
     device.info.DEVICE_LOCAL_MEM_SIZE,
@@ -62,13 +67,33 @@ function validateIndirectSvm(device: Device, allocations: readonly CLObject[]): 
   );
 }
 
-function validateImageCounts({ signature: { parameters } }: Kernel, { info }: Device): void {
-  const images = (access: string) =>
-    parameters.filter((each) => each.kind === 'image' && each.access === access).length;
-  const samplers = parameters.filter((each) => each.kind === 'sampler').length;
+function validateParameterList({ signature: { parameters } }: Kernel, { info }: Device): void {
+  const count = (test: (parameter: KernelParameter) => boolean) => parameters.filter(test).length;
+  const images = (access: string) => count((each) => each.kind === 'image' && each.access === access);
   requireResource(images('read_only'), info.DEVICE_MAX_READ_IMAGE_ARGS, 'read-only images');
   requireResource(images('write_only'), info.DEVICE_MAX_WRITE_IMAGE_ARGS, 'write-only images');
-  requireResource(samplers, info.DEVICE_MAX_SAMPLERS, 'samplers');
+  // A device that reports none has no such limit to hold to: its compiler has judged the kernel.
+  requireResource(
+    images('read_write'),
+    info.DEVICE_MAX_READ_WRITE_IMAGE_ARGS || Infinity,
+    'read-write images',
+  );
+  requireResource(
+    count(({ kind }) => kind === 'sampler'),
+    info.DEVICE_MAX_SAMPLERS,
+    'samplers',
+  );
+  const constants = count(({ addressSpace }) => addressSpace === 'constant');
+  requireResource(constants, info.DEVICE_MAX_CONSTANT_ARGS, 'constant arguments');
+  const bytes = parameters.reduce((sum, each) => sum + leastSizeOf(each, info.DEVICE_ADDRESS_BITS / 8), 0);
+  requireResource(bytes, info.DEVICE_MAX_PARAMETER_SIZE, 'bytes of parameters');
+}
+
+/** Padding, and the size of a handle, are the driver's affair. */
+function leastSizeOf(parameter: KernelParameter, pointerSize: number): number {
+  if (parameter.kind === 'buffer' || parameter.kind === 'local') return pointerSize;
+  if (parameter.kind === 'unknown') return 0;
+  return parameter.kind === 'value' ? (parameter.layout?.size ?? 0) : 4;
 }
 
 function requireResource(needed: number, available: number, what: string): void {

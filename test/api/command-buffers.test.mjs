@@ -235,6 +235,7 @@ refusals('updateMutableCommandsKHR', () => changing({ workDim: 1, args: [], glob
   ['INVALID_ARG_INDEX', withArg(2, 'int', 1), /2/],
   ['INVALID_ARG_SIZE', withArg(1, 'long', 1), /takes 4 bytes/],
   ['INVALID_ARG_VALUE', withArg(1, 'int', 0.5), /argument 1/],
+  ['INVALID_ARG_VALUE', withArg(1, 'float', 1), /int value.*given a floating-point/],
   ['INVALID_MEM_OBJECT', withArg(0, 'int*', gone), /released/],
   ['INVALID_DEVICE_QUEUE', withArg(0, 'queue_t', null), /queue/],
   ['INVALID_CONTEXT', withArg(0, 'int*', foreign.buffer()), /another context/],

@@ -37,6 +37,16 @@ const descriptionRows = [
   ['INVALID_IMAGE_DESCRIPTOR', changed({ num_samples: 4 }), /num_samples must be 0/],
   ['INVALID_IMAGE_DESCRIPTOR', changed({ row_pitch: 12 }), /row_pitch must be 0 or at least 16/],
   ['INVALID_IMAGE_DESCRIPTOR', changed({ row_pitch: 18 }), /row_pitch must be a multiple of 4/],
+  [
+    'INVALID_IMAGE_DESCRIPTOR',
+    over(null, { ...square, slice_pitch: 64 }),
+    /must be 0 without host data, but are 0 and 64/,
+  ],
+  [
+    'INVALID_IMAGE_DESCRIPTOR',
+    over(buffer(), { slice_pitch: 16 }),
+    /slice_pitch must be 0 without host data, but is 16/,
+  ],
   ['INVALID_IMAGE_DESCRIPTOR', changed({ slice_pitch: 40 }), /slice_pitch must be 0 or at least 60/],
   ['INVALID_IMAGE_DESCRIPTOR', changed({ slice_pitch: 64 }), /slice_pitch must be a multiple of 20/],
   ['INVALID_IMAGE_DESCRIPTOR', { flags: 0, host: null }, /must be 0 without host data/],

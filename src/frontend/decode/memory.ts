@@ -159,7 +159,7 @@ export function decodeDescriptor(
   const fields = decodeRecord(value, 'description', status);
   requireNoLostShape(fields);
   const type = decodeUint(fields.type ?? CL.MEM_OBJECT_IMAGE1D, 'type', status);
-  const { axes, sliced } = requireImageType(type, status);
+  const { axes } = requireImageType(type, status);
   const extent = (axis: ImageExtent, field: string, missing: number): number =>
     axes.some(([name]) => name === axis)
       ? decodeSize(fields[field] ?? missing, field, 'CL_INVALID_IMAGE_SIZE')
@@ -176,7 +176,7 @@ export function decodeDescriptor(
     depth: extent('depth', 'depth', 1),
     arraySize: extent('arraySize', 'array_size', 0),
     rowPitch: decodeSize(fields.row_pitch ?? 0, 'row_pitch', pitchStatus),
-    slicePitch: sliced ? decodeSize(fields.slice_pitch ?? 0, 'slice_pitch', pitchStatus) : 0,
+    slicePitch: decodeSize(fields.slice_pitch ?? 0, 'slice_pitch', pitchStatus),
   };
   const { buffer } = fields;
   return { layout, parent: isNull(buffer) ? null : decodeHandle(buffer, MemObject, 'buffer', status) };

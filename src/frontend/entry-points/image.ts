@@ -123,7 +123,11 @@ function makeImage(
   validateHostPresence(ownFlags, host);
 
   const rowPitch = wanted.rowPitch || (parent instanceof ImageObject ? parent.layout.rowPitch : 0);
-  const layout = resolveImagePitches({ ...wanted, rowPitch }, Boolean(host ?? parent), pitchStatus);
+  const layout = resolveImagePitches(
+    { ...wanted, rowPitch },
+    host ? 'host' : parent && 'parent',
+    pitchStatus,
+  );
   const flags = parent ? inheritFlags(ownFlags, parent) : ownFlags;
   validateImageParent(context, layout, parent);
   requireSupportedImage(context, flags, layout);

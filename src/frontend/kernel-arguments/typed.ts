@@ -4,7 +4,7 @@ import { CLError } from '../../common/error';
 import type { KernelParameter, ValueLayout } from '../../compiler/signature';
 import type { Kernel } from '../../objects/kernel';
 import { requireKnownParameter } from '../../validation/kernel';
-import { argumentError, nameOfArgument } from '../../validation/kernel-arguments';
+import { argumentError, nameOfArgument, requireNumberClass } from '../../validation/kernel-arguments';
 import { describe } from '../decode/argument-error';
 import { decodeHostData, decodeSize, decodeString, isHostData, isNull } from '../decode/values';
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
@@ -95,7 +95,10 @@ function setBytes(kernel: Kernel, index: number, value: unknown): void {
 
 function packedSetter(layout: ValueLayout): Setter {
   const pack = packerOf(layout);
-  return (kernel, index, value) => setPacked(kernel, index, pack, value);
+  return (kernel, index, value) => {
+    requireNumberClass(kernel, index, layout);
+    setPacked(kernel, index, pack, value);
+  };
 }
 
 function setPacked(
