@@ -4,10 +4,11 @@
  * A back end trusts what it is given, and throws a `CLError` only for what a caller cannot foresee. Optional methods
  * are only called on devices whose info promises the feature.
  *
- * The front end keeps three things to itself, so that they behave alike everywhere:
+ * The front end keeps four things to itself, so that they behave alike everywhere:
  * - User events. It holds a command back until all that it waits for has been submitted, so whatever a back end is
  *   given finishes by itself, and submission order is always a valid order to run in.
  * - Callbacks.
+ * - What a failure means for other commands. A back end reports the status of each event, and nothing more.
  * - Maps and CL_MEM_USE_HOST_PTR, which become reads and writes. JavaScript memory cannot be pinned, so no driver may
  *   keep a pointer to it, and no user may keep a pointer to a driver's.
  *
@@ -171,11 +172,13 @@ export interface BackendKernel {
  * - A read delivers its bytes before the caller can learn that it, or anything ordered after it, has completed. If the
  *   memory is gone by then, the command fails.
  *
- * A command that waits for a failed one fails too. The first failure on a queue that nobody has been told of is thrown
- * by its next blocking `submit` or `finish`.
+ * A wait list only orders a command: it runs even if one of those events has failed.
  */
 export interface BackendQueue {
-  /** @param waitFor Events of this context, on any of its queues. Returns an event exactly if `wantEvent`. */
+  /**
+   * Throws if the command is refused. Returns an event if `wantEvent`, and also if the command has failed or is fallible.
+   * @param waitFor Events of this context, on any of its queues.
+   */
   submit(
     command: Command,
     waitFor: readonly BackendEvent[],
@@ -184,8 +187,6 @@ export interface BackendQueue {
   ): BackendEvent | null;
   flush(): void;
   finish(): void;
-  /** Throws the first known failure that nobody has been told of, without waiting. */
-  throwUntoldFailure(): void;
   /** Submitted commands still run, and reads still deliver. */
   release(): void;
 }
@@ -200,15 +201,19 @@ export interface EventTimes {
 }
 
 export interface BackendEvent {
-  /** CL_QUEUED down to CL_COMPLETE, or a negative error code. Polling it alone must lead to completion. */
+  /** Whether the command can fail with no error from `finish`, as a read does whose host memory goes. */
+  readonly fallible: boolean;
+  /** CL_QUEUED down to CL_COMPLETE, or a negative error code once it has ended. Polling alone must lead to its end. */
   status(): number;
-  /** Why the status is negative. Asking counts as having been told. */
+  /** Why the status is or will be negative, as far as is known without asking the device. */
   failure(): CLError | null;
   /** Returns once the command has completed or failed. */
   wait(): void;
-  /** The same without blocking; never rejects. Keeps the process alive until then. */
+  /** The same without blocking; never rejects. Keeps the process and the event alive until then. */
   settled(): Promise<void>;
   /** Only for a completed command on a profiling queue. */
   times(): EventTimes;
+  /** Keeps it until a matching `release`. */
+  hold(): void;
   release(): void;
 }

@@ -1,15 +1,12 @@
 import type { BackendContext } from '../backends/backend';
-import { CompletionPool } from './completion';
 import type { Device } from './device';
-import type { Resource } from './lifetime';
 import { CLObject } from './object';
 import type { Platform } from './platform';
-import type { Queue } from './queue';
+import type { Queue } from './queue/queue';
 
 export class Context extends CLObject<'context'> {
   static readonly kind = { name: 'context', label: 'CLContext', invalid: 'CL_INVALID_CONTEXT' } as const;
   readonly backend: BackendContext;
-  readonly completions: CompletionPool;
   private readonly defaultDeviceQueues = new Map<Device, Queue>();
 
   /** @param properties As the user gave them, with the closing 0; empty for none. */
@@ -19,10 +16,8 @@ export class Context extends CLObject<'context'> {
     readonly properties: readonly (number | Platform)[],
   ) {
     const backend = platform.backend.createContext(devices.map((device) => device.backend));
-    const completions = new CompletionPool();
-    super(Context.kind, inOrder(completions, backend), devices);
+    super(Context.kind, backend, devices);
     this.backend = backend;
-    this.completions = completions;
   }
 
   setDefaultDeviceQueue(queue: Queue): void {
@@ -33,12 +28,4 @@ export class Context extends CLObject<'context'> {
     const queue = this.defaultDeviceQueues.get(device);
     return queue && !queue.destroyed ? queue : null;
   }
-}
-
-function inOrder(...resources: Resource[]): Resource {
-  return {
-    release() {
-      for (const resource of resources) resource.release();
-    },
-  };
 }

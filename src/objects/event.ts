@@ -1,12 +1,12 @@
 import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
-import { errorCodes } from '../spec/errors';
-import { Completion } from './completion';
 import type { Context } from './context';
-import { Gate } from './gate';
 import type { EventHandle } from './handle';
 import { CLObject } from './object';
-import type { Queue } from './queue';
+import { Completion } from './queue/completion';
+import { Failure } from './queue/failures';
+import { Gate } from './queue/gate';
+import type { Queue } from './queue/queue';
 
 const noParents: readonly CLObject[] = [];
 
@@ -22,7 +22,7 @@ export class Event extends CLObject<'event'> {
     readonly queue: Queue | null,
     readonly commandType: number,
   ) {
-    const completion = new Completion(queue ? CL.QUEUED : CL.SUBMITTED);
+    const completion = queue ? new Completion(queue.failures) : new Completion(null, CL.SUBMITTED);
     super(Event.kind, completion, queue ? noParents : [context], queue ? 'manual' : 'collected');
     this.completion = completion;
   }
@@ -34,13 +34,6 @@ export class Event extends CLObject<'event'> {
 
   status(): number {
     return this.completion.status();
-  }
-
-  /** Why the status is negative. Its queue then has no need to report that again. */
-  failure(): CLError | null {
-    const failure = this.completion.failure();
-    if (failure) this.queue?.scheduler.forget(failure);
-    return failure;
   }
 
   /** Only if it is not gated. */
@@ -75,26 +68,25 @@ export class Event extends CLObject<'event'> {
 }
 
 export class UserEvent extends Event {
-  /** Whether it failed without the user's say, so that commands that it fails are news to them. */
-  abandoned = false;
-
   constructor(context: Context) {
     super(context, null, CL.COMMAND_USER);
     this.gate = new Gate();
   }
 
   setStatus(status: number): void {
-    this.end(status, `a user event was set to ${status}`);
+    if (status < 0)
+      this.end(new Failure(new CLError(status, `a user event was set to ${status}`), 'cancellation'));
+    else this.end(null);
+  }
+
+  end(failure: Failure | null): void {
+    this.completion.end(failure);
+    this.gate!.open();
   }
 
   protected override onLastRelease(): void {
     if (!this.gated) return;
-    this.abandoned = true;
-    this.end(errorCodes.CL_INVALID_EVENT, 'a user event was released before its status was set');
-  }
-
-  private end(status: number, reason: string): void {
-    this.completion.end(status, status < 0 ? new CLError(status, reason) : null);
-    this.gate!.open();
+    const error = new CLError('CL_INVALID_EVENT', 'a user event was released before its status was set');
+    this.end(new Failure(error, 'error'));
   }
 }

@@ -2,6 +2,15 @@ export interface Resource {
   release(): void;
 }
 
+/** Releases them in this order. */
+export function allOf(...resources: Resource[]): Resource {
+  return {
+    release() {
+      for (const resource of resources) resource.release();
+    },
+  };
+}
+
 /**
  * Counts what keeps an object alive, and frees its resource after the last of them.
  * It outlives an object that is collected, so nothing that it holds may refer to the object.

@@ -14,8 +14,8 @@ import { MAP_WRITES } from '../spec/memory-flags';
 import type { Event } from './event';
 import type { EventHandle } from './handle';
 import type { MemObject } from './memory';
-import type { Queue } from './queue';
-import { emptyCommand, type Submitter } from './work';
+import type { Queue } from './queue/queue';
+import { type CustomSubmit, emptyCommand } from './queue/work';
 
 export interface MappedRegion {
   readonly memory: MemObject;
@@ -121,7 +121,7 @@ export class Mapping {
     this.forgetArrival();
   }
 
-  private readonly submitMap: Submitter = (queue, waitFor, blocking, wantEvent) => {
+  private readonly submitMap: CustomSubmit = (queue, waitFor, blocking, wantEvent) => {
     const { bytes, twin, baseline, region } = this;
     const discards = this.flags === CL.MAP_WRITE_INVALIDATE_REGION;
     this.requireAttached();
@@ -156,7 +156,7 @@ export class Mapping {
     }
   }
 
-  private readonly submitUnmap: Submitter = (queue, waitFor, blocking, wantEvent) => {
+  private readonly submitUnmap: CustomSubmit = (queue, waitFor, blocking, wantEvent) => {
     try {
       // Writing back a mapping that was never filled would wipe the region.
       if (!this.awaitArrival()) return queue.submit(emptyCommand, waitFor, blocking, wantEvent);
@@ -176,9 +176,9 @@ export class Mapping {
   /** Whether the map completed. Its back-end event may be one that the unmap waits for, so it must not be released. */
   private awaitArrival(): boolean {
     if (!this.arrival) return true;
-    const { completion } = this.arrival;
+    const { completion, gated } = this.arrival;
     completion.backend?.wait();
-    return (completion.backend ?? completion).status() === CL.COMPLETE;
+    return !gated && !completion.knownFailure();
   }
 
   /** Leaves in both the mapping and the user's array what was written to either. The mapping wins a conflict. */

@@ -2,7 +2,7 @@ import type { Command, Replay } from '../backends/command';
 import { CL } from '../spec/constants';
 import type { Resource } from './lifetime';
 import type { CLObject } from './object';
-import { hostViewsOf, type Work } from './work';
+import { hostViewsOf, type Work } from './queue/work';
 
 /** One recorded command. */
 export interface Step {

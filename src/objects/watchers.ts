@@ -1,6 +1,6 @@
 import type { Event } from './event';
 import type { CLObject } from './object';
-import type { Work } from './work';
+import type { Work } from './queue/work';
 
 export interface OwnershipWatcher {
   /** The user has got a first reference. */

@@ -6,7 +6,7 @@ import type { KernelParameter, ValueLayout } from '../compiler/signature';
 import type { Kernel } from '../objects/kernel';
 import type { MemObject } from '../objects/memory';
 import type { CLObject } from '../objects/object';
-import type { Queue } from '../objects/queue';
+import type { Queue } from '../objects/queue/queue';
 import { CL } from '../spec/constants';
 import type { ErrorName } from '../spec/errors';
 import { POINTER_SIZE } from '../spec/info-types';

@@ -1,7 +1,7 @@
 import { CLError } from '../common/error';
 import type { Context } from '../objects/context';
 import type { Device } from '../objects/device';
-import type { Queue } from '../objects/queue';
+import type { Queue } from '../objects/queue/queue';
 import { CL } from '../spec/constants';
 
 export const HOST_QUEUE_BITS = CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE;

@@ -97,7 +97,7 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('with %j', (options
     expect([...output]).toEqual([1122]);
   });
 
-  test('a host task that throws ends that replay, and the next one runs', async () => {
+  test('a host task that throws ends that replay, and the next one runs on fresh data', async () => {
     const data = ints(0);
     const throws = [true, false];
     const recorder = queue.record();
@@ -109,6 +109,7 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('with %j', (options
     recorder.singleTask(affine(data, same, 1));
     const graph = recorder.finalize();
     await expect(queue.replay(graph)).rejects.toThrow('not yet');
+    queue.fill(data, 0);
     await queue.replay(graph);
     expect(await read(data)).toEqual([1]);
   });

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import cl from 'strictcl';
 import { ComputeError, Context } from 'strictcl/compute';
 import { describe, expect, test } from 'vitest';
@@ -285,50 +284,6 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('order with %j', (o
     await Promise.all([own.finish(), other.finish()]);
     expect(order).toEqual(['opened', 'after', 'after']);
   });
-
-  test('a failure rejects what was submitted until it is reported, and nothing later', async () => {
-    const own = context.createQueue(options);
-    const data = zeros(1);
-    const error = new RangeError('from the task');
-    const failing = own.submit((group) => group.hostTask(() => Promise.reject(error), group.write(data)));
-    let laterTaskRan = false;
-    own.singleTask(count(data, 0));
-    own.submit((group) => group.hostTask(() => (laterTaskRan = true), group.read(data)));
-    const [first, second] = [own.read(data), own.read(data)];
-    for (const spoilt of [first, second, failing]) await expect(spoilt).rejects.toBe(error);
-    expect(laterTaskRan).toBe(false);
-    own.fill(data, 3);
-    own.barrier();
-    expect(await read(data, own)).toEqual([3]);
-    await own.finish();
-  });
-
-  test.runIf(process.env.STRICTCL_BACKEND === 'cpu')(
-    'a fault in a kernel that nobody awaits rejects the read',
-    async () => {
-      const own = context.createQueue(options);
-      const data = zeros(1);
-      own.parallelFor(2, count(data, 0));
-      await expect(own.read(data)).rejects.toThrow(/count.*grid/s);
-      await own.fill(data, 1);
-      cl.finish(own.handle);
-    },
-  );
-});
-
-test("a failure on one queue rejects another's later submission, beside a queue that is held back", async () => {
-  const own = new Context();
-  const [held, failing, other] = upTo(3, () => own.createQueue());
-  const { open } = holdBack(held);
-  const error = new Error('elsewhere');
-  const failed = failing.submit((group) => group.hostTask(() => Promise.reject(error)));
-  const echo = held.submit((group) => group.dependsOn(failed));
-  await cl.waitForEventsAsync([failed.handle]).catch(() => {});
-  await expect(other.barrier()).rejects.toBe(error);
-  await other.barrier();
-  open();
-  await expect(echo).rejects.toBe(error);
-  await held.finish();
 });
 
 test('many independent writes on an out-of-order queue all precede a read', async () => {
@@ -452,15 +407,4 @@ test('disposing spares submitted commands, and later use is refused', async () =
   expect(() => cl.retainContext(handle)).toThrow(cl.INVALID_CONTEXT.message);
   open();
   expect([...(await result)]).toEqual([1, 2]);
-});
-
-test.runIf(process.env.STRICTCL_BACKEND === 'cpu').each([
-  ['', 1],
-  ['queue.finish().catch(() => {});', 0],
-])('what a host task throws ends the process unless it is awaited: %j', (ending, status) => {
-  const script = `const queue = new (require('strictcl/compute').Context)().createQueue();
-    queue.submit((group) => group.hostTask(() => JSON.parse('{')));
-    ${ending}`;
-  const ended = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' });
-  expect([ended.status, ended.stderr.includes('SyntaxError')]).toEqual([status, status === 1]);
 });

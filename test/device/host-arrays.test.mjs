@@ -5,7 +5,7 @@ import cl from 'strictcl';
 import { expect, test } from 'vitest';
 import { detach, openMemory, ramp } from '../support/memory.mjs';
 
-const { context, queue, buffer: makeBuffer, bufferOf, contents } = openMemory();
+const { context, device, queue, buffer: makeBuffer, bufferOf, contents } = openMemory();
 
 test.each([
   ['a typed array', (memory) => new Uint16Array(memory, 6, 4)],
@@ -57,6 +57,37 @@ test.each([
       expect.objectContaining({ reason: expect.stringMatching(/detached or shrunk/) }),
     );
     expect(contents(buffer)).toEqual(ramp(8));
+  }
+});
+
+test('a wait for a later read does not hide a write that lost its array', () => {
+  const [buffer, start, lost, host] = [
+    bufferOf(ramp(8)),
+    cl.createUserEvent(context),
+    ramp(8),
+    new Uint8Array(8),
+  ];
+  cl.enqueueWriteBuffer(queue, buffer, false, 0, 8, lost, [start]);
+  const read = cl.enqueueReadBuffer(queue, buffer, false, 0, 8, host, null, true);
+  detach(lost);
+  cl.setUserEventStatus(start, cl.COMPLETE);
+  expect(() => cl.waitForEvents([read])).toThrow(
+    expect.objectContaining({ reason: expect.stringMatching(/detached or shrunk/) }),
+  );
+  expect(contents(buffer)).toEqual(ramp(8));
+});
+
+test('each queue that lost a command to a failure throws it, once', () => {
+  const [other, start, lost] = [cl.createCommandQueue(context, device), cl.createUserEvent(context), ramp(8)];
+  const read = cl.enqueueReadBuffer(queue, makeBuffer(8), false, 0, 8, lost, [start], true);
+  cl.enqueueFillBuffer(other, makeBuffer(8), 0, 0, 8, [read]);
+  detach(lost);
+  cl.setUserEventStatus(start, cl.COMPLETE);
+  for (const on of [queue, other]) {
+    expect(() => cl.finish(on)).toThrow(
+      expect.objectContaining({ reason: expect.stringMatching(/detached/) }),
+    );
+    cl.finish(on);
   }
 });
 

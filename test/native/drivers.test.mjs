@@ -123,6 +123,25 @@ test('the driver is polled a few times a transfer, however many are in flight', 
   queue.finish();
 });
 
+test('a polled read is delivered only after a wait, before which a driver need not show its bytes', () => {
+  let publish = () => {};
+  const { context, queue } = openWith({
+    clEnqueueReadBuffer(queue, buffer, _blocking, offset, size, address, ...events) {
+      const hidden = new Uint8Array(size);
+      publish = () => new Uint8Array(koffi.view(address, size)).set(hidden);
+      return real.functions.clEnqueueReadBuffer(queue, buffer, 1, offset, size, hidden, ...events);
+    },
+    clWaitForEvents(...args) {
+      publish();
+      return real.functions.clWaitForEvents(...args);
+    },
+  });
+  const [buffer, host] = [context.createBuffer(0, 3, Uint8Array.of(41, 42, 43)), new Uint8Array(3)];
+  const read = queue.submit({ kind: 'readBuffer', buffer, offset: 0, host }, [], false, true);
+  while (read.status() > CL.COMPLETE);
+  expect([...host]).toEqual([41, 42, 43]);
+});
+
 test('a launch sets only the arguments that changed', () => {
   const indexes = [];
   const setup = openWith({

@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { Completion, CompletionPool } = require('../../dist/objects/completion');
+const { Completion } = require('../../dist/objects/queue/completion');
+const { CompletionPool } = require('../../dist/objects/queue/completion-pool');
 const { CLError } = require('../../dist/common/error');
 const { CL } = require('../../dist/spec/constants');
 
@@ -10,12 +11,12 @@ function leak(count, status) {
   const tally = { polls: 0, releases: 0 };
   const pool = new CompletionPool();
   for (let made = 0; made < count; made++) {
-    const completion = new Completion(CL.QUEUED);
+    const completion = new Completion(null);
     const poll = () => {
       tally.polls++;
       return status;
     };
-    completion.follow({ status: poll, release: () => tally.releases++ }, false);
+    completion.start({ status: poll, failure: () => null, release: () => tally.releases++ }, [], false);
     pool.add(completion);
   }
   return tally;
@@ -32,10 +33,10 @@ test('events that are still running are kept, at a cost that grows only with the
 });
 
 test('a command that the driver cannot time still completes', () => {
-  const completion = new Completion(CL.QUEUED);
+  const completion = new Completion(null);
   const times = () => {
     throw new CLError('CL_PROFILING_INFO_NOT_AVAILABLE', 'no times');
   };
-  completion.follow({ status: () => CL.COMPLETE, times, release() {} }, true);
+  completion.start({ status: () => CL.COMPLETE, failure: () => null, times, release() {} }, [], true);
   expect(completion.status()).toBe(CL.COMPLETE);
 });

@@ -1,6 +1,5 @@
 /** Commands run as they are submitted, on the caller's thread, so every event is already over. */
 import { CLError } from '../../common/error';
-import { onThreadExit } from '../../common/thread-exit';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendKernel, BackendQueue, EventTimes } from '../backend';
 import type { Command, Launch } from '../command';
@@ -10,32 +9,21 @@ export interface HostKernel extends BackendKernel {
   run(launch: Launch): void;
 }
 
-/** Shared by a failed command and all that failed because of it. */
-interface Failure {
-  readonly error: CLError;
-  told: boolean;
-}
-
 class HostEvent implements BackendEvent {
+  readonly fallible = false;
+
   constructor(
-    readonly cause: Failure | null,
-    private readonly skipped: boolean,
+    private readonly error: CLError | null,
     private readonly started: bigint,
     private readonly ended: bigint,
   ) {}
 
   status(): number {
-    return this.error()?.code ?? CL.COMPLETE;
+    return this.error?.code ?? CL.COMPLETE;
   }
 
   failure(): CLError | null {
-    if (this.cause) this.cause.told = true;
-    return this.error();
-  }
-
-  private error(): CLError | null {
-    if (!this.cause) return null;
-    return this.skipped ? skippedAfter(this.cause) : this.cause.error;
+    return this.error;
   }
 
   wait(): void {}
@@ -47,101 +35,38 @@ class HostEvent implements BackendEvent {
     return { queued: started, submitted: started, started, ended, completed: ended };
   }
 
+  hold(): void {}
+
   release(): void {}
-}
-
-function skippedAfter({ error }: Failure): CLError {
-  if (error.codeName === 'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST') return error;
-  const reason = `the command did not run, because an earlier one failed: ${error.reason}`;
-  return new CLError('CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST', reason);
-}
-
-const lastFailures = new Map<HostQueue, Failure>();
-
-/** A program that never waits would otherwise seem to have run without a fault. */
-function printUntoldFailures(): void {
-  for (const { error, told } of new Set(lastFailures.values()))
-    if (!told)
-      process.stderr.write(`strictcl: a command failed, and nothing waited for it: ${error.reason}\n`);
 }
 
 export class HostQueue implements BackendQueue {
   private readonly profiling: boolean;
-  private readonly inOrder: boolean;
-  /** The first failure. Until somebody is told of it, commands ordered after it fail too: their input is wrong. */
-  private failed: Failure | null = null;
-  /** On an out-of-order queue, the failure that the last barrier ran into. */
-  private fenced: Failure | null = null;
 
   constructor(properties: number) {
     this.profiling = (properties & CL.QUEUE_PROFILING_ENABLE) !== 0;
-    this.inOrder = (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) === 0;
   }
 
   submit(
     command: Command,
-    waitFor: readonly BackendEvent[],
-    blocking: boolean,
+    _waitFor: readonly BackendEvent[],
+    _blocking: boolean,
     wantEvent: boolean,
   ): HostEvent | null {
-    if (blocking) this.throwUntoldFailure();
-    const inherited = this.inheritedFailure(command, waitFor as readonly HostEvent[]);
     const started = this.now();
-    const cause = inherited ?? attempt(command);
-    if (cause && blocking) {
-      cause.told = true;
-      throw inherited ? skippedAfter(cause) : cause.error;
-    }
-    if (cause && !untold(this.failed)) this.noteFailure(cause);
-    if (cause && command.kind === 'barrier') this.fenced = cause;
-    return wantEvent ? new HostEvent(cause, inherited !== null, started, this.now()) : null;
-  }
-
-  private noteFailure(failure: Failure): void {
-    this.failed = failure;
-    lastFailures.set(this, failure);
-    onThreadExit(printUntoldFailures);
-  }
-
-  private inheritedFailure(command: Command, waitFor: readonly HostEvent[]): Failure | null {
-    for (const { cause } of waitFor) {
-      // Whoever knows of the cause does not yet know that this command is lost too.
-      if (cause) return cause.told ? { error: skippedAfter(cause), told: false } : cause;
-    }
-    const waitsForAll = waitFor.length === 0 && (command.kind === 'marker' || command.kind === 'barrier');
-    return untold(this.inOrder || waitsForAll ? this.failed : this.fenced);
-  }
-
-  private now(): bigint {
-    return this.profiling ? process.hrtime.bigint() : 0n;
+    const error = attempt(command);
+    return wantEvent || error ? new HostEvent(error, started, this.now()) : null;
   }
 
   flush(): void {}
 
-  finish(): void {
-    this.throwUntoldFailure();
-  }
+  finish(): void {}
 
-  throwUntoldFailure(): void {
-    const failure = untold(this.failed);
-    if (!failure) return;
-    failure.told = true;
-    throw failure.error;
-  }
+  release(): void {}
 
-  release(): void {
-    lastFailures.delete(this);
-    const failure = untold(this.failed);
-    if (failure)
-      process.emitWarning(
-        `A command failed, and no call has reported it: ${failure.error.reason}`,
-        'strictcl',
-      );
+  private now(): bigint {
+    return this.profiling ? process.hrtime.bigint() : 0n;
   }
-}
-
-function untold(failure: Failure | null): Failure | null {
-  return failure?.told === false ? failure : null;
 }
 
 function run(command: Command): void {
@@ -150,15 +75,14 @@ function run(command: Command): void {
   else runTransfer(command);
 }
 
-function attempt(command: Command): Failure | null {
+function attempt(command: Command): CLError | null {
   try {
     run(command);
     return null;
   } catch (error) {
-    if (error instanceof CLError) return { error, told: false };
+    if (error instanceof CLError) return error;
     // The engine's own limits, of stack depth or array size.
-    if (error instanceof RangeError)
-      return { error: new CLError('CL_OUT_OF_RESOURCES', error.message), told: false };
+    if (error instanceof RangeError) return new CLError('CL_OUT_OF_RESOURCES', error.message);
     throw error;
   }
 }

@@ -3,6 +3,7 @@ import { CL } from '../../spec/constants';
 import type { BackendEvent, EventTimes } from '../backend';
 import { check, driverError } from './calls';
 import { NULL, type Pointer } from './functions';
+import type { HostRegion } from './host-region';
 import { sweep } from './in-flight';
 import { whenSettled } from './poller';
 import type { NativeQueue } from './queue';
@@ -12,72 +13,56 @@ export const NO_EVENTS: readonly NativeEvent[] = [];
 const scratch = new Scratch(8);
 
 export class NativeEvent implements BackendEvent {
-  /** A staged read can still fail on the host, after the driver has completed it. */
-  awaitsDelivery = false;
+  /** True for a staged transfer, which can fail on the host or in the driver with nobody waiting for it. */
+  fallible = false;
+  /** What a staged read has yet to fill. */
+  target: HostRegion | null = null;
+  /** Whether the reads that it follows, and its own, have been delivered. */
+  isSwept = false;
   private driverStatus: number = CL.QUEUED;
   private error: CLError | null = null;
   private holds = 1;
-  /** Of the first command, if this event stands for several. */
+  /** If this event stands for several commands: that of the first, and the fallible ones before the last. */
   private beginning: NativeEvent | null = null;
+  private parts = NO_EVENTS;
 
-  /** @param earlierReads The undelivered reads that this command waits for, whose failure the driver cannot pass on. */
   constructor(
     readonly queue: NativeQueue,
     readonly handle: Pointer,
-    private earlierReads: readonly NativeEvent[],
   ) {}
 
-  /** The undelivered reads whose failure would fail a command that waits for this one. */
-  get undeliveredReads(): readonly NativeEvent[] {
-    if (this.awaitsDelivery) return [this];
-    return this.earlierReads.length === 0
-      ? NO_EVENTS
-      : this.earlierReads.filter((read) => read.awaitsDelivery);
-  }
-
   /** As far as is known without asking the driver. */
-  get hasFailed(): boolean {
-    if (!this.error && this.earlierReads.some((read) => read.error)) this.error = waitListFailure();
-    return this.error !== null;
+  get failedInDriver(): boolean {
+    return this.driverStatus < CL.COMPLETE;
   }
 
-  /** Whether the driver has finished with the command. */
+  /** Whether the driver has finished with the command. If so, the host can see what it wrote. */
   hasEnded(): boolean {
-    if (this.driverStatus <= CL.COMPLETE) return true;
-    const { clGetEventInfo } = this.queue.api;
-    const status = clGetEventInfo(this.handle, CL.EVENT_COMMAND_EXECUTION_STATUS, 4, scratch.address, NULL);
-    this.record(status === CL.SUCCESS ? scratch.ints[0]! : status);
+    if (this.driverStatus > CL.COMPLETE) {
+      const status = this.queryStatus();
+      // Seeing CL_COMPLETE is no synchronisation point, but the wait for the event is one.
+      if (status === CL.COMPLETE) this.waitForDriver();
+      else this.record(status);
+    }
     return this.driverStatus <= CL.COMPLETE;
   }
 
   status(): number {
     if (this.driverStatus > CL.COMPLETE) this.queue.ensureFlushed();
     if (!this.hasEnded()) return this.driverStatus;
-    sweep();
-    return this.hasFailed ? this.error!.code : CL.COMPLETE;
+    if (!this.isSwept) sweep();
+    return this.failure()?.code ?? CL.COMPLETE;
   }
 
   failure(): CLError | null {
-    if (!this.hasFailed) return null;
-    this.queue.markTold(this.error!);
+    if (this.target?.isIntact === false) this.error ??= hostMemoryGone();
+    for (let at = 0; at < this.parts.length; at++) this.error ??= this.parts[at]!.failure();
     return this.error;
-  }
-
-  fail(error: CLError): void {
-    if (this.hasFailed) return;
-    this.error = error;
-    this.queue.noteFailure(error);
-  }
-
-  /** Ends `awaitsDelivery`, and drops the earlier reads so that a chain of them can be collected. */
-  markDelivered(): void {
-    this.awaitsDelivery = false;
-    if (!this.hasFailed) this.earlierReads = NO_EVENTS;
   }
 
   wait(): void {
     this.waitForDriver();
-    sweep();
+    if (!this.isSwept) sweep();
   }
 
   /** Delivers nothing. */
@@ -85,7 +70,8 @@ export class NativeEvent implements BackendEvent {
     if (this.driverStatus <= CL.COMPLETE) return;
     const status = this.queue.api.clWaitForEvents(1, scratch.holdPointer(this.handle));
     // The event's own status says more than the wait's, but a lost device may never update it.
-    if (status === CL.SUCCESS || !this.hasEnded()) this.record(status);
+    const own = status === CL.SUCCESS ? status : this.queryStatus();
+    this.record(own <= CL.COMPLETE ? own : status);
   }
 
   async settled(): Promise<void> {
@@ -95,9 +81,12 @@ export class NativeEvent implements BackendEvent {
   }
 
   /** Makes this event stand for all the commands from `first` to its own. */
-  startWith(first: NativeEvent): void {
-    first.hold();
+  standFor(first: NativeEvent | null, fallibleParts: readonly NativeEvent[]): void {
+    first?.hold();
+    this.beginning?.release();
     this.beginning = first;
+    this.parts = [...fallibleParts, ...this.parts];
+    this.fallible ||= fallibleParts.length > 0;
   }
 
   times(): EventTimes {
@@ -112,7 +101,6 @@ export class NativeEvent implements BackendEvent {
     };
   }
 
-  /** Keeps the driver's event until a matching `release`. */
   hold(): void {
     this.holds++;
   }
@@ -123,9 +111,15 @@ export class NativeEvent implements BackendEvent {
     this.beginning?.release();
   }
 
+  private queryStatus(): number {
+    const { clGetEventInfo } = this.queue.api;
+    const status = clGetEventInfo(this.handle, CL.EVENT_COMMAND_EXECUTION_STATUS, 4, scratch.address, NULL);
+    return status === CL.SUCCESS ? scratch.ints[0]! : status;
+  }
+
   private record(status: number): void {
     this.driverStatus = status;
-    if (status < 0) this.fail(driverError(status, 'run of a command'));
+    if (status < 0) this.error ??= driverError(status, 'run of a command');
   }
 
   private time(param: number): bigint {
@@ -135,6 +129,9 @@ export class NativeEvent implements BackendEvent {
   }
 }
 
-export function waitListFailure(): CLError {
-  return new CLError('CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST', 'A command in the wait list failed.');
+export function hostMemoryGone(): CLError {
+  return new CLError(
+    'CL_INVALID_VALUE',
+    'The host array of a transfer was detached or shrunk before it ended.',
+  );
 }

@@ -54,6 +54,7 @@ export function sweep(): void {
   leftByLastSweep = followUps.size;
   for (const followUp of ended) {
     followUp.run();
+    followUp.event.isSwept = true;
     followUp.event.release();
   }
 }

@@ -15,44 +15,23 @@ export function submitInTurn(
   const last = commands.length - 1;
   const first = queue.submit(commands[0]!, waitFor, false, wantEvent || (last > 0 && !queue.inOrder));
   if (last === 0) return first;
+  const fallible: NativeEvent[] = [];
+  let latest = first;
+  latest?.hold();
   try {
-    const event = queue.inOrder
-      ? submitRestInOrder(queue, commands, waitFor.length > 0 ? first : null, wantEvent)
-      : submitRestChained(queue, commands, first!, wantEvent);
-    event?.startWith(first!);
-    return event;
+    for (let at = 1; at <= last; at++) {
+      const before = latest;
+      if (before?.fallible) fallible.push(before);
+      const needsEvent = at < last ? !queue.inOrder : wantEvent || fallible.length > 0;
+      try {
+        latest = queue.submit(commands[at]!, queue.inOrder ? NO_EVENTS : [before!], false, needsEvent);
+      } finally {
+        before?.release();
+      }
+    }
+    latest?.standFor(first, fallible);
+    return latest;
   } finally {
     first?.release();
   }
-}
-
-/** @param fallible An event whose failure the last command must take on, though the driver may not know of it. */
-function submitRestInOrder(
-  queue: NativeQueue,
-  commands: readonly Command[],
-  fallible: NativeEvent | null,
-  wantEvent: boolean,
-): NativeEvent | null {
-  const last = commands.length - 1;
-  for (let at = 1; at < last; at++) queue.submit(commands[at]!, NO_EVENTS, false, false);
-  return queue.submit(commands[last]!, fallible ? [fallible] : NO_EVENTS, false, wantEvent);
-}
-
-function submitRestChained(
-  queue: NativeQueue,
-  commands: readonly Command[],
-  first: NativeEvent,
-  wantEvent: boolean,
-): NativeEvent | null {
-  let latest: NativeEvent | null = first;
-  first.hold();
-  for (let at = 1; at < commands.length; at++) {
-    const before: NativeEvent = latest!;
-    try {
-      latest = queue.submit(commands[at]!, [before], false, wantEvent || at < commands.length - 1);
-    } finally {
-      before.release();
-    }
-  }
-  return latest;
 }

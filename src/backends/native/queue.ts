@@ -1,11 +1,10 @@
-import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../backend';
 import type { Command } from '../command';
 import { check, words } from './calls';
 import { type EventArguments, enqueueOnDevice } from './commands';
 import type { NativeContext } from './context';
-import { NativeEvent, NO_EVENTS, waitListFailure } from './event';
+import { hostMemoryGone, NativeEvent } from './event';
 import { drainAtExit } from './exit';
 import { type Api, NULL, type Pointer } from './functions';
 import { follow, makeRoomFor, settleReadsInto, sweep } from './in-flight';
@@ -17,7 +16,6 @@ import { returnStaging, takeStaging } from './staging';
 import { svmAddressOf } from './svm';
 import { type Transfer, transferOf } from './transfers';
 
-const MARKER: Command = { kind: 'marker' };
 const eventOut = new Scratch(8);
 const shortWaitList = new Scratch(8 * 32);
 const SILENT: EventArguments = [0, NULL, NULL];
@@ -31,7 +29,6 @@ export class NativeQueue implements BackendQueue {
   /** Whether commands may still be running. */
   private busy = false;
   private flushed = true;
-  private untoldFailure: CLError | null = null;
   private lastBarrier: NativeEvent | null = null;
 
   constructor(
@@ -52,16 +49,12 @@ export class NativeQueue implements BackendQueue {
   submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
     if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
       (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : SILENT);
-      return this.accept(wantEvent, NO_EVENTS);
+      return this.accept(wantEvent);
     }
     const event = this.enqueue(command, waitFor as readonly NativeEvent[], blocking, wantEvent);
-    try {
-      if (blocking) this.conclude(event);
-    } catch (error) {
-      event?.release();
-      throw error;
-    }
-    if (wantEvent) return event;
+    if (blocking && event) event.wait();
+    else if (blocking) sweep();
+    if (wantEvent || (blocking ? event?.failure() : event?.fallible)) return event;
     event?.release();
     return null;
   }
@@ -81,22 +74,7 @@ export class NativeQueue implements BackendQueue {
     const status = this.api.clFinish(this.handle);
     this.markIdle();
     sweep();
-    this.throwUntoldFailure();
     check(status, 'clFinish');
-  }
-
-  throwUntoldFailure(): void {
-    const failure = this.untoldFailure;
-    this.untoldFailure = null;
-    if (failure) throw failure;
-  }
-
-  noteFailure(error: CLError): void {
-    this.untoldFailure ??= error;
-  }
-
-  markTold(error: CLError): void {
-    if (this.untoldFailure === error) this.untoldFailure = null;
   }
 
   /** An event that ends with the commands submitted so far, or null if nothing can be running. */
@@ -104,7 +82,7 @@ export class NativeQueue implements BackendQueue {
     if (!this.busy) return null;
     // A queue that takes no marker has lost its device.
     if (this.api.clEnqueueMarkerWithWaitList(this.handle, ...WITH_EVENT) !== CL.SUCCESS) return null;
-    const marker = this.accept(true, NO_EVENTS);
+    const marker = this.accept(true);
     this.ensureFlushed();
     return marker;
   }
@@ -130,7 +108,6 @@ export class NativeQueue implements BackendQueue {
 
   /** May return an event that was not asked for. A blocking command that returns none has ended. */
   private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
-    if (waitFor.some((event) => event.hasFailed)) return this.skip();
     if (command.kind === 'replay')
       return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
@@ -153,13 +130,6 @@ export class NativeQueue implements BackendQueue {
     return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
   }
 
-  /** Stands in for a command whose wait list has failed. What a driver does with such a list is undefined. */
-  private skip(): NativeEvent {
-    const event = this.enqueue(MARKER, NO_EVENTS, false, true)!;
-    event.fail(waitListFailure());
-    return event;
-  }
-
   /** PoCL lets a barrier with a wait list overtake the barrier before it. */
   private chainBarrier(barrier: Command, waitFor: readonly NativeEvent[]): NativeEvent {
     const earlier = this.lastBarrier;
@@ -180,10 +150,9 @@ export class NativeQueue implements BackendQueue {
     const { region, isRead } = transfer;
     if (blocking || !isRead) settleReadsInto(region.host);
     if (!region.isIntact) throw hostMemoryGone();
-    if (waitFor.some((event) => event.hasFailed)) return this.skip();
     const direct = svmAddressOf(region.host, this.context) ?? (blocking ? region.host : null);
     if (direct === null || transfer.needsPacking) return this.stage(transfer, waitFor);
-    const event = this.call(waitFor, wantEvent || waitFor.length > 0, (events) =>
+    const event = this.call(waitFor, wantEvent, (events) =>
       transfer.enqueue(direct, region, blocking, events),
     );
     // A blocking write may return as soon as the driver has its own copy.
@@ -204,46 +173,35 @@ export class NativeQueue implements BackendQueue {
       throw error;
     }
     const run = () => {
-      if (isRead && !region.isIntact) event.fail(hostMemoryGone());
-      if (isRead && !event.hasFailed) region.scatter(staging.bytes);
-      if (isRead) event.markDelivered();
+      if (isRead && !event.failure()) region.scatter(staging.bytes);
+      event.target = null;
       returnStaging(staging);
     };
-    event.awaitsDelivery = isRead;
+    event.fallible = true;
+    if (isRead) event.target = region;
     follow({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
     return event;
   }
 
-  private call(
-    waitFor: readonly NativeEvent[],
-    wantEvent: boolean,
-    enqueue: (events: EventArguments) => void,
-  ) {
+  private call(given: readonly NativeEvent[], wantEvent: boolean, enqueue: (events: EventArguments) => void) {
+    // What a driver does with a failed event in a wait list is undefined.
+    const waitFor = given.length === 0 ? given : given.filter((event) => !event.failedInDriver);
     if (waitFor.length === 0) {
       enqueue(wantEvent ? WITH_EVENT : SILENT);
-      return this.accept(wantEvent, NO_EVENTS);
+      return this.accept(wantEvent);
     }
     // A command need not start before the queues that it waits for have been flushed.
     for (const { queue } of waitFor) if (queue !== this) queue.ensureFlushed();
     enqueue([waitFor.length, waitList(waitFor), wantEvent ? eventOut.address : NULL]);
-    const reads = waitFor.flatMap((event) => event.undeliveredReads);
-    return this.accept(wantEvent, reads.length === 0 ? NO_EVENTS : [...new Set(reads)]);
+    return this.accept(wantEvent);
   }
 
   /** Takes note of the command that the driver has just accepted. */
-  private accept(hasEvent: boolean, earlierReads: readonly NativeEvent[]): NativeEvent | null {
+  private accept(hasEvent: boolean): NativeEvent | null {
     this.commandCount++;
     this.busy = true;
     this.flushed = false;
-    return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!, earlierReads) : null;
-  }
-
-  private conclude(event: NativeEvent | null): void {
-    if (event) event.wait();
-    else sweep();
-    const failure = event?.failure();
-    if (failure) throw failure;
-    this.throwUntoldFailure();
+    return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!) : null;
   }
 
   private markIdle(): void {
@@ -256,11 +214,4 @@ function waitList(events: readonly NativeEvent[]): Pointer | BigUint64Array {
   if (events.length > shortWaitList.pointers.length) return words(events.map(({ handle }) => handle));
   for (let index = 0; index < events.length; index++) shortWaitList.pointers[index] = events[index]!.handle;
   return shortWaitList.address;
-}
-
-function hostMemoryGone(): CLError {
-  return new CLError(
-    'CL_INVALID_VALUE',
-    'The host array of a transfer was detached or shrunk before it ended.',
-  );
 }

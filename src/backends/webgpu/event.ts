@@ -3,50 +3,29 @@ import { CL } from '../../spec/constants';
 import type { BackendEvent, EventTimes } from '../backend';
 import type { Gpu } from './gpu';
 
-/** What became of one command. Besides those that callers ask for, a command that can fail by itself has one. */
+const HOST_MEMORY_GONE = 'the host memory of a read was detached or shrunk before it finished';
+
+/** What became of one command. Besides those that callers ask for, each read has one. */
 export class GpuEvent implements BackendEvent {
   serial = Infinity;
-  /** Whether the command can fail though the device lives: it reads into the user's memory, or waits for such a read. */
   fallible = false;
-  /** Whether the user has asked for its failure. */
-  told = false;
   profile: { readonly queued: bigint; readonly startAndEnd: readonly bigint[] } | null = null;
   private error: CLError | null = null;
-  private dependents: GpuEvent[] | null = null;
+  /** The host memory that a read has yet to fill, and the length that it must keep. */
+  private target: { readonly host: Uint8Array; readonly length: number } | null = null;
 
-  /** @param queueFailures Where the event adds itself if it fails. */
-  constructor(
-    private readonly gpu: Gpu,
-    private readonly queueFailures: GpuEvent[],
-  ) {}
+  constructor(private readonly gpu: Gpu) {}
 
-  get hasFailed(): boolean {
-    return this.error !== null;
+  expectDelivery(host: Uint8Array): void {
+    this.fallible = true;
+    this.target = { host, length: host.length };
   }
 
-  get mayYetFail(): boolean {
-    return this.fallible && !this.gpu.timeline.hasCompleted(this.serial);
-  }
-
-  dependOn(cause: GpuEvent): void {
-    if (cause.mayYetFail && !cause.error) {
-      this.fallible = true;
-      cause.dependents ??= [];
-      cause.dependents.push(this);
-    } else if (cause.error) {
-      this.fail(dependencyError(cause.error));
-    }
-  }
-
-  fail(error: CLError): void {
-    const failing: [GpuEvent, CLError][] = [[this, error]];
-    const passedOn = dependencyError(error);
-    for (const [event, cause] of failing) {
-      if (event.error) continue;
-      event.error = cause;
-      event.queueFailures.push(event);
-      for (const dependent of event.dependents ?? []) failing.push([dependent, passedOn]);
-    }
+  /** Fails the command if its host memory has gone. */
+  canDeliver(): boolean {
+    if (this.target && this.target.host.length < this.target.length)
+      this.error ??= new CLError('CL_INVALID_VALUE', HOST_MEMORY_GONE);
+    return this.error === null;
   }
 
   status(): number {
@@ -55,14 +34,17 @@ export class GpuEvent implements BackendEvent {
     const lost = connection.lossReason !== null;
     const completed = timeline.hasCompleted(this.serial);
     if (!completed && lost) this.error ??= connection.lossError();
-    if (this.error) return this.error.code;
-    if (completed) return CL.COMPLETE;
+    if (completed || lost) return this.error?.code ?? CL.COMPLETE;
     connection.ensureProgress(() => timeline.hasCompleted(this.serial));
     return CL.SUBMITTED;
   }
 
+  markDelivered(): void {
+    this.target = null;
+  }
+
   failure(): CLError | null {
-    if (this.status() < 0) this.told = true;
+    this.canDeliver();
     return this.error;
   }
 
@@ -80,12 +62,7 @@ export class GpuEvent implements BackendEvent {
     return { queued, submitted: queued, started, ended, completed: ended };
   }
 
-  release(): void {}
-}
+  hold(): void {}
 
-function dependencyError(cause: CLError): CLError {
-  const code = 'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST';
-  return cause.codeName === code
-    ? cause
-    : new CLError(code, `a command that it waits for failed: ${cause.reason}`);
+  release(): void {}
 }

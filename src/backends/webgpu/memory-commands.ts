@@ -11,8 +11,6 @@ import type { Gpu } from './gpu';
 import type { GpuMemory } from './memory';
 import type { CommandEncoder, Span } from './operations';
 
-const HOST_MEMORY_GONE = 'the host memory of a read was detached or shrunk before it finished';
-
 export function isRead({ kind }: Command): boolean {
   return kind === 'readBuffer' || kind === 'readRect' || kind === 'readImage';
 }
@@ -127,13 +125,11 @@ export class MemoryCommand implements CommandEncoder {
 
   private readLater(source: Span, host: Uint8Array, deliver: Deliver): void {
     const event = this.event!;
-    const { length } = host;
-    event.fallible = true;
+    event.expectDelivery(host);
     this.awaitedHost = host;
     this.gpu.downloads.readLater(source, (chunk, at) => {
-      if (event.hasFailed) return;
-      if (host.length >= length) deliver(chunk, at);
-      else event.fail(new CLError('CL_INVALID_VALUE', HOST_MEMORY_GONE));
+      if (event.canDeliver()) deliver(chunk, at);
+      if (at + chunk.length === source.size) event.markDelivered();
     });
   }
 }

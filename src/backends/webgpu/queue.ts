@@ -10,7 +10,6 @@ import { ReplayEncoder } from './replay';
 /** Every queue is in order on the GPU, which an out-of-order one is allowed to be. */
 export class GpuQueue implements BackendQueue {
   private lastSerial = 0;
-  private readonly failures: GpuEvent[] = [];
 
   constructor(
     private readonly gpu: Gpu,
@@ -19,34 +18,28 @@ export class GpuQueue implements BackendQueue {
 
   submit(
     command: Command,
-    waitFor: readonly BackendEvent[],
+    _waitFor: readonly BackendEvent[],
     blocking: boolean,
     wantEvent: boolean,
   ): GpuEvent | null {
     const { connection, timeline } = this.gpu;
     if (connection.lossReason !== null) throw connection.lossError();
-    const needsEvent = wantEvent || waitFor.length > 0 || isRead(command);
-    const event = needsEvent ? new GpuEvent(this.gpu, this.failures) : null;
-    for (const cause of waitFor) event!.dependOn(cause as GpuEvent);
-
-    const encoder = event?.hasFailed ? null : this.encoderFor(command, event, blocking);
-    if (encoder && wantEvent && this.profiling) {
+    const event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
+    const encoder = this.encoderFor(command, event, blocking);
+    if (wantEvent && this.profiling) {
       event!.profile = {
         queued: process.hrtime.bigint(),
         startAndEnd: timeline.timed(() => encoder.encode()),
       };
     } else {
-      encoder?.encode();
+      encoder.encode();
     }
     this.lastSerial = timeline.endCommand(blocking);
     if (event) event.serial = this.lastSerial;
-    encoder?.conclude(this.lastSerial);
+    encoder.conclude(this.lastSerial);
 
-    if (blocking) {
-      timeline.complete(this.lastSerial);
-      this.throwUntoldFailure();
-    }
-    return wantEvent ? event : null;
+    if (blocking) timeline.complete(this.lastSerial);
+    return wantEvent || event?.fallible ? event : null;
   }
 
   flush(): void {
@@ -55,7 +48,6 @@ export class GpuQueue implements BackendQueue {
 
   finish(): void {
     this.gpu.timeline.complete(this.lastSerial);
-    this.throwUntoldFailure();
   }
 
   release(): void {
@@ -67,11 +59,5 @@ export class GpuQueue implements BackendQueue {
     if (command.kind === 'replay')
       return new ReplayEncoder(this.gpu, command, (step) => this.encoderFor(step, event, false));
     return new MemoryCommand(this.gpu, command, event, blocking);
-  }
-
-  throwUntoldFailure(): void {
-    if (this.failures.length === 0) return;
-    const untold = this.failures.splice(0).find((event) => !event.told);
-    if (untold) throw untold.failure();
   }
 }

@@ -1,5 +1,5 @@
 /** Marks the parameters of an entry point that C spells differently. The result has C's types and C's `length`. */
-import type { Queue } from '../../objects/queue';
+import type { Queue } from '../../objects/queue/queue';
 import type { BuildWork } from '../commands/enqueue';
 import { type HostData, isNull, type Nullable, type Size } from '../decode/values';
 import { counted, firstItems, type Numbers, plainList, sized } from './pointers';

@@ -4,8 +4,8 @@
  */
 
 import type { QueueHandle } from '../../objects/handle';
-import type { Queue } from '../../objects/queue';
-import { hostViewsOf, type Work } from '../../objects/work';
+import type { Queue } from '../../objects/queue/queue';
+import { hostViewsOf, type Work } from '../../objects/queue/work';
 import { requireAttached, ShortHostError } from '../../validation/transfer';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
 import type { Bool } from '../decode/values';

@@ -3,8 +3,8 @@ import { endOf, linearFootprint } from '../../common/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
-import type { Queue } from '../../objects/queue';
-import type { Work } from '../../objects/work';
+import type { Queue } from '../../objects/queue/queue';
+import type { Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';
 import {
   requireInImage,

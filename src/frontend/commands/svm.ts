@@ -1,7 +1,7 @@
 import type { Command } from '../../backends/command';
 import { linearFootprint } from '../../common/footprint';
-import type { Queue } from '../../objects/queue';
-import { emptyCommand, type Work } from '../../objects/work';
+import type { Queue } from '../../objects/queue/queue';
+import { emptyCommand, type Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';
 import { MIGRATION_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty } from '../../validation/common';

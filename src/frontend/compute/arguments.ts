@@ -22,16 +22,16 @@ export function isPlace(value: unknown): boolean {
 }
 
 export function coreArgument(plan: Plan, parameter: ParameterInfo, value: unknown): CoreArgument {
-  const { name, mayWrite } = parameter;
+  const { name, usage } = parameter;
   if (value instanceof LocalAccessor) {
     if (parameter.kind === 'local') requireElements(parameter, value.type);
     return { type: 'local', value: value.length * value.type.BYTES_PER_ELEMENT };
   }
   if (!isPlace(value)) return plainArgument(parameter, value);
-  if (value instanceof Accessor && value.mode === 'read' && mayWrite && parameter.kind === 'buffer') {
+  if (value instanceof Accessor && value.mode === 'read' && usage !== 'read' && parameter.kind === 'buffer') {
     throw refusal(`${name} is not const, so it cannot take a read accessor`, 'CL_INVALID_ARG_VALUE');
   }
-  const region = plan.use(value, name, mayWrite);
+  const region = plan.use(value, name, usage);
   if (parameter.kind === 'buffer') requireElements(parameter, region.memory.type);
   return { type: 'cl_mem', value: handleOf(plan, region, name) };
 }
@@ -61,7 +61,7 @@ function handleOf({ home, temporary }: Plan, region: Region, name: string): Memo
   if (region.length === memory.whole.length) return memory.handle;
   if (region.shape !== 'range')
     throw refusal(`${name} takes a whole buffer or image, or a range, but is given a rectangle`);
-  const { start, end } = region.access(false);
+  const { start, end } = region.access('read');
   if (start === end) return null;
   const alignment = home.device.info.DEVICE_MEM_BASE_ADDR_ALIGN / 8;
   if (start % alignment !== 0) {

@@ -78,11 +78,11 @@ export class CommandGroup {
     const plan = this.#plan;
     plan.act('copy', () => {
       if (isHostData(source)) {
-        const to = plan.use(target, 'target', true);
+        const to = plan.use(target, 'target', 'overwrite');
         return [writeStep(to, requireArray(source, to.memory.type, to.length, 'source'))];
       }
-      const from = plan.use(source, 'source', false);
-      if (!isHostData(target)) return [copyStep(from, plan.use(target, 'target', true))];
+      const from = plan.use(source, 'source', 'read');
+      if (!isHostData(target)) return [copyStep(from, plan.use(target, 'target', 'overwrite'))];
       return [readStep(from, requireArray(target, from.memory.type, from.length, 'target'))];
     });
   }
@@ -90,7 +90,9 @@ export class CommandGroup {
   fill<T extends TypedArray>(target: Target<T>, value: FillValue<T>, ...surplus: []): void {
     requireNoMore(surplus, 'fill(target, value)');
     const plan = this.#plan;
-    plan.act('fill', () => fillSteps(plan.home, plan.use(target, 'target', true), value, plan.temporary));
+    plan.act('fill', () =>
+      fillSteps(plan.home, plan.use(target, 'target', 'overwrite'), value, plan.temporary),
+    );
   }
 
   /** Stores the result in `target`, which is one element. A sum is computed in that element's type. */
@@ -98,7 +100,12 @@ export class CommandGroup {
     requireNoMore(surplus, 'reduce(reduction, source, target)');
     const plan = this.#plan;
     plan.act('reduce', () =>
-      reduceSteps(plan, reduction, plan.use(source, 'source', false), plan.use(target, 'target', true)),
+      reduceSteps(
+        plan,
+        reduction,
+        plan.use(source, 'source', 'read'),
+        plan.use(target, 'target', 'overwrite'),
+      ),
     );
   }
 
@@ -132,7 +139,7 @@ export class CommandGroup {
     this.#plan.act('advise', () => {
       if (!isMemory(memory)) throw mismatch('memory', 'a whole buffer or image', memory);
       const flags = choose(advice, next, 'the advice');
-      return [migrateStep(this.#plan.use(memory, 'memory', next === 'discard'), flags)];
+      return [migrateStep(this.#plan.use(memory, 'memory', next === 'discard' ? 'write' : 'move'), flags)];
     });
   }
 
@@ -158,7 +165,7 @@ export class CommandGroup {
     requireNoMore(surplus, `${mode}(place)`);
     if (place instanceof Accessor)
       throw refusal(`${mode} takes a buffer, an image or a region, but is given an accessor`);
-    return new Accessor(this.#plan, this.#plan.use(place, 'place', mode !== 'read') as Region<T>, mode);
+    return new Accessor(this.#plan, this.#plan.use(place, 'place', mode) as Region<T>, mode);
   }
 }
 
@@ -172,10 +179,6 @@ const barrierStep: Step = {
     // With a wait list, a barrier would wait for that alone.
     if (run.waitList.length > 0) run.mark();
     run.follow(cl.enqueueBarrierWithWaitList(run.queue.handle, null, true));
-    if (run.outcome.events.length === 1) return;
-    // A failure in the wait list has to reach the last event.
-    run.waitList = run.outcome.events.map((event) => event.handle);
-    run.mark();
   },
   // A graph runs in the order of its recording.
   record() {},

@@ -11,7 +11,7 @@ import {
 import type { CLObject } from '../../objects/object';
 import { allPlatforms } from '../../objects/platform';
 import { Program as ProgramObject } from '../../objects/program';
-import { Queue as QueueObject } from '../../objects/queue';
+import { Queue as QueueObject } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import { requireSameContext } from '../../validation/common';
 import { decodeHostQueue } from '../decode/handles';
@@ -29,7 +29,6 @@ import {
 } from './elements';
 import { explained, refusal } from './errors';
 import { arrayTypeOf, type ChannelArrays, createImageObject, type ImageOptions } from './images';
-import { Ledger } from './ledger';
 import { DeviceBuffer, DeviceImage } from './memory';
 import { buildProgram, buildProgramAsync, Program } from './program';
 import { Queue } from './queue';
@@ -58,7 +57,6 @@ export class Context extends Resource<ContextHandle> {
     const home: Home = {
       context,
       device: context.devices[0]!,
-      ledger: Ledger.of(context),
       reductions: new Map(),
     };
     super('context', context.handle, (handle) => {

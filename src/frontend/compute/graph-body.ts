@@ -1,9 +1,9 @@
 import type { CommandBufferHandle, QueueHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
+import { type Access, combined } from './access';
 import { cl } from './core';
 import { refusal } from './errors';
-import type { Access, History } from './history';
-import type { Plan } from './plan';
+import { currentOf, type Plan } from './plan';
 import type { Home, Kept, Run, Step } from './step';
 
 const properties = [
@@ -19,9 +19,13 @@ export class GraphBody implements Kept {
   private readonly steps: Step[] = [];
   private readonly commandBuffers: CommandBufferHandle[] = [];
   private readonly kept: Kept[] = [];
-  /** For each allocation, one access that covers all of the graph's. */
-  private readonly accesses = new Map<History, Access>();
-  private readonly changingAccesses: (() => readonly Access[])[] = [];
+  /** In the order of the recording. */
+  private readonly accesses: Plan['accesses'] = [];
+  /** Those of them that change with parameters. */
+  private readonly changing: Plan['accesses'] = [];
+  /** One access for each allocation, with the changing ones that it was made from. */
+  private summary: { readonly accesses: readonly Access[]; readonly changing: readonly Access[] } | null =
+    null;
   private open: CommandBufferHandle | null = null;
   private isFinalized = false;
   private references = 1;
@@ -33,8 +37,10 @@ export class GraphBody implements Kept {
       if (step.record) step.record(this.open ?? this.openCommandBuffer(queue));
       else this.keep(step);
     }
-    for (const access of plan.accesses) cover(this.accesses, access);
-    this.changingAccesses.push(...plan.changingAccesses);
+    for (const access of plan.accesses) {
+      this.accesses.push(access);
+      if (typeof access === 'function') this.changing.push(access);
+    }
   }
 
   finalize(): void {
@@ -49,10 +55,12 @@ export class GraphBody implements Kept {
   }
 
   /** With the parameters as they are now. */
-  currentAccesses(): Access[] {
-    const all = this.changingAccesses.length > 0 ? new Map(this.accesses) : this.accesses;
-    for (const current of this.changingAccesses) for (const access of current()) cover(all, access);
-    return [...all.values()];
+  currentAccesses(): readonly Access[] {
+    const changing = currentOf(this.changing);
+    const known = this.summary?.changing;
+    if (known?.length !== changing.length || known.some((access, at) => access !== changing[at]))
+      this.summary = { accesses: combined(currentOf(this.accesses)), changing };
+    return this.summary!.accesses;
   }
 
   run(run: Run): void {
@@ -73,8 +81,11 @@ export class GraphBody implements Kept {
     const commandBuffer = cl.createCommandBufferKHR([queue], properties);
     this.commandBuffers.push(commandBuffer);
     this.steps.push({
-      run: (run) =>
-        run.follow(cl.enqueueCommandBufferKHR([run.queue.handle], commandBuffer, run.waitList, true)),
+      run(run) {
+        // A driver can refuse a command in the middle of the buffer.
+        run.hasBegun = true;
+        run.follow(cl.enqueueCommandBufferKHR([run.queue.handle], commandBuffer, run.waitList, true));
+      },
     });
     this.open = commandBuffer;
     return commandBuffer;
@@ -88,14 +99,4 @@ export class GraphBody implements Kept {
       this.kept.push(object);
     }
   }
-}
-
-function cover(accesses: Map<History, Access>, access: Access): void {
-  const { history, start, end, writes } = accesses.get(access.history) ?? access;
-  accesses.set(history, {
-    history,
-    start: Math.min(start, access.start),
-    end: Math.max(end, access.end),
-    writes: writes || access.writes,
-  });
 }

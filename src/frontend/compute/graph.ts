@@ -59,6 +59,6 @@ export function replaySteps(plan: Plan, graph: Graph): Step[] {
     throw refusal('graph belongs to another context', 'CL_INVALID_CONTEXT');
   if (body.home.device !== plan.home.device)
     throw refusal('graph belongs to another device', 'CL_INVALID_DEVICE');
-  plan.changingAccesses.push(() => body.currentAccesses());
+  plan.accesses.push(() => body.currentAccesses());
   return [{ keeps: [body], run: (run) => body.run(run) }];
 }

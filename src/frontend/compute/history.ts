@@ -1,10 +1,11 @@
-/** Derives dependencies: a command follows the earlier ones that touch the same bytes, if either of the two writes. */
-import type { MemObject } from '../../objects/memory';
-import type { Lane, Outcome } from './outcome';
+/** Derives the order: a command follows the earlier ones that touch the same bytes, if either of the two writes. */
+import type { Event } from '../../objects/event';
 
-/** A command's use of some bytes of a memory object. */
-export interface Access {
-  readonly history: History;
+/** Stands for an in-order queue, whose commands need not wait for each other. Null for an out-of-order queue. */
+export type Lane = object | null;
+
+/** Some bytes of an allocation, and whether a command writes them. */
+export interface Span {
   readonly start: number;
   readonly end: number;
   readonly writes: boolean;
@@ -13,48 +14,42 @@ export interface Access {
 interface Use {
   start: number;
   end: number;
-  by: Outcome;
+  /** The last event of the submission. */
+  by: Event;
+  readonly lane: Lane;
   readonly writes: boolean;
 }
 
 /** Past this many uses, the next command waits for them all, so that a submission's cost stays bounded. */
 const MOST_USES = 256;
-
-const histories = new WeakMap<MemObject, History>();
+const everything: Span = { start: 0, end: Infinity, writes: true };
 
 /** The uses of one allocation that a new command may have to wait for. */
 export class History {
   private uses: Use[] = [];
 
-  /** Sub-buffers and images share the history of the object whose memory they share. */
-  static of({ root }: MemObject): History {
-    if (!histories.has(root)) histories.set(root, new History());
-    return histories.get(root)!;
-  }
-
-  /** Adds to `waits` what the access must wait for. Returns the access to note once the command is enqueued. */
-  plan(wanted: Access, lane: Lane, waits: Outcome[]): Access {
+  /** Adds to `waits` what the command must wait for. Returns the span to note once it is enqueued. */
+  plan(wanted: Span, lane: Lane, waits: Event[]): Span {
     if (this.isOnlyUsedIn(lane)) return wanted;
-    this.uses = this.uses.filter((use) => !use.by.ended);
-    const isCrowded = this.uses.length >= MOST_USES;
-    const access = isCrowded ? { history: this, start: 0, end: Infinity, writes: true } : wanted;
+    if (this.uses.length >= MOST_USES) for (const { by } of this.uses) by.completion.poll();
+    this.uses = this.uses.filter(({ by }) => by.completion.isRunning);
+    const span = this.uses.length >= MOST_USES ? everything : wanted;
     for (const use of this.uses) {
-      const conflicts = (use.writes || access.writes) && use.start < access.end && access.start < use.end;
-      if (conflicts && (!lane || use.by.lane !== lane)) waits.push(use.by);
+      const conflicts = (use.writes || span.writes) && use.start < span.end && span.start < use.end;
+      if (conflicts && (!lane || use.lane !== lane)) waits.push(use.by);
     }
-    return access;
+    return span;
   }
 
-  note({ start, end, writes }: Access, by: Outcome): void {
-    const { lane } = by;
+  note({ start, end, writes }: Span, by: Event, lane: Lane): void {
     if (start === end) return;
     if (writes && !this.isOnlyUsedIn(lane)) {
       this.uses = this.uses.filter((use) => use.start < start || use.end > end);
     }
     // A lane's latest read stands for its earlier reads, and likewise its latest write.
-    const own = lane && this.uses.find((use) => use.by.lane === lane && use.writes === writes);
+    const own = lane && this.uses.find((use) => use.lane === lane && use.writes === writes);
     if (!own) {
-      this.uses.push({ start, end, by, writes });
+      this.uses.push({ start, end, by, lane, writes });
       return;
     }
     own.start = Math.min(own.start, start);
@@ -63,6 +58,6 @@ export class History {
   }
 
   private isOnlyUsedIn(lane: Lane): boolean {
-    return lane !== null && this.uses.every((use) => use.by.lane === lane);
+    return lane !== null && this.uses.every((use) => use.lane === lane);
   }
 }

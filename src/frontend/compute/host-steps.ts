@@ -1,10 +1,10 @@
 /** The steps in which the host takes part. */
-import type { EventHandle } from '../../objects/handle';
+import type { Event, UserEvent } from '../../objects/event';
+import { Completion } from '../../objects/queue/completion';
 import { CL } from '../../spec/constants';
-import { errorCodes } from '../../spec/errors';
 import { cl } from './core';
 import { newArray, type TypedArray } from './elements';
-import { firstFailure } from './ledger';
+import { runHostTask } from './failures';
 import type { Region } from './memory';
 import { eventOf, type Run, type Step } from './step';
 import { transfer } from './transfers';
@@ -63,25 +63,19 @@ export function hostTaskStep(
 function holdUntil(run: Run, task: () => unknown): void {
   // Out of order, a marker with nothing to wait for would wait for everything.
   if (!run.queue.outOfOrder) run.mark();
-  const done = cl.createUserEvent(run.queue.context.handle);
-  void perform(run, run.waitList, task, done);
-  run.waitList = [done];
+  const done = eventOf(cl.createUserEvent(run.queue.context.handle)) as UserEvent;
+  const inputs = Completion.all(run.inputs);
+  void perform(run.waitList.map(eventOf), inputs, task, done);
+  run.waitList = [done.handle];
+  run.inputs = [inputs, done.completion];
   run.mark();
 }
 
-async function perform(run: Run, waitList: readonly EventHandle[], task: () => unknown, done: EventHandle) {
-  const { ledger, outcome } = run;
-  const earlier = waitList.map(eventOf);
-  const statuses = await Promise.all(earlier.map((event) => event.settled()));
-  let failure = outcome.failure ?? (await ledger.spoilerOf(outcome));
-  if (statuses.some((status) => status < 0)) failure ??= firstFailure(earlier);
-  try {
-    if (!failure) await task();
-  } catch (error) {
-    failure = { error };
-    ledger.insistOnReport();
-  }
-  outcome.failure ??= failure ?? null;
-  cl.setUserEventStatus(done, failure ? errorCodes.CL_INVALID_OPERATION : CL.COMPLETE);
-  cl.releaseEvent(done);
+async function perform(earlier: readonly Event[], inputs: Completion, task: () => unknown, done: UserEvent) {
+  await Promise.all(earlier.map((event) => event.settled()));
+  inputs.poll(true);
+  const failure = inputs.failure ? null : await runHostTask(task);
+  if (failure) done.end(failure);
+  else cl.setUserEventStatus(done.handle, CL.COMPLETE);
+  cl.releaseEvent(done.handle);
 }

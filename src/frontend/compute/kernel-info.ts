@@ -5,13 +5,15 @@ import type { Program } from '../../objects/program';
 import { CL } from '../../spec/constants';
 import { nameOfArgument } from '../../validation/kernel-arguments';
 import { builtinLayouts } from '../kernel-arguments/pack';
+import type { Usage } from './access';
 
 /** What a launch needs to know of a parameter. */
 export interface ParameterInfo {
   readonly kind: KernelParameter['kind'];
   /** As messages say it. */
   readonly name: string;
-  readonly mayWrite: boolean;
+  /** What the kernel can do with memory that it is given here. */
+  readonly usage: Usage;
   /** The scalar type of a value, or of what a pointer points to. Null for a struct or `void`. */
   readonly scalar: string | null;
 }
@@ -46,17 +48,18 @@ export class KernelInfo {
     this.knownParameters ??= this.object.signature.parameters.map((parameter, index) => ({
       kind: parameter.kind,
       name: nameOfArgument(this.object, index),
-      mayWrite: mayWrite(parameter),
+      usage: usageOf(parameter),
       scalar: scalarOf(parameter),
     }));
     return this.knownParameters;
   }
 }
 
-function mayWrite({ addressSpace, access, typeQualifiers }: KernelParameter): boolean {
-  return (
-    addressSpace !== 'constant' && access !== 'read_only' && !(typeQualifiers & CL.KERNEL_ARG_TYPE_CONST)
-  );
+function usageOf({ addressSpace, access, typeQualifiers }: KernelParameter): Usage {
+  if (access === 'write_only') return 'write';
+  const isConst =
+    addressSpace === 'constant' || access === 'read_only' || typeQualifiers & CL.KERNEL_ARG_TYPE_CONST;
+  return isConst ? 'read' : 'readWrite';
 }
 
 function scalarOf(parameter: KernelParameter): string | null {

@@ -1,13 +1,14 @@
 /** Buffers and images with a type, and regions of them. */
+import { boxFootprint, endOf } from '../../common/footprint';
 import type { Size3 } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
 import type { MemObject } from '../../objects/memory';
+import { type Access, accessOf, allocationOf, rangesOf, type Usage } from './access';
 import { mismatch, requireCount, requireCounts, requireNoMore, requireOptions } from './checks';
 import { cl } from './core';
 import type { ArrayType, TypedArray } from './elements';
 import { refusal } from './errors';
-import { type Access, History } from './history';
 import { Resource } from './resource';
 
 abstract class Memory<
@@ -116,8 +117,7 @@ export class Region<T extends TypedArray = TypedArray> {
   readonly shape: 'range' | 'rect' | 'image';
   /** @internal For a rectangle of a buffer. */
   readonly rowLength: number | null;
-  readonly #reading: Access;
-  readonly #writing: Access;
+  readonly #accesses: { [Kind in Usage]?: Access } = {};
 
   /** @internal */
   constructor(
@@ -126,9 +126,7 @@ export class Region<T extends TypedArray = TypedArray> {
     size: Size3,
     rowLength: number | null,
   ) {
-    const { object, type } = memory;
-    const history = History.of(object);
-    const unit = type.BYTES_PER_ELEMENT;
+    const unit = memory.type.BYTES_PER_ELEMENT;
     const isImage = memory instanceof DeviceImage;
     this.memory = memory;
     this.length = size[0] * size[1] * size[2] * (isImage ? memory.object.pixelSize / unit : 1);
@@ -136,17 +134,29 @@ export class Region<T extends TypedArray = TypedArray> {
     this.size = size;
     this.shape = isImage ? 'image' : rowLength ? 'rect' : 'range';
     this.rowLength = rowLength;
-    // A rectangle counts as all the bytes between its corners, and a part of an image as the whole image.
-    const row = rowLength ?? 0;
-    const start = object.rootOffset + (isImage ? 0 : (origin[1] * row + origin[0]) * unit);
-    const end = start + (isImage ? object.size : ((size[1] - 1) * row + size[0]) * unit);
-    this.#reading = { history, start, end, writes: false };
-    this.#writing = { history, start, end, writes: true };
   }
 
   /** @internal */
-  access(writes: boolean): Access {
-    return writes ? this.#writing : this.#reading;
+  access(usage: Usage): Access {
+    this.#accesses[usage] ??= this.#accessFor(usage);
+    return this.#accesses[usage];
+  }
+
+  /** For the order, a rectangle counts as all the bytes between its corners. */
+  #accessFor(usage: Usage): Access {
+    const { memory, origin, size } = this;
+    const unit = memory.type.BYTES_PER_ELEMENT;
+    const pitch = (this.rowLength ?? 0) * unit;
+    const footprint = memory.object.inRoot(
+      memory instanceof DeviceImage
+        ? memory.object.footprint(origin, size)
+        : boxFootprint([origin[0] * unit, origin[1], 0], [size[0] * unit, size[1], 1], pitch, 0),
+    );
+    // A driver may store an image in tiles, so a part of one is ordered as the whole.
+    const { rootOffset, size: whole } = memory.object;
+    const [start, end] =
+      this.shape === 'image' ? [rootOffset, rootOffset + whole] : [footprint.offset, endOf(footprint)];
+    return accessOf(allocationOf(memory.object), start, end, rangesOf(footprint), usage);
   }
 }
 

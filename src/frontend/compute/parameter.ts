@@ -53,9 +53,7 @@ export class Parameter<T> {
       throw refusal(`${parameter.name} is given a parameter ${reason}`, 'CL_INVALID_ARG_VALUE');
     }
     if (parameter.kind === 'buffer' || parameter.kind === 'image' || isMemory(this.#value)) {
-      plan.changingAccesses.push(() =>
-        isMemory(this.#value) ? [this.#value.whole.access(parameter.mayWrite)] : [],
-      );
+      plan.accesses.push(() => (isMemory(this.#value) ? [this.#value.whole.access(parameter.usage)] : []));
     }
     return this.#argumentOf(this.#value, parameter);
   }

@@ -1,17 +1,16 @@
 import type { MemoryHandle } from '../../objects/handle';
+import { type Access, isWriting, type Usage } from './access';
 import { Accessor } from './accessor';
 import { mismatch } from './checks';
 import { cl } from './core';
 import { refusal } from './errors';
-import type { Access } from './history';
 import { isMemory, Region } from './memory';
 import type { Home, Step, Temporary } from './step';
 
 /** What a command group has asked for. */
 export class Plan {
-  readonly accesses: Access[] = [];
-  /** Accesses that change with a graph's parameters. */
-  readonly changingAccesses: (() => readonly Access[])[] = [];
+  /** Those that change with a graph's parameters are functions. */
+  readonly accesses: (Access | (() => readonly Access[]))[] = [];
   /** As the user gave them: a queue and a graph take different kinds. */
   readonly dependencies: unknown[] = [];
   steps: readonly Step[] = [];
@@ -56,15 +55,21 @@ export class Plan {
   }
 
   /** Notes a use of memory, unless an accessor has declared it. */
-  use(operand: unknown, name: string, writes: boolean): Region {
+  use(operand: unknown, name: string, usage: Usage): Region {
     const region = this.regionOf(operand, name);
-    if (!(operand instanceof Accessor)) this.accesses.push(region.access(writes));
-    else if (operand.mode === (writes ? 'read' : 'write')) {
+    const writes = isWriting(usage);
+    if (operand instanceof Accessor && operand.mode === (writes ? 'read' : 'write')) {
       throw refusal(
         `${name} is ${writes ? 'written' : 'only read'}, but is given a ${operand.mode} accessor`,
       );
     }
+    // No accessor can promise that every byte is written.
+    if (!(operand instanceof Accessor) || usage === 'overwrite') this.accesses.push(region.access(usage));
     return region;
+  }
+
+  currentAccesses(): readonly Access[] {
+    return currentOf(this.accesses);
   }
 
   regionOf(operand: unknown, name: string): Region {
@@ -84,6 +89,11 @@ export class Plan {
     this.isClosed = true;
     for (const handle of this.temporaries) cl.releaseMemObject(handle);
   }
+}
+
+export function currentOf(accesses: Plan['accesses']): readonly Access[] {
+  if (accesses.every((access) => typeof access !== 'function')) return accesses;
+  return accesses.flatMap((access) => (typeof access === 'function' ? access() : access));
 }
 
 export function requireUsable(home: Home, { memory }: Region, name: string): void {

@@ -1,17 +1,18 @@
 import { Event } from '../../objects/event';
-import type { EventHandle, QueueHandle } from '../../objects/handle';
-import type { Queue as QueueObject } from '../../objects/queue';
+import type { QueueHandle } from '../../objects/handle';
+import type { Completion } from '../../objects/queue/completion';
+import type { Queue as QueueObject } from '../../objects/queue/queue';
 import { mismatch, requireNoMore } from './checks';
 import { cl, decodeObject, isHandle } from './core';
 import { type ElementOf, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
+import { rejectionFor, ThrownFailure } from './failures';
 import { GraphNode } from './graph';
 import type { Place } from './memory';
-import type { Outcome } from './outcome';
 import { Plan } from './plan';
 import { GraphRecorder } from './recorder';
 import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
-import { type Home, Run } from './step';
+import { eventOf, type Home, Run, type Step } from './step';
 import { Submission } from './submission';
 import { Submitter } from './submitter';
 
@@ -20,7 +21,7 @@ export class Queue extends Submitter<Submission> {
   readonly #object: QueueObject;
   #isDisposed = false;
   /** The last barrier of an out-of-order queue. Its commands follow it by themselves, but host tasks must be told. */
-  #barrier: Outcome | null = null;
+  #barrier: Event | null = null;
 
   /** @internal Takes over a reference. */
   constructor(home: Home, object: QueueObject) {
@@ -67,11 +68,14 @@ export class Queue extends Submitter<Submission> {
     }
   }
 
-  /** Resolves once everything that was submitted to the queue so far has completed. */
+  /** Waits for everything that was submitted to the queue so far. Rejects with a failure that nothing has reported. */
   async finish(): Promise<void> {
     const plan = this.newPlan();
     plan.steps = [{ run: (run) => run.follow(cl.enqueueMarker(this.handle, true)) }];
-    await this.accept(plan);
+    const marker = this.accept(plan);
+    await marker;
+    const failed = this.#object.failures.takeUnreported(eventOf(marker.handle).completion);
+    if (failed) throw rejectionFor(failed.failure!);
   }
 
   /** Starts a graph, which any queue of the context can replay. */
@@ -103,34 +107,34 @@ export class Queue extends Submitter<Submission> {
   }
 
   #enqueue<Result>(plan: Plan, result?: () => Result): Submission<Result> {
-    const { ledger } = this.#home;
-    const lane = this.#object.outOfOrder ? null : this.#object;
-    const waits: Outcome[] = this.#barrier && !this.#barrier.ended ? [this.#barrier] : [];
-    const wanted = plan.accesses.concat(plan.changingAccesses.flatMap((current) => current()));
-    const accesses = wanted.map((access) => access.history.plan(access, lane, waits));
-    const run = new Run(this.#object, ledger, ledger.begin(lane), this.#waitListOf(waits, plan.dependencies));
-    const { outcome } = run;
+    const queue = this.#object;
+    const lane = queue.outOfOrder ? null : queue;
+    const accesses = plan.currentAccesses();
+    const waits = plan.dependencies.map((dependency) => this.#eventOf(dependency));
+    const inputs = new Set<Completion>(waits.map(({ completion }) => completion));
+    if (this.#barrier?.completion.isRunning) waits.push(this.#barrier);
+    const spans = accesses.map((access) => access.allocation.history.plan(access, lane, waits));
+    for (const { allocation, reads } of accesses) allocation.writers.collect(reads, inputs);
+
+    const run = new Run(queue, waits.length === 0 ? [] : [...new Set(waits)].map(({ handle }) => handle), [
+      ...inputs,
+    ]);
     try {
-      for (const step of plan.steps) step.run(run);
-      if (outcome.events.length === 0) run.mark();
+      queue.scheduler.isolating(run, () => runSteps(run, plan.steps));
     } finally {
-      // Even if a later step is refused, the earlier ones run, and other commands must wait for them.
-      if (outcome.events.length > 0) {
-        ledger.add(outcome);
-        for (const access of accesses) access.history.note(access, outcome);
+      const last = run.events.at(-1);
+      for (let at = 0; last && at < accesses.length; at++) {
+        const { allocation, replaces, amends } = accesses[at]!;
+        allocation.history.note(spans[at]!, last, lane);
+        allocation.writers.replace(replaces, last.completion);
+        allocation.writers.amend(amends, last.completion, queue.failures);
       }
     }
-    if (plan.isBarrier && !lane) this.#barrier = outcome;
-    return new Submission(ledger, outcome, result);
+    if (plan.isBarrier && !lane) this.#barrier = run.events.at(-1)!;
+    return new Submission(run.events, result);
   }
 
-  #waitListOf(waits: readonly Outcome[], dependencies: readonly unknown[]): readonly EventHandle[] {
-    if (waits.length === 0 && dependencies.length === 0) return [];
-    const derived = waits.map((outcome) => outcome.last.handle);
-    return [...new Set([...derived, ...dependencies.map((dependency) => this.#eventOf(dependency))])];
-  }
-
-  #eventOf(dependency: unknown): EventHandle {
+  #eventOf(dependency: unknown): Event {
     if (dependency instanceof GraphNode) {
       throw refusal(
         'dependsOn is given a node of a graph, which a queue cannot wait for',
@@ -140,7 +144,21 @@ export class Queue extends Submitter<Submission> {
     const handle = dependency instanceof Submission ? dependency.handle : dependency;
     if (!isHandle(handle)) throw mismatch('a dependency', 'a submission or an event', dependency);
     const event = decodeObject(handle, Event, 'a dependency');
-    if (event.context === this.#home.context) return event.handle;
+    if (event.context === this.#home.context) return event;
     throw refusal('dependsOn is given a submission or event of another context', 'CL_INVALID_CONTEXT');
+  }
+}
+
+/** If a step is refused after others were enqueued, those still run, and the submission counts as failed. */
+function runSteps(run: Run, steps: readonly Step[]): void {
+  try {
+    for (const step of steps) step.run(run);
+    if (run.events.length === 0) run.mark();
+  } catch (error) {
+    if (run.hasBegun) {
+      run.mark();
+      run.inputs[0]!.fail(new ThrownFailure(error, 'a submission', 'cancellation'));
+    }
+    throw error;
   }
 }

@@ -8,17 +8,16 @@ import {
   type MemoryHandle,
   objectOfHandle,
 } from '../../objects/handle';
-import type { Queue } from '../../objects/queue';
+import type { Completion } from '../../objects/queue/completion';
+import type { Queue } from '../../objects/queue/queue';
+import type { Dataflow } from '../../objects/queue/scheduler';
 import { cl } from './core';
-import type { Ledger } from './ledger';
-import type { Outcome } from './outcome';
 import type { Program } from './program';
 
 /** What the objects of one `Context` share. */
 export interface Home {
   readonly context: Context;
   readonly device: Device;
-  readonly ledger: Ledger;
   /** The reduction programs built so far, by their defines. */
   readonly reductions: Map<string, Program>;
 }
@@ -36,16 +35,22 @@ export interface Kept {
   release(): void;
 }
 
-/** One submission's steps on their way into a queue. Each command waits for the one before. */
-export class Run {
+/** One submission's steps on their way into a queue. Each command waits for the one before, and fails with it. */
+export class Run implements Dataflow {
+  readonly events: Event[] = [];
   /** Whether an earlier step may change host arrays after this call has returned. */
   hostMayChange = false;
+  /** Whether a refusal would now leave some of the commands running. */
+  hasBegun = false;
 
+  /**
+   * @param waitList What the next command follows.
+   * @param inputs What it fails with.
+   */
   constructor(
     readonly queue: Queue,
-    readonly ledger: Ledger,
-    readonly outcome: Outcome,
     public waitList: readonly EventHandle[],
+    public inputs: readonly Completion[],
   ) {}
 
   /** Whether the next command would wait in the front end for a user event. */
@@ -60,8 +65,10 @@ export class Run {
     event.hold();
     event.expose();
     cl.releaseEvent(event.handle);
-    this.outcome.events.push(event);
+    this.events.push(event);
     this.waitList = [event.handle];
+    this.inputs = [event.completion];
+    this.hasBegun = true;
   }
 
   mark(): void {

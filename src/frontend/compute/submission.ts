@@ -2,8 +2,7 @@ import type { Event } from '../../objects/event';
 import type { EventHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
 import { cl } from './core';
-import type { Ledger } from './ledger';
-import type { Outcome } from './outcome';
+import { awaitSubmission, rejectionFor } from './failures';
 
 /** Nanoseconds on the device's clock. */
 export interface ProfilingTimes {
@@ -17,13 +16,13 @@ export interface ProfilingTimes {
 export class Submission<Result = void> implements Promise<Result> {
   readonly #result: (() => Result) | undefined;
   #settled: Promise<Result> | undefined;
-  readonly #ledger: Ledger;
-  readonly #outcome: Outcome;
+  readonly #first: Event;
+  readonly #last: Event;
 
   /** @internal */
-  constructor(ledger: Ledger, outcome: Outcome, result?: () => Result) {
-    this.#ledger = ledger;
-    this.#outcome = outcome;
+  constructor(events: readonly Event[], result?: () => Result) {
+    this.#first = events[0]!;
+    this.#last = events.at(-1)!;
     this.#result = result;
   }
 
@@ -33,20 +32,20 @@ export class Submission<Result = void> implements Promise<Result> {
 
   /** The event of its last command, for wait lists of the package's other imports. It needs no release. */
   get handle(): EventHandle {
-    return this.#outcome.last.handle;
+    return this.#last.handle;
   }
 
   /** Waits for the commands, and tells when they ran. The queue must have `profiling` on. */
   async profile(): Promise<ProfilingTimes> {
     await this;
-    const first = this.#outcome.events[0]!;
+    const first = this.#first;
     const time = (event: Event, param: number) =>
       BigInt(cl.getEventProfilingInfo(event.handle, param).value as bigint);
     return {
       queued: time(first, CL.PROFILING_COMMAND_QUEUED),
       submitted: time(first, CL.PROFILING_COMMAND_SUBMIT),
       started: time(first, CL.PROFILING_COMMAND_START),
-      ended: time(this.#outcome.last, CL.PROFILING_COMMAND_END),
+      ended: time(this.#last, CL.PROFILING_COMMAND_END),
     };
   }
 
@@ -55,7 +54,7 @@ export class Submission<Result = void> implements Promise<Result> {
     onResult?: ((result: Result) => A | PromiseLike<A>) | null,
     onFailure?: ((error: unknown) => B | PromiseLike<B>) | null,
   ): Promise<A | B> {
-    this.#settled ??= this.#ledger.settle(this.#outcome).then(() => this.#result?.() as Result);
+    this.#settled ??= this.#settle();
     return this.#settled.then(onResult, onFailure);
   }
 
@@ -65,5 +64,13 @@ export class Submission<Result = void> implements Promise<Result> {
 
   finally(onEnd?: (() => void) | null): Promise<Result> {
     return this.then().finally(onEnd);
+  }
+
+  async #settle(): Promise<Result> {
+    const { completion, queue } = this.#last;
+    await awaitSubmission(this.#last.settled());
+    queue!.failures.poll();
+    if (completion.failure) throw rejectionFor(completion.failure);
+    return this.#result?.() as Result;
   }
 }

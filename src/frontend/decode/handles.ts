@@ -5,7 +5,7 @@ import { Device } from '../../objects/device';
 import { Event } from '../../objects/event';
 import { type EventHandle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
-import { Queue } from '../../objects/queue';
+import { Queue } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';
 import { requireDeviceOf, requireSameContext } from '../../validation/common';

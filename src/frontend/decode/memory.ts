@@ -4,7 +4,7 @@ import { CLError } from '../../common/error';
 import type { MemoryHandle } from '../../objects/handle';
 import { type ImageLayout, ImageObject } from '../../objects/image';
 import { BufferObject, MemObject, PipeObject } from '../../objects/memory';
-import type { Queue } from '../../objects/queue';
+import type { Queue } from '../../objects/queue/queue';
 import type { SvmAddress } from '../../objects/svm';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';

@@ -4,7 +4,7 @@ import type { CommandBufferHandle, MutableCommandHandle, QueueHandle } from '../
 import { commandBufferInfo, mutableCommandInfo } from '../../objects/info/command-buffer';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { MutableCommand } from '../../objects/mutable-command';
-import { Queue } from '../../objects/queue';
+import { Queue } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import {
   requireCompatibleQueue,

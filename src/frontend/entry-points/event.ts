@@ -4,8 +4,8 @@ import { Event, UserEvent } from '../../objects/event';
 import type { ContextHandle, EventHandle, QueueHandle } from '../../objects/handle';
 import { eventInfo, profilingInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
-import { endlessWait, failureAfter } from '../../objects/scheduler';
-import { barrier, marker } from '../../objects/work';
+import { endlessWait } from '../../objects/queue/scheduler';
+import { barrier, marker } from '../../objects/queue/work';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { validateCallbackStatus, validateUserEventStatus } from '../../validation/event';
 import { enqueued } from '../commands/enqueue';
@@ -58,9 +58,9 @@ function decodeEvents(events: unknown): Event[] {
 }
 
 function reportFailure(events: readonly Event[]): void {
-  const failed = events.find((event) => event.status() < 0);
-  if (failed)
-    throw failureAfter(failed.failure() ?? new CLError(failed.status(), 'the driver gave no reason'));
+  const failures = events.flatMap((event) => (event.status() < 0 ? [event.completion.failure!] : []));
+  failures[0]?.markReported();
+  if (failures[0]) throw failures[0].waitError;
 }
 
 export function getEventInfo(event: EventHandle, param: number): Info<typeof eventInfo> {

@@ -4,7 +4,7 @@ import { Device } from '../../objects/device';
 import type { ContextHandle, DeviceHandle, QueueHandle } from '../../objects/handle';
 import { queueInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
-import { Queue, type QueueSettings } from '../../objects/queue';
+import { Queue, type QueueSettings } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import { requireDeviceOf } from '../../validation/common';
 import {

@@ -1,7 +1,7 @@
 /** The calls that record a command. Each takes the arguments of its enqueue call, and returns a sync point. */
 import type { CommandBufferHandle, KernelHandle, MutableCommandHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
-import { marker } from '../../objects/work';
+import { marker } from '../../objects/queue/work';
 import { copyBuffer, copyRect, fillBuffer } from '../commands/buffer';
 import { copyBufferToImage, copyImage, copyImageToBuffer, fillImage } from '../commands/image';
 import { copySvm, fillSvm } from '../commands/svm';

@@ -1,9 +1,9 @@
 /** Shared virtual memory. An allocation is an ArrayBuffer, and a view of it stands for a pointer into it. */
 import { Context } from '../../objects/context';
 import type { ContextHandle, QueueHandle } from '../../objects/handle';
-import type { Queue } from '../../objects/queue';
+import type { Queue } from '../../objects/queue/queue';
+import { emptyCommand, type Work } from '../../objects/queue/work';
 import { SvmAllocation } from '../../objects/svm';
-import { emptyCommand, type Work } from '../../objects/work';
 import { CL } from '../../spec/constants';
 import { MAP_FLAGS, SVM_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty } from '../../validation/common';

@@ -4,7 +4,7 @@ import { objectOfHandle } from '../../objects/handle';
 import type { Kernel } from '../../objects/kernel';
 import { MemObject } from '../../objects/memory';
 import type { CLObject } from '../../objects/object';
-import { Queue } from '../../objects/queue';
+import { Queue } from '../../objects/queue/queue';
 import { Sampler } from '../../objects/sampler';
 import { requireParameter } from '../../validation/kernel';
 import { nameOfArgument, validateArgument } from '../../validation/kernel-arguments';

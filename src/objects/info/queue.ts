@@ -2,7 +2,7 @@ import type { EventTimes } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import type { Event } from '../event';
-import type { Queue } from '../queue';
+import type { Queue } from '../queue/queue';
 import type { InfoTable } from './table';
 
 export const queueInfo = {

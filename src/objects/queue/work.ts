@@ -1,13 +1,13 @@
-import type { BackendEvent, BackendQueue } from '../backends/backend';
-import type { Command } from '../backends/command';
-import { CL } from '../spec/constants';
-import type { CLObject } from './object';
+import type { BackendEvent, BackendQueue } from '../../backends/backend';
+import type { Command } from '../../backends/command';
+import { CL } from '../../spec/constants';
+import type { CLObject } from '../object';
 
 /**
  * Submits work that is not one fixed command, under the rules of `BackendQueue.submit`.
  * It runs when the work's turn comes, and a `CLError` from it then fails the work's event.
  */
-export type Submitter = (
+export type CustomSubmit = (
   queue: BackendQueue,
   waitFor: readonly BackendEvent[],
   blocking: boolean,
@@ -18,7 +18,7 @@ export type Submitter = (
 export interface Work {
   /** A CL_COMMAND_* value. */
   readonly type: number;
-  readonly command: Command | Submitter;
+  readonly command: Command | CustomSubmit;
   /** What must stay alive until the command has been submitted. */
   readonly uses: readonly CLObject[];
 }
@@ -29,8 +29,25 @@ export const emptyCommand: Command = { kind: 'marker' };
 export const marker: Work = { type: CL.COMMAND_MARKER, command: emptyCommand, uses: [] };
 export const barrier: Work = { type: CL.COMMAND_BARRIER, command: { kind: 'barrier' }, uses: [] };
 
+const READS: readonly number[] = [
+  CL.COMMAND_READ_BUFFER,
+  CL.COMMAND_READ_BUFFER_RECT,
+  CL.COMMAND_READ_IMAGE,
+  CL.COMMAND_MAP_BUFFER,
+  CL.COMMAND_MAP_IMAGE,
+];
+
+export function onlyReads({ type }: Work): boolean {
+  return READS.includes(type);
+}
+
+/** Whether it waits for all earlier commands, even on an out-of-order queue. */
+export function waitsForAll({ type }: Work, waitList: readonly unknown[]): boolean {
+  return waitList.length === 0 && (type === CL.COMMAND_MARKER || type === CL.COMMAND_BARRIER);
+}
+
 /** The views of the user's memory in a command. */
-export function hostViewsOf(command: Command | Submitter): Uint8Array[] {
+export function hostViewsOf(command: Command | CustomSubmit): Uint8Array[] {
   if (typeof command === 'function') return [];
   if (command.kind === 'replay') return command.commands.flatMap(hostViewsOf);
   if (command.kind === 'copySvm')

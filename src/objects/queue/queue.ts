@@ -1,12 +1,14 @@
-import type { BackendQueue } from '../backends/backend';
-import { CL } from '../spec/constants';
-import type { Context } from './context';
-import type { Device } from './device';
-import { Event } from './event';
-import type { EventHandle } from './handle';
-import { CLObject } from './object';
+import type { BackendQueue } from '../../backends/backend';
+import { CL } from '../../spec/constants';
+import type { Context } from '../context';
+import type { Device } from '../device';
+import { Event } from '../event';
+import type { EventHandle } from '../handle';
+import { allOf } from '../lifetime';
+import { CLObject } from '../object';
+import { watchers } from '../watchers';
+import { FailureRecord } from './failures';
 import { Scheduler } from './scheduler';
-import { watchers } from './watchers';
 import type { Work } from './work';
 
 export interface QueueSettings {
@@ -26,6 +28,7 @@ export class Queue extends CLObject<'command queue'> {
   } as const;
   readonly backend: BackendQueue;
   readonly scheduler: Scheduler;
+  readonly failures: FailureRecord;
   readonly onDevice: boolean;
   readonly outOfOrder: boolean;
   readonly profiling: boolean;
@@ -40,7 +43,9 @@ export class Queue extends CLObject<'command queue'> {
     const { properties, size } = settings;
     const traced = watchers.commands ? device.info.DEVICE_QUEUE_PROPERTIES & CL.QUEUE_PROFILING_ENABLE : 0;
     const backend = context.backend.createQueue(device.backend, properties | traced, size);
-    super(Queue.kind, backend, [context]);
+    const failures = new FailureRecord();
+    super(Queue.kind, allOf(backend, failures), [context]);
+    this.failures = failures;
     this.backend = backend;
     this.onDevice = (properties & CL.QUEUE_ON_DEVICE) !== 0;
     this.outOfOrder = (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !== 0;

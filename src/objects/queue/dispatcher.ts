@@ -1,0 +1,153 @@
+/** Hands a command to the back end when its turn has come, or skips it, and enters the result in the record of failures. */
+import type { BackendEvent } from '../../backends/backend';
+import { CLError } from '../../common/error';
+import { CL } from '../../spec/constants';
+import type { Event } from '../event';
+import { Completion } from './completion';
+import { Failure } from './failures';
+import type { Queue } from './queue';
+import { barrier, marker, onlyReads, type Work, waitsForAll } from './work';
+
+const noEvents: readonly BackendEvent[] = [];
+
+/** Its methods take the completion of the command's event, or null if it has none. */
+export class Dispatcher {
+  constructor(private readonly queue: Queue) {}
+
+  submit(
+    work: Work,
+    waitList: readonly Event[],
+    inputs: readonly Completion[],
+    completion: Completion | null,
+  ): void {
+    const inherited = this.failureBefore(work, waitList, inputs);
+    if (!inherited) {
+      this.send(work, waitList, inputs, false, completion);
+      return;
+    }
+    const skipped = completion ?? new Completion(this.queue.failures);
+    skipped.inherit(inherited);
+    this.skip(work, waitList, skipped);
+  }
+
+  /** A refusal now fails the command, since its call has returned. */
+  submitHeld(
+    work: Work,
+    waitList: readonly Event[],
+    inputs: readonly Completion[],
+    completion: Completion,
+    hostViews: readonly Uint8Array[],
+  ): void {
+    try {
+      if (hostViews.some((view) => view.length === 0) && !this.failureBefore(work, waitList, inputs)) {
+        throw new CLError(
+          'CL_INVALID_VALUE',
+          'the host memory of a command was detached or shrunk while the command waited for a user event',
+        );
+      }
+      this.submit(work, waitList, inputs, completion);
+      this.queue.backend.flush();
+    } catch (error) {
+      const refusal = error instanceof CLError ? error : new CLError('CL_OUT_OF_RESOURCES', String(error));
+      completion.fail(failureOf(work, refusal));
+      if (!completion.backend) this.skip(work, waitList, completion);
+    }
+  }
+
+  /** Blocks until the command has ended. */
+  run(work: Work, waitList: readonly Event[], inputs: readonly Completion[], given: Completion | null): void {
+    const { failures } = this.queue;
+    const inherited = knownFailureOf(inputs);
+    failures.throwUnreported();
+    if (inherited) {
+      inherited.markReported();
+      throw inherited.waitError;
+    }
+    const completion = this.send(work, waitList, inputs, true, given);
+    if (completion?.poll(true) && completion.failure) {
+      completion.failure.markReported();
+      throw completion.error;
+    }
+    failures.poll();
+    failures.throwUnreported();
+  }
+
+  finish(): void {
+    const { backend, failures } = this.queue;
+    try {
+      backend.finish();
+    } finally {
+      // The failure of a command says more than that of the wait for it.
+      failures.poll();
+      failures.throwUnreported();
+    }
+  }
+
+  private failureBefore(
+    work: Work,
+    waitList: readonly Event[],
+    inputs: readonly Completion[],
+  ): Failure | null {
+    const { failures, outOfOrder } = this.queue;
+    return knownFailureOf(inputs) ?? failures.faultBefore(!outOfOrder || waitsForAll(work, waitList));
+  }
+
+  /** Makes a completion for a command without an event only if it could fail unseen. */
+  private send(
+    work: Work,
+    waitList: readonly Event[],
+    inputs: readonly Completion[],
+    blocking: boolean,
+    given: Completion | null,
+  ): Completion | null {
+    const { command } = work;
+    const { backend, failures, timed } = this.queue;
+    const waitFor = backendEventsOf(waitList);
+    const event =
+      typeof command === 'function'
+        ? command(backend, waitFor, blocking, given !== null)
+        : backend.submit(command, waitFor, blocking, given !== null);
+    if (!event && inputs.length === 0) return null;
+
+    const completion = given ?? new Completion(failures);
+    completion.start(event, inputs, timed && given !== null);
+    const error = event?.failure();
+    if (error) {
+      completion.fail(failureOf(work, error));
+      failures.stopAfter(completion, false);
+    }
+    failures.watch(completion);
+    return completion;
+  }
+
+  /** A marker takes the place of a failed command, so that whatever follows it still follows all that it waited for. */
+  private skip(work: Work, waitList: readonly Event[], completion: Completion): void {
+    const { failures } = this.queue;
+    const isBarrier = work.type === CL.COMMAND_BARRIER;
+    failures.stopAfter(completion, isBarrier);
+    try {
+      this.send(isBarrier ? barrier : marker, waitList, [], false, completion);
+    } catch (error) {
+      if (!(error instanceof CLError)) throw error;
+      // A queue that takes no marker has lost its device, and runs nothing more.
+      completion.end(null);
+    }
+  }
+}
+
+function failureOf(work: Work, error: CLError): Failure {
+  return new Failure(error, onlyReads(work) ? 'error' : 'fault');
+}
+
+function knownFailureOf(inputs: readonly Completion[]): Failure | null {
+  let first: Completion | null = null;
+  for (let at = 0; at < inputs.length; at++) {
+    const input = inputs[at]!;
+    if (input.knownFailure() && (!first || input.serial < first.serial)) first = input;
+  }
+  return first?.failure ?? null;
+}
+
+function backendEventsOf(waitList: readonly Event[]): readonly BackendEvent[] {
+  return waitList.length === 0 ? noEvents : waitList.flatMap(({ completion }) => completion.backend ?? []);
+}
