@@ -8,7 +8,7 @@ const floats = context.createBuffer(Float32Array.of(1, 2));
 const more: DeviceBuffer<Float32Array> = context.createBuffer(Float32Array, 2);
 const longs = context.createBuffer(BigInt64Array, 2);
 const image = context.createImage({ size: [2, 2], channelType: 'UNORM_INT8' });
-const { kernels } = context.buildProgram<'add'>('', { defines: { N: 4 } });
+const { kernels } = context.buildProgram<'add'>('', { defines: { N: 4, SIGMA: { float: 2 } } });
 
 (await queue.read(floats.range(1))) satisfies Float32Array;
 (await queue.read(image)) satisfies Uint8Array;

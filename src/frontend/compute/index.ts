@@ -1,6 +1,6 @@
 /** `strictcl/compute`: typed command groups and graphs. A `Context` makes everything else. */
 export type { AccessMode, Accessor, LocalAccessor, Source, Target } from './accessor';
-export type { BuildOptions, Defines } from './build-options';
+export type { BuildOptions, Define, Defines } from './build-options';
 export type { CommandGroup, Dependency, FillValue } from './command-group';
 export { Context, type QueueOptions } from './context';
 export type { ArrayType, ElementOf, PlainArray, TypedArray } from './elements';

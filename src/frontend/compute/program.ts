@@ -2,7 +2,7 @@ import type { KernelHandle, ProgramHandle } from '../../objects/handle';
 import { Kernel as KernelObject } from '../../objects/kernel';
 import { Program as ProgramObject } from '../../objects/program';
 import { CL } from '../../spec/constants';
-import { type BuildOptions, type Defines, optionText } from './build-options';
+import { type BuildOptions, copyOfOptions, type Defines, optionText } from './build-options';
 import { mismatch, requireRecord } from './checks';
 import { cl, decodeObject } from './core';
 import { ComputeError, refusal } from './errors';
@@ -77,7 +77,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
     });
     this.#home = home;
     this.#object = object;
-    this.#options = { ...options, defines: { ...options.defines } };
+    this.#options = copyOfOptions(options);
     this.kernels = byName(KernelInfo.allOf(object, kernels, home.device)) as Record<Names, Kernel>;
   }
 
@@ -101,7 +101,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
       throw refusal('only a program with source can be specialized', 'CL_INVALID_OPERATION');
     }
     const options = { ...this.#options, defines: { ...this.#options.defines, ...defines } };
-    const key = optionText(options);
+    const key = optionText(options, this.#home.device);
     if (this.#variants.get(key)?.isDisposed !== false) {
       this.#variants.set(key, buildProgram(this.#home, origin.text, options));
     }
@@ -149,8 +149,8 @@ function withBinaryHint(error: unknown): unknown {
   return error;
 }
 
-function optionsFor(code: unknown, options: BuildOptions): string {
-  const text = optionText(options);
+function optionsFor({ device }: Home, code: unknown, options: BuildOptions): string {
+  const text = optionText(options, device);
   if (typeof code === 'string' || !options.defines) return text;
   throw refusal('defines need source in a string, but code is a binary');
 }
@@ -161,7 +161,7 @@ export function buildProgram<Names extends string>(
   code: string | Uint8Array,
   options: BuildOptions,
 ): Program<Names> {
-  const text = optionsFor(code, options);
+  const text = optionsFor(home, code, options);
   const handle = createProgram(home, code);
   try {
     cl.buildProgram(handle, [home.device.handle], text);
@@ -178,7 +178,7 @@ export async function buildProgramAsync<Names extends string>(
   code: string | Uint8Array,
   options: BuildOptions,
 ): Promise<Program<Names>> {
-  const text = optionsFor(code, options);
+  const text = optionsFor(home, code, options);
   const handle = createProgram(home, code);
   try {
     await cl.buildProgramAsync(handle, [home.device.handle], text);
