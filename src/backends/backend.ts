@@ -185,6 +185,8 @@ export interface BackendQueue {
     blocking: boolean,
     wantEvent: boolean,
   ): BackendEvent | null;
+  /** Returns once no read of any queue has yet to deliver into these bytes. */
+  awaitReadsInto(host: Uint8Array): void;
   flush(): void;
   finish(): void;
   /** Submitted commands still run, and reads still deliver. */

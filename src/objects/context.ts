@@ -2,11 +2,14 @@ import type { BackendContext } from '../backends/backend';
 import type { Device } from './device';
 import { CLObject } from './object';
 import type { Platform } from './platform';
+import { MirrorSet } from './queue/mirror-set';
 import type { Queue } from './queue/queue';
 
 export class Context extends CLObject<'context'> {
   static readonly kind = { name: 'context', label: 'CLContext', invalid: 'CL_INVALID_CONTEXT' } as const;
   readonly backend: BackendContext;
+  /** Null if no device shares the host's memory. */
+  readonly mirrors: MirrorSet | null;
   private readonly defaultDeviceQueues = new Map<Device, Queue>();
 
   /** @param properties As the user gave them, with the closing 0; empty for none. */
@@ -18,6 +21,7 @@ export class Context extends CLObject<'context'> {
     const backend = platform.backend.createContext(devices.map((device) => device.backend));
     super(Context.kind, backend, devices);
     this.backend = backend;
+    this.mirrors = devices.some((device) => device.sharesHostMemory) ? new MirrorSet() : null;
   }
 
   setDefaultDeviceQueue(queue: Queue): void {

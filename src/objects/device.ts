@@ -1,4 +1,5 @@
 import type { BackendDevice, ImageFormat } from '../backends/backend';
+import { CL } from '../spec/constants';
 import type { DeviceInfo } from '../spec/device-queries';
 import type { ApiVersion } from '../spec/info-types';
 import { extendedDeviceInfo } from './extensions';
@@ -25,6 +26,11 @@ export class Device extends CLObject<'device'> {
     );
     this.info = extendedDeviceInfo(backend.info);
     this.version = parseApiVersion(backend.info.DEVICE_VERSION);
+  }
+
+  /** Whether its own driver would work on a CL_MEM_USE_HOST_PTR array itself, and not on a copy. */
+  get sharesHostMemory(): boolean {
+    return this.info.DEVICE_HOST_UNIFIED_MEMORY || (this.info.DEVICE_TYPE & CL.DEVICE_TYPE_CPU) !== 0;
   }
 
   /** The formats of this device alone. OpenCL only tells them by context, so the first call makes one. */

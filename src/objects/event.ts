@@ -33,7 +33,9 @@ export class Event extends CLObject<'event'> {
   }
 
   status(): number {
-    return this.completion.status();
+    const status = this.completion.status();
+    if (status <= CL.COMPLETE) this.context.mirrors?.update();
+    return status;
   }
 
   /** Only if it is not gated. */

@@ -33,12 +33,16 @@ export class ImageObject extends MemObject {
       { ...layout, parent: parent?.backend ?? null },
       data,
     );
-    super(layout.type, backend, { ...settings, size: byteSizeOf(layout), host: keptHost(flags, data) });
-    this.shape = imageTypes.get(layout.type)!;
-    this.noun = this.shape.name;
+    const shape = imageTypes.get(layout.type)!;
+    const [x, y = 1, z = 1] = shape.axes.map(([extent]) => layout[extent]);
+    const region: Size3 = [x!, y, z];
+    const { rowPitch, slicePitch } = layout;
+    const sized = { ...settings, size: byteSizeOf(layout), host: keptHost(flags, data) };
+    super(layout.type, backend, sized, { region, rowPitch, slicePitch });
+    this.shape = shape;
+    this.noun = shape.name;
     this.pixelSize = pixelSize(layout.format);
-    const [x, y = 1, z = 1] = this.shape.axes.map(([extent]) => layout[extent]);
-    this.extent = [x!, y, z];
+    this.extent = region;
   }
 
   /** The rows in one slice of a region. */

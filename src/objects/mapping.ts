@@ -5,7 +5,7 @@
  * No ArrayBuffer can alias a part of another, so any other region is read into both, and the unmap merges the two.
  */
 import { types } from 'node:util';
-import type { BackendEvent, BackendQueue } from '../backends/backend';
+import type { BackendEvent } from '../backends/backend';
 import type { Command } from '../backends/command';
 import { CLError } from '../common/error';
 import { endOf, type Footprint } from '../common/footprint';
@@ -15,7 +15,7 @@ import type { Event } from './event';
 import type { EventHandle } from './handle';
 import type { MemObject } from './memory';
 import type { Queue } from './queue/queue';
-import { type CustomSubmit, emptyCommand } from './queue/work';
+import { type CommandSink, type CustomSubmit, emptyCommand } from './queue/work';
 
 export interface MappedRegion {
   readonly memory: MemObject;
@@ -123,7 +123,8 @@ export class Mapping {
 
   private readonly submitMap: CustomSubmit = (queue, waitFor, blocking, wantEvent) => {
     const { bytes, twin, baseline, region } = this;
-    const discards = this.flags === CL.MAP_WRITE_INVALIDATE_REGION;
+    // Earlier commands may yet change a mirrored array, which the unmap would take for the user's writes.
+    const discards = this.flags === CL.MAP_WRITE_INVALIDATE_REGION && !(twin && region.memory.mirror);
     this.requireAttached();
     if (twin?.length === 0) throw goneError('the host array of the memory object');
     if (twin && !discards && !blocking) {
@@ -140,7 +141,7 @@ export class Mapping {
 
   /** No JavaScript runs when a non-blocking read delivers, so each copy takes a read of its own. */
   private readIntoAll(
-    queue: BackendQueue,
+    queue: CommandSink,
     waitFor: readonly BackendEvent[],
     copies: readonly Uint8Array[],
     wantEvent: boolean,

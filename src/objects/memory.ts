@@ -3,8 +3,12 @@ import type { Footprint } from '../common/footprint';
 import { CL } from '../spec/constants';
 import { HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, PIPE_FLAGS } from '../spec/memory-flags';
 import type { Context } from './context';
+import type { MemoryHandle } from './handle';
+import { HostMirror, type MirroredImage } from './host-mirror';
+import { allOf, type Resource } from './lifetime';
 import { CLObject } from './object';
 import { OpenMappings } from './open-mappings';
+import type { MirroredMemory, MirrorSet } from './queue/mirror-set';
 import type { SvmAddress } from './svm';
 
 /** What every kind of memory object is made with. */
@@ -46,15 +50,27 @@ export abstract class MemObject extends CLObject<'memory object'> {
   readonly mappings: OpenMappings;
   /** How many of those are of this object. */
   mapCount = 0;
+  /** Of the root, if that uses a host array on a device that shares the host's memory. */
+  readonly mirror: HostMirror | null;
 
-  /** @param type A CL_MEM_OBJECT_* value. */
+  /**
+   * @param type A CL_MEM_OBJECT_* value.
+   * @param image Its shape, if it is one.
+   */
   constructor(
     readonly type: number,
     readonly backend: BackendMemory,
     settings: MemorySettings,
+    image: MirroredImage | null = null,
   ) {
     const { context, size, parent = null, offset = 0, svm = null } = settings;
-    super(MemObject.kind, backend, [parent ?? svm?.allocation ?? context]);
+    const rootOffset = (parent?.rootOffset ?? 0) + offset;
+    const mirror = parent ? parent.mirror : newMirror(backend, settings, image);
+    const kernelsWrite = (settings.flags & CL.MEM_READ_ONLY) === 0;
+    const place = mirror && { mirror, offset: rootOffset, size, kernelsWrite };
+    const resource = place ? mirrored(context.mirrors!, backend, place) : backend;
+    super(MemObject.kind, resource, [parent ?? svm?.allocation ?? context]);
+    this.mirror = mirror;
     this.context = context;
     this.flags = settings.flags;
     this.size = size;
@@ -64,7 +80,7 @@ export abstract class MemObject extends CLObject<'memory object'> {
     this.parent = parent;
     this.offset = offset;
     this.root = parent?.root ?? this;
-    this.rootOffset = (parent?.rootOffset ?? 0) + offset;
+    this.rootOffset = rootOffset;
     this.mappings = parent?.mappings ?? new OpenMappings();
   }
 
@@ -73,12 +89,45 @@ export abstract class MemObject extends CLObject<'memory object'> {
     return { ...footprint, offset: this.rootOffset + footprint.offset };
   }
 
+  /** A destructor tells the program that the object's commands have ended, so the array must hold their results. */
+  override onDestroy(destructor: (handle: MemoryHandle) => void): void {
+    const { mirror, context } = this;
+    super.onDestroy(mirror ? afterCommands(context.mirrors!, mirror, destructor) : destructor);
+  }
+
   protected override onLastRelease(): void {
     if (this.mapCount === 0) return;
     for (const mapping of this.mappings.startingIn(this.rootOffset, this.rootOffset + this.size)) {
       if (mapping.region.memory === this) mapping.abandon();
     }
   }
+}
+
+function newMirror(
+  backend: BackendMemory,
+  { context, host, svm }: MemorySettings,
+  image: MirroredImage | null,
+) {
+  if (!host || svm || !context.mirrors) return null;
+  try {
+    return new HostMirror(host, backend, image);
+  } catch (error) {
+    backend.release();
+    throw error;
+  }
+}
+
+function mirrored(mirrors: MirrorSet, backend: BackendMemory, place: MirroredMemory): Resource {
+  mirrors.add(backend, place);
+  return allOf({ release: () => mirrors.delete(backend) }, backend);
+}
+
+/** Apart from the object, so that the closure cannot keep it from the collector. */
+function afterCommands(mirrors: MirrorSet, mirror: HostMirror, destructor: (handle: MemoryHandle) => void) {
+  return (handle: MemoryHandle) => {
+    mirrors.finish(mirror);
+    destructor(handle);
+  };
 }
 
 export class BufferObject extends MemObject {

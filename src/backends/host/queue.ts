@@ -58,6 +58,8 @@ export class HostQueue implements BackendQueue {
     return wantEvent || error ? new HostEvent(error, started, this.now()) : null;
   }
 
+  awaitReadsInto(): void {}
+
   flush(): void {}
 
   finish(): void {}

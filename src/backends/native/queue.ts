@@ -59,6 +59,10 @@ export class NativeQueue implements BackendQueue {
     return null;
   }
 
+  awaitReadsInto(host: Uint8Array): void {
+    settleReadsInto(host);
+  }
+
   flush(): void {
     this.flushed = true;
     check(this.api.clFlush(this.handle), 'clFlush');

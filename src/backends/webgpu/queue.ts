@@ -42,6 +42,10 @@ export class GpuQueue implements BackendQueue {
     return wantEvent || event?.fallible ? event : null;
   }
 
+  awaitReadsInto(host: Uint8Array): void {
+    this.gpu.downloads.awaitReadsInto(host);
+  }
+
   flush(): void {
     this.gpu.timeline.flush(this.lastSerial);
   }

@@ -64,6 +64,7 @@ export class Dispatcher {
       throw inherited.waitError;
     }
     const completion = this.send(work, waitList, inputs, true, given);
+    this.queue.context.mirrors?.update();
     if (completion?.poll(true) && completion.failure) {
       completion.failure.markReported();
       throw completion.error;
@@ -77,6 +78,7 @@ export class Dispatcher {
     try {
       backend.finish();
     } finally {
+      this.queue.context.mirrors?.update();
       // The failure of a command says more than that of the wait for it.
       failures.poll();
       failures.throwUnreported();
@@ -101,7 +103,10 @@ export class Dispatcher {
     given: Completion | null,
   ): Completion | null {
     const { command } = work;
-    const { backend, failures, timed } = this.queue;
+    const { context, failures, timed } = this.queue;
+    const backend = context.mirrors?.isInUse
+      ? context.mirrors.around(this.queue.backend)
+      : this.queue.backend;
     const waitFor = backendEventsOf(waitList);
     const event =
       typeof command === 'function'

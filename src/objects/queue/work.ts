@@ -3,12 +3,14 @@ import type { Command } from '../../backends/command';
 import { CL } from '../../spec/constants';
 import type { CLObject } from '../object';
 
+export type CommandSink = Pick<BackendQueue, 'submit'>;
+
 /**
  * Submits work that is not one fixed command, under the rules of `BackendQueue.submit`.
  * It runs when the work's turn comes, and a `CLError` from it then fails the work's event.
  */
 export type CustomSubmit = (
-  queue: BackendQueue,
+  queue: CommandSink,
   waitFor: readonly BackendEvent[],
   blocking: boolean,
   wantEvent: boolean,
