@@ -71,6 +71,22 @@ export function readSignatures(
     .result;
 }
 
+/** The log of recursion in the sources that a native driver has linked, or null if we find none or cannot read them. */
+export function findRecursion(
+  sources: readonly { source: Source; options: string }[],
+  target: Target,
+): string | null {
+  const { log } = run('hide', (diagnostics) => {
+    const checked = sources.map(
+      ({ source, options }) =>
+        checkSource(source, parseCompileOptions(options, 'foreign'), target, diagnostics).checked,
+    );
+    // A unit's own check finds the cycles within it.
+    if (checked.length > 1) lowerProgram(checked, target, diagnostics);
+  });
+  return log.includes('error: recursion is not allowed') ? log : null;
+}
+
 function checkSource(
   source: Source,
   options: CompileOptions,

@@ -51,7 +51,7 @@ const DEFAULT_VERSION = 120;
 export type CompileStep = 'build' | 'compile' | 'foreign';
 
 /** Splits at white space outside double quotes, which stay in the words. */
-function splitWords(text: string, refuse: Refuse): string[] {
+export function splitWords(text: string, refuse: Refuse): string[] {
   const words: string[] = [];
   let word = '';
   let quoted = false;
@@ -73,7 +73,7 @@ function splitWords(text: string, refuse: Refuse): string[] {
 }
 
 /** Removes the quotes that group, as a shell does: `\"` stands for a quote that stays. */
-const unquote = (word: string): string =>
+export const unquote = (word: string): string =>
   word.replace(/'"'|\\?"/g, (found) => (found === '"' ? '' : found.replace('\\', '')));
 
 /** The directive that a `-D` or `-U` with this unquoted value stands for. */

@@ -71,11 +71,8 @@ test.each(['-D', '-I', '-D "A', '-cl-mad', '-no-such-option'])('the options %s a
   expect(() => build('kernel void k() {}', options)).toThrow(refusal('CL_INVALID_BUILD_OPTIONS'));
 });
 
-test.runIf(isPocl)('what would abort PoCL builds, or fails with a log', () => {
+test.runIf(isPocl)('repeated options that would abort PoCL build', () => {
   expect(cl.getProgramInfo(build('kernel void k() {}', '-g '.repeat(20)), cl.PROGRAM_KERNEL_NAMES)).toBe('k');
-  expect(() => build(`kernel void ${'k'.repeat(253)}() {}`)).toThrow(
-    expect.objectContaining({ log: expect.stringContaining('longer than 252') }),
-  );
 });
 
 test.runIf(isPocl)('a sampler or image that PoCL would misread is refused at the launch', () => {

@@ -1,14 +1,15 @@
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
-import type { BuildJob, BuildOutcome } from '../backend';
-import { badOptionsError, driverOptions, optionsRefused } from './build-options';
+import type { BuildJob, BuildOutcome, ProgramInput } from '../backend';
+import { badOptionsError, DriverOptions, optionsRefused } from './build-options';
 import { driverError, queryValue, words } from './calls';
 import type { NativeContext } from './context';
 import type { NativeDevice } from './device';
 import { NULL, type Pointer } from './functions';
 import { NativeProgram, type Origin } from './program';
 import { addressesOf, createProgram, cString } from './program-input';
+import { recursionIn } from './recursion';
 import { type SlowCall, slowCall } from './slow-call';
 
 const SOURCE_FAULTS: readonly number[] = [
@@ -17,8 +18,9 @@ const SOURCE_FAULTS: readonly number[] = [
   errorCodes.CL_LINK_PROGRAM_FAILURE,
 ];
 
-/** NVIDIA's driver reports an unknown option as a fault in the source, and so does PoCL for some. */
-const OPTION_FAULT_LOG = /^(Error in processing command line|error: +unknown argument)/;
+/** NVIDIA's driver and Rusticl report an unknown option as a fault in the source, and so does PoCL for some. */
+const OPTION_FAULT_LOG =
+  /^(Error in processing command line|error: +unknown argument|Couldn't create Clang invocation)/;
 
 /** Stands in for the log of a driver that gives none, as PoCL never does for a link. */
 const SILENT_FAULTS = {
@@ -29,6 +31,7 @@ const SILENT_FAULTS = {
 export class BuildRun {
   private handle: Pointer | null = null;
   private status: number = CL.SUCCESS;
+  private options: DriverOptions | undefined;
   /** Programs that the driver reads during the call, each with a reference of ours. */
   private readonly inputs: Pointer[] = [];
 
@@ -40,12 +43,10 @@ export class BuildRun {
 
   prepare(argumentInfo: boolean): SlowCall {
     const { context, device, job, inputs } = this;
-    const { api } = context;
-    const target = [
-      1,
-      words([device.programHandle]),
-      driverOptions(job, context.platform.quirks, argumentInfo),
-    ] as const;
+    const { api, quirks } = context.platform;
+    const options = new DriverOptions(job, quirks, argumentInfo);
+    this.options = options;
+    const target = [1, words([device.programHandle]), options.text] as const;
     const takeStatus = (status: number) => {
       this.status = status;
     };
@@ -61,7 +62,11 @@ export class BuildRun {
         takeStatus(status[0]!);
       });
     }
-    this.handle = createProgram(context, device, job.input);
+    this.handle = createProgram(
+      context,
+      device,
+      withPrelude(job.input, [...quirks.prelude, ...options.directives]),
+    );
     if (job.step === 'build')
       return slowCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);
     for (const text of job.headers.values())
@@ -84,12 +89,9 @@ export class BuildRun {
     const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
     if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
       const program = new NativeProgram(this.context, this.device, handle, origin);
-      const { longestKernelName } = this.context.platform.quirks;
-      const tooLong = program.kernels.find(({ name }) => Buffer.byteLength(name) > longestKernelName);
-      if (tooLong) {
-        const fault = `the driver cannot run a kernel whose name is longer than ${longestKernelName} bytes`;
-        return { program: null, log: `error: ${fault}: ${tooLong.name}\n` };
-      }
+      const isChecked = program.kernels.length > 0 && this.context.platform.quirks.missesRecursion;
+      const recursion = isChecked ? recursionIn(program) : null;
+      if (recursion) return { program: null, log: recursion };
       this.handle = null;
       return { program, log };
     }
@@ -108,6 +110,7 @@ export class BuildRun {
     const { api } = this.context;
     if (this.handle) api.clReleaseProgram(this.handle);
     for (const input of this.inputs) api.clReleaseProgram(input);
+    this.options?.release();
   }
 
   private log(): string {
@@ -118,8 +121,13 @@ export class BuildRun {
       CL.PROGRAM_BUILD_LOG,
       'string',
     );
-    return log.trim() === '' ? '' : log;
+    return log.trim() === '' ? '' : this.options!.restoreFolders(log);
   }
+}
+
+function withPrelude(input: ProgramInput, lines: readonly string[]): ProgramInput {
+  if (input.kind !== 'source' || lines.length === 0) return input;
+  return { kind: 'source', text: [...lines, '#line 1', input.text.replace(/^\uFEFF/, '')].join('\n') };
 }
 
 function originOf(job: BuildJob): Origin {

@@ -13,12 +13,15 @@ export class NativeImage extends NativeMemory {
   readonly type: number;
   readonly format: ImageFormat;
   readonly pixelSize: number;
+  /** Of the memory that it shares, if it has a parent. */
+  readonly rowPitch: number;
 
-  constructor(api: Api, handle: Pointer, { type, format, parent }: ImageDescription) {
+  constructor(api: Api, handle: Pointer, { type, format, parent, rowPitch }: ImageDescription) {
     super(api, handle, parent && { parent: parent as NativeMemory, offset: 0 });
     this.type = type;
     this.format = format;
     this.pixelSize = pixelSize(format);
+    this.rowPitch = rowPitch;
   }
 }
 

@@ -3,7 +3,7 @@ import type { KernelParameter, KernelSignature } from '../../compiler/signature'
 import { CL } from '../../spec/constants';
 import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch, SvmPointer } from '../command';
-import { check, driverError, type Query, queryValue, words } from './calls';
+import { check, driverError, type Query, queryBytes, queryValue, words } from './calls';
 import type { EventArguments } from './commands';
 import { type Api, NULL, type Pointer } from './functions';
 import { handleOf, type NativeSampler } from './memory';
@@ -23,7 +23,8 @@ export class NativeKernel implements BackendKernel {
   private readonly api: Api;
   /** What the driver's kernel holds now. */
   private readonly bound: (KernelArgument | null)[];
-  private readonly misread: KernelParameter | undefined;
+  /** Why a launch would crash the driver. */
+  private readonly obstacle: string | null;
   private boundIndirectSvm: readonly SvmPointer[] | null = null;
 
   constructor(
@@ -37,15 +38,15 @@ export class NativeKernel implements BackendKernel {
     this.bound = signature.parameters.map(() => null);
     this.limits = this.readLimits();
     const { misreadsTypedefs } = program.context.platform.quirks;
-    this.misread = misreadsTypedefs ? signature.parameters.find(isHiddenByTypedef) : undefined;
+    const misread = misreadsTypedefs ? signature.parameters.find(isHiddenByTypedef) : undefined;
+    this.obstacle = misread
+      ? `The driver cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`
+      : program.whyNotCompilable(signature.name);
   }
 
   launch(queue: Pointer, launch: Launch, events: EventArguments): void {
-    const { misread, handle } = this;
-    if (misread) {
-      const reason = `The driver cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`;
-      throw new CLError('CL_INVALID_OPERATION', reason);
-    }
+    const { obstacle, handle } = this;
+    if (obstacle) throw new CLError('CL_INVALID_OPERATION', obstacle);
     this.bindChanged(launch.arguments);
     if (this.handle !== handle) this.bindChanged(launch.arguments);
     if (launch.indirectSvm.length > 0) this.bindIndirectSvm(launch.indirectSvm);
@@ -76,6 +77,16 @@ export class NativeKernel implements BackendKernel {
       }
     }
     this.bind(index, argument);
+  }
+
+  vendorInfo(kind: 'workGroup' | 'subGroup', param: number): Uint8Array | undefined {
+    const { api, handle } = this;
+    const { programHandle } = this.program.device;
+    const query: Query =
+      kind === 'workGroup'
+        ? (...args) => api.clGetKernelWorkGroupInfo(handle, programHandle, ...args)
+        : (name, ...result) => api.clGetKernelSubGroupInfo(handle, programHandle, name, 0, NULL, ...result);
+    return queryBytes(query, param);
   }
 
   subGroupInfo(param: number, input: readonly number[], resultLength: number): number[] {

@@ -7,6 +7,7 @@ import { NativeContext } from './context';
 import { NativeDevice } from './device';
 import type { Api, Pointer } from './functions';
 import { readPlatformInfo } from './info';
+import { withLargeThreadStacks } from './kernel-stacks';
 import { apiUpTo, candidateLibraries, type Loader, openLoader, unavailable } from './loader';
 import { quirksOf } from './quirks';
 import type { Quirks } from './quirks/quirks';
@@ -33,7 +34,8 @@ export class NativePlatform implements BackendPlatform {
     this.api = apiUpTo(loader, this.version);
     this.info = readPlatformInfo(this.query, this.version);
     this.quirks = quirksOf(this.info);
-    this.devices = this.version < OLDEST_VERSION ? [] : this.openDevices();
+    const open = () => (this.version < OLDEST_VERSION ? [] : this.openDevices());
+    this.devices = this.quirks.runsKernelsOnDefaultStacks ? withLargeThreadStacks(open) : open();
   }
 
   vendorInfo(param: number): Uint8Array | undefined {

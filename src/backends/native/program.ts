@@ -1,3 +1,4 @@
+import { CLError } from '../../common/error';
 import type { KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import type { BackendProgram } from '../backend';
@@ -9,6 +10,7 @@ import { NativeKernel } from './kernel';
 import { liveQueues } from './live-queues';
 import { addressesOf } from './program-input';
 import { readKernelSignatures } from './signatures';
+import { kernelNames } from './source-names';
 import { trustBinary } from './trial';
 
 export interface SourceUnit {
@@ -28,6 +30,8 @@ const SIZE_PROBE = 'strictcl_size_probe';
 export class NativeProgram implements BackendProgram {
   readonly binaryType: number;
   readonly kernels: readonly KernelSignature[];
+  /** What the driver calls each kernel. */
+  readonly driverNames: ReadonlyMap<string, string>;
   readonly globalVariableSize: number;
   private readonly probedSizes = new Map<string, number | null>();
 
@@ -46,7 +50,11 @@ export class NativeProgram implements BackendProgram {
     this.globalVariableSize = hasGlobals
       ? queryValue(query, CL.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, 'size')
       : 0;
-    this.kernels = isRunnable ? readKernelSignatures(this) : [];
+    // NVIDIA's driver crashes when asked for the names of no kernels.
+    const hasKernels = isRunnable && queryValue(this.query, CL.PROGRAM_NUM_KERNELS, 'size') > 0;
+    const names = hasKernels ? queryValue(this.query, CL.PROGRAM_KERNEL_NAMES, 'string') : '';
+    this.driverNames = kernelNames(this, names.split(';').filter(Boolean));
+    this.kernels = readKernelSignatures(this);
   }
 
   get isBuiltIn(): boolean {
@@ -63,6 +71,11 @@ export class NativeProgram implements BackendProgram {
     if (this.origin.kind === 'loaded') return this.origin.bytes.slice();
     if (this.origin.kind === 'builtIn') return new Uint8Array();
     const { platform, api } = this.context;
+    // For a binary, PoCL compiles every kernel.
+    for (const { name } of this.kernels) {
+      const reason = this.whyNotCompilable(name);
+      if (reason) throw new CLError('CL_INVALID_OPERATION', `The program has no binary. ${reason}`);
+    }
     if (platform.quirks.abortsOnBinaryDuringLaunch) {
       for (const queue of liveQueues) if (queue.context.platform === platform) api.clFinish(queue.handle);
     }
@@ -83,7 +96,17 @@ export class NativeProgram implements BackendProgram {
   }
 
   createKernelHandle(name: string): Pointer {
-    return create('clCreateKernel', (status) => this.context.api.clCreateKernel(this.handle, name, status));
+    const driverName = this.driverNames.get(name)!;
+    return create(`clCreateKernel for ${name}`, (status) =>
+      this.context.api.clCreateKernel(this.handle, driverName, status),
+    );
+  }
+
+  /** Null unless the driver would abort on compiling this kernel to machine code. */
+  whyNotCompilable(name: string): string | null {
+    const { longestKernelName } = this.context.platform.quirks;
+    if (Buffer.byteLength(name) <= longestKernelName) return null;
+    return `The driver cannot compile a kernel whose name is longer than ${longestKernelName} bytes: ${name}`;
   }
 
   /**

@@ -2,12 +2,14 @@
  * Kernel signatures from the driver's argument info. That names a type without describing it, so the layouts of structs
  * and typedefs come from our compiler, which is loaded only for them and believed only where it agrees with the driver.
  */
+import { CLError } from '../../common/error';
 import type { AddressSpace, KernelParameter, KernelSignature, ValueLayout } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import { allowsPartialGroups } from './build-options';
 import { type Query, queryValue } from './calls';
 import type { Pointer } from './functions';
 import type { NativeProgram } from './program';
+import { unprefixed } from './source-names';
 
 const addressSpaces = new Map<number, AddressSpace>([
   [CL.KERNEL_ARG_ADDRESS_GLOBAL, 'global'],
@@ -53,21 +55,26 @@ const UNKNOWN: KernelParameter = {
   typeQualifiers: 0,
 };
 
+const UNDESCRIBED = { parameters: [], attributes: '', requiredGroupSize: null, uniformWorkGroups: true };
+
 export function readKernelSignatures(program: NativeProgram): KernelSignature[] {
   let ours: readonly KernelSignature[] | undefined;
   const ourSignatures = () => {
     ours ??= readWithOurCompiler(program);
     return ours;
   };
-  // NVIDIA's driver crashes when asked for the names of no kernels.
-  if (queryValue(program.query, CL.PROGRAM_NUM_KERNELS, 'size') === 0) return [];
-  const names = queryValue(program.query, CL.PROGRAM_KERNEL_NAMES, 'string').split(';').filter(Boolean);
-  return names.map((name) => {
-    const kernel = program.createKernelHandle(name);
+  return [...program.driverNames.keys()].map((name) => {
+    const ourSignature = () => ourSignatures().find((other) => other.name === name);
+    let kernel: Pointer;
     try {
-      return describeKernel(program, kernel, name, () =>
-        ourSignatures().find((other) => other.name === name),
-      );
+      kernel = program.createKernelHandle(name);
+    } catch (error) {
+      if (!(error instanceof CLError)) throw error;
+      // The other kernels stay usable, and whoever creates this one gets the driver's error.
+      return ourSignature() ?? { ...UNDESCRIBED, name };
+    }
+    try {
+      return describeKernel(program, kernel, name, ourSignature);
     } finally {
       program.context.api.clReleaseKernel(kernel);
     }
@@ -85,7 +92,7 @@ function describeKernel(
   const query: Query = (...args) => api.clGetKernelInfo(kernel, ...args);
   const groupQuery: Query = (...args) => api.clGetKernelWorkGroupInfo(kernel, device.programHandle, ...args);
   const reported = Array.from({ length: queryValue(query, CL.KERNEL_NUM_ARGS, 'uint') }, (_, index) =>
-    describeParameter((...args) => api.clGetKernelArgInfo(kernel, index, ...args)),
+    describeParameter(program, (...args) => api.clGetKernelArgInfo(kernel, index, ...args)),
   );
   const ourParameter = (index: number) => {
     const parameters = ourSignature()?.parameters;
@@ -111,12 +118,13 @@ function describeKernel(
   };
 }
 
-function describeParameter(query: Query): KernelParameter {
+function describeParameter(program: NativeProgram, query: Query): KernelParameter {
   const addressSpace = addressSpaces.get(queryValue(query, CL.KERNEL_ARG_ADDRESS_QUALIFIER, 'uint'));
   if (!addressSpace) return UNKNOWN;
-  const typeName = queryValue(query, CL.KERNEL_ARG_TYPE_NAME, 'string').trim().replace(/\s+\*/g, '*');
+  const spelling = (param: number) => unprefixed(program, queryValue(query, param, 'string'));
+  const typeName = spelling(CL.KERNEL_ARG_TYPE_NAME).trim().replace(/\s+\*/g, '*');
   const facts = {
-    name: queryValue(query, CL.KERNEL_ARG_NAME, 'string'),
+    name: spelling(CL.KERNEL_ARG_NAME),
     typeName,
     addressSpace,
     access: accesses.get(queryValue(query, CL.KERNEL_ARG_ACCESS_QUALIFIER, 'uint')) ?? 'none',

@@ -1,4 +1,4 @@
-/** Keeps damaged binaries from drivers that crash on them: one that this thread did not get from the driver is tried in another process. */
+/** Keeps damaged binaries from drivers, which may crash on them: one that this thread did not get from the driver is tried in another process. */
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -67,9 +67,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
   /** @internal Takes over a reference. */
   constructor(home: Home, handle: ProgramHandle, options: BuildOptions) {
     const object = decodeObject(handle, ProgramObject, 'program');
-    const kernels = cl
-      .createKernelsInProgram(handle)
-      .map((kernel) => decodeObject(kernel, KernelObject, 'kernel'));
+    const { kernels, failures } = createKernels(object);
     super('program', handle, () => {
       for (const variant of this.#variants.values()) variant.dispose();
       for (const kernel of kernels) cl.releaseKernel(kernel.handle);
@@ -78,7 +76,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
     this.#home = home;
     this.#object = object;
     this.#options = copyOfOptions(options);
-    this.kernels = byName(KernelInfo.allOf(object, kernels, home.device)) as Record<Names, Kernel>;
+    this.kernels = byName(KernelInfo.allOf(object, kernels, home.device), failures) as Record<Names, Kernel>;
   }
 
   /** The compiler's warnings. */
@@ -109,7 +107,24 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
   }
 }
 
-function byName(infos: readonly KernelInfo[]): Record<string, Kernel> {
+/** A driver may refuse one kernel of a program that it built, which only matters to code that asks for that one. */
+function createKernels(program: ProgramObject) {
+  const kernels: KernelObject[] = [];
+  const failures = new Map<string, unknown>();
+  for (const { name } of program.signatures()) {
+    try {
+      kernels.push(decodeObject(cl.createKernel(program.handle, name), KernelObject, 'kernel'));
+    } catch (error) {
+      failures.set(name, error);
+    }
+  }
+  return { kernels, failures };
+}
+
+function byName(
+  infos: readonly KernelInfo[],
+  failures: ReadonlyMap<string, unknown>,
+): Record<string, Kernel> {
   const kernels: Record<string, Kernel> = Object.create(null);
   for (const info of infos) {
     const kernel = (...args: KernelArgument[]) => new KernelCall(info, args);
@@ -122,6 +137,7 @@ function byName(infos: readonly KernelInfo[]): Record<string, Kernel> {
     get(_, name) {
       if (typeof name === 'symbol' || name in kernels || probedNames.includes(name))
         return kernels[name as string];
+      if (failures.has(name)) throw failures.get(name);
       const known = infos.length > 0 ? `only ${infos.map((info) => info.name).join(', ')}` : 'nor any other';
       throw refusal(`the program has no kernel "${name}", ${known}`, 'CL_INVALID_KERNEL_NAME');
     },

@@ -1,9 +1,12 @@
 import type { PlatformInfo } from '../../../spec/device-queries';
 import { NVIDIA_QUIRKS } from './nvidia';
-import { POCL_QUIRKS } from './pocl';
+import { poclQuirks } from './pocl';
 import { NO_QUIRKS, type Quirks } from './quirks';
+import { RUSTICL_QUIRKS } from './rusticl';
 
 export function quirksOf(info: PlatformInfo): Quirks {
   if (info.PLATFORM_NAME === 'NVIDIA CUDA') return NVIDIA_QUIRKS;
-  return /\bpocl\b/i.test(info.PLATFORM_VERSION) ? POCL_QUIRKS : NO_QUIRKS;
+  if (info.PLATFORM_NAME === 'rusticl') return RUSTICL_QUIRKS;
+  const pocl = /\bpocl\b *(\d*)/i.exec(info.PLATFORM_VERSION);
+  return pocl ? poclQuirks(Number(pocl[1])) : NO_QUIRKS;
 }

@@ -1,5 +1,4 @@
-/** As measured on PoCL 3.1. */
-import { relative } from 'node:path';
+/** As measured on PoCL 3.1, 5.0 and 7.1. The release that mended a fault is read from PoCL's source. */
 import { CL } from '../../../spec/constants';
 import type { BuildJob } from '../../backend';
 import type { Command, ImageFill } from '../../command';
@@ -29,7 +28,40 @@ const NORMALISED_SCALES = new Map<number, number>([
   [CL.SNORM_INT16, 32767],
 ]);
 
-export const POCL_QUIRKS: Quirks = {
+/**
+ * The library declares these for 1D image buffers without defining them, so a kernel that calls one builds, and aborts at
+ * its launch. All images have one descriptor. A `gnu_inline` definition is never emitted, and so cannot clash in a link.
+ */
+const IMAGE_BUFFER_QUERIES = [
+  '#if defined(__IMAGE_SUPPORT__) && __OPENCL_C_VERSION__ >= 120',
+  ...queriesFor('read_only'),
+  ...queriesFor('write_only'),
+  '#ifdef __opencl_c_read_write_images',
+  ...queriesFor('read_write'),
+  '#endif',
+  '#endif',
+];
+
+function queriesFor(access: string): string[] {
+  return ['get_image_width', 'get_image_channel_order', 'get_image_channel_data_type'].map(
+    (query) =>
+      `extern __inline__ __attribute__((overloadable, gnu_inline, always_inline)) int ${query}(__${access} image1d_buffer_t i) ` +
+      `{ return ${query}(__builtin_astype(i, __${access} image1d_t)); }`,
+  );
+}
+
+export function poclQuirks(majorVersion: number): Quirks {
+  return {
+    ...POCL_QUIRKS,
+    missesQuotedFolders: majorVersion < 4 && process.platform === 'linux',
+    // It names a file after each kernel, and aborts when it compiles one whose name is too long for that.
+    longestKernelName: majorVersion < 4 ? 252 : Infinity,
+    missesRecursion: majorVersion < 7,
+    prelude: majorVersion >= 3 && majorVersion < 6 ? IMAGE_BUFFER_QUERIES : [],
+  };
+}
+
+const POCL_QUIRKS: Quirks = {
   ...NO_QUIRKS,
   knowsOnlyRootDevices: true,
   refusesUnnormalisedRepeat: true,
@@ -39,8 +71,10 @@ export const POCL_QUIRKS: Quirks = {
   // It compiles for the binary, and a launch that was running meanwhile releases that build for its own.
   abortsOnBinaryDuringLaunch: true,
   noDeviceHint: ', as when it cannot write its cache under HOME (POCL_CACHE_DIR names another folder)',
-  // It names a file after each kernel, and aborts at the first launch if the name is too long for that.
-  longestKernelName: 252,
+  garblesQuotes: true,
+  runsKernelsOnDefaultStacks: true,
+  builtInPrefix: '_cl_',
+  trialMayFail: false,
   // LLVM deletes its temporary files on SIGINT, even if the program handles the signal.
   interruptedBuildLog: /unable to rename temporary/,
   // Without the option on its link too, it hides the info.
@@ -65,16 +99,7 @@ function acceptableOptions(words: readonly string[], step: BuildJob['step']): st
     seen.add(option);
     return wasSeen;
   };
-  return words.map(withBareFolder).filter((word) => !unknown.includes(word) && !isRepeat(word));
-}
-
-/** PoCL turns quotes into spaces, and so finds no quoted folder. A relative path avoids the spaces of the working folder. */
-function withBareFolder(word: string, at: number, words: readonly string[]): string {
-  const flag = words[at - 1] === '-I' ? '' : '-I';
-  if (!word.startsWith(flag) || !word.includes('"')) return word;
-  const folder = word.slice(flag.length).replaceAll('"', '');
-  const bare = [folder, `./${relative('.', folder)}`].find((path) => /^\S+$/.test(path));
-  return bare ? flag + bare : word;
+  return words.filter((word) => !unknown.includes(word) && !isRepeat(word));
 }
 
 /** PoCL crashes on a sub-buffer in a rectangular or image copy, and on filling a 1D image buffer. */

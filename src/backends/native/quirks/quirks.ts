@@ -24,6 +24,20 @@ export interface Quirks {
   readonly abortsOnBinaryDuringLaunch: boolean;
   /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
   readonly hidesBadOptions: boolean;
+  /** Drops or splits at the quotes in an option, so macros are defined in the source, and folders are quoted by us. */
+  readonly garblesQuotes: boolean;
+  /** Finds no include folder whose path has a space, however it is quoted. */
+  readonly missesQuotedFolders: boolean;
+  /** Lines to put before every source. */
+  readonly prelude: readonly string[];
+  /** What the driver's macros put before the name of a built-in function, wherever a source uses that name. */
+  readonly builtInPrefix: string | null;
+  /** Whether a binary that fails to build in its trial may still be whole, and only need options. */
+  readonly trialMayFail: boolean;
+  /** Starts its threads, with the system's default stacks, when it is first asked for its devices. */
+  readonly runsKernelsOnDefaultStacks: boolean;
+  /** Builds a recursive program, and crashes at its first launch. */
+  readonly missesRecursion: boolean;
   /** Completes "has no device" with the usual cause. */
   readonly noDeviceHint: string;
   /** In bytes. */
@@ -33,7 +47,11 @@ export interface Quirks {
 
   /** Whether to ask for argument info, for each attempt at a job. */
   argumentInfoAttempts(job: BuildJob): readonly boolean[];
-  acceptableOptions(words: readonly string[], step: BuildJob['step']): readonly string[];
+  acceptableOptions(
+    words: readonly string[],
+    step: BuildJob['step'],
+    refuse: (reason: string) => never,
+  ): readonly string[];
   /** Whether a binary must be tried in another process first. Throws CL_INVALID_BINARY for damage that shows at once. */
   needsTrial(binary: Buffer): boolean;
   /** The same command, in terms that the driver gets right. */
@@ -52,12 +70,19 @@ export const NO_QUIRKS: Quirks = {
   needsOverlapsFreedNewestFirst: false,
   abortsOnBinaryDuringLaunch: false,
   hidesBadOptions: false,
+  garblesQuotes: false,
+  missesQuotedFolders: false,
+  prelude: [],
+  builtInPrefix: null,
+  trialMayFail: true,
+  runsKernelsOnDefaultStacks: false,
+  missesRecursion: false,
   noDeviceHint: '',
   longestKernelName: Infinity,
   interruptedBuildLog: null,
   argumentInfoAttempts: (job) => [job.step !== 'link'],
   acceptableOptions: (words) => words,
-  needsTrial: () => false,
+  needsTrial: () => true,
   restate: (command) => command,
   detour: () => null,
 };
