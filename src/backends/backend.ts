@@ -100,8 +100,16 @@ export interface BuildOutcome {
 
 /** Memory `flags` hold only the kernel's access and CL_MEM_ALLOC_HOST_PTR. `data` is copied before the call returns. */
 export interface BackendContext {
-  /** @param properties CL_QUEUE_PROPERTIES bits. */
-  createQueue(device: BackendDevice, properties: number, deviceQueueSize: number | null): BackendQueue;
+  /**
+   * @param properties CL_QUEUE_PROPERTIES bits.
+   * @param hints The properties of extensions that the device lists, by key.
+   */
+  createQueue(
+    device: BackendDevice,
+    properties: number,
+    deviceQueueSize: number | null,
+    hints?: ReadonlyMap<number, number>,
+  ): BackendQueue;
   setDefaultDeviceQueue?(device: BackendDevice, queue: BackendQueue): void;
   createBuffer(flags: number, size: number, data: Uint8Array | null): BackendMemory;
   createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): BackendMemory;
@@ -161,6 +169,8 @@ export interface BackendKernel {
   readonly limits: KernelLimits;
   /** Lets the driver judge an argument whose kind or size the signature leaves open. */
   checkArgument?(index: number, argument: KernelArgument): void;
+  /** The raw answer to a query outside the core, if the driver knows it. */
+  vendorInfo?(kind: 'workGroup' | 'subGroup', param: number): Uint8Array | undefined;
   /** Input and result are lists of `size_t`. */
   subGroupInfo?(param: number, input: readonly number[], resultLength: number): number[];
   release(): void;

@@ -46,5 +46,5 @@ export function extensionLookups(functionNamed: (name: string) => AnyFunction | 
 }
 
 function offers(platform: Platform, extension: string): boolean {
-  return platform.devices.some(({ info }) => info.DEVICE_EXTENSIONS.split(' ').includes(extension));
+  return platform.devices.some((device) => device.hasExtension(extension));
 }

@@ -24,13 +24,20 @@ export class Device extends CLObject<'device'> {
       parent ? [parent] : [],
       parent ? 'collected' : 'permanent',
     );
-    this.info = extendedDeviceInfo(backend.info);
+    this.info = extendedDeviceInfo(platform.backend, backend.info);
     this.version = parseApiVersion(backend.info.DEVICE_VERSION);
   }
 
   /** Whether its own driver would work on a CL_MEM_USE_HOST_PTR array itself, and not on a copy. */
   get sharesHostMemory(): boolean {
     return this.info.DEVICE_HOST_UNIFIED_MEMORY || (this.info.DEVICE_TYPE & CL.DEVICE_TYPE_CPU) !== 0;
+  }
+
+  /** An extension of the platform holds for all its devices, and PoCL lists some only there. */
+  hasExtension(name: string): boolean {
+    return `${this.info.DEVICE_EXTENSIONS} ${this.platform.info.PLATFORM_EXTENSIONS}`
+      .split(' ')
+      .includes(name);
   }
 
   /** The formats of this device alone. OpenCL only tells them by context, so the first call makes one. */

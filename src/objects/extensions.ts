@@ -1,34 +1,43 @@
-/** The front end implements command buffers for every device, so a driver's own revision of them stays hidden. */
-import type { BackendDevice, BackendPlatform } from '../backends/backend';
+/** Which extensions a program sees: those of the back end that work through us, and our own command buffers. */
+import type { BackendDevice, BackendName, BackendPlatform } from '../backends/backend';
 import { commandBufferExtensions, multiDeviceQueries } from '../spec/command-buffers';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
+import { servedExtensions } from '../spec/extensions';
 import type { NameVersion } from '../spec/info-types';
+import { parseApiVersion } from './version';
 
-/** Layered extensions and those of vendors go too: they build on the driver's objects. */
-const isHidden = (name: string) => name.includes('_command_buffer');
+type Filter = (name: string) => boolean;
 
-function extendNames(names: string): string {
-  const kept = names.split(' ').filter((name) => name !== '' && !isHidden(name));
-  return [...kept, ...commandBufferExtensions.map(({ name }) => name)].join(' ');
+function filterFor(backend: BackendName, versionText: string): Filter {
+  // A profile keeps its names, but for the revision of command buffers that ours replaces, and what is layered on it.
+  if (backend !== 'native') return (name) => name !== '' && !name.includes('_command_buffer');
+  const version = parseApiVersion(versionText);
+  return (name) => servedExtensions.has(name) && servedExtensions.get(name)! <= version;
 }
 
-function extendVersions(extensions: readonly NameVersion[]): NameVersion[] {
-  return [...extensions.filter(({ name }) => !isHidden(name)), ...commandBufferExtensions];
+function extendNames(names: string, isShown: Filter): string {
+  return [...names.split(' ').filter(isShown), ...commandBufferExtensions.map(({ name }) => name)].join(' ');
 }
 
-export function extendedPlatformInfo(info: PlatformInfo): PlatformInfo {
+function extendVersions(extensions: readonly NameVersion[], isShown: Filter): NameVersion[] {
+  return [...extensions.filter(({ name }) => isShown(name)), ...commandBufferExtensions];
+}
+
+export function extendedPlatformInfo({ backend, info }: BackendPlatform): PlatformInfo {
+  const isShown = filterFor(backend, info.PLATFORM_VERSION);
   return {
     ...info,
-    PLATFORM_EXTENSIONS: extendNames(info.PLATFORM_EXTENSIONS),
-    PLATFORM_EXTENSIONS_WITH_VERSION: extendVersions(info.PLATFORM_EXTENSIONS_WITH_VERSION),
+    PLATFORM_EXTENSIONS: extendNames(info.PLATFORM_EXTENSIONS, isShown),
+    PLATFORM_EXTENSIONS_WITH_VERSION: extendVersions(info.PLATFORM_EXTENSIONS_WITH_VERSION, isShown),
   };
 }
 
-export function extendedDeviceInfo(info: DeviceInfo): DeviceInfo {
+export function extendedDeviceInfo({ backend }: BackendPlatform, info: DeviceInfo): DeviceInfo {
+  const isShown = filterFor(backend, info.DEVICE_VERSION);
   return {
     ...info,
-    DEVICE_EXTENSIONS: extendNames(info.DEVICE_EXTENSIONS),
-    DEVICE_EXTENSIONS_WITH_VERSION: extendVersions(info.DEVICE_EXTENSIONS_WITH_VERSION),
+    DEVICE_EXTENSIONS: extendNames(info.DEVICE_EXTENSIONS, isShown),
+    DEVICE_EXTENSIONS_WITH_VERSION: extendVersions(info.DEVICE_EXTENSIONS_WITH_VERSION, isShown),
   };
 }
 

@@ -16,7 +16,7 @@ export class Platform extends CLObject<'platform'> {
 
   constructor(readonly backend: BackendPlatform) {
     super(Platform.kind, null, [], 'permanent');
-    this.info = extendedPlatformInfo(backend.info);
+    this.info = extendedPlatformInfo(backend);
     this.version = parseApiVersion(backend.info.PLATFORM_VERSION);
     this.devices = backend.devices.map((device) => new Device(this, device, null));
   }

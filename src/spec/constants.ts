@@ -1,6 +1,7 @@
 import { commandBufferConstants } from './command-buffers';
+import { queueHintConstants } from './extensions';
 
-/** The enumerants of OpenCL 3.0 and of command buffers, without their `CL_` prefix. Error codes are in `errors.ts`. */
+/** The enumerants of OpenCL 3.0 and of the extensions that we serve, without their `CL_` prefix. Error codes are in `errors.ts`. */
 export const CL = {
   SUCCESS: 0,
 
@@ -499,4 +500,5 @@ export const CL = {
   NAME_VERSION_MAX_NAME_SIZE: 64,
 
   ...commandBufferConstants,
+  ...queueHintConstants,
 } as const;

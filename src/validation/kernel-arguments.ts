@@ -54,8 +54,13 @@ export function validateArgument(
   const fitsPlainly = argument.kind === (parameter.kind === 'buffer' ? 'memory' : parameter.kind);
   if (!fitsPlainly && parameter.kind !== 'unknown') requireKind(kernel, index, parameter.kind, argument);
   if (argument.kind === 'value') requireValueSize(kernel, index, parameter, argument.bytes.length);
-  else if (argument.kind === 'local' && argument.size === 0) {
-    throw argumentError(kernel, index, 'CL_INVALID_ARG_SIZE', 'cannot have 0 bytes of local memory');
+  else if (argument.kind === 'local' && argument.size === 0 && !takesEmptyLocals(kernel)) {
+    throw argumentError(
+      kernel,
+      index,
+      'CL_INVALID_ARG_SIZE',
+      'cannot have 0 bytes of local memory before OpenCL 3.1',
+    );
   } else if (argument.kind === 'memory') requireMemory(kernel, index, parameter, object as MemObject | null);
   else if (argument.kind === 'queue' && !(object as Queue).onDevice) {
     throw argumentError(
@@ -90,6 +95,11 @@ export function requireNumberClass(kernel: Kernel, index: number, given: ValueLa
     'CL_INVALID_ARG_VALUE',
     `has ${classOf(wanted.name)} type, but is given ${classOf(given.name)} one. Give '${type}' or null as the type`,
   );
+}
+
+/** `Platform.version` stops at 3.0, which is all that we implement, so the platform's own text decides. */
+function takesEmptyLocals({ context }: Kernel): boolean {
+  return context.platform.info.PLATFORM_VERSION >= 'OpenCL 3.1';
 }
 
 function requireKind(

@@ -2,10 +2,39 @@ import { CLError } from '../common/error';
 import type { Context } from '../objects/context';
 import type { Device } from '../objects/device';
 import type { Queue } from '../objects/queue/queue';
+import { describeConstant } from '../spec/constant-names';
 import { CL } from '../spec/constants';
+import { queueHintExtensions } from '../spec/extensions';
 
 export const HOST_QUEUE_BITS = CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE;
 export const QUEUE_BITS = HOST_QUEUE_BITS | CL.QUEUE_ON_DEVICE | CL.QUEUE_ON_DEVICE_DEFAULT;
+
+/** The same for both hints. */
+const HINT_LEVELS: readonly number[] = [
+  CL.QUEUE_PRIORITY_HIGH_KHR,
+  CL.QUEUE_PRIORITY_MED_KHR,
+  CL.QUEUE_PRIORITY_LOW_KHR,
+];
+
+/** The properties that extensions of this device add to a queue. */
+export function queueHintKeys(device: Device): number[] {
+  return [...queueHintExtensions].flatMap(([key, extension]) =>
+    device.hasExtension(extension) ? [key] : [],
+  );
+}
+
+export function validateQueueHints(hints: ReadonlyMap<number, number>, properties: number): void {
+  for (const [key, level] of hints) {
+    const name = describeConstant(key);
+    if (!HINT_LEVELS.includes(level))
+      throw new CLError(
+        'CL_INVALID_VALUE',
+        `${name} is ${level}, but must be high (1), medium (2) or low (4)`,
+      );
+    if (properties & CL.QUEUE_ON_DEVICE)
+      throw new CLError('CL_INVALID_QUEUE_PROPERTIES', `a queue on the device cannot have ${name}`);
+  }
+}
 
 export function validateQueueProperties(device: Device, properties: number, size: number | null): void {
   if (properties & CL.QUEUE_ON_DEVICE) {

@@ -1,4 +1,5 @@
 import { CL } from '../../spec/constants';
+import { queueHintExtensions } from '../../spec/extensions';
 import type {
   BackendContext,
   BackendDevice,
@@ -47,12 +48,21 @@ export class NativeContext implements BackendContext {
     );
   }
 
-  createQueue(device: BackendDevice, properties: number, deviceQueueSize: number | null): NativeQueue {
-    const { handle: deviceHandle } = device as NativeDevice;
+  createQueue(
+    device: BackendDevice,
+    properties: number,
+    deviceQueueSize: number | null,
+    hints: ReadonlyMap<number, number> = new Map(),
+  ): NativeQueue {
+    const { handle: deviceHandle, info } = device as NativeDevice;
+    // PoCL refuses a hint that only its platform lists. A hint promises nothing, so such a one is left out.
+    const known = [...hints].filter(([key]) =>
+      info.DEVICE_EXTENSIONS.includes(queueHintExtensions.get(key)!),
+    );
     const size = deviceQueueSize === null ? [] : [CL.QUEUE_SIZE, deviceQueueSize];
-    const list = words([CL.QUEUE_PROPERTIES, properties, ...size, 0]);
+    const list = words([CL.QUEUE_PROPERTIES, properties, ...size, ...known.flat(), 0]);
     const handle =
-      properties & CL.QUEUE_ON_DEVICE
+      properties & CL.QUEUE_ON_DEVICE || known.length > 0
         ? create('clCreateCommandQueueWithProperties', (status) =>
             this.api.clCreateCommandQueueWithProperties(this.handle, deviceHandle, list, status),
           )

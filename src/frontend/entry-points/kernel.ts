@@ -116,7 +116,13 @@ export function getKernelWorkGroupInfo(
 ): Info<typeof workGroupInfo> {
   const subject = decodeHandle(kernel, Kernel, 'kernel');
   const [{ version }, backend] = requireKernelDevice(subject, decodeOptionalDevice(device));
-  return queryInfo(workGroupInfo, { kernel: subject, backend }, decodeUint(param, 'param'), version);
+  return queryInfo(
+    workGroupInfo,
+    { kernel: subject, backend },
+    decodeUint(param, 'param'),
+    version,
+    (vendorParam) => backend.vendorInfo?.('workGroup', vendorParam),
+  );
 }
 
 /**
@@ -140,7 +146,9 @@ export function getKernelSubGroupInfo(
     if (backend.subGroupInfo) return backend.subGroupInfo(name, sizes, resultLength);
     throw new CLError('CL_INVALID_OPERATION', 'this back end cannot answer queries about sub-groups');
   };
-  return queryInfo(subGroupInfo, ask, name, member.version);
+  return queryInfo(subGroupInfo, ask, name, member.version, (vendorParam) =>
+    backend.vendorInfo?.('subGroup', vendorParam),
+  );
 }
 
 function decodeOptionalDevice(device: unknown): Device | null {

@@ -5,13 +5,16 @@ import type { ContextHandle, DeviceHandle, QueueHandle } from '../../objects/han
 import { queueInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { Queue, type QueueSettings } from '../../objects/queue/queue';
+import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { requireDeviceOf } from '../../validation/common';
 import {
   HOST_QUEUE_BITS,
   QUEUE_BITS,
+  queueHintKeys,
   requireQueueOnDevice,
   requireReplaceableDefaultQueue,
+  validateQueueHints,
   validateQueueProperties,
 } from '../../validation/queue';
 import { decodeHandle, decodeHostQueue, releaseHandle } from '../decode/handles';
@@ -42,13 +45,25 @@ export function createCommandQueueWithProperties(
   properties?: Properties,
 ): QueueHandle {
   const [owner, member] = decodeMember(context, device);
-  const given = decodeProperties(properties, [CL.QUEUE_PROPERTIES, CL.QUEUE_SIZE], 'CL_INVALID_VALUE');
+  const hintKeys = queueHintKeys(member);
+  const given = decodeProperties(
+    properties,
+    [CL.QUEUE_PROPERTIES, CL.QUEUE_SIZE, ...hintKeys],
+    'CL_INVALID_VALUE',
+  );
   const bits = decodeFlags(given?.get(CL.QUEUE_PROPERTIES), 'CL_QUEUE_PROPERTIES', QUEUE_BITS);
   const size = given?.has(CL.QUEUE_SIZE) ? decodeUint(given.get(CL.QUEUE_SIZE), 'CL_QUEUE_SIZE') : null;
+  const hints = new Map(
+    hintKeys
+      .filter((key) => given?.has(key))
+      .map((key) => [key, decodeUint(given?.get(key), describeConstant(key))]),
+  );
+  validateQueueHints(hints, bits);
   validateQueueProperties(member, bits, size);
   const settings: QueueSettings = {
     properties: bits,
     size: bits & CL.QUEUE_ON_DEVICE ? size || member.info.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE : null,
+    hints,
     propertyList: propertyListOf(given),
   };
   const isDefault = bits & CL.QUEUE_ON_DEVICE_DEFAULT;

@@ -16,6 +16,8 @@ export interface QueueSettings {
   readonly properties: number;
   /** Only for a queue on the device. */
   readonly size: number | null;
+  /** The properties of extensions, by key. */
+  readonly hints?: ReadonlyMap<number, number>;
   /** As the user gave it, with the closing 0; empty for none. */
   readonly propertyList: readonly number[];
 }
@@ -42,7 +44,7 @@ export class Queue extends CLObject<'command queue'> {
   ) {
     const { properties, size } = settings;
     const traced = watchers.commands ? device.info.DEVICE_QUEUE_PROPERTIES & CL.QUEUE_PROFILING_ENABLE : 0;
-    const backend = context.backend.createQueue(device.backend, properties | traced, size);
+    const backend = context.backend.createQueue(device.backend, properties | traced, size, settings.hints);
     const failures = new FailureRecord();
     super(Queue.kind, allOf(backend, failures), [context]);
     this.failures = failures;

@@ -1,0 +1,68 @@
+/**
+ * The extensions of drivers that work through strictcl. Any other needs a function, a property, a flag or a format that
+ * strictcl refuses, or is unknown and may.
+ */
+import type { ApiVersion } from './info-types';
+
+/** By the word after `cl_`. These only add to the kernel language, to build options, or to platform and device queries. */
+const passingThrough = {
+  khr: `3d_image_writes async_work_group_copy_fence byte_addressable_store device_enqueue_local_arg_types device_uuid
+    expect_assume extended_async_copies extended_bit_ops fp16 fp64 global_int32_base_atomics
+    global_int32_extended_atomics icd icd_unloadable int64_base_atomics int64_extended_atomics integer_dot_product
+    kernel_clock local_int32_base_atomics local_int32_extended_atomics pci_bus_info select_fprounding_mode spir
+    spirv_extended_debug_info spirv_linkonce_odr spirv_no_integer_wrap_decoration srgb_image_writes subgroup_ballot
+    subgroup_clustered_reduce subgroup_extended_types subgroup_named_barrier subgroup_non_uniform_arithmetic
+    subgroup_non_uniform_vote subgroup_rotate subgroup_shuffle subgroup_shuffle_relative work_group_uniform_arithmetic`,
+  ext: 'atomic_counters_32 atomic_counters_64 cxx_for_opencl float_atomics',
+  amd: 'device_attribute_query device_topology fp64 media_ops media_ops2 popcnt printf vec3',
+  APPLE: 'fp64_basic_ops',
+  arm: `core_id integer_dot_product_accumulate_int16 integer_dot_product_accumulate_int8
+    integer_dot_product_accumulate_saturate_int8 integer_dot_product_int8 matrix_multiply thread_limit_hint`,
+  intel: `bfloat16 bfloat16_conversions device_attribute_query devicelib_assert dot_accumulate media_block_io printf
+    sigmoid spirv_media_block_io spirv_subgroups split_work_group_barrier subgroup_2d_block_io subgroup_buffer_prefetch
+    subgroup_extended_block_read subgroup_local_block_io subgroup_matrix_multiply_accumulate
+    subgroup_matrix_multiply_accumulate_tf32 subgroup_split_matrix_multiply_accumulate subgroups_char subgroups_long
+    subgroups_short vec_len_hint`,
+  nv: 'compiler_options device_attribute_query pragma_unroll',
+  qcom: 'dot_product8 reqd_sub_group_size subgroup_shuffle',
+};
+
+/** With the oldest version of a driver on which each works. One that joined the core is served by the core's calls. */
+export const servedExtensions: ReadonlyMap<string, ApiVersion> = new Map<string, ApiVersion>([
+  ...Object.entries(passingThrough).flatMap(([vendor, names]) =>
+    names.split(/\s+/).map((name) => [`cl_${vendor}_${name}`, '1.0'] as const),
+  ),
+  ['cles_khr_int64', '1.0'],
+  ['cl_khr_create_command_queue', '1.0'],
+  ['cl_khr_depth_images', '1.0'],
+  ['cl_khr_image2d_from_buffer', '2.0'],
+  ['cl_khr_priority_hints', '2.0'],
+  ['cl_khr_throttle_hints', '2.0'],
+  ['cl_khr_il_program', '2.1'],
+  ['cl_khr_subgroups', '2.1'],
+  ['cl_intel_subgroups', '2.1'],
+  ['cl_intel_required_subgroup_size', '2.1'],
+  ['cl_khr_extended_versioning', '3.0'],
+]);
+
+export const queueHintConstants = {
+  // cl_queue_properties
+  QUEUE_PRIORITY_KHR: 0x1096,
+  QUEUE_THROTTLE_KHR: 0x1097,
+
+  // cl_queue_priority_khr
+  QUEUE_PRIORITY_HIGH_KHR: 1 << 0,
+  QUEUE_PRIORITY_MED_KHR: 1 << 1,
+  QUEUE_PRIORITY_LOW_KHR: 1 << 2,
+
+  // cl_queue_throttle_khr
+  QUEUE_THROTTLE_HIGH_KHR: 1 << 0,
+  QUEUE_THROTTLE_MED_KHR: 1 << 1,
+  QUEUE_THROTTLE_LOW_KHR: 1 << 2,
+} as const;
+
+/** By the key of the property. */
+export const queueHintExtensions: ReadonlyMap<number, string> = new Map([
+  [queueHintConstants.QUEUE_PRIORITY_KHR, 'cl_khr_priority_hints'],
+  [queueHintConstants.QUEUE_THROTTLE_KHR, 'cl_khr_throttle_hints'],
+]);
