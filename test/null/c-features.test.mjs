@@ -70,6 +70,12 @@ test('timers fill their out-parameters, and need them', () => {
   expect(c.clGetHostTimer(device, null)).toBe(c.CL_INVALID_VALUE);
 });
 
+test('a timer refuses elements that would cut its timestamp to 32 bits', () => {
+  expect(c.clGetHostTimer(device, new Uint32Array(2))).toBe(c.CL_INVALID_VALUE);
+  expect(c.getLastError().reason).toMatch(/host_timestamp.*BigUint64Array/);
+  expect(c.clGetHostTimer(device, new Float64Array(1))).toBe(c.CL_SUCCESS);
+});
+
 test('built-in kernels are named in one string', () => {
   const builtIn = c.clCreateProgramWithBuiltInKernels(context, 1, [device], 'sharpen; blur;', null);
   expect(cl.getProgramInfo(builtIn, cl.PROGRAM_NUM_KERNELS)).toBe(2);

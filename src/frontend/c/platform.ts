@@ -10,6 +10,11 @@ import { type NumberOut, requireNumberOut, storeNumber } from './pointers';
 function requireTimestampOut(out: NumberOut, name: string): void {
   if (isNull(out)) throw new CLError('CL_INVALID_VALUE', `${name} is NULL`);
   requireNumberOut(out, name);
+  if (!Array.isArray(out) && out.BYTES_PER_ELEMENT < 8)
+    throw new CLError(
+      'CL_INVALID_VALUE',
+      `${name} has elements of 32 bits, but a timestamp has 64: use a BigUint64Array`,
+    );
 }
 
 export const platformFunctions = {
