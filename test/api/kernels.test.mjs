@@ -6,6 +6,7 @@ import { expectError, refusals } from '../support/refusals.mjs';
 const opened = openDevice();
 const { context, device, queue } = opened;
 const stranger = openDevice();
+const isPast30 = cl.getDeviceInfo(device, cl.DEVICE_VERSION) >= 'OpenCL 3.1';
 const program = buildProgram(
   opened,
   `typedef struct { char tag; float2 at; int counts[2]; } Item;
@@ -68,7 +69,7 @@ refusals('setKernelArg', () => ({ kernel: every, ...argument(1, 'uint', 1) }), [
   ['INVALID_CONTEXT', argument(0, null, buffer(stranger.context)), /another context/],
   ['INVALID_ARG_VALUE', argument(2, 'int*', buffer()), /scratch.* takes a size of local memory/],
   ['INVALID_ARG_VALUE', argument(2, null, null), /takes a size in bytes/],
-  ['INVALID_ARG_SIZE', argument(2, 'local', 0), /0 bytes/],
+  ...(isPast30 ? [] : [['INVALID_ARG_SIZE', argument(2, 'local', 0), /0 bytes/]]),
   ['INVALID_MEM_OBJECT', argument(3, 'image2d_t', null), /takes an image, but is given null/],
   ['INVALID_MEM_OBJECT', argument(3, 'cl_mem', buffer()), /takes an image, but is given a buffer/],
   [

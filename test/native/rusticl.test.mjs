@@ -18,6 +18,7 @@ const misjudgingRows =
   };
 
 let hasBadOptions = false;
+let lastOptions = '';
 const { context, queue, build } = standIn({
   clGetPlatformInfo: answering('clGetPlatformInfo', {
     [cl.PLATFORM_NAME]: 'rusticl',
@@ -28,6 +29,7 @@ const { context, queue, build } = standIn({
   clEnqueueWriteBufferRect: misjudgingRows('clEnqueueWriteBufferRect'),
   clEnqueueCopyImageToBuffer: (...args) => real.clEnqueueCopyImageToBuffer(...args.with(5, args[5] * PIXEL)),
   clBuildProgram(...args) {
+    lastOptions = args[3];
     hasBadOptions = args[3].includes('-no-such');
     return hasBadOptions ? BUILD_PROGRAM_FAILURE : real.clBuildProgram(...args);
   },
@@ -82,6 +84,14 @@ test.each(['-no-such-option', '-w stray -no-such'])('the options %s are refused 
   expect(() => build('kernel void k(global int *out) {}', options)).toThrow(
     refusal('CL_INVALID_BUILD_OPTIONS'),
   );
+});
+
+test('a source that includes a file gets an include folder, without which a stale build is reused', () => {
+  const kernel = 'kernel void k(global int *out) {}';
+  build(kernel);
+  expect(lastOptions).not.toContain('-I');
+  build(`#if 0\n#include "changing.h"\n#endif\n${kernel}`);
+  expect(lastOptions).toContain('-I.');
 });
 
 test.runIf(poclVersion).each(['rusticl', 'a driver that we know nothing of'])(

@@ -21,7 +21,8 @@ export class DriverOptions {
   /** Open include folders, by file descriptor. */
   private readonly folders = new Map<number, string>();
 
-  constructor({ step, options }: BuildJob, quirks: Quirks, argumentInfo: boolean) {
+  constructor(job: BuildJob, quirks: Quirks, argumentInfo: boolean) {
+    const { step, options } = job;
     const refuse = (reason: string): never => {
       throw new CLError(badOptionsError[step], reason);
     };
@@ -31,6 +32,7 @@ export class DriverOptions {
       refuse(`${words.at(-1)} at the end of the options lacks its value`);
     const folders: string[] = [];
     if (quirks.garblesQuotes && step !== 'link') words = this.takeValues(words, folders, refuse);
+    if (quirks.cachesDespiteIncludes && mayInclude(job)) folders.push('.');
     const theirs = quirks
       .acceptableOptions(words, step, refuse)
       .filter((word) => word !== ARGUMENT_INFO || argumentInfo || step === 'link');
@@ -81,6 +83,10 @@ export class DriverOptions {
       return [];
     }
   }
+}
+
+function mayInclude(job: BuildJob): boolean {
+  return job.step !== 'link' && job.input.kind === 'source' && job.input.text.includes('include');
 }
 
 export function optionsRefused({ step, options }: BuildJob, log: string): CLError {

@@ -43,8 +43,8 @@ class Attempts {
     const { quirks } = context.platform;
     context.hold();
     try {
-      if (job.step === 'build' && job.input.kind === 'binary' && quirks.hidesBadOptions)
-        yield* this.tryOptions(job.options);
+      if (job.step !== 'link' && job.input.kind !== 'source' && quirks.hidesBadOptions)
+        yield* this.tryOptions(job);
       for (const argumentInfo of quirks.argumentInfoAttempts(job)) {
         this.outcome = yield* this.attempt(job, argumentInfo);
         if (!this.outcome.program && quirks.interruptedBuildLog?.test(this.outcome.log))
@@ -58,12 +58,9 @@ class Attempts {
   }
 
   /** Throws if the compiler refuses them. Starting it takes time, which the usual options are not worth. */
-  private *tryOptions(options: string): Generator<SlowCall> {
-    if (!hasVendorOptions(options)) return;
-    const { program } = yield* this.attempt(
-      { step: 'build', options, input: { kind: 'source', text: '\n' } },
-      false,
-    );
+  private *tryOptions(job: Exclude<BuildJob, { step: 'link' }>): Generator<SlowCall> {
+    if (!hasVendorOptions(job.options)) return;
+    const { program } = yield* this.attempt({ ...job, input: { kind: 'source', text: '\n' } }, false);
     program?.release();
   }
 

@@ -22,12 +22,14 @@ export interface Quirks {
   readonly remembersSvmArguments: boolean;
   readonly needsOverlapsFreedNewestFirst: boolean;
   readonly abortsOnBinaryDuringLaunch: boolean;
-  /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary. */
+  /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary or IL. */
   readonly hidesBadOptions: boolean;
   /** Drops or splits at the quotes in an option, so macros are defined in the source, and folders are quoted by us. */
   readonly garblesQuotes: boolean;
   /** Finds no include folder whose path has a space, however it is quoted. */
   readonly missesQuotedFolders: boolean;
+  /** Reuses a cached build although an included file has changed, unless it is given an include folder. */
+  readonly cachesDespiteIncludes: boolean;
   /** Lines to put before every source. */
   readonly prelude: readonly string[];
   /** What the driver's macros put before the name of a built-in function, wherever a source uses that name. */
@@ -72,6 +74,7 @@ export const NO_QUIRKS: Quirks = {
   hidesBadOptions: false,
   garblesQuotes: false,
   missesQuotedFolders: false,
+  cachesDespiteIncludes: false,
   prelude: [],
   builtInPrefix: null,
   trialMayFail: true,

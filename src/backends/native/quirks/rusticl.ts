@@ -10,15 +10,14 @@ const TAKING_A_WORD = ['-include', '-imacros', '-isystem', '-iquote', '-x', '-ml
 export const RUSTICL_QUIRKS: Quirks = {
   ...NO_QUIRKS,
   garblesQuotes: true,
+  cachesDespiteIncludes: true,
   hidesBadOptions: true,
   trialMayFail: false,
   acceptableOptions(words, step, refuse) {
     // It ignores the options of a link, so nothing else would notice a bad one.
     if (step === 'link') parseLinkOptions(words.join(' '));
     // It takes any other word for a source file, and crashes.
-    const stray = words.find(
-      (word, at) => !word.startsWith('-') && !TAKING_A_WORD.includes(words[at - 1] ?? ''),
-    );
+    const stray = words.find((word, at) => !/^-./.test(word) && !TAKING_A_WORD.includes(words[at - 1] ?? ''));
     if (stray) refuse(`'${stray}' is not an option; put double quotes around a value that holds spaces`);
     return words;
   },
