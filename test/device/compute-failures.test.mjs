@@ -25,11 +25,12 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('with %j', (options
     ['one queue', queue],
   ])('of two requests with %s, only the one whose task throws rejects', async (_, secondQueue) => {
     const [first, second] = [ints(0, 0), ints(3, 4)];
-    failWriting(queue, first);
-    const lost = queue.read(first);
+    const failed = failWriting(queue, first);
+    while (cl.getEventInfo(failed.handle, cl.EVENT_COMMAND_EXECUTION_STATUS) > 0)
+      await new Promise(setImmediate);
     secondQueue.parallelFor(2, bump(second));
     expect(await read(second, secondQueue)).toEqual([4, 5]);
-    await expect(lost).rejects.toBe(error);
+    await expect(queue.read(first)).rejects.toBe(error);
   });
 
   test('spoiled memory rejects every reader with the first cause, and spoils what they write', async () => {
@@ -83,6 +84,16 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('with %j', (options
       expect(await read(column(1))).toEqual(filled);
       await expect(queue.read(column(0))).rejects.toBe(error);
     }
+  });
+
+  test('an array that a failed copy was to fill passes the failure on, until that has been seen', async () => {
+    const [data, target, host] = [ints(1), ints(2), Int32Array.of(3)];
+    failWriting(queue, data);
+    queue.copy(data, host);
+    other.copy(host, target);
+    await expect(other.read(target)).rejects.toBe(error);
+    other.copy(host, target);
+    expect(await read(target)).toEqual([3]);
   });
 
   test('dependsOn passes a failure on, and a barrier does not', async () => {

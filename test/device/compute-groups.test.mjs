@@ -253,6 +253,18 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('order with %j', (o
     expect(await read(data, own)).toEqual([1, 2]);
   });
 
+  test('an array that a held copy has yet to fill is read after it, and before the next one', async () => {
+    const [own, other] = upTo(2, () => context.createQueue(options));
+    const [source, target, host] = [ints([7]), zeros(1), new Int32Array(1)];
+    const { open } = holdBack(own, (group) => [group.readWrite(source)]);
+    own.copy(source, host);
+    other.copy(host, target);
+    const last = queue.copy(ints([9]), host);
+    open();
+    await last;
+    expect([await read(target), host[0]]).toEqual([[7], 9]);
+  });
+
   test('dependencies reach across queues, and only where bytes overlap', async () => {
     const [first, second] = [context.createQueue(options), context.createQueue({ outOfOrder: true })];
     const data = ints([1, 2, 3, 4]);
@@ -299,6 +311,20 @@ test('many independent writes on an out-of-order queue all precede a read', asyn
   const result = read(data, own);
   open();
   expect(await result).toEqual(upTo(600));
+});
+
+test('a host task whose arrays would overwrite each other is refused', async () => {
+  const data = zeros(4);
+  const submit = (...ranges) =>
+    queue.submit((group) =>
+      group.hostTask(
+        (a, b) => a.fill(1) && b.fill(2),
+        ...ranges.map((range) => group.write(data.range(...range))),
+      ),
+    );
+  expectRefusal(() => submit([0, 3], [2, 4]), 'accessors[0] and accessors[1] write the same elements');
+  submit([0, 2], [2, 4]);
+  expect(await read(data)).toEqual([1, 1, 2, 2]);
 });
 
 test('a group has one action, and a refused group submits nothing', async () => {

@@ -13,8 +13,12 @@ export interface Allocation {
 
 const allocations = new WeakMap<MemObject, Allocation>();
 
+export function newAllocation(): Allocation {
+  return { history: new History(), writers: new Writers() };
+}
+
 export function allocationOf({ root }: MemObject): Allocation {
-  if (!allocations.has(root)) allocations.set(root, { history: new History(), writers: new Writers() });
+  if (!allocations.has(root)) allocations.set(root, newAllocation());
   return allocations.get(root)!;
 }
 
@@ -73,6 +77,19 @@ export function rangesOf(footprint: Footprint): Ranges {
     }
   }
   return ranges;
+}
+
+/** The indexes of the first two that overwrite the same byte, if any do. */
+export function firstOverlap(accesses: readonly Access[]): [number, number] | null {
+  const owners = new Map(accesses.map(({ allocation }) => [allocation, new RangeMap<number>()]));
+  let found: [number, number] | null = null;
+  for (const [at, { allocation, replaces }] of accesses.entries()) {
+    owners.get(allocation)!.update(replaces, (earlier) => {
+      if (earlier !== undefined) found ??= [earlier, at];
+      return at;
+    });
+  }
+  return found;
 }
 
 /** Accesses that follow one another, as one for each allocation. */

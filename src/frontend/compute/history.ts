@@ -1,8 +1,13 @@
 /** Derives the order: a command follows the earlier ones that touch the same bytes, if either of the two writes. */
 import type { Event } from '../../objects/event';
+import type { Queue } from '../../objects/queue/queue';
 
 /** Stands for an in-order queue, whose commands need not wait for each other. Null for an out-of-order queue. */
 export type Lane = object | null;
+
+export function laneOf(queue: Queue): Lane {
+  return queue.outOfOrder ? null : queue;
+}
 
 /** Some bytes of an allocation, and whether a command writes them. */
 export interface Span {

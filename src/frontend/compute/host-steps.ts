@@ -2,9 +2,12 @@
 import type { Event, UserEvent } from '../../objects/event';
 import { Completion } from '../../objects/queue/completion';
 import { CL } from '../../spec/constants';
+import { firstOverlap } from './access';
 import { cl } from './core';
 import { newArray, type TypedArray } from './elements';
+import { refusal } from './errors';
 import { runHostTask } from './failures';
+import { fillInTurn, readAfterFills } from './host-arrays';
 import type { Region } from './memory';
 import { eventOf, type Run, type Step } from './step';
 import { transfer } from './transfers';
@@ -13,18 +16,19 @@ export function readStep(source: Region, array: TypedArray): Step {
   return {
     keeps: [source.memory.object],
     run(run) {
-      transfer(run, 'Read', source, array);
+      fillInTurn(run, array, () => transfer(run, 'Read', source, array));
       run.hostMayChange = true;
     },
   };
 }
 
-/** Takes the array as it is when submitted, or in a replay as the earlier steps leave it. */
+/** Takes the array as it is when submitted, or as the earlier steps and the copies into it leave it. */
 export function writeStep(target: Region, array: TypedArray): Step {
   return {
     keeps: [target.memory.object],
     run(run) {
       if (run.hostMayChange) holdUntil(run, () => {});
+      if (readAfterFills(run, array, () => transfer(run, 'Write', target, array))) return;
       transfer(run, 'Write', target, run.isHeld && !run.hostMayChange ? copyOf(array) : array);
     },
   };
@@ -45,6 +49,14 @@ export function hostTaskStep(
   task: (...arrays: TypedArray[]) => unknown,
   operands: readonly HostOperand[],
 ): Step {
+  const overlap = firstOverlap(
+    operands.map(({ region, writes }) => region.access(writes ? 'overwrite' : 'read')),
+  );
+  if (overlap) {
+    throw refusal(
+      `accessors[${overlap[0]}] and accessors[${overlap[1]}] write the same elements, so storing one array would undo the other`,
+    );
+  }
   return {
     keeps: operands.map(({ region }) => region.memory.object),
     run(run) {

@@ -8,6 +8,7 @@ import { type ElementOf, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { rejectionFor, ThrownFailure } from './failures';
 import { GraphNode } from './graph';
+import { laneOf } from './history';
 import type { Place } from './memory';
 import { Plan } from './plan';
 import { GraphRecorder } from './recorder';
@@ -108,7 +109,7 @@ export class Queue extends Submitter<Submission> {
 
   #enqueue<Result>(plan: Plan, result?: () => Result): Submission<Result> {
     const queue = this.#object;
-    const lane = queue.outOfOrder ? null : queue;
+    const lane = laneOf(queue);
     const accesses = plan.currentAccesses();
     const waits = plan.dependencies.map((dependency) => this.#eventOf(dependency));
     const inputs = new Set<Completion>(waits.map(({ completion }) => completion));
@@ -130,7 +131,7 @@ export class Queue extends Submitter<Submission> {
         allocation.writers.amend(amends, last.completion, queue.failures);
       }
     }
-    if (plan.isBarrier && !lane) this.#barrier = run.events.at(-1)!;
+    if (plan.isBarrier && !lane) this.#barrier = run.last;
     return new Submission(run.events, result);
   }
 
@@ -157,7 +158,7 @@ function runSteps(run: Run, steps: readonly Step[]): void {
   } catch (error) {
     if (run.hasBegun) {
       run.mark();
-      run.inputs[0]!.fail(new ThrownFailure(error, 'a submission', 'cancellation'));
+      run.last.completion.fail(new ThrownFailure(error, 'a submission', 'cancellation'));
     }
     throw error;
   }

@@ -12,6 +12,7 @@ import type { Completion } from '../../objects/queue/completion';
 import type { Queue } from '../../objects/queue/queue';
 import type { Dataflow } from '../../objects/queue/scheduler';
 import { cl } from './core';
+import { type Lane, laneOf } from './history';
 import type { Program } from './program';
 
 /** What the objects of one `Context` share. */
@@ -52,6 +53,14 @@ export class Run implements Dataflow {
     public waitList: readonly EventHandle[],
     public inputs: readonly Completion[],
   ) {}
+
+  get lane(): Lane {
+    return laneOf(this.queue);
+  }
+
+  get last(): Event {
+    return this.events.at(-1)!;
+  }
 
   /** Whether the next command would wait in the front end for a user event. */
   get isHeld(): boolean {
