@@ -64,6 +64,26 @@ describe.each([{ outOfOrder: false }, { outOfOrder: true }])('with %j', (options
     expect(await read(data)).toEqual([9, 7, 8, 6, 5, 6]);
   });
 
+  test('among a thousand unfinished writes, a failed one rejects just the reads that cover it', async () => {
+    const data = context.createBuffer(Int32Array, 1000);
+    const { open, task } = holdBack(other);
+    for (const at of upTo(1000)) {
+      other.submit((group) => {
+        group.dependsOn(task);
+        if (at === 300) group.hostTask(() => Promise.reject(error), group.write(data.range(at, at + 1)));
+        else group.fill(data.range(at, at + 1), at);
+      });
+    }
+    const reads = [data, data.range(0, 300), data.range(256, 512), data.range(301)].map((place) =>
+      queue.read(place),
+    );
+    queue.fill(data.range(300, 301), 300);
+    reads.push(queue.read(data));
+    open();
+    const results = (await Promise.allSettled(reads)).map(({ value, reason }) => reason ?? [...value]);
+    expect(results).toEqual([error, upTo(300), error, upTo(1000).slice(301), upTo(1000)]);
+  });
+
   test('a kernel with a write accessor runs, but what it may have left out stays spoiled', async () => {
     const data = ints(1, 2);
     failWriting(queue, data);

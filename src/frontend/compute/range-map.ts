@@ -22,6 +22,11 @@ export class RangeMap<T> {
     return this.entries.flatMap(({ start, end }) => [start, end]);
   }
 
+  /** How many entries end in a range, which is within one of how many it touches. */
+  countIn(start: number, end: number): number {
+    return this.firstEndingAfter(end) - this.firstEndingAfter(start);
+  }
+
   /** Visits the pieces of the ranges in order, with undefined for those that have no value. */
   forEach(ranges: Ranges, visit: (value: T | undefined, start: number, end: number) => void): void {
     const { entries } = this;
