@@ -138,3 +138,8 @@ test.skipIf(onDriver)('atomics as wide as an address work like those of their in
   runKernel(rig, program, 'k', cells, 1);
   expect(cells.map(([value]) => value)).toEqual([8, -5, 8, 11]);
 });
+
+test('a NUL in the source loses nothing that follows it', () => {
+  const source = `// a\0 "comment"\n\0kernel void answer(global int *out) { *out = sizeof "a\x001" + "a\x001"[2]; }\0`;
+  expect(answerOf(buildProgram(rig, source))).toBe(4 + 49);
+});

@@ -15,8 +15,8 @@ export function createProgram(context: NativeContext, device: NativeDevice, inpu
   const { api, handle } = context;
   switch (input.kind) {
     case 'source': {
-      const text = cString(input.text.replace(/^\uFEFF/, ''));
-      const length = endOfText(text);
+      const text = cString(withoutNuls(input.text.replace(/^\uFEFF/, '')));
+      const length = text.length - 1;
       return create('clCreateProgramWithSource', (status) =>
         api.clCreateProgramWithSource(handle, 1, addressesOf([text]), words([length]), status),
       );
@@ -51,8 +51,12 @@ export function addressesOf(arrays: readonly Uint8Array[]): BigUint64Array {
   return addresses;
 }
 
-function endOfText(bytes: Uint8Array): number {
-  return bytes.findLastIndex((byte) => byte !== 0) + 1;
+/** Compilers take a NUL as white space, or as itself in a string, but PoCL drops the rest of the source in silence. */
+function withoutNuls(text: string): string {
+  if (!text.includes('\0')) return text;
+  return text.replace(/"(?:[^"\\\n]|\\.)*"|\0/g, (found) =>
+    found === '\0' ? ' ' : found.replaceAll('\0', '\\000'),
+  );
 }
 
 function createWithBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): Pointer {
