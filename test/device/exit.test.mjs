@@ -120,8 +120,8 @@ describe('at its natural end, a program waits for its commands', () => {
   });
 });
 
-// On `cpu` a launch only returns when it has ended. lavapipe ends every loop by itself, and a GPU would be left busy.
-describe.runIf(own === 'swiftshader' || (own === 'native' && !probeSetup(own).isGpu))(
+// On `cpu` a launch only returns when it has ended. A GPU is not to be left spinning.
+describe.runIf(own === 'swiftshader' || own === 'lavapipe' || (own === 'native' && !probeSetup(own).isGpu))(
   'under a kernel that never ends',
   () => {
     const endless = `

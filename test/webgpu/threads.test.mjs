@@ -47,6 +47,16 @@ describe('a thread can be terminated', () => {
   });
 });
 
+test('a thread loads no native module after its start, for stopping it in that would abort the process', () => {
+  expectToPass(`
+    const worker = ${thread(`
+      const rig = openRig(source);
+      process.dlopen = () => process.exit(9);
+      ${works['large transfers']}
+      work();`)};
+    assert.deepEqual(await ${nextEvent('exit')}, [0])`);
+});
+
 test('a thread that stays busy gets right results, and ends by itself', () => {
   expectToPass(`
     const worker = ${thread(`

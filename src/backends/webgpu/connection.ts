@@ -10,6 +10,7 @@ import {
 import { CLError } from '../../common/error';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../common/thread-exit';
 import { forceExit } from './forced-exit';
+import { optionalKoffi } from './optional-koffi';
 import { patienceWith } from './patience';
 import {
   type AdapterFacts,
@@ -98,6 +99,8 @@ export class Connection {
     onThreadExit(parkAll);
     finishAtNaturalEnd(flushAll);
     running.add(this);
+    // Stopping a thread while it loads koffi aborts the process, so that must not be left for the first large transfer.
+    if (!isMainThread) optionalKoffi();
     meanwhile?.();
 
     const deadline = performance.now() + START_LIMIT_MILLISECONDS;
