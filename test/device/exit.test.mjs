@@ -143,6 +143,11 @@ describe.runIf(own === 'swiftshader' || own === 'lavapipe' || (own === 'native' 
         body: `process.on('SIGINT', () => process.exit(130)); ${interrupt}`,
         status: 130,
       },
+      {
+        name: 'a signal handler can end a promised wait',
+        body: `cl.finishAsync(rig.queue); process.on('SIGINT', () => process.exit(130)); ${interrupt}`,
+        status: 130,
+      },
       { name: 'a signal without a handler ends the process', body: interrupt, signal: 'SIGINT' },
       {
         name: 'an uncaught error is printed, and ends the process',
