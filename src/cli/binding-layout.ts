@@ -38,7 +38,7 @@ interface Binding {
 const storageUsage = (writable: boolean): string => `storage, ${writable ? 'read_write' : 'read'}`;
 
 function bindingsOf(signature: KernelSignature, { placements }: WgslVariant, wgsl: WgslKernel): Binding[] {
-  const { storage, parameters, constants, printf } = wgsl;
+  const { storage, parameters, constants, printf, spills } = wgsl;
   const bindings = storage.map(({ writable }, binding): Binding => {
     const index = placements.findIndex((place) => place?.binding === binding);
     return {
@@ -65,6 +65,10 @@ function bindingsOf(signature: KernelSignature, { placements }: WgslVariant, wgs
   }
   if (printf !== null)
     bindings.push({ binding: printf, usage: storageUsage(true), contents: 'printf records' });
+  if (spills) {
+    const contents = `private variables, ${spills.itemSize} bytes for each work-item of the dispatch`;
+    bindings.push({ binding: spills.binding, usage: storageUsage(true), contents });
+  }
   return bindings;
 }
 

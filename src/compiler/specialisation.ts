@@ -27,6 +27,11 @@ export interface ResolvedKernel {
   readonly regions: ReadonlyMap<Region, { readonly written: boolean }>;
   /** The bytes of each constant allocation among them, with the pointers filled in. */
   readonly constants: ReadonlyMap<Allocation, Uint8Array>;
+  /**
+   * The buffer arguments that are told apart only by an address. Where some of them touch or overlap, an access that
+   * names one may be meant for another.
+   */
+  readonly confusable: ReadonlySet<Region>;
 }
 
 /**
@@ -45,4 +50,5 @@ export interface KernelFacts {
   /** Without `local` arguments. */
   readonly localMemorySize: number;
   readonly privateMemorySize: number;
+  readonly privateVariables: readonly Allocation[];
 }

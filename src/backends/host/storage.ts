@@ -4,7 +4,7 @@ import { CLError } from '../../common/error';
 export class Storage {
   /** A byte for each byte: 1 once something has written it. Null if all count as written. */
   defined: Storage | null = null;
-  /** The address that kernels see, for shared virtual memory. Other storage gets one for each launch. */
+  /** The address that kernels see, for shared virtual memory. Other storage gets one when a launch needs it. */
   address: number | null = null;
   private pages: Uint8Array[] = [];
   private users = 0;

@@ -1,5 +1,6 @@
 import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';
+import { BufferAddresses } from '../shared/addresses';
 import type { Connection } from './connection';
 import { hostMemorySize } from './limits';
 import type { Operations, Span } from './operations';
@@ -14,6 +15,7 @@ const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
 
 /** Makes and frees GPU buffers, each as the span of its whole. */
 export class Allocator {
+  readonly addresses = new BufferAddresses(2 ** 32);
   /** How often a scratch buffer has been lent. */
   scratchLoans = 0;
   hasRunOut = false;

@@ -9,6 +9,8 @@ class Allocation {
   constructor(
     private readonly allocator: Allocator,
     readonly whole: Span,
+    /** Without the padding of `whole`. */
+    readonly size: number,
   ) {}
 
   retain(): void {
@@ -16,13 +18,16 @@ class Allocation {
   }
 
   release(): void {
-    if (--this.users === 0) this.allocator.free(this.whole);
+    if (--this.users > 0) return;
+    this.allocator.addresses.forget(this);
+    this.allocator.free(this.whole);
   }
 }
 
 /** A buffer, sub-buffer or image. */
 export class GpuMemory implements BackendMemory, Span {
   readonly buffer: number;
+  readonly isPart: boolean;
 
   private constructor(
     private readonly allocation: Allocation,
@@ -31,11 +36,18 @@ export class GpuMemory implements BackendMemory, Span {
     readonly image: ImageDescription | null,
   ) {
     this.buffer = allocation.whole.buffer;
+    this.isPart = size < allocation.size;
     allocation.retain();
   }
 
   static allocate(allocator: Allocator, size: number, image: ImageDescription | null): GpuMemory {
-    return new GpuMemory(new Allocation(allocator, allocator.allocate(size)), 0, size, image);
+    return new GpuMemory(new Allocation(allocator, allocator.allocate(size), size), 0, size, image);
+  }
+
+  /** The flat address of each, or 0. */
+  static addressesOf(memories: readonly (GpuMemory | null)[], { addresses }: Allocator): number[] {
+    addresses.place(memories.flatMap((memory) => memory?.allocation ?? []));
+    return memories.map((memory) => (memory ? addresses.baseOf(memory.allocation) + memory.offset : 0));
   }
 
   view(offset: number, size: number, image: ImageDescription | null): GpuMemory {

@@ -10,6 +10,7 @@ import {
   pointerTo,
   select,
   u32,
+  withoutWrap,
 } from '../ir/build';
 import type { Expr, Operation, ScalarType } from '../ir/ir';
 import { isOp } from '../ir/reduce';
@@ -71,6 +72,7 @@ export function binaryLane({ operator, type, left, right, contracts }: Binary, a
   if (left.type.kind === 'pointer') return pointerArithmetic(operator, left.type, a, b);
   if (right.type.kind === 'pointer') return advance(b, a, sizeOfType(right.type.target));
   const op = arithmetic[operator]!;
+  if (a.type === 'i32' && !isVector(type) && (op === 'add' || op === 'sub')) return withoutWrap(op, a, b);
   return (contracts && isFloat(a.type) && contract(op, a, b)) || apply(op, a, b);
 }
 
@@ -89,7 +91,7 @@ function pointerArithmetic(operator: string, { target }: PointerType, pointer: E
 }
 
 export function advance(pointer: Expr, index: Expr, stride: number): Expr {
-  return offset(pointer, apply('mul', convert('u32', index), u32(stride)));
+  return offset(pointer, withoutWrap('mul', convert('u32', index), u32(stride)));
 }
 
 const unsignedOfSize = (size: number): ScalarType => `u${8 * size}` as ScalarType;

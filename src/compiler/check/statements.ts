@@ -77,7 +77,10 @@ function checkLoop(checker: Checker, node: syntax.Loop): Statement[] {
   const leadingHeader = node.kind === 'for' ? checkHeader() : null;
   const body = context.within({ canBreak: true, canContinue: true }, () => checkBody(checker, node.body));
   const unroll = unrollCount(checker, node.attributes);
-  return [...start, { kind: node.kind, ...(leadingHeader ?? checkHeader()), body, unroll }];
+  return [
+    ...start,
+    { kind: node.kind, ...(leadingHeader ?? checkHeader()), body, unroll, location: node.location },
+  ];
 }
 
 function checkSwitch(checker: Checker, node: syntax.Expression, bodyNode: syntax.Statement): Statement {

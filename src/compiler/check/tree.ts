@@ -196,6 +196,7 @@ export interface LoopStatement {
   readonly step: Expression | null;
   readonly body: readonly Statement[];
   readonly unroll: number | undefined;
+  readonly location: Location;
 }
 
 export interface IfStatement {

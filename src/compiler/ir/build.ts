@@ -1,11 +1,12 @@
 /** Constructors of expressions and statements. They fold constants and identities, so nothing else builds an `Op` by hand. */
-import { evaluate } from './evaluate';
+import { evaluate, overflows } from './evaluate';
 import type {
   ArgumentRegion,
   Constant,
   ConstantValue,
   Expr,
   Local,
+  Op,
   Operation,
   Region,
   ScalarType,
@@ -33,11 +34,27 @@ export const read = (local: Local): Expr => ({ kind: 'local', type: local.type, 
 export const pointerTo = (region: Region): Expr => ({ kind: 'region', type: 'ptr', region });
 
 export function operation(op: Operation, type: ScalarType, operands: readonly Expr[]): Expr {
+  return folded({ kind: 'op', type, op, operands });
+}
+
+/** See `Op.noWrap`. */
+export const withoutWrap = (op: 'add' | 'sub' | 'mul', a: Expr, b: Expr): Expr =>
+  folded({ kind: 'op', type: a.type, op, operands: [a, b], noWrap: true });
+
+/** The same operation on operands that have the same values. */
+export const withOperands = (expr: Op, operands: readonly Expr[]): Expr => folded({ ...expr, operands });
+
+/** No region reaches this far, in either direction. */
+const FAR_OFFSET = 2 ** 31;
+
+function folded(expr: Op): Expr {
+  const { op, type, operands } = expr;
   if (operands.every((operand) => operand.kind === 'constant')) {
+    // An index that is far out of bounds must not wrap back into them.
+    if (expr.noWrap && op === 'mul' && overflows(op, operands[0]!, operands[1]!)) return u32(FAR_OFFSET);
     const value = evaluate(op, type, operands);
     if (value !== undefined) return { kind: 'constant', type, value };
   }
-  const expr = { kind: 'op', type, op, operands } as const;
   return reduce(expr) ?? expr;
 }
 

@@ -22,6 +22,13 @@ export function evaluate(
   return value === undefined ? undefined : normalise(type, value);
 }
 
+/** Whether a sum or product of two words that are read as signed leaves that range. */
+export function overflows(op: Operation, a: Constant, b: Constant): boolean {
+  const [x, y] = [Number(a.value) | 0, Number(b.value) | 0];
+  const exact = op === 'mul' ? x * y : x + y;
+  return exact !== (exact | 0);
+}
+
 function evaluateExactly(
   op: Operation,
   type: ScalarType,

@@ -140,6 +140,12 @@ export interface Op {
   readonly type: ScalarType;
   readonly op: Operation;
   readonly operands: readonly Expr[];
+  /**
+   * On a 32-bit `add`, `sub` or `mul`: with the operands and the result read as signed, it does not overflow. Lowering
+   * sets it where C leaves an overflow undefined: in sums of ints, and in the bytes by which a pointer moves. A rewrite
+   * may only keep it on an operation for which it still holds.
+   */
+  readonly noWrap?: true;
 }
 
 export type Expr =
@@ -157,8 +163,8 @@ export type Expr =
       readonly dimension: Dimension;
     }
   | { readonly kind: 'image'; readonly type: 'u32'; readonly property: ImageProperty; readonly image: Expr }
-  /** The flat address that this launch gives a buffer argument. Only made by pointer resolution. */
-  | { readonly kind: 'address'; readonly type: 'u32'; readonly index: number };
+  /** The flat address of a buffer argument, or its size in bytes. Only made by pointer resolution. */
+  | { readonly kind: 'address' | 'size'; readonly type: 'u32'; readonly index: number };
 
 interface MemoryOperation {
   readonly pointer: Expr;
@@ -238,6 +244,8 @@ export interface Loop {
   readonly unroll?: number;
   /** For the reader of generated code, on a loop that is not the source's. Never the user's text. */
   readonly remark?: string;
+  /** Of a loop in the user's source. */
+  readonly location?: Location | null;
 }
 
 /** The selector is an i32 or u32. A `break` leaves the innermost loop or switch. */
@@ -246,6 +254,8 @@ export interface Switch {
   readonly selector: Expr;
   readonly cases: readonly { readonly values: readonly number[]; readonly body: Block }[];
   readonly otherwise: Block;
+  /** Of a switch in the user's source. */
+  readonly location?: Location | null;
 }
 
 export type Statement =

@@ -1,5 +1,6 @@
 /** Algebraic identities that hold for every input, NaN and signed zero included. */
-import { apply, compare, constant, convert, offset, select } from './build';
+import { apply, compare, constant, convert, offset, select, withOperands, withoutWrap } from './build';
+import { overflows } from './evaluate';
 import type { Constant, Expr, Op, ScalarType } from './ir';
 import { isFloat, isInteger, isSigned, sizeOf } from './scalar';
 
@@ -26,7 +27,7 @@ export function reduce(expr: Op): Expr | undefined {
       if (isOp(a, 'bitcast') && a.operands[0]!.type === type) return a.operands[0];
       return a.type === type ? a : undefined;
     case 'offset':
-      if (isOp(a, 'offset')) return offset(a.operands[0]!, apply('add', a.operands[1]!, b));
+      if (isOp(a, 'offset')) return offset(a.operands[0]!, withoutWrap('add', a.operands[1]!, b));
       return equals(b, 0) ? a : undefined;
     case 'not':
     case 'neg':
@@ -74,12 +75,25 @@ function asChoice(expr: Op): readonly Expr[] | undefined {
   return [expr.operands[0]!, constant(expr.type, 1), constant(expr.type, 0)];
 }
 
-function reduceInteger({ op, type }: Op, a: Expr, b: Expr | undefined): Expr | undefined {
+/** `(x op first) op second` as `x op (first op second)`. */
+function joinConstants(outer: Op, inner: Op, first: Constant, second: Constant): Expr | undefined {
+  const { op } = outer;
+  const [x, joined] = [inner.operands[0]!, apply(op, first, second)];
+  if ((op === 'add' || op === 'mul') && outer.noWrap && inner.noWrap && !overflows(op, first, second))
+    return withoutWrap(op, x, joined);
+  // An index that may wrap stays apart from its stride, which an emitter can then divide out.
+  return op === 'mul' && outer.noWrap ? undefined : apply(op, x, joined);
+}
+
+function reduceInteger(expr: Op, a: Expr, b: Expr | undefined): Expr | undefined {
+  const { op, type } = expr;
   if (!b) return undefined;
-  if (commutative.has(op) && a.kind === 'constant' && b.kind !== 'constant') return apply(op, b, a);
+  if (commutative.has(op) && a.kind === 'constant' && b.kind !== 'constant')
+    return withOperands(expr, [b, a]);
   if (b.kind !== 'constant') return undefined;
   if (commutative.has(op) && isOp(a, op) && a.operands[1]!.kind === 'constant') {
-    return apply(op, a.operands[0]!, apply(op, a.operands[1]!, b));
+    const joined = joinConstants(expr, a, a.operands[1]!, b);
+    if (joined) return joined;
   }
   const allOnes = b.value === constant(type, -1).value;
   switch (op) {

@@ -1,5 +1,5 @@
 /** Traversal of the intermediate form. Only this file knows where each statement keeps its parts. */
-import { operation } from './build';
+import { withOperands } from './build';
 import type { Block, Expr, IrFunction, Local, MemoryStatement, Statement } from './ir';
 
 /** Visits operands before the expression that holds them. */
@@ -19,7 +19,7 @@ export function mapLeaves(expr: Expr, replace: (leaf: Expr) => Expr): Expr {
   if (expr.kind !== 'op') return replace(expr);
   const operands = expr.operands.map((operand) => mapLeaves(operand, replace));
   const unchanged = operands.every((operand, at) => operand === expr.operands[at]);
-  return unchanged ? expr : operation(expr.op, expr.type, operands);
+  return unchanged ? expr : withOperands(expr, operands);
 }
 
 export function isMemoryStatement(statement: Statement): statement is MemoryStatement {

@@ -29,6 +29,7 @@ export const isWrite = ({ kind }: AccessSite): boolean =>
 export type InputSource =
   | { readonly kind: 'argument'; readonly index: number; readonly offset: number }
   | { readonly kind: 'address'; readonly index: number }
+  | { readonly kind: 'size'; readonly index: number }
   | { readonly kind: 'image'; readonly index: number; readonly property: ImageProperty }
   | {
       readonly kind: 'launch';

@@ -117,7 +117,8 @@ export class Scope implements Output {
       case 'launch':
         return [asType('u32', this.launchValue(expr))];
       case 'address':
-        return [this.tables.input({ kind: 'address', index: expr.index }, 'u32')];
+      case 'size':
+        return [this.tables.input({ kind: expr.kind, index: expr.index }, 'u32')];
       case 'image': {
         const { index } = placeOf(expr.image).region as ArgumentRegion;
         return [this.tables.input({ kind: 'image', index, property: expr.property }, 'u32')];

@@ -93,7 +93,7 @@ function lowerArms(
 
 function lowerLoop(
   emitter: Emitter,
-  { kind, condition, step, body: statements, unroll }: LoopStatement,
+  { kind, condition, step, body: statements, unroll, location }: LoopStatement,
 ): void {
   const lowerExit = (): ir.Expr | null => {
     const exit = condition && apply('not', lowerScalar(emitter, condition));
@@ -108,5 +108,12 @@ function lowerLoop(
     if (step) lowerEffect(emitter, step);
     return kind === 'do' ? lowerExit() : null;
   });
-  emitter.emit({ kind: 'loop', body, continuing, exitIf, ...(unroll === undefined ? {} : { unroll }) });
+  emitter.emit({
+    kind: 'loop',
+    body,
+    continuing,
+    exitIf,
+    location: emitter.locate(location),
+    ...(unroll === undefined ? {} : { unroll }),
+  });
 }

@@ -28,6 +28,7 @@ interface Arm {
 
 export function lowerSwitch(emitter: Emitter, statement: SwitchStatement): void {
   const dispatch = lowerSelector(emitter, statement);
+  const location = emitter.locate(statement.selector.location);
   const sections = splitAtCases(statement);
   const labelCount = sections.reduce((count, { labels }) => count + labels.length, 0);
   if (statement.hasNamedLabels || labelCount < statement.cases.length) {
@@ -42,7 +43,7 @@ export function lowerSwitch(emitter: Emitter, statement: SwitchStatement): void 
       ...lowerBlock(emitter, statement.body),
       labelMarker(end),
     ];
-    emitter.emit({ kind: 'switch', selector: u32(0), cases: [], otherwise });
+    emitter.emit({ kind: 'switch', selector: u32(0), cases: [], otherwise, location });
     return;
   }
   const runs: Arm[][] = [];
@@ -59,7 +60,7 @@ export function lowerSwitch(emitter: Emitter, statement: SwitchStatement): void 
     fallsThrough = !endsInJump(body);
   }
   const arms = runs.map((run) => join(emitter, dispatch, run));
-  emitter.emit(switchOver(dispatch, arms));
+  emitter.emit({ ...switchOver(dispatch, arms), location });
 }
 
 /** The IR has neither 64-bit selectors nor ranges, so for those the matching case is first looked up. */

@@ -4,33 +4,37 @@ import { argumentRegion, nullRegion, placeOf, pointerTo, printfRegion, u32 } fro
 import type { Allocation, Expr, IrFunction, IrKernel, LaunchValue, Region } from '../ir/ir';
 import { forEachExpr, forEachStatement, isMemoryStatement, operandsOf, reachableFrom } from '../ir/walk';
 import type { KernelFacts, ResolvedKernel, Specialisation } from '../specialisation';
-import { Addresses } from './addresses';
+import { mergeConstants } from './merge-constants';
 import { inlineKernel, type OptimiseOptions, optimise } from './optimise';
 import { resolvePointers } from './resolve-pointers';
+
+export interface ResolveOptions extends Omit<OptimiseOptions, 'substitute'> {
+  /** Whether a read need not be known to stay within its own constant. */
+  readonly mergeConstants?: boolean;
+}
 
 /** @param specialisation Null assumes nothing of the arguments. */
 export function resolveKernel(
   kernel: IrKernel,
   specialisation: Specialisation | null,
-  { keepLoads = false, unroll = false }: Omit<OptimiseOptions, 'substitute'> = {},
+  { keepLoads = false, unroll = false, mergeConstants: merges = false }: ResolveOptions = {},
 ): ResolvedKernel {
   const options = {
     keepLoads,
     substitute: (leaf: Expr) => (specialisation && knownValue(leaf, specialisation)) ?? leaf,
   };
-  const addresses = new Addresses(kernel.signature, specialisation);
-  const buffers = kernel.signature.parameters.flatMap(({ kind }, index) =>
-    kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
-  );
   const simplified = optimise(inlineKernel(kernel.entry), options);
-  const functions = reachableFrom(
-    optimise(resolvePointers(simplified, buffers, addresses), { ...options, unroll }),
+  const { entry, addresses, confusable } = resolvePointers(
+    merges ? mergeConstants(simplified) : simplified,
+    kernel.signature,
+    specialisation,
   );
+  const functions = reachableFrom(optimise(entry, { ...options, unroll }));
   const regions = accessedRegions(functions);
   const constants = new Map(
     allocationsIn(regions, 'constant').map((table) => [table, addresses.bytesOf(table)]),
   );
-  return { kernel, functions, regions, constants };
+  return { kernel, functions, regions, constants, confusable };
 }
 
 function knownValue(leaf: Expr, { arguments: facts, localSize }: Specialisation): Expr | undefined {
@@ -83,10 +87,10 @@ const groupValues = new Set<LaunchValue>([
 ]);
 
 export function describeKernel(kernel: IrKernel): KernelFacts {
-  const { functions, regions } = resolveKernel(kernel, null, { keepLoads: true });
+  const { functions, regions } = resolveKernel(kernel, null, { keepLoads: true, mergeConstants: true });
   const { parameters } = kernel.signature;
   const sizeOf = (space: Allocation['space']): number =>
-    allocationsIn(regions, space).reduce((sum, { size, align }) => roundUp(sum, align) + size, 0);
+    allocationsIn(regions, space).reduce((sum, { size, align }) => roundUp(sum, align) + roundUp(size, 4), 0);
 
   let observesGroups = sizeOf('local') > 0 || parameters.some(({ kind }) => kind === 'local');
   for (const fn of functions) {
@@ -108,5 +112,6 @@ export function describeKernel(kernel: IrKernel): KernelFacts {
     usesPrintf: regions.has(printfRegion),
     localMemorySize: sizeOf('local'),
     privateMemorySize: sizeOf('private'),
+    privateVariables: allocationsIn(regions, 'private'),
   };
 }

@@ -55,6 +55,8 @@ class Propagator {
   /** Whether a condition has turned out constant in the current branch. */
   private decided = false;
   private walked = 0;
+  /** How many loops around the current statement are being unrolled. */
+  private unrolling = 0;
   /** The size of all that the calls so far bring in. */
   private called = 0;
   private readonly sums = new Sums();
@@ -162,7 +164,8 @@ class Propagator {
   }
 
   private choose(condition: Expr, accept: Block, reject: Block): void {
-    if (this.surroundings.unroll) condition = this.sums.decide(condition);
+    // Elsewhere, `x + 1 < x` is a test for overflow, which should come out as it does on `cpu`.
+    if (this.unrolling > 0 && accept[0]?.kind === 'break') condition = this.sums.decide(condition);
     if (condition.kind === 'constant') {
       this.decided = true;
       this.walk(condition.value ? accept : reject);
@@ -224,10 +227,12 @@ class Propagator {
     const { called } = this;
     const isAffordable = (): boolean => this.walked < limit && this.called - called < CALLED_CODE_BUDGET;
     const { body, learned } = this.branch([], () => {
+      this.unrolling++;
       do {
         this.decided = false;
         this.walk(round);
       } while (this.decided && isAffordable() && !isJump(this.output.at(-1)));
+      this.unrolling--;
     });
     if (!isJump(body.at(-1))) {
       this.called = called;

@@ -9,22 +9,28 @@
  */
 import {
   apply,
+  argumentRegion,
   assign,
   compare,
   constant,
   convert,
   nullRegion,
-  offset,
   operation,
   pointerTo,
   read,
   select,
   u32,
+  withOperands,
+  withoutWrap,
 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, MemoryStatement, Op, Region, Statement } from '../ir/ir';
 import { isMemoryStatement, mapBlocks, mapOperands } from '../ir/walk';
-import type { Addresses } from './addresses';
-import { type Instance, PointsTo, type Regions } from './points-to';
+import type { KernelSignature } from '../signature';
+import type { Specialisation } from '../specialisation';
+import { Addresses, type TagAndBytes } from './addresses';
+import { Dispatcher, type Pointer } from './dispatch';
+import { type Instance, PointsTo } from './points-to';
+import { hasSeveral, NO_REGIONS, type RegionSet } from './region-sets';
 
 /**
  * Loops step a pointer out of its region before they compare it: below the start, or past the end of a 2 GiB buffer.
@@ -32,26 +38,42 @@ import { type Instance, PointsTo, type Regions } from './points-to';
  */
 const BELOW_THE_START = 2 ** 30;
 
-interface Pointer {
-  /** Never empty. */
-  readonly regions: readonly Region[];
-  readonly tag: Expr;
-  readonly bytes: Expr;
-}
-
 interface Program {
   readonly pointsTo: PointsTo;
   readonly addresses: Addresses;
+  readonly dispatcher: Dispatcher;
   readonly resolved: Map<Instance, IrFunction>;
+  readonly confusable: Set<Region>;
+}
+
+export interface Resolution {
+  readonly entry: IrFunction;
+  readonly addresses: Addresses;
+  /** See `ResolvedKernel`. */
+  readonly confusable: ReadonlySet<Region>;
 }
 
 export function resolvePointers(
   entry: IrFunction,
-  buffers: readonly Region[],
-  addresses: Addresses,
-): IrFunction {
+  signature: KernelSignature,
+  specialisation: Specialisation | null,
+): Resolution {
+  const buffers = signature.parameters.flatMap(({ kind }, index) =>
+    kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
+  );
   const pointsTo = new PointsTo(entry, buffers);
-  return resolve(pointsTo.entry, { pointsTo, addresses, resolved: new Map() });
+  const program: Program = {
+    pointsTo,
+    addresses: new Addresses(pointsTo.numbers, signature, specialisation),
+    dispatcher: new Dispatcher(pointsTo.numbers),
+    resolved: new Map(),
+    confusable: new Set(),
+  };
+  return {
+    entry: resolve(pointsTo.entry, program),
+    addresses: program.addresses,
+    confusable: program.confusable,
+  };
 }
 
 function resolve(instance: Instance, program: Program): IrFunction {
@@ -61,8 +83,8 @@ function resolve(instance: Instance, program: Program): IrFunction {
 }
 
 /** What stands for a pointer where it is passed or returned. */
-function partsOf<Part>({ tag, bytes }: { tag: Part; bytes: Part }, regions: Regions | undefined): Part[] {
-  return regions && regions.size > 1 ? [bytes, tag] : [bytes];
+function partsOf<Part>({ tag, bytes }: { tag: Part; bytes: Part }, regions = NO_REGIONS): Part[] {
+  return hasSeveral(regions) ? [bytes, tag] : [bytes];
 }
 
 class Resolver {
@@ -131,21 +153,21 @@ class Resolver {
     return this.variables.get(local)!;
   }
 
-  private spill(value: Expr): Expr {
+  private readonly spill = (value: Expr): Expr => {
     if (value.kind === 'constant') return value;
     const local = { name: 'address', type: value.type };
     this.output.push(assign(local, value));
     return read(local);
-  }
+  };
 
-  private assignPointer(target: Local, pointer: Pointer): void {
+  private assignPointer(target: Local, pointer: TagAndBytes): void {
     const { tag, bytes } = this.variable(target);
     // The new tag may depend on the old offset, and the other way round.
     const newTag = this.spill(pointer.tag);
     this.output.push(assign(bytes, pointer.bytes), assign(tag, newTag));
   }
 
-  private passed(value: Expr, regions: Regions | undefined): Expr[] {
+  private passed(value: Expr, regions: RegionSet | undefined): Expr[] {
     return value.type === 'ptr' ? partsOf(this.pointer(value), regions) : [this.value(value)];
   }
 
@@ -158,70 +180,70 @@ class Resolver {
     const targets = call.targets.flatMap((target, at) => {
       if (target.type !== 'ptr') return [target];
       const regions = callee.results[at]!;
-      if (regions.size <= 1) fixedTags.push(assign(this.variable(target).tag, this.tagOf([...regions][0])));
+      if (!hasSeveral(regions))
+        fixedTags.push(assign(this.variable(target).tag, this.tagOf(this.membersOf(regions)[0]!)));
       return partsOf(this.variable(target), regions);
     });
     this.output.push({ ...call, callee: resolve(callee, this.program), operands, targets }, ...fixedTags);
   }
 
   private access(original: MemoryStatement): void {
-    const pointer = this.pointer(original.pointer);
-    const perRegion = (statement: MemoryStatement): Statement =>
-      this.dispatch(pointer, (place) => ({ ...statement, pointer: place }));
-
+    const { dispatcher } = this.program;
+    const pointer = this.accessed(original.pointer);
     if (original.kind === 'copy') {
-      const source = this.pointer(original.source);
-      this.output.push(this.dispatch(source, (place) => perRegion({ ...original, source: place })));
+      this.output.push(...dispatcher.copy(original, pointer, this.accessed(original.source)));
     } else if (original.kind === 'load' && original.targets[0]!.type === 'ptr') {
       const targets = original.targets.map(({ name }): Local => ({ name, type: 'u32' }));
-      this.output.push(perRegion({ ...original, targets }));
-      for (const [at, target] of original.targets.entries()) {
-        this.assignPointer(target, this.fromAddress(read(targets[at]!)));
-      }
+      this.output.push(dispatcher.access({ ...original, targets }, pointer));
+      for (const [at, target] of original.targets.entries())
+        this.assignPointer(target, this.fromAddress(read(targets[at]!), read(target)));
     } else {
       const stored = (value: Expr): Expr => this.value(value.type === 'ptr' ? convert('u32', value) : value);
       const statement = mapOperands({ ...original, pointer: u32(0) }, (value) =>
         pointer.regions.length > 1 ? this.spill(stored(value)) : stored(value),
       );
-      this.output.push(perRegion(statement));
+      this.output.push(dispatcher.access(statement, pointer));
     }
   }
 
-  private dispatch({ regions, tag, bytes }: Pointer, access: (place: Expr) => Statement): Statement {
-    const shared = regions.length > 1 ? this.spill(bytes) : bytes;
-    const [otherwise, ...others] = regions.map((region) => access(offset(pointerTo(region), shared)));
-    if (others.length === 0) return otherwise!;
-    const cases = others.map((body, at) => ({
-      values: [this.program.pointsTo.numberOf(regions[at + 1]!)],
-      body: [body],
-    }));
-    return { kind: 'switch', selector: tag, cases, otherwise: [otherwise!] };
+  private accessed(expr: Expr): Pointer {
+    const pointer = this.pointer(expr);
+    const { regions, tag, bytes } = pointer;
+    return regions.length > 1 ? { regions, tag: this.spill(tag), bytes: this.spill(bytes) } : pointer;
   }
 
-  private tagOf(region: Region = nullRegion): Expr {
-    return u32(this.program.pointsTo.numberOf(region));
+  private tagOf(region: Region): Expr {
+    return this.program.addresses.tagOf(region);
+  }
+
+  /** A pointer that is never assigned counts as null. */
+  private membersOf(regions: RegionSet): Region[] {
+    return regions === NO_REGIONS ? [nullRegion] : this.program.pointsTo.numbers.membersOf(regions);
+  }
+
+  private regionsOf(pointer: Expr): Region[] {
+    return this.membersOf(this.program.pointsTo.regionsOf(pointer, this.instance));
   }
 
   private pointer(expr: Expr): Pointer {
-    const found = this.program.pointsTo.regionsOf(expr, this.instance);
-    const regions = found.size > 0 ? [...found] : [nullRegion];
+    const regions = this.regionsOf(expr);
     const { tag, bytes } = this.tagAndBytes(expr);
-    return { regions, bytes, tag: regions.length > 1 ? tag : this.tagOf(regions[0]) };
+    return { regions, bytes, tag: regions.length > 1 ? tag : this.tagOf(regions[0]!) };
   }
 
-  private tagAndBytes(expr: Expr): Pick<Pointer, 'tag' | 'bytes'> {
+  private tagAndBytes(expr: Expr): TagAndBytes {
     if (expr.kind === 'region') return { tag: this.tagOf(expr.region), bytes: u32(0) };
     if (expr.kind === 'local') {
       const { tag, bytes } = this.variable(expr.local);
       return { tag: read(tag), bytes: read(bytes) };
     }
-    if (expr.kind !== 'op') return this.fromAddress({ ...expr, type: 'u32' });
+    if (expr.kind !== 'op') return this.fromAddress({ ...expr, type: 'u32' }, expr);
     const [a, b, c] = expr.operands as [Expr, Expr, Expr];
     if (expr.op === 'offset') {
       const { tag, bytes } = this.pointer(a);
-      return { tag, bytes: apply('add', bytes, this.value(b)) };
+      return { tag, bytes: withoutWrap('add', bytes, this.value(b)) };
     }
-    if (expr.op !== 'select') return this.fromAddress(this.value(a));
+    if (expr.op !== 'select') return this.fromAddress(this.value(a), expr);
     const [condition, accept, reject] = [this.spill(this.value(a)), this.pointer(b), this.pointer(c)];
     return {
       tag: select(condition, accept.tag, reject.tag),
@@ -229,17 +251,13 @@ class Resolver {
     };
   }
 
-  /** An address belongs to the exposed region that starts nearest below it. */
-  private fromAddress(value: Expr): Pointer {
-    const regions = [...this.program.pointsTo.exposed];
-    const address = this.spill(value);
-    let [tag, bytes] = [this.tagOf(nullRegion), address];
-    for (const region of regions.slice(1)) {
-      const distance = this.spill(apply('sub', address, this.program.addresses.baseOf(region)));
-      tag = this.spill(select(compare('lt', distance, bytes), this.tagOf(region), tag));
-      bytes = this.spill(apply('min', distance, bytes));
-    }
-    return { regions, tag, bytes };
+  /** @param pointer What the address becomes. */
+  private fromAddress(address: Expr, pointer: Expr): TagAndBytes {
+    const { addresses, confusable } = this.program;
+    const regions = this.regionsOf(pointer);
+    const buffers = regions.filter((region) => addresses.isBuffer(region));
+    if (buffers.length > 1) for (const buffer of buffers) confusable.add(buffer);
+    return addresses.decode(address, regions, this.spill);
   }
 
   private byRegion({ regions, tag }: Pointer, valueIn: (region: Region) => Expr): Expr {
@@ -247,16 +265,12 @@ class Resolver {
     return regions
       .map(valueIn)
       .reduce((rest, value, at) =>
-        this.spill(select(compare('eq', shared, this.tagOf(regions[at])), value, rest)),
+        this.spill(select(compare('eq', shared, this.tagOf(regions[at]!)), value, rest)),
       );
   }
 
   private addressOf(pointer: Pointer): Expr {
-    return apply(
-      'add',
-      this.byRegion(pointer, (region) => this.program.addresses.baseOf(region)),
-      pointer.bytes,
-    );
+    return this.program.addresses.encode(pointer, pointer.regions, this.spill);
   }
 
   private readonly value = (expr: Expr): Expr => {
@@ -266,7 +280,7 @@ class Resolver {
       );
     }
     if (expr.kind !== 'op') return expr;
-    if (expr.operands[0]!.type !== 'ptr') return operation(expr.op, expr.type, expr.operands.map(this.value));
+    if (expr.operands[0]!.type !== 'ptr') return withOperands(expr, expr.operands.map(this.value));
     const [a, b] = expr.operands.map((operand) => this.pointer(operand));
     return b ? this.comparePointers(expr, a!, b) : convert(expr.type, this.addressOf(a!));
   };

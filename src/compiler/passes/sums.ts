@@ -1,6 +1,6 @@
 /**
  * Remembers which ints differ by a constant, so that `for (int x = c - 1; x <= c + 1; x++)` is seen to run three times.
- * C leaves signed overflow undefined, which is what makes `c - 1 <= c + 1` true.
+ * That `c - 1 <= c + 1` follows only from sums that cannot wrap.
  */
 import { apply, constant, operation } from '../ir/build';
 import type { Expr, Local } from '../ir/ir';
@@ -34,10 +34,10 @@ export class Sums {
   private sumOf(expr: Expr): Sum | undefined {
     if (expr.type !== 'i32') return undefined;
     if (expr.kind === 'local') return this.sums.get(expr.local) ?? { base: expr.local, plus: 0 };
-    if (expr.kind !== 'op' || (expr.op !== 'add' && expr.op !== 'sub')) return undefined;
+    if (expr.kind !== 'op' || !expr.noWrap || (expr.op !== 'add' && expr.op !== 'sub')) return undefined;
     const [a, b] = expr.operands as [Expr, Expr];
     const sum = this.sumOf(a);
-    // Large constants are left alone: code that wraps on purpose uses those.
+    // Hashes overflow ints on purpose, though C forbids it, and they use large constants.
     if (!sum || b.kind !== 'constant' || Math.abs(Number(b.value)) > 1024) return undefined;
     return { base: sum.base, plus: sum.plus + Number(b.value) * (expr.op === 'add' ? 1 : -1) };
   }

@@ -1,27 +1,46 @@
 /**
- * Works out what power of two divides a byte offset. The source may promise less than is true: `vload4(i, floats)`
- * promises 4 but is a multiple of 16, and so can be one wide access.
+ * Works out what power of two divides the offset of each access, which need not be what the source promises.
  *
- * Gives: for each local, what holds for all of its assignments. Parameters and loaded values count as odd.
+ * - It may be more: `vload4(i, floats)` promises 4 but is a multiple of 16, and so can be one wide access.
+ * - It may be less: `*(uint *)(bytes + 1)` promises 4. C leaves that undefined, but CPUs give the four bytes, and so do we
+ *   where the offset shows it. A value from the host or from memory is trusted to keep the promise, as in
+ *   `(float *)(bytes + pitch)`: doubting it would make every such buffer atomic.
  */
-import type { Expr, IrFunction, Local } from '../ir/ir';
+import { placeOf } from '../ir/build';
+import type { Expr, IrFunction, Local, MemoryStatement } from '../ir/ir';
 import { isInteger } from '../ir/scalar';
 import { forEachStatement, targetsOf } from '../ir/walk';
 
 /** Every region starts at a multiple of this, and no access is wider. */
 export const MAX_ALIGNMENT = 16;
 
-export function alignmentsIn(fn: IrFunction): (bytes: Expr) => number {
+/** @param functions Callees before their callers. */
+export function alignmentsIn(functions: readonly IrFunction[]): (access: MemoryStatement) => number {
+  const [proven, plausible] = [analyse(functions, 1), analyse(functions, MAX_ALIGNMENT)];
+  const ofPointer = (pointer: Expr, promised: number): number => {
+    const { bytes } = placeOf(pointer);
+    return Math.max(proven(bytes), Math.min(promised, plausible(bytes)));
+  };
+  return (access) => {
+    const own = ofPointer(access.pointer, access.align);
+    return access.kind === 'copy' ? Math.min(own, ofPointer(access.source, access.align)) : own;
+  };
+}
+
+/** @param ofUnknown The alignment of a value that cannot be followed. */
+function analyse(functions: readonly IrFunction[], ofUnknown: number): (bytes: Expr) => number {
   // Starts from the best case and lowers it until nothing changes, which is what lets `p += 16` in a loop keep its 16.
-  const locals = new Map<Local, number>(fn.parameters.map((parameter) => [parameter, 1]));
+  const locals = new Map<Local, number>();
+  const results = new Map(functions.map((fn) => [fn, fn.results.map(() => MAX_ALIGNMENT)]));
   const alignmentOf = (expr: Expr): number => {
-    if (!isInteger(expr.type)) return 1;
+    if (!isInteger(expr.type)) return expr.type === 'bool' ? 1 : ofUnknown;
     if (expr.kind === 'local') return locals.get(expr.local) ?? MAX_ALIGNMENT;
     if (expr.kind === 'constant') {
       const low = Number(BigInt(expr.value) & BigInt(MAX_ALIGNMENT - 1));
       return low & -low || MAX_ALIGNMENT;
     }
-    if (expr.kind !== 'op') return 1;
+    if (expr.kind === 'launch' && expr.value.endsWith('Id')) return 1;
+    if (expr.kind !== 'op') return ofUnknown;
     const [a, b, c] = expr.operands as [Expr, Expr, Expr];
     switch (expr.op) {
       case 'convert':
@@ -39,26 +58,41 @@ export function alignmentsIn(fn: IrFunction): (bytes: Expr) => number {
         return Math.max(alignmentOf(a), alignmentOf(b));
       case 'mul':
         return Math.min(alignmentOf(a) * alignmentOf(b), MAX_ALIGNMENT);
-      case 'shl':
-        return Math.min(
-          alignmentOf(a) << (b.kind === 'constant' ? Math.min(Number(b.value) & 7, 4) : 0),
-          MAX_ALIGNMENT,
-        );
+      case 'shl': {
+        const factor = b.kind === 'constant' ? 1 << Math.min(Number(b.value) & 7, 4) : ofUnknown;
+        return Math.min(alignmentOf(a) * factor, MAX_ALIGNMENT);
+      }
       default:
-        return 1;
+        return ofUnknown;
     }
   };
 
-  for (let changed = true; changed; ) {
+  let changed = true;
+  const lower = (local: Local, alignment: number): void => {
+    if (alignment >= (locals.get(local) ?? MAX_ALIGNMENT)) return;
+    locals.set(local, alignment);
+    changed = true;
+  };
+  // Operands pass down a chain of calls in one sweep, and results up it in the sweep back.
+  const sweeps = [...functions.toReversed(), ...functions.slice(1)];
+  while (changed) {
     changed = false;
-    forEachStatement(fn.body, (statement) => {
-      for (const target of targetsOf(statement)) {
-        const alignment = statement.kind === 'assign' ? alignmentOf(statement.value) : 1;
-        if (alignment >= (locals.get(target) ?? MAX_ALIGNMENT)) continue;
-        locals.set(target, alignment);
-        changed = true;
-      }
-    });
+    for (const fn of sweeps) {
+      forEachStatement(fn.body, (statement) => {
+        if (statement.kind === 'assign') lower(statement.target, alignmentOf(statement.value));
+        else if (statement.kind === 'call') {
+          const { callee, operands, targets } = statement;
+          for (const [at, operand] of operands.entries()) lower(callee.parameters[at]!, alignmentOf(operand));
+          for (const [at, target] of targets.entries()) lower(target, results.get(callee)![at]!);
+        } else if (statement.kind === 'return') {
+          const known = results.get(fn)!;
+          for (const [at, value] of statement.values.entries()) {
+            changed ||= alignmentOf(value) < known[at]!;
+            known[at] = Math.min(known[at]!, alignmentOf(value));
+          }
+        } else for (const target of targetsOf(statement)) lower(target, ofUnknown);
+      });
+    }
   }
   return alignmentOf;
 }

@@ -45,7 +45,8 @@ export function expression(expr: Expr, shader: Shader): string {
       return shader.parameters.word({ kind: 'image', index, property: expr.property });
     }
     case 'address':
-      return shader.parameters.word({ kind: 'address', index: expr.index });
+    case 'size':
+      return shader.parameters.word({ kind: expr.kind, index: expr.index });
     case 'op':
       return operation(expr, shader);
     case 'region':
@@ -79,7 +80,7 @@ function operation(expr: Op, shader: Shader): string {
   if (op === 'bitcast') return reinterpret(type, source.type, a);
   if (op === 'convert') {
     const converted = conversion(type, source.type, a, shader);
-    return type === 'f32' ? floatFromInteger(source, converted, shader) : converted;
+    return type === 'f32' ? floatFromInteger(converted, shader) : converted;
   }
   if (source.type === 'bool' && op === 'not') return `(!${a})`;
   if (source.type === 'bool' && op === 'xor') return `(${a} != ${b})`;

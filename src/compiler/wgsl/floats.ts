@@ -31,10 +31,13 @@ export function floatConstant(value: number, { kernel, parameters }: Shader): st
   return isOrdinary || isFreeZero ? floatLiteral(value) : parameters.opaque(value);
 }
 
-/** @param converted The WGSL that converts `integer` to a float. */
-export function floatFromInteger(integer: Expr, converted: string, shader: Shader): string {
-  const mayBeSeenAsZero = !shader.kernel.finiteMath && shader.isForeseeable(integer);
-  return mayBeSeenAsZero ? `(${converted} + ${shader.parameters.opaque(0)})` : converted;
+/**
+ * A driver that saw the integer to be zero would fold a NaN out of its products, and one that saw it come from a float
+ * would truncate that in place, keeping the sign of -0.5.
+ * @param converted The WGSL that converts an integer to a float.
+ */
+export function floatFromInteger(converted: string, { kernel, parameters }: Shader): string {
+  return kernel.finiteMath && kernel.unsafeMath ? converted : `(${converted} + ${parameters.opaque(0)})`;
 }
 
 /** @param write Writes an operand. */
@@ -54,6 +57,8 @@ export function floatOperation(
   // A driver would multiply a constant out, and could then cancel it. So could it `y * one` against `-y * one`.
   const guardedSum = (variable: string, sign: 1 | -1, other: string): string =>
     `fma(${bare(variable)}, ${parameters.opaque(sign)}, ${bare(other)})`;
+  // Keeps a result from being regrouped with what uses it, as in `x / tiny / huge` and `sqrt(x) * sqrt(x)`.
+  const sealed = (code: string): string => `(${code} + ${parameters.opaque(-0)})`;
 
   switch (op) {
     case 'add':
@@ -69,9 +74,14 @@ export function floatOperation(
     case 'nativeDiv':
       return `(${a} / ${b})`;
     case 'div':
-      return kernel.unsafeMath || isModest(operands[1]!)
-        ? `(${a} / ${b})`
-        : helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
+      if (kernel.unsafeMath) return `(${a} / ${b})`;
+      if (isModest(operands[1]!)) return sealed(`${a} / ${b}`);
+      return helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
+    case 'sqrt':
+    case 'rsqrt': {
+      const root = `${functions[op] ?? op}(${bare(a)})`;
+      return kernel.unsafeMath ? root : sealed(root);
+    }
     case 'eq':
     case 'ne':
     case 'lt':
@@ -82,7 +92,7 @@ export function floatOperation(
   }
 }
 
-/** Whether a divisor is a constant that stays in range if a driver inverts it, or multiplies it by a few others. */
+/** Whether a divisor is a constant that stays in range if a driver inverts it. */
 function isModest(divisor: Expr): boolean {
   return divisor.kind === 'constant' && Math.abs(Math.log2(Math.abs(Number(divisor.value)))) <= 32;
 }

@@ -142,7 +142,7 @@ class FunctionWriter {
         this.deliver(writeStore(statement, this.shader), []);
         break;
       case 'atomic':
-        this.atomic(writeAtomic(statement, this.shader), statement.target);
+        this.deliver(writeAtomic(statement, this.shader), [statement.target]);
         break;
       case 'call':
         this.call(statement);
@@ -189,11 +189,6 @@ class FunctionWriter {
     for (const [at, target] of targets.entries()) {
       if (this.scopes.isRead(target)) this.assign(target, values[at]!);
     }
-  }
-
-  private atomic(written: Written, target: Local): void {
-    this.deliver(written, [target]);
-    if (!this.scopes.isRead(target)) this.line(`_ = ${written.values[0]};`);
   }
 
   private call({ callee, operands, targets }: Call): void {

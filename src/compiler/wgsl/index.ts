@@ -4,12 +4,11 @@ import { countStatements } from '../ir/walk';
 import { resolveKernel } from '../passes';
 import { inlinedSize } from '../passes/rounds';
 import type { ResolvedKernel } from '../specialisation';
-import { foreseeableIn } from './foreseeable';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
 import { LaunchValues } from './launch-values';
-import { legalise } from './legalise';
+import { inliningBudget, legalise } from './legalise';
 import { Names } from './names';
 import { Parameters } from './parameters';
 import type { Shader } from './shader';
@@ -23,18 +22,8 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
-  const storage = new StoragePlan(resolved, variant, names, parameters);
-  const isForeseeable = foreseeableIn(resolved.functions);
-  const shader: Shader = {
-    kernel,
-    variant,
-    names,
-    helpers: new Helpers(),
-    parameters,
-    launch,
-    storage,
-    isForeseeable,
-  };
+  const storage = new StoragePlan(resolved, variant, names, parameters, launch);
+  const shader: Shader = { kernel, variant, names, helpers: new Helpers(), parameters, launch, storage };
 
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
   launch.enterMain();
@@ -64,16 +53,14 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     parameters: block.layout,
     constants: storage.constants,
     printf: storage.printf,
+    spills: storage.spills,
   };
 }
 
-/** In statements and operations, with all calls inlined. SwiftShader takes minutes to compile more. */
-const MAX_UNROLLED_ON_SOFTWARE = 40_000;
-
 function resolveFor(kernel: IrKernel, variant: WgslVariant): ResolvedKernel {
-  const unrolled = resolveKernel(kernel, variant, { unroll: true });
-  const isTooLarge = variant.software && inlinedSize(unrolled.functions.at(-1)!) > MAX_UNROLLED_ON_SOFTWARE;
-  return isTooLarge ? resolveKernel(kernel, variant) : unrolled;
+  const unrolled = resolveKernel(kernel, variant, { unroll: true, mergeConstants: true });
+  const isTooLarge = variant.software && inlinedSize(unrolled.functions.at(-1)!) > inliningBudget(variant);
+  return isTooLarge ? resolveKernel(kernel, variant, { mergeConstants: true }) : unrolled;
 }
 
 function hasBarriers({ functions }: ResolvedKernel): boolean {

@@ -1,6 +1,6 @@
 /** What the WGSL emitter and the `webgpu` back end agree on. */
 import type { Size3 } from '../../common/size3';
-import type { Dimension, ImageProperty } from '../ir/ir';
+import type { Allocation, Dimension, ImageProperty } from '../ir/ir';
 import type { Specialisation } from '../specialisation';
 
 /** Where a buffer or image argument lies. Arguments that share a GPU buffer must share a binding. */
@@ -9,6 +9,8 @@ export interface Placement {
   readonly binding: number;
   /** Whether the argument may start past the binding's start, by a multiple of 16 bytes. */
   readonly offset: boolean;
+  /** Whether the binding may hold other data after the argument's end. True wherever `offset` is. */
+  readonly bounded: boolean;
 }
 
 export const FOLDED_ROW_LENGTH = 2048;
@@ -36,6 +38,10 @@ export interface WgslVariant extends Specialisation {
   readonly subgroups: boolean;
   /** How many bytes may be passed as immediate data; 0 if the device has none. */
   readonly immediateBytes: number;
+  /** The device's bytes of local memory. */
+  readonly localMemorySize: number;
+  /** The private variables that live in a buffer: see `spills.ts`. */
+  readonly spills: readonly Allocation[];
 }
 
 /** A value that the back end supplies for each dispatch. All but `argument` are one u32. */
@@ -47,6 +53,8 @@ export type ParameterSource =
   | { readonly kind: 'bindingOffset'; readonly index: number }
   /** See FIRST_BUFFER_ADDRESS. */
   | { readonly kind: 'address'; readonly index: number }
+  /** The bytes of a buffer argument. */
+  | { readonly kind: 'size'; readonly index: number }
   | { readonly kind: 'image'; readonly index: number; readonly property: ImageProperty }
   | {
       readonly kind: 'launch';
@@ -82,4 +90,6 @@ export interface WgslKernel {
   } | null;
   /** The binding number of the writable storage buffer that `printf` fills. */
   readonly printf: number | null;
+  /** A writable storage buffer, with that many bytes for each work-item of the dispatch. It comes after `printf`. */
+  readonly spills: { readonly binding: number; readonly itemSize: number } | null;
 }

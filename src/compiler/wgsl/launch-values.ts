@@ -8,6 +8,8 @@ const builtins = {
   global_id: { name: 'global_invocation_id', type: 'vec3u' },
   local_id: { name: 'local_invocation_id', type: 'vec3u' },
   group_id: { name: 'workgroup_id', type: 'vec3u' },
+  local_index: { name: 'local_invocation_index', type: 'u32' },
+  group_count: { name: 'num_workgroups', type: 'vec3u' },
   lane_id: { name: 'subgroup_invocation_id', type: 'u32' },
 };
 
@@ -57,6 +59,13 @@ export class LaunchValues {
   /** The work-item's place in its subgroup. */
   lane(): string {
     return this.variable('lane_id');
+  }
+
+  /** The work-item's place in an array where each group of the dispatch has `groupStride` elements. */
+  slot(groupStride: number): string {
+    const [id, count] = [this.variable('group_id'), this.variable('group_count')];
+    const group = `${id}.x + ${count}.x * (${id}.y + ${count}.y * ${id}.z)`;
+    return `(${group}) * ${groupStride}u + ${this.variable('local_index')}`;
   }
 
   get usesSubgroups(): boolean {

@@ -1,18 +1,23 @@
 /**
  * Brings a resolved kernel into the form that the writers take.
  *
- * Leaves: only the accesses that `word-accesses.ts` allows, small loops widened, what the variant fixes folded in, and
- *         nothing nested deeper than WGSL takes.
+ * Leaves: only the accesses that `word-accesses.ts` allows, small loops widened, what the variant fixes folded in, no
+ *         more to inline than a driver can bear, and nothing nested deeper than WGSL takes.
  */
 import type { Region } from '../ir/ir';
 import { reachableFrom, rewriteFunctions } from '../ir/walk';
 import { optimise } from '../passes/optimise';
+import { shareCalls } from '../passes/share-calls';
 import type { ResolvedKernel } from '../specialisation';
 import type { WgslVariant } from './interface';
 import { knownForVariant } from './launch-values';
 import { limitNesting } from './nesting';
+import { saturateOffsets } from './saturate';
 import { widenLoops } from './widen-loops';
 import { toWordAccesses } from './word-accesses';
+
+/** In statements and operations, with all calls inlined. SwiftShader takes minutes over more, and a GPU's driver too. */
+export const inliningBudget = ({ software }: WgslVariant): number => (software ? 40_000 : 200_000);
 
 export function legalise(resolved: ResolvedKernel, variant: WgslVariant): ResolvedKernel {
   // A pointer that was stored may seem to reach anything, constants included.
@@ -31,6 +36,7 @@ export function legalise(resolved: ResolvedKernel, variant: WgslVariant): Resolv
   const inWords = toWordAccesses(resolved.functions.at(-1)!, isWritable);
   const widened = rewriteFunctions(inWords, (fn) => widenLoops(fn.body, isUnchanging));
   const simplified = optimise(widened, { substitute: (leaf) => knownForVariant(leaf, variant) });
-  const shallow = rewriteFunctions(simplified, (fn) => limitNesting(fn.body));
+  const shared = shareCalls(saturateOffsets(simplified), inliningBudget(variant));
+  const shallow = rewriteFunctions(shared, (fn) => limitNesting(fn.body, resolved.kernel.signature.name));
   return { ...resolved, functions: reachableFrom(shallow) };
 }

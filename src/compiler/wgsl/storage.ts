@@ -2,20 +2,21 @@
  * Chooses the WGSL array behind each region, and types it from its uses: a kernel runs up to three times faster through
  * `array<vec4f>` than through atomic words, so only the arrays that need them get narrow or atomic elements.
  *
- * Needs:   the accesses that `word-accesses.ts` leaves.
- * Refuses: a variable with more elements than Dawn allows.
+ * Needs: the accesses that `word-accesses.ts` leaves.
  */
 import { CLError } from '../../common/error';
-import { roundUp } from '../../common/size3';
-import { placeOf } from '../ir/build';
-import type { Allocation, IrFunction, MemoryStatement, Region, ScalarType } from '../ir/ir';
+import { roundUp, volumeOf } from '../../common/size3';
+import { placeOf, printfRegion } from '../ir/build';
+import type { Allocation, ArgumentRegion, IrFunction, MemoryStatement, Region, ScalarType } from '../ir/ir';
 import { sizeOf } from '../ir/scalar';
 import { forEachStatement, isMemoryStatement } from '../ir/walk';
 import type { ResolvedKernel } from '../specialisation';
 import { FENCE_VARIABLES, fencedSpaces, type SharedSpace } from './fences';
 import type { WgslKernel, WgslVariant } from './interface';
+import type { LaunchValues } from './launch-values';
 import type { Names } from './names';
 import type { Parameters } from './parameters';
+import { spillSize } from './spills';
 
 export interface Storage {
   readonly name: string;
@@ -31,10 +32,17 @@ export interface Storage {
   readonly length: number | null;
 }
 
-/** Where a region starts within its array: a number of bytes, or the WGSL that reads one. */
+/** Where a region lies in its array. */
 export interface Place {
   readonly storage: Storage;
+  /** A number of bytes, or the WGSL that reads one. */
   readonly start: number | string;
+  /** Where writes must end: at the region's size in bytes, as a number or as WGSL, or at the end of the array. */
+  readonly bound: number | (() => string) | 'array' | 'unchecked';
+  /** The places that an access may be meant for, this one among them: see `ResolvedKernel.confusable`. */
+  readonly neighbours?: readonly Place[];
+  /** In an array that work-items share, gives the index of this work-item's word. */
+  readonly interleaved?: (index: string) => string;
 }
 
 /** The functions that access or declare a region, and whether any declares it. */
@@ -43,11 +51,15 @@ interface Users {
   declared: boolean;
 }
 
+type Element = Pick<Storage, 'scalar' | 'width' | 'atomic' | 'writable' | 'fenced'>;
+
+const WORDS: Element = { scalar: 'u32', width: 1, atomic: false, writable: false, fenced: false };
+
 type Access = Exclude<MemoryStatement, { kind: 'copy' | 'clear' }>;
 
 const MAX_UNIFORM_BYTES = 65536;
-/** Dawn's limit for one private variable. Local memory is held to the device's limit. */
-const MAX_PRIVATE_BYTES = 65536;
+/** Dawn counts each variable in local memory as a multiple of this. */
+const LOCAL_GRANULE = 16;
 
 export function elementType({ scalar, width, atomic }: Storage): string {
   if (atomic) return `atomic<${scalar}>`;
@@ -59,6 +71,7 @@ export class StoragePlan {
   readonly bindings: { writable: boolean }[] = [];
   constants: WgslKernel['constants'] = null;
   printf: number | null = null;
+  spills: WgslKernel['spills'] = null;
   nextBinding: number;
   readonly hasFenced: boolean;
   private readonly fencedSpaces: ReadonlySet<SharedSpace>;
@@ -72,15 +85,18 @@ export class StoragePlan {
     private readonly variant: WgslVariant,
     private readonly names: Names,
     private readonly parameters: Parameters,
+    private readonly launch: LaunchValues,
   ) {
     this.fencedSpaces = fencedSpaces(resolved.functions);
     const users = this.collectAccesses();
     this.placeBuffers();
     this.nextBinding = this.bindings.length;
     this.placeConstants();
+    this.placePrintf();
+    this.placeSpills();
+    this.placeLocalMemory();
     for (const region of this.accesses.keys()) {
-      if (!this.places.has(region))
-        this.places.set(region, { storage: this.ownStorage(region, users.get(region)!), start: 0 });
+      if (!this.places.has(region)) this.places.set(region, this.ownPlace(region, users.get(region)!));
     }
     this.hasFenced = [...this.places.values()].some(({ storage }) => storage.fenced);
     if (this.hasFenced) this.declarations.push(...FENCE_VARIABLES);
@@ -124,12 +140,23 @@ export class StoragePlan {
       );
       const storage = regions[0] && this.bind(binding, this.nameOf(regions[0]), regions);
       this.bindings.push({ writable: storage?.writable ?? false });
+      const confusable = regions.filter((region) => this.resolved.confusable.has(region));
+      const neighbours: Place[] = [];
       for (const region of regions) {
-        const { index } = region;
-        const start = placements[index]!.offset ? this.parameters.word({ kind: 'bindingOffset', index }) : 0;
-        this.places.set(region, { storage: storage!, start });
+        const place = this.placeInBinding(region.index, storage!);
+        const hasNeighbours = confusable.length > 1 && confusable.includes(region);
+        if (hasNeighbours) neighbours.push(place);
+        this.places.set(region, hasNeighbours ? { ...place, neighbours } : place);
       }
     }
+  }
+
+  private placeInBinding(index: number, storage: Storage): Place {
+    const { offset, bounded } = this.variant.placements[index]!;
+    const start = offset ? this.parameters.word({ kind: 'bindingOffset', index }) : 0;
+    // The library drops a write outside an image.
+    if (this.variant.arguments[index]!.kind === 'image') return { storage, start, bound: 'unchecked' };
+    return { storage, start, bound: bounded ? () => this.parameters.word({ kind: 'size', index }) : 'array' };
   }
 
   private placeConstants(): void {
@@ -151,24 +178,92 @@ export class StoragePlan {
     let start = 0;
     for (const [table, contents] of tables) {
       bytes.set(contents, start);
-      this.places.set(table, { storage, start });
+      this.places.set(table, { storage, start, bound: 'unchecked' });
       start += paddedSize(table);
     }
   }
 
-  private ownStorage(region: Region, users: Users): Storage {
+  private placePrintf(): void {
+    if (!this.accesses.has(printfRegion)) return;
+    this.printf = this.nextBinding++;
+    const storage = this.bind(this.printf, 'printed', [printfRegion]);
+    this.places.set(printfRegion, { storage, start: 0, bound: 'unchecked' });
+  }
+
+  /** The same word of a group's work-items lies side by side, which keeps a GPU's accesses together. */
+  private placeSpills(): void {
+    const spills = this.variant.spills.filter((variable) => this.accesses.has(variable));
+    if (spills.length === 0) return;
+    const [itemSize, items] = [spillSize(spills), volumeOf(this.variant.localSize)];
+    this.spills = { binding: this.nextBinding++, itemSize };
+    const storage = this.bind(this.spills.binding, 'spilled', spills, { ...WORDS, writable: true });
+    const interleaved = (index: string): string =>
+      `(${index} * ${items}u + ${this.launch.slot((items * itemSize) / 4)})`;
+    this.placeInTurn(spills, ({ size }) => size, { storage, interleaved });
+  }
+
+  /** Variables that only fit without Dawn's padding share one array of words. */
+  private placeLocalMemory(): void {
+    const regions = [...this.accesses.keys()].filter((region) => this.localSizeOf(region) !== null);
+    const sizeOf = (region: Region): number => this.localSizeOf(region) || 1;
+    const total = (granule: number): number =>
+      regions.reduce((sum, region) => sum + roundUp(sizeOf(region), granule), 0);
+    if (total(LOCAL_GRANULE) <= this.variant.localMemorySize) {
+      for (const region of regions)
+        this.places.set(region, this.variable(region, sizeOf(region), 'workgroup'));
+      return;
+    }
+    if (total(4) > this.variant.localMemorySize) {
+      throw new CLError(
+        'CL_OUT_OF_RESOURCES',
+        `kernel "${this.resolved.kernel.signature.name}" needs ${total(4)} bytes of local memory, as each argument ` +
+          `takes whole words, but the device has ${this.variant.localMemorySize}`,
+      );
+    }
+    const accesses = regions.flatMap((region) => this.accesses.get(region)!);
+    const element = chooseElement(accesses, true, this.fencedSpaces.has('workgroup'));
+    const storage = {
+      name: 'local_memory',
+      space: 'workgroup',
+      length: total(4) / 4,
+      ...element,
+      width: 1,
+    } as const;
+    this.declarations.push(`var<workgroup> ${storage.name}: ${arrayType(storage)};`);
+    this.placeInTurn(regions, sizeOf, { storage });
+  }
+
+  private placeInTurn<Member extends Region>(
+    regions: readonly Member[],
+    sizeOf: (region: Member) => number,
+    array: Pick<Place, 'storage' | 'interleaved'>,
+  ): void {
+    let start = 0;
+    for (const region of regions) {
+      this.places.set(region, { ...array, start, bound: sizeOf(region) });
+      start += roundUp(sizeOf(region), 4);
+    }
+  }
+
+  private localSizeOf(region: Region): number | null {
+    if (region.kind === 'allocation') return region.space === 'local' ? region.size : null;
+    const facts = region.kind === 'argument' ? this.variant.arguments[region.index] : undefined;
+    return facts?.kind === 'local' ? facts.size : null;
+  }
+
+  /** For a private variable, or a struct that is passed by value. */
+  private ownPlace(region: Region, { functions, declared }: Users): Place {
     if (region.kind === 'allocation') {
-      const [only, other] = users.functions;
-      return this.variable(region, region.size, region.space, users.declared && !other ? only : undefined);
+      const [only, other] = functions;
+      return this.variable(region, region.size, 'private', declared && !other ? only : undefined);
     }
-    if (region.kind !== 'argument') {
-      this.printf = this.nextBinding++;
-      return this.bind(this.printf, 'printed', [region]);
-    }
-    const facts = this.variant.arguments[region.index]!;
-    if (facts.kind === 'local') return this.variable(region, facts.size, 'local');
-    const { size } = this.resolved.kernel.signature.parameters[region.index]!.layout!;
-    return uniformStorage(this.parameters.argumentArray(region.index), size);
+    const { index } = region as ArgumentRegion;
+    const { size } = this.resolved.kernel.signature.parameters[index]!.layout!;
+    return {
+      storage: uniformStorage(this.parameters.argumentArray(index), size),
+      start: 0,
+      bound: 'unchecked',
+    };
   }
 
   private nameOf(region: Region): string {
@@ -177,9 +272,9 @@ export class StoragePlan {
     return this.names.of(region as Allocation);
   }
 
-  private bind(binding: number, name: string, regions: readonly Region[]): Storage {
+  private bind(binding: number, name: string, regions: readonly Region[], given?: Element): Storage {
     const accesses = regions.flatMap((region) => this.accesses.get(region)!);
-    const element = chooseElement(accesses, true, this.fencedSpaces.has('storage'));
+    const element = given ?? chooseElement(accesses, true, this.fencedSpaces.has('storage'));
     const storage = { name, space: 'storage', length: null, ...element } as const;
     const mode = storage.writable ? 'read_write' : 'read';
     this.declarations.push(
@@ -188,44 +283,23 @@ export class StoragePlan {
     return storage;
   }
 
-  private variable(region: Region, size: number, space: Allocation['space'], owner?: IrFunction): Storage {
-    const shared = space === 'local';
+  private variable(region: Region, size: number, space: 'workgroup' | 'private', owner?: IrFunction): Place {
+    const shared = space === 'workgroup';
     const element = chooseElement(this.accesses.get(region)!, shared, this.fencedSpaces.has('workgroup'));
     const length = Math.max(1, Math.ceil(size / (4 * element.width)));
-    if (!shared && size > MAX_PRIVATE_BYTES) {
-      throw new CLError(
-        'CL_OUT_OF_RESOURCES',
-        `kernel "${this.resolved.kernel.signature.name}" has a private variable of ${size} bytes, but WebGPU ` +
-          `allows it ${MAX_PRIVATE_BYTES}. Keep it in a global buffer.`,
-      );
-    }
-    const storage = {
-      name: this.nameOf(region),
-      space: shared ? 'workgroup' : 'private',
-      length,
-      ...element,
-    } as const;
+    const storage = { name: this.nameOf(region), space, length, ...element };
     const declaration = `${storage.name}: ${arrayType(storage)};`;
-    if (owner && !shared)
-      this.functionVariables.set(owner, [...this.variablesOf(owner), `var ${declaration}`]);
-    else this.declarations.push(`var<${storage.space}> ${declaration}`);
-    return storage;
+    if (!owner) this.declarations.push(`var<${space}> ${declaration}`);
+    else if (this.functionVariables.has(owner)) this.functionVariables.get(owner)!.push(`var ${declaration}`);
+    else this.functionVariables.set(owner, [`var ${declaration}`]);
+    return { storage, start: 0, bound: size };
   }
 }
 
 const paddedSize = (table: Allocation): number => roundUp(table.size || 1, 16);
 
 function uniformStorage(name: string, size: number): Storage {
-  return {
-    name,
-    space: 'uniform',
-    scalar: 'u32',
-    width: 4,
-    atomic: false,
-    writable: false,
-    fenced: false,
-    length: Math.ceil(size / 16),
-  };
+  return { name, space: 'uniform', ...WORDS, width: 4, length: Math.ceil(size / 16) };
 }
 
 function arrayType(storage: Storage): string {
@@ -245,11 +319,7 @@ export function widthOf(access: Access): number {
   return [4, 2].find((width) => words % width === 0 && access.align >= 4 * width) ?? 1;
 }
 
-function chooseElement(
-  accesses: readonly Access[],
-  shared: boolean,
-  hasFence: boolean,
-): Pick<Storage, 'scalar' | 'width' | 'atomic' | 'writable' | 'fenced'> {
+function chooseElement(accesses: readonly Access[], shared: boolean, hasFence: boolean): Element {
   const writes = accesses.filter((access) => access.kind !== 'load');
   const writable = writes.length > 0;
   const fenced = shared && writable && hasFence;

@@ -5,6 +5,7 @@ import { describeKernel } from '../passes';
 import type { KernelParameter } from '../signature';
 import type { ArgumentFacts } from '../specialisation';
 import type { WgslVariant } from './interface';
+import { chooseSpills } from './spills';
 
 const LOCAL_ARGUMENT_SIZE = 1024;
 /** CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST */
@@ -13,14 +14,14 @@ const SAMPLER_BITS = 0x12;
 /** The plainest launch, for translating without a device: whole groups, no offsets and no arguments that alias. */
 export function typicalVariant(kernel: IrKernel, localSize?: Size3): WgslVariant {
   const { parameters, requiredGroupSize } = kernel.signature;
-  const { access } = describeKernel(kernel);
+  const { access, privateVariables } = describeKernel(kernel);
   let bindings = 0;
   return {
     localSize: requiredGroupSize ?? localSize ?? [64, 1, 1],
     arguments: parameters.map(typicalFacts),
     placements: parameters.map(({ kind }, index) =>
       (kind === 'buffer' || kind === 'image') && access[index] !== 'none'
-        ? { binding: bindings++, offset: false }
+        ? { binding: bindings++, offset: false, bounded: false }
         : null,
     ),
     padded: false,
@@ -29,6 +30,8 @@ export function typicalVariant(kernel: IrKernel, localSize?: Size3): WgslVariant
     software: false,
     subgroups: false,
     immediateBytes: 0,
+    localMemorySize: Number.POSITIVE_INFINITY,
+    spills: chooseSpills(privateVariables, false),
   };
 }
 

@@ -4,7 +4,7 @@
  * Needs:  resolved pointers.
  * Leaves: no `copy` or `clear`, no access to the null region, and only loads and stores of i32, u32 or f32 lanes that
  *         are aligned to 4 or more. A store of one u8 or u16 that other work-items can reach stays, as it needs atomics.
- *         Alignment is taken on trust, so a misaligned access reads or writes the words below it.
+ *         A misalignment that `alignment.ts` cannot see makes an access read or write the words below it.
  *
  *   x = bytes[i];   =>   x = (words[i / 4] >> (i % 4 * 8)) & 255;
  */
@@ -21,8 +21,21 @@ import {
   pointerTo,
   read,
   u32,
+  withoutWrap,
 } from '../ir/build';
-import type { Block, Clear, Copy, Expr, IrFunction, Load, Local, Region, ScalarType, Store } from '../ir/ir';
+import type {
+  Block,
+  Clear,
+  Copy,
+  Expr,
+  IrFunction,
+  Load,
+  Local,
+  Region,
+  ScalarType,
+  Statement,
+  Store,
+} from '../ir/ir';
 import { isLong, sizeOf } from '../ir/scalar';
 import {
   forEachStatement,
@@ -39,25 +52,30 @@ const MAX_UNROLLED_STEPS = 16;
 
 export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) => boolean): IrFunction {
   const withFloats = regionsReadAsFloats(entry);
-  return rewriteFunctions(entry, (fn) => {
-    const body = rewriteStatements(fn.body, (statement) => {
-      if (statement.kind !== 'copy' && statement.kind !== 'clear') return statement;
+  const alignmentOf = alignmentsIn(reachableFrom(entry));
+  const inWords = (statement: Statement): Statement | Block => {
+    if (!isMemoryStatement(statement)) return statement;
+    const { region } = placeOf(statement.pointer);
+    if (region.kind === 'null' || (statement.kind !== 'load' && !isWritable(region))) {
+      // As for any access out of bounds, a comparison seems to succeed.
+      const expected =
+        statement.kind === 'atomic' && statement.op === 'compareExchange' && statement.operands[0];
+      return targetsOf(statement).map((target) => assign(target, expected || constant(target.type, 0)));
+    }
+    if (statement.kind === 'load') return loadWords(statement);
+    return statement.kind === 'store' ? storeWords(statement) : statement;
+  };
+  return rewriteFunctions(entry, (fn) =>
+    rewriteStatements(fn.body, (original) => {
+      if (!isMemoryStatement(original)) return original;
+      const statement = { ...original, align: alignmentOf(original) };
+      if (statement.kind !== 'copy' && statement.kind !== 'clear') return inWords(statement);
       // A float zero is hidden from the driver (see floats.ts), and an integer one is not.
       const clearsFloats = statement.kind === 'clear' && withFloats.has(placeOf(statement.pointer).region);
-      return wordsFirst(statement).flatMap((part) => inSteps(part, clearsFloats ? 'f32' : 'u32'));
-    });
-    const alignmentOf = alignmentsIn({ ...fn, body });
-    return rewriteStatements(body, (statement) => {
-      if (!isMemoryStatement(statement)) return statement;
-      const { region, bytes } = placeOf(statement.pointer);
-      if (region.kind === 'null' || (statement.kind !== 'load' && !isWritable(region))) {
-        return targetsOf(statement).map((target) => assign(target, constant(target.type, 0)));
-      }
-      const align = Math.min(Math.max(statement.align, alignmentOf(bytes)), MAX_ALIGNMENT);
-      if (statement.kind === 'load') return loadWords({ ...statement, align });
-      return statement.kind === 'store' ? storeWords({ ...statement, align }) : statement;
-    });
-  });
+      const steps = wordsFirst(statement).flatMap((part) => inSteps(part, clearsFloats ? 'f32' : 'u32'));
+      return rewriteStatements(steps, inWords);
+    }),
+  );
 }
 
 function regionsReadAsFloats(entry: IrFunction): Set<Region> {
@@ -75,16 +93,11 @@ const word = (name = 'word'): Local => ({ name, type: 'u32' });
 
 /** A variable starts on a word whatever its type, so `char text[99] = {0}` is 24 words and 3 bytes. */
 function wordsFirst(whole: Copy | Clear): (Copy | Clear)[] {
-  const isOnWord = (pointer: Expr): boolean => {
-    const { region, bytes } = placeOf(pointer);
-    return region.kind === 'allocation' && bytes.kind === 'constant' && Number(bytes.value) % 4 === 0;
-  };
-  if (whole.align >= 4 || !isOnWord(whole.pointer) || (whole.kind === 'copy' && !isOnWord(whole.source)))
-    return [whole];
+  if (whole.align < 4 || whole.size % 4 === 0) return [whole];
   const size = whole.size & ~3;
   const rest = { ...whole, pointer: offset(whole.pointer, u32(size)), size: whole.size - size };
   return [
-    { ...whole, size, align: 4 },
+    { ...whole, size },
     rest.kind === 'copy' ? { ...rest, source: offset(rest.source, u32(size)) } : rest,
   ];
 }
@@ -112,7 +125,7 @@ function inSteps(statement: Copy | Clear, wordType: 'u32' | 'f32'): Block {
     assign(counter, u32(0)),
     {
       kind: 'loop',
-      body: [breakIf(done), ...step(apply('mul', read(counter), u32(width)))],
+      body: [breakIf(done), ...step(withoutWrap('mul', read(counter), u32(width)))],
       continuing: [assign(counter, apply('add', read(counter), u32(1)))],
       exitIf: null,
     },

@@ -12,10 +12,10 @@ import {
   MAX_GROUP_SIZE,
 } from '../../../compiler/js/interface';
 import { printedBytes } from '../../../compiler/printf';
-import { LaunchAddresses } from './addresses';
+import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { Monitor } from './monitor';
-import { offsetOf, PointerMap } from './pointer-map';
+import { hostMemoriesOf, offsetOf, PointerMap } from './pointer-map';
 import type { NdRange } from './range';
 import { hostMemoryOf, noMemory, printfMemory, Regions } from './regions';
 
@@ -50,9 +50,9 @@ export class Executable {
     this.prints = this.js.regions.some(({ kind }) => kind === 'printf');
   }
 
-  run(range: NdRange): void {
+  run(range: NdRange, addresses: ContextAddresses): void {
     const { launch } = range;
-    const addresses = new LaunchAddresses();
+    if (this.usesAddresses || this.variant.located) addresses.place(hostMemoriesOf(launch));
     const memories = this.regions.bind(launch.arguments, volumeOf(range.local));
     const pointers = this.variant.located
       ? new PointerMap(launch, this.js.regions, memories, addresses)
@@ -72,7 +72,7 @@ export class Executable {
     }
   }
 
-  private writeInputs(range: NdRange, addresses: LaunchAddresses): void {
+  private writeInputs(range: NdRange, addresses: ContextAddresses): void {
     this.js.inputs.forEach((source, index) => {
       if (source.kind !== 'argument') {
         this.inputs.setUint32(index * INPUT_SIZE, wordOf(source, range, addresses), true);
@@ -134,7 +134,7 @@ export class Executable {
 function wordOf(
   source: Exclude<InputSource, { kind: 'argument' }>,
   range: NdRange,
-  addresses: LaunchAddresses,
+  addresses: ContextAddresses,
 ): number {
   const { launch } = range;
   if (source.kind === 'launch') {
@@ -150,6 +150,7 @@ function wordOf(
   const argument = launch.arguments[source.index]!;
   const host = hostMemoryOf(argument);
   if (source.kind === 'address') return host ? addresses.addressOf(host) + offsetOf(argument) : 0;
+  if (source.kind === 'size') return host ? host.size - offsetOf(argument) : 0;
   const { property } = source;
   const image = host?.image;
   // A pointer chosen at run time asks this of every argument that it might be.

@@ -9,9 +9,10 @@ import { samplerBits } from '../../shared/images';
 import { LOCAL_MEMORY_SIZE } from '../device';
 import type { HostSampler } from '../memory';
 import type { HostKernel } from '../queue';
+import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { Executable } from './executable';
-import { pointsIntoSvm, sharesStorage } from './pointer-map';
+import { hasCloseMemories, pointsIntoSvm } from './pointer-map';
 import { NdRange } from './range';
 import { hostMemoryOf } from './regions';
 
@@ -27,6 +28,7 @@ export class CpuKernel implements HostKernel {
     private readonly kernel: IrKernel,
     private readonly module: IrModule,
     private readonly checks: Checks,
+    private readonly addresses: ContextAddresses,
   ) {
     const { observesGroups, localMemorySize, privateMemorySize } = describeKernel(kernel);
     this.observesGroups = observesGroups;
@@ -43,8 +45,8 @@ export class CpuKernel implements HostKernel {
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
     let executable = this.variant(facts, pointsIntoSvm(launch));
-    if (executable.usesAddresses && sharesStorage(launch)) executable = this.variant(facts, true);
-    executable.run(new NdRange(launch, this.observesGroups));
+    if (executable.usesAddresses && hasCloseMemories(launch)) executable = this.variant(facts, true);
+    executable.run(new NdRange(launch, this.observesGroups), this.addresses);
   }
 
   private variant(facts: readonly ArgumentFacts[], located: boolean): Executable {

@@ -15,7 +15,7 @@ import { HostContext } from '../context';
 import { hostDeviceInfo } from '../device';
 import { HostSvm } from '../memory';
 import { allocate, Storage } from '../storage';
-import { SvmAddresses } from './addresses';
+import { ContextAddresses } from './addresses';
 import { type Checks, parseChecks } from './checks';
 import { CpuKernel } from './kernel';
 
@@ -34,8 +34,9 @@ export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
 }
 
 class CpuContext extends HostContext {
-  private readonly svmAddresses = new SvmAddresses();
-  private readonly makeKernel: MakeKernel = (kernel, module) => new CpuKernel(kernel, module, this.checks);
+  private readonly addresses = new ContextAddresses();
+  private readonly makeKernel: MakeKernel = (kernel, module) =>
+    new CpuKernel(kernel, module, this.checks, this.addresses);
 
   constructor(
     private readonly target: Target,
@@ -45,7 +46,7 @@ class CpuContext extends HostContext {
   }
 
   protected createStorage(size: number): Storage {
-    const storage = new Storage(size);
+    const storage: Storage = new Storage(size, size, () => this.addresses.buffers.forget(storage));
     if (this.checks.uninit) storage.defined = new Storage(size);
     return storage;
   }
@@ -53,8 +54,8 @@ class CpuContext extends HostContext {
   /** The host writes to it unseen, so all of it counts as written. */
   allocateSvm(flags: number, size: number): HostSvm {
     const bytes = allocate(size);
-    const range = this.svmAddresses.reserve(size);
-    const svm = new HostSvm(bytes, flags, () => this.svmAddresses.free(range));
+    const range = this.addresses.reserveSvm(size);
+    const svm = new HostSvm(bytes, flags, () => this.addresses.svm.free(range));
     svm.memory.storage.address = range.start;
     return svm;
   }

@@ -7,13 +7,13 @@ import type { Region } from '../../../compiler/ir/ir';
 import { type AccessSite, isWrite } from '../../../compiler/js/interface';
 import type { KernelArgument, Launch } from '../../command';
 import type { HostMemory, HostSvm } from '../memory';
-import type { LaunchAddresses } from './addresses';
+import type { ContextAddresses } from './addresses';
 import { globalMemory, hostMemoryOf, type RegionMemory } from './regions';
 
 export const offsetOf = (argument: KernelArgument): number =>
   argument.kind === 'svm' ? argument.pointer.offset : 0;
 
-function hostMemoriesOf(launch: Launch): HostMemory[] {
+export function hostMemoriesOf(launch: Launch): HostMemory[] {
   const indirect = launch.indirectSvm.map(({ svm }) => (svm as HostSvm).memory);
   const all = new Set([...launch.arguments.map(hostMemoryOf), ...indirect]);
   return [...all].filter((memory): memory is HostMemory => memory !== null && memory.image === null);
@@ -23,8 +23,10 @@ export function pointsIntoSvm(launch: Launch): boolean {
   return launch.indirectSvm.length > 0 || launch.arguments.some((argument) => offsetOf(argument) !== 0);
 }
 
-export function sharesStorage(launch: Launch): boolean {
+/** Whether an address just outside one memory of the launch can lie in or nearer to another. */
+export function hasCloseMemories(launch: Launch): boolean {
   const memories = hostMemoriesOf(launch);
+  if (memories.filter(({ storage }) => storage.address !== null).length > 1) return true;
   return new Set(memories.map(({ storage }) => storage)).size < memories.length;
 }
 
@@ -42,7 +44,7 @@ export class PointerMap {
     launch: Launch,
     regions: readonly Region[],
     private readonly bound: readonly RegionMemory[],
-    addresses: LaunchAddresses,
+    addresses: ContextAddresses,
   ) {
     const hosts = hostMemoriesOf(launch).sort((a, b) => addresses.addressOf(a) - addresses.addressOf(b));
     this.memories = hosts.map(globalMemory);

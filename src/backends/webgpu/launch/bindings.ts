@@ -1,10 +1,9 @@
 /** Decides through which binding a kernel reaches each of its buffers and images. */
 import { CLError } from '../../../common/error';
 import { roundUp } from '../../../common/size3';
-import { FIRST_BUFFER_ADDRESS, type KernelFacts } from '../../../compiler/specialisation';
+import type { KernelFacts } from '../../../compiler/specialisation';
 import { BINDING_GRANULE } from '../allocator';
 import type { Span } from '../operations';
-import { BINDING_ALIGNMENT } from '../protocol';
 
 /** The part of one GPU buffer that covers all the arguments within it. */
 interface Cover extends Span {
@@ -17,18 +16,31 @@ export interface Pack {
   readonly members: readonly { readonly cover: Cover; readonly offset: number }[];
 }
 
+/** A buffer or image argument. */
+export interface Memory extends Span {
+  /** Whether it is only a part of what its GPU buffer holds. */
+  readonly isPart: boolean;
+}
+
+interface Place {
+  readonly binding: number;
+  readonly offset: number;
+  /** As in `Placement`. */
+  readonly bounded: boolean;
+}
+
 export interface BindingPlan {
   /** The first bindings. */
   readonly direct: readonly Span[];
   /** The rest. */
   readonly packs: readonly Pack[];
   /** By argument: null unless the kernel accesses memory through it. */
-  readonly places: readonly ({ readonly binding: number; readonly offset: number } | null)[];
+  readonly places: readonly (Place | null)[];
 }
 
 /** @param memories By argument, null for all but buffers and images. */
 export function planBindings(
-  memories: readonly (Span | null)[],
+  memories: readonly (Memory | null)[],
   access: KernelFacts['access'],
   maxBindings: number,
   maxBindingSize: number,
@@ -40,23 +52,6 @@ export function planBindings(
     packs.length === 0 ? covers : covers.filter((cover) => !packs.some((pack) => memberOf(pack, cover)));
   const places = accessed.map((memory) => memory && placeOf(memory, direct, packs));
   return { direct, packs, places };
-}
-
-/** The flat address of each argument, or 0. Those that share bytes share addresses. */
-export function flatAddresses(memories: readonly (Span | null)[]): number[] {
-  const bases = new Map<number, number>();
-  let next = FIRST_BUFFER_ADDRESS;
-  for (const { buffer, offset, size } of coversOf(memories, [])) {
-    bases.set(buffer, next - offset);
-    // The gap keeps a pointer just past one buffer from being the start of the next.
-    next += roundUp(size + 1, BINDING_ALIGNMENT);
-  }
-  if (next > 2 ** 32) {
-    const reason =
-      'the kernel keeps pointers as numbers, and its buffers do not fit 32-bit addresses together';
-    throw new CLError('CL_OUT_OF_RESOURCES', reason);
-  }
-  return memories.map((memory) => (memory ? bases.get(memory.buffer)! + memory.offset : 0));
 }
 
 /** Memory objects start at multiples of the binding alignment, so covers do. */
@@ -108,14 +103,11 @@ function memberOf(pack: Pack, { buffer }: Span): Pack['members'][number] | undef
   return pack.members.find(({ cover }) => cover.buffer === buffer);
 }
 
-function placeOf(
-  memory: Span,
-  direct: readonly Span[],
-  packs: readonly Pack[],
-): { binding: number; offset: number } {
+function placeOf(memory: Memory, direct: readonly Span[], packs: readonly Pack[]): Place {
   const binding = direct.findIndex(({ buffer }) => buffer === memory.buffer);
-  if (binding >= 0) return { binding, offset: memory.offset - direct[binding]!.offset };
+  if (binding >= 0)
+    return { binding, offset: memory.offset - direct[binding]!.offset, bounded: memory.isPart };
   const index = packs.findIndex((pack) => memberOf(pack, memory));
   const { cover, offset } = memberOf(packs[index]!, memory)!;
-  return { binding: direct.length + index, offset: offset + memory.offset - cover.offset };
+  return { binding: direct.length + index, offset: offset + memory.offset - cover.offset, bounded: true };
 }

@@ -1,5 +1,7 @@
+import { roundUp, volumeOf } from '../../../common/size3';
 import type { IrModule } from '../../../compiler/ir/ir';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
+import { BINDING_GRANULE } from '../allocator';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
 import type { CommandEncoder, Span } from '../operations';
@@ -15,6 +17,7 @@ export interface LaunchPlan extends ParameterValues {
 /** Turns a planned launch into operations. */
 export class LaunchEncoder implements CommandEncoder {
   private readonly prints: boolean;
+  private readonly spills: boolean;
 
   constructor(
     private readonly gpu: Gpu,
@@ -22,6 +25,7 @@ export class LaunchEncoder implements CommandEncoder {
     private readonly module: IrModule,
   ) {
     this.prints = plan.variants.some((variant) => variant.usesPrintf);
+    this.spills = plan.variants.some((variant) => variant.spillSize > 0);
   }
 
   encode(): void {
@@ -66,14 +70,27 @@ export class LaunchEncoder implements CommandEncoder {
     });
   }
 
-  private encodeDispatches(bound: readonly Span[], printfOutput: Span | null): void {
+  private encodeDispatches(bound: readonly Span[], printfOutput: Span | null, spilled?: Span): void {
     const { plan } = this;
-    const { operations } = this.gpu;
+    const { operations, allocator } = this.gpu;
     const { dispatches } = plan.range;
+    if (this.spills && !spilled) {
+      const needed = dispatches.reduce(
+        (most, { groups, localSize }, at) =>
+          Math.max(most, volumeOf(groups) * volumeOf(localSize) * plan.variants[at]!.spillSize),
+        0,
+      );
+      const size = roundUp(needed, BINDING_GRANULE);
+      allocator.withScratch(size, ({ buffer }) =>
+        this.encodeDispatches(bound, printfOutput, { buffer, offset: 0, size }),
+      );
+      return;
+    }
     for (let index = 0; index < dispatches.length; index++) {
       const dispatch = dispatches[index]!;
-      const { pipeline, parameters, usesPrintf } = plan.variants[index]!;
-      const bindings = usesPrintf ? [...bound, printfOutput!] : bound;
+      const { pipeline, parameters, usesPrintf, spillSize } = plan.variants[index]!;
+      let bindings = usesPrintf ? [...bound, printfOutput!] : bound;
+      if (spillSize > 0) bindings = [...bindings, spilled!];
       const at = operations.dispatch(pipeline.id, dispatch.groups, bindings, parameters.size / 4);
       writeParameters(operations.ring, at, parameters, plan, dispatch);
     }

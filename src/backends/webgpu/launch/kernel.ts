@@ -1,35 +1,45 @@
+import { CLError } from '../../../common/error';
+import { volumeOf } from '../../../common/size3';
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
 import { describeKernel } from '../../../compiler/passes';
 import type { KernelFacts } from '../../../compiler/specialisation';
+import { chooseSpills, spillSize } from '../../../compiler/wgsl/spills';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
 import type { TranslatedKernel } from '../../shared/program';
 import type { Gpu } from '../gpu';
-import type { GpuMemory } from '../memory';
-import { type BindingPlan, flatAddresses, planBindings } from './bindings';
+import { GpuMemory } from '../memory';
+import { type BindingPlan, planBindings } from './bindings';
 import { LaunchEncoder, type LaunchPlan } from './encoder';
 import { isSameRange, planRange, type RangePlan } from './range';
 import { NO_BINDING_LEFT, type Variant, Variants } from './variants';
 
 const NO_ADDRESSES: readonly number[] = [];
+/** For the private variables of one dispatch. A GPU needs tens of thousands of work-items to be busy. */
+const SPILL_BUFFER_SIZE = { software: 32 << 20, hardware: 512 << 20 };
 
 /** Decides how each launch of a kernel runs. */
 export class GpuKernel implements TranslatedKernel {
   readonly limits: KernelLimits;
   private readonly facts: KernelFacts;
   private readonly variants: Variants;
+  /** The bytes of each work-item's private variables that live in a buffer. */
+  private readonly spillSize: number;
   /** How many storage bindings the arguments may take. */
   private maxBindings: number;
   private last: LaunchPlan | null = null;
 
   constructor(
     private readonly gpu: Gpu,
-    kernel: IrKernel,
+    private readonly kernel: IrKernel,
     private readonly module: IrModule,
   ) {
     this.facts = describeKernel(kernel);
-    this.variants = new Variants(gpu, kernel, this.facts);
-    this.maxBindings = gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf);
+    const spills = chooseSpills(this.facts.privateVariables, gpu.adapter.software);
+    this.spillSize = spillSize(spills);
+    this.variants = new Variants(gpu, kernel, this.facts, spills);
+    this.maxBindings =
+      gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf) - Number(spills.length > 0);
     this.limits = {
       maxGroupSize: gpu.adapter.maxGroupSize,
       preferredGroupMultiple: gpu.adapter.subgroupSize,
@@ -42,10 +52,7 @@ export class GpuKernel implements TranslatedKernel {
   /** Reuses what it can of the last launch's plan: mostly only values have changed. */
   plan(launch: Launch): LaunchEncoder {
     const { last, facts, gpu } = this;
-    const range =
-      last && isSameRange(last.launch, launch)
-        ? last.range
-        : planRange(launch, facts.observesGroups, gpu.adapter);
+    const range = last && isSameRange(last.launch, launch) ? last.range : this.planRange(launch);
     const sameMemories =
       last !== null && launch.arguments.every((arg, i) => memoryOf(arg) === last.memories[i]);
     const memories = sameMemories ? last.memories : launch.arguments.map(memoryOf);
@@ -60,7 +67,7 @@ export class GpuKernel implements TranslatedKernel {
       return this.plan(launch);
     }
     const addresses = variants.some((variant) => variant.usesAddresses)
-      ? flatAddresses(memories)
+      ? GpuMemory.addressesOf(memories, gpu.allocator)
       : NO_ADDRESSES;
     this.last = { launch, range, memories, bindings, addresses, variants };
     return new LaunchEncoder(gpu, this.last, this.module);
@@ -70,6 +77,22 @@ export class GpuKernel implements TranslatedKernel {
 
   retire(): void {
     this.variants.retire();
+  }
+
+  private planRange(launch: Launch): RangePlan {
+    const { adapter } = this.gpu;
+    const room = Math.min(
+      SPILL_BUFFER_SIZE[adapter.software ? 'software' : 'hardware'],
+      adapter.maxBufferSize,
+    );
+    const range = planRange(launch, this.facts.observesGroups, adapter, room / this.spillSize);
+    const items = volumeOf(range.enqueuedLocalSize);
+    if (items * this.spillSize <= adapter.maxBufferSize) return range;
+    throw new CLError(
+      'CL_OUT_OF_RESOURCES',
+      `kernel "${this.kernel.signature.name}" has ${this.facts.privateMemorySize} bytes of private variables, and those ` +
+        `of a group of ${items} work-items must fit a buffer of ${adapter.maxBufferSize}. Keep them in a global buffer.`,
+    );
   }
 
   private findVariants(launch: Launch, bindings: BindingPlan, range: RangePlan): Variant[] | null {

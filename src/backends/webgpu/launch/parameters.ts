@@ -50,6 +50,8 @@ function wordOf(
       return values.bindings.places[source.index]?.offset ?? 0;
     case 'address':
       return values.addresses[source.index]!;
+    case 'size':
+      return values.memories[source.index]!.size;
     case 'image':
       return imageProperty(values.memories[source.index]!.image!, source.property);
     case 'launch':

@@ -31,7 +31,13 @@ export interface RangePlan {
   readonly dispatches: readonly Dispatch[];
 }
 
-export function planRange(range: Range, observesGroups: boolean, limits: RangeLimits): RangePlan {
+/** @param maxItems In one dispatch, which has a whole group all the same. */
+export function planRange(
+  range: Range,
+  observesGroups: boolean,
+  limits: RangeLimits,
+  maxItems = Number.POSITIVE_INFINITY,
+): RangePlan {
   const { global, offset } = range;
   const local = chooseLocalSize(range, observesGroups, limits);
   const numGroups = map3((d) => Math.ceil(global[d] / local[d]));
@@ -42,8 +48,13 @@ export function planRange(range: Range, observesGroups: boolean, limits: RangeLi
       ? evenBlocks(global, local)
       : [{ localSize: local, firstGroup: ORIGIN, groups: numGroups }];
   const isPlain = (padded || !uneven) && offset.every((start) => start === 0);
-  const rows = isPlain ? foldIntoRows(global, local, limits.maxGroupsPerDimension) : null;
-  const dispatches = rows ?? blocks.flatMap((block) => splitBlock(block, limits.maxGroupsPerDimension));
+  const maxGroups = Math.max(1, Math.floor(maxItems / volumeOf(local)));
+  const rows =
+    isPlain && maxGroups === Number.POSITIVE_INFINITY
+      ? foldIntoRows(global, local, limits.maxGroupsPerDimension)
+      : null;
+  const dispatches =
+    rows ?? blocks.flatMap((block) => splitBlock(block, limits.maxGroupsPerDimension, maxGroups));
   const partial = dispatches.length > 1 || !isPlain;
   return { enqueuedLocalSize: local, numGroups, padded, partial, folded: rows !== null, dispatches };
 }
@@ -120,11 +131,16 @@ function foldIntoRows(global: Size3, localSize: Size3, most: number): Dispatch[]
   return [{ localSize, firstGroup: ORIGIN, groups: [FOLDED_ROW_LENGTH, rows, 1] }];
 }
 
-function splitBlock(block: Dispatch, most: number): Dispatch[] {
+function splitBlock(block: Dispatch, mostPerDimension: number, most: number): Dispatch[] {
   const { localSize, firstGroup, groups } = block;
-  if (Math.max(...groups) <= most) return [block];
-  // Equal parts: a last one of a few groups would leave the GPU nearly empty.
-  const step = map3((d) => Math.ceil(groups[d] / Math.ceil(groups[d] / most)));
+  if (Math.max(...groups) <= mostPerDimension && volumeOf(groups) <= most) return [block];
+  let room = most;
+  const step = map3((d) => {
+    // Equal parts: a last one of a few groups would leave the GPU nearly empty.
+    const size = Math.ceil(groups[d] / Math.ceil(groups[d] / Math.min(mostPerDimension, room)));
+    room = Math.floor(room / size);
+    return size;
+  });
   const starts = step.map((size, d) =>
     Array.from({ length: Math.ceil(groups[d]! / size) }, (_, i) => i * size),
   );

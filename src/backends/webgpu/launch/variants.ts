@@ -1,5 +1,5 @@
 import { roundUp, type Size3 } from '../../../common/size3';
-import type { IrKernel } from '../../../compiler/ir/ir';
+import type { Allocation, IrKernel } from '../../../compiler/ir/ir';
 import type { ArgumentFacts, KernelFacts } from '../../../compiler/specialisation';
 import { emitWgsl } from '../../../compiler/wgsl';
 import type { WgslKernel } from '../../../compiler/wgsl/interface';
@@ -14,7 +14,6 @@ import type { RangePlan } from './range';
 const MAX_VARIANTS = 64;
 /** Past this many, the sizes of `local` arguments are rounded up, or a size that keeps changing would compile each time. */
 const MAX_EXACT_VARIANTS = 4;
-const MANY_PRIVATE_BYTES = 8 << 10;
 
 /** A kernel compiled for one shape of launch. */
 export interface Variant {
@@ -22,6 +21,8 @@ export interface Variant {
   readonly parameters: WgslKernel['parameters'];
   readonly usesAddresses: boolean;
   readonly usesPrintf: boolean;
+  /** The bytes of a scratch buffer that each work-item needs for its private variables. */
+  readonly spillSize: number;
 }
 
 /** A kernel's constants turned out to need a storage binding, and the arguments had taken them all. */
@@ -38,6 +39,7 @@ export class Variants {
     private readonly gpu: Gpu,
     private readonly kernel: IrKernel,
     private readonly facts: KernelFacts,
+    private readonly spills: readonly Allocation[],
   ) {
     // The local size and the range's flags, then the facts and the binding of each argument.
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
@@ -60,7 +62,7 @@ export class Variants {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
       localSize,
       placements: bindings.places.map(
-        (place) => place && { binding: place.binding, offset: place.offset > 0 },
+        (place) => place && { binding: place.binding, offset: place.offset > 0, bounded: place.bounded },
       ),
       padded: range.padded,
       partial: range.partial,
@@ -68,27 +70,23 @@ export class Variants {
       software: this.gpu.adapter.software,
       subgroups: this.gpu.adapter.subgroups,
       immediateBytes: this.gpu.adapter.immediateBytes,
+      localMemorySize: this.gpu.adapter.localMemorySize,
+      spills: this.spills,
     });
     const description = describePipeline(wgsl);
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
     return this.remember({
-      pipeline: this.gpu.pipelines.get(description, this.nameForRefusal()),
+      pipeline: this.gpu.pipelines.get(description, `the code of kernel "${this.kernel.signature.name}"`),
       parameters: wgsl.parameters,
       usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
       usesPrintf: wgsl.printf !== null,
+      spillSize: wgsl.spills?.itemSize ?? 0,
     });
   }
 
   retire(): void {
     for (const { pipeline } of this.byShape.values()) this.gpu.pipelines.retire(pipeline);
-  }
-
-  /** A driver that has no room for a kernel's private variables does not say so. */
-  private nameForRefusal(): string {
-    const { privateMemorySize: size } = this.facts;
-    const name = `the code of kernel "${this.kernel.signature.name}"`;
-    return size < MANY_PRIVATE_BYTES ? name : `${name}, perhaps for its ${size} bytes of private variables`;
   }
 
   private hasRoomToRound(args: readonly KernelArgument[]): boolean {
@@ -117,7 +115,10 @@ export class Variants {
     for (let index = 0; index < args.length; index++) {
       const place = bindings.places[index];
       this.note(4 + 2 * index, factsAsNumber(args[index]!, isCoarse));
-      this.note(5 + 2 * index, place ? 2 * place.binding + (place.offset > 0 ? 2 : 1) : 0);
+      this.note(
+        5 + 2 * index,
+        place ? 3 * place.binding + (place.offset > 0 ? 3 : place.bounded ? 2 : 1) : 0,
+      );
     }
   }
 
@@ -151,11 +152,15 @@ function factsAsNumber(argument: KernelArgument, isCoarse: boolean): number {
   return image ? image.format.channelOrder * 0x10000 + image.format.channelType : 1;
 }
 
-function describePipeline({ code, storage, parameters, constants, printf }: WgslKernel): PipelineDescription {
-  const bindings = storage.map(({ writable }, binding) => ({ binding, writable }));
+function describePipeline(wgsl: WgslKernel): PipelineDescription {
+  const { code, storage, parameters, constants, printf, spills } = wgsl;
+  const scratch = [printf, spills?.binding ?? null].filter((binding) => binding !== null);
   return {
     code,
-    storage: printf === null ? bindings : [...bindings, { binding: printf, writable: true }],
+    storage: [
+      ...storage.map(({ writable }, binding) => ({ binding, writable })),
+      ...scratch.map((binding) => ({ binding, writable: true })),
+    ],
     parameters: { binding: parameters.binding, size: parameters.size },
     constants,
   };

@@ -1,0 +1,32 @@
+// Identities of real numbers that do not hold for floats, and that a driver must be kept from using.
+import { expect, test } from 'vitest';
+import { openDevice, runSource } from '../support/opencl.mjs';
+
+const opened = openDevice();
+
+test.each([
+  ['1 / (float)(int)x', -0.5, Infinity],
+  ['1 / (float)(uint)x', -0.5, Infinity],
+  ['1 / (float)(short)x', -0.5, Infinity],
+  ['1 / (float)(long)x', -0.5, Infinity],
+  ['1 / convert_float(convert_int_rtp(x))', -0.5, Infinity],
+  ['1 / convert_float4(convert_int4((float4)x)).z', -0, Infinity],
+  ['x / 0x1p-30f / 0x1p30f', 1e30, Infinity],
+  ['x / 3e-9f / 5e8f', 1e31, Infinity],
+  ['x / 0x1p-30f * 0x1p-30f', 1e30, Infinity],
+  ['x * 0x1p30f / 0x1p30f', 1e30, Infinity],
+  ['sqrt(x) * sqrt(x)', -4, NaN],
+  ['1 / rsqrt(x) / rsqrt(x)', -4, NaN],
+  ['x * (float)((bits & 1) >> 1)', Infinity, NaN],
+  ['x * as_float(bits ^ bits)', Infinity, NaN],
+  ['x * as_float((bits & 1) >> 1)', Infinity, NaN],
+])('%s with x = %d', (code, x, value) => {
+  const out = Float32Array.of(7);
+  const source = `kernel void run(global float *o, global const float *in) {
+    float x = in[0];
+    uint bits = as_uint(in[1]);
+    o[0] = ${code};
+  }`;
+  runSource(opened, { source, args: [out, Float32Array.of(x, 3)], global: 1 });
+  expect(out[0]).toBe(value);
+});
