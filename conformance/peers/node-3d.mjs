@@ -7,7 +7,7 @@ import { copyPeer, root, write } from './workspace.mjs';
 
 export function runNode3dSuite(checkout, env) {
   const copy = copyPeer('node-3d', checkout, ['ts', 'examples']);
-  const entry = pathToFileURL(join(root, 'dist', 'frontend', 'node-3d', 'entry.mjs'));
+  const entry = pathToFileURL(join(root, 'dist', 'api', 'node-3d', 'entry.mjs'));
   write(join(copy, 'package.json'), '{ "type": "module" }');
   write(join(copy, 'tsconfig.json'), '{}');
   write(join(copy, 'ts', 'index.ts'), `export * from ${JSON.stringify(entry)};`);

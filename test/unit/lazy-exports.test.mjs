@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { expect, test, vi } from 'vitest';
 
-const { lazyExports } = createRequire(import.meta.url)('../../dist/frontend/lazy-exports');
+const { lazyExports } = createRequire(import.meta.url)('../../dist/api/lazy-exports');
 
 test("require('strictcl') reads two files until it is used", () => {
   const script = "require('strictcl'); console.log(String(Object.keys(require.cache).length))";
