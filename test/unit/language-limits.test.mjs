@@ -14,7 +14,7 @@ const nestings = {
   loops: (n) => inKernel(`${'for (;;) '.repeat(n)}goto out; out:;`),
   'prefix operators': (n) => inKernel(`*g = ${'~'.repeat(n)}i;`),
   casts: (n) => inKernel(`*g = ${'(int)'.repeat(n)}i;`),
-  assignments: (n) => inKernel(`${'i = '.repeat(n)}1;`),
+  assignments: (n) => inKernel(`int a[1]; ${'a[0] = '.repeat(n)}1;`),
   conditionals: (n) => inKernel(`*g = ${'i ? 1 : '.repeat(n)}2;`),
   swizzles: (n) => inKernel(`v = v${'.wzyx'.repeat(n)};`),
   subscripts: (n) => inKernel(`*g = ${'g['.repeat(n)}0${']'.repeat(n)};`),

@@ -2,6 +2,7 @@ import type { Diagnostics, Location } from '../diagnostics';
 import type { Constant } from '../ir/ir';
 import { MAX_NESTING } from '../parse/limits';
 import type { Dialect } from './dialect';
+import { Flow } from './flow';
 import type { FunctionContext } from './function-context';
 import type { LinkedLibrary } from './library';
 import type { Packing } from './pragmas';
@@ -39,6 +40,7 @@ export class Checker {
   readonly definitions: UserFunction[] = [];
   readonly exports: Variable[] = [];
   function: FunctionContext | null = null;
+  readonly flow = new Flow();
   /** `#pragma OPENCL FP_CONTRACT`. The library's exact arithmetic must never be contracted. */
   contracts: boolean;
   /** The stack of `#pragma pack`, whose last entry holds. */
@@ -106,6 +108,11 @@ export class Checker {
 
   tooDeep(location: Location): never {
     return this.diagnostics.fatal(location, `nesting level exceeds the limit of ${MAX_NESTING}`);
+  }
+
+  /** For what only matters if the code runs. Build options often leave a kernel with dead branches. */
+  warnIfReachable(location: Location, message: string): void {
+    if (this.flow.isReachable) this.diagnostics.warning(location, message);
   }
 
   reject(location: Location, message: string, ...notes: string[]): never {

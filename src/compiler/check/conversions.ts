@@ -18,6 +18,7 @@ import {
   type Type,
   unqualified,
 } from './types';
+import { warnIfChanged } from './warnings/constants';
 
 /** Converts without asking whether C allows it. */
 export function coerce(value: Expression, to: Type): Expression {
@@ -109,7 +110,11 @@ export function convertAsIfAssigned(
   to: Type,
   occasion: keyof typeof occasions,
 ): Expression {
-  if (convertsImplicitly(checker, value, to)) return coerce(value, to);
+  if (convertsImplicitly(checker, value, to)) {
+    const converted = coerce(value, to);
+    if (converted !== value) warnIfChanged(checker, value, converted);
+    return converted;
+  }
   const { type: from, location } = value;
   const action = (): string => occasions[occasion](quote(from), quote(unqualified(to)));
   if (from.kind !== 'pointer' || to.kind !== 'pointer') {

@@ -22,6 +22,7 @@ import {
   type Type,
   unqualified,
 } from './types';
+import { warnIfUnsequenced } from './warnings/sequencing';
 
 type Item = syntax.Declaration['items'][number];
 
@@ -81,6 +82,7 @@ function checkItem(checker: Checker, specifiers: syntax.Specifiers, base: Type, 
   const variable = declareVariable(checker, name, type, specifiers.storage, item);
   variable.align = Math.max(variable.align, requestedAlignment(checker, attributes));
   if (initialiser) initialise(checker, variable, initialiser);
+  if (initialiser && initialiser.kind !== 'list') warnIfUnsequenced(checker, initialiser);
   return variable.type.space === 'private' ? [{ kind: 'declare', variable }] : [];
 }
 

@@ -27,7 +27,7 @@ export function resolveTypeName(checker: Checker, { specifiers, declarator }: sy
 export function checkUnevaluated(checker: Checker, node: syntax.Expression): Expression {
   const calls = checker.function?.calls ?? [];
   const count = calls.length;
-  const object = checkExpression(checker, node);
+  const object = checker.flow.operand(false, () => checkExpression(checker, node));
   calls.length = count;
   return object;
 }

@@ -7,6 +7,7 @@ import type { Checker } from './checker';
 import { checkFallback, checkGeneric } from './choices';
 import { cast, coerce } from './conversions';
 import { describeOperand, resolveTypeName } from './declarators';
+import { outcomeOf } from './flow';
 import { constantOf, fold, integerValue } from './fold';
 import { checkCompoundLiteral } from './initialisers';
 import { reinterpret } from './intrinsics';
@@ -15,7 +16,7 @@ import { checkAddressOf, toValue } from './objects';
 import { checkBinary, checkConditional, checkUnary } from './operators';
 import { quote } from './spelling';
 import { checkStatementExpression } from './statements';
-import type { Expression } from './tree';
+import type { Binary, Expression } from './tree';
 import {
   boolType,
   intType,
@@ -29,6 +30,10 @@ import {
   storedLanesOf,
   unqualified,
 } from './types';
+import { noteAddressOf, warnIfOutOfBounds, warnOfOperands } from './warnings/constants';
+import { warnOfChoice, warnOfOperator } from './warnings/precedence';
+import { warnIfUnused } from './warnings/unused-values';
+import { isLogical, withoutParentheses } from './warnings/written';
 
 type Syntax<Kind> = syntax.Expression & { readonly kind: Kind };
 
@@ -68,10 +73,8 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
       return checkString(checker, node.pieces, location);
     case 'group':
       return checkExpression(checker, node.inner);
-    case 'comma': {
-      const items = node.items.map((item) => checkEffect(checker, item));
-      return { kind: 'comma', type: items.at(-1)!.type, location, items };
-    }
+    case 'comma':
+      return checkComma(checker, node);
     case 'prefix':
       return checkPrefix(checker, node);
     case 'postfix':
@@ -91,12 +94,7 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
     case 'generic':
       return checkGeneric(checker, node);
     case 'conditional':
-      if (!node.accept) return checkFallback(checker, value(node.condition), value(node.reject), location);
-      return checkConditional(
-        checker,
-        [value(node.condition), value(node.accept), value(node.reject)],
-        location,
-      );
+      return checkChoice(checker, node);
     case 'cast':
       return checkCast(checker, node.type, node.operand);
     case 'reinterpret':
@@ -139,7 +137,27 @@ function checkName(checker: Checker, name: string, location: Location): Expressi
   return checker.reject(location, `use of undeclared identifier '${name}'`);
 }
 
+function checkComma(checker: Checker, { items: nodes, location }: Syntax<'comma'>): Expression {
+  const items = nodes.map((node, at) => {
+    const item = checkEffect(checker, node);
+    if (at < nodes.length - 1)
+      warnIfUnused(checker, node, item, 'left operand of comma operator has no effect');
+    return item;
+  });
+  return { kind: 'comma', type: items.at(-1)!.type, location, items };
+}
+
+function checkChoice(checker: Checker, node: Syntax<'conditional'>): Expression {
+  const test = checkValue(checker, node.condition);
+  const side = (operand: syntax.Expression, runsIf: boolean): Expression =>
+    checker.flow.operand(outcomeOf(test) !== !runsIf, () => checkValue(checker, operand));
+  warnOfChoice(checker, node);
+  if (!node.accept) return checkFallback(checker, test, side(node.reject, false), node.location);
+  return checkConditional(checker, [test, side(node.accept, true), side(node.reject, false)], node.location);
+}
+
 function checkPrefix(checker: Checker, { operator, operand, location }: Syntax<'prefix'>): Expression {
+  if (operator === '&') noteAddressOf(operand);
   const object = checkExpression(checker, operand);
   if (operator === '&') return checkAddressOf(checker, object, location);
   if (operator === '++' || operator === '--')
@@ -157,8 +175,11 @@ function checkSuffix(
 ): Expression {
   const { location } = node;
   if (node.kind === 'postfix') return checkIncrement(checker, node.operator, base, 'old', location);
-  if (node.kind === 'subscript')
-    return checkSubscript(checker, base, checkExpression(checker, node.index), location);
+  if (node.kind === 'subscript') {
+    const element = checkSubscript(checker, base, checkExpression(checker, node.index), location);
+    warnIfOutOfBounds(checker, node, element, location);
+    return element;
+  }
   if (!node.arrow) return checkMember(checker, base, node.name, location);
   const pointer = toValue(checker, base);
   if (pointer.type.kind !== 'pointer') {
@@ -174,11 +195,26 @@ function checkChain(checker: Checker, last: Syntax<'binary'>): Expression {
   const links: Syntax<'binary'>[] = [];
   let first: syntax.Expression = last;
   for (; first.kind === 'binary'; first = first.left) links.push(first);
-  return links.reduceRight(
-    (left, { operator, right, location }) =>
-      fold(checkBinary(checker, operator, left, checkValue(checker, right), location)),
-    checkValue(checker, first),
-  );
+  let left = checkValue(checker, first);
+  let isDecided = false;
+  for (const [at, link] of links.reverse().entries()) {
+    const { operator, location } = link;
+    // Only the last operand can newly decide a run of `&&` or `||`.
+    const continuesRun = links[at - 1]?.operator === operator && left.kind === 'binary';
+    const last: Expression = continuesRun ? (left as Binary).right : left;
+    isDecided =
+      isLogical(operator) && ((continuesRun && isDecided) || outcomeOf(last) === (operator === '||'));
+    const right = isDecided
+      ? checker.flow.operand(false, () => checkValue(checker, link.right))
+      : checkValue(checker, link.right);
+    const binary = checkBinary(checker, operator, left, right, location);
+    if (!checker.inLibrary) {
+      warnOfOperator(checker, link, left, right);
+      warnOfOperands(checker, link, [left, right], binary);
+    }
+    left = fold(binary);
+  }
+  return left;
 }
 
 function checkCast(checker: Checker, typeName: syntax.TypeName, operand: syntax.Expression): Expression {
@@ -228,6 +264,14 @@ function checkMeasure(checker: Checker, node: Syntax<'sizeof' | 'alignof' | 'vec
   const { type, align } = describeOperand(checker, node.operand);
   if (kind === 'vec_step' ? type.kind !== 'number' : !isComplete(type)) {
     checker.reject(location, `invalid application of '${kind}' to type ${quote(unqualified(type))}`);
+  }
+  const name = kind === 'sizeof' && node.operand.kind !== 'type' ? withoutParentheses(node.operand) : null;
+  const variable = name?.kind === 'name' ? checker.lookUp(name.text) : undefined;
+  if (variable?.kind === 'variable' && variable.looksLikeArray) {
+    checker.diagnostics.warning(
+      location,
+      `sizeof on array parameter '${variable.name}' gives the size of a pointer`,
+    );
   }
   if (kind === 'vec_step') return constantOf(intType, storedLanesOf(type), location);
   return constantOf(checker.dialect.sizeType, kind === 'sizeof' ? sizeOfType(type) : align, location);

@@ -1,9 +1,12 @@
 import type { Diagnostics, Location } from '../diagnostics';
-import type { CaseLabel, FunctionBody, Label, UserFunction } from './tree';
-import type { Type } from './types';
+import type { Exits } from './flow';
+import type { CaseLabel, Expression, FunctionBody, Label, UserFunction } from './tree';
 
 export interface SwitchContext {
-  readonly type: Type;
+  readonly selector: Expression;
+  readonly isReachable: boolean;
+  /** Whether a case is anything but an enumerator. If not, the cases are taken to cover their enum. */
+  hasPlainCase: boolean;
   readonly cases: { readonly label: CaseLabel; readonly location: Location }[];
 }
 
@@ -16,8 +19,8 @@ interface JumpRegion {
 
 /** Where the jumps from the statement being checked would lead. */
 export interface Surroundings {
-  readonly canBreak: boolean;
-  readonly canContinue: boolean;
+  readonly breakable: Exits | null;
+  readonly loop: Exits | null;
   readonly canReturn: boolean;
   readonly inLoopHeader: boolean;
   readonly switch: SwitchContext | null;
@@ -32,8 +35,8 @@ export class FunctionContext {
   private readonly gotos: { label: Label; region: JumpRegion; location: Location }[] = [];
   hasReturn = false;
   surroundings: Surroundings = {
-    canBreak: false,
-    canContinue: false,
+    breakable: null,
+    loop: null,
     canReturn: true,
     inLoopHeader: false,
     switch: null,
@@ -61,7 +64,7 @@ export class FunctionContext {
 
   withinStatementExpression<Result>(check: () => Result): Result {
     const { region: parent, inLoopHeader: isSealed } = this.surroundings;
-    const exits = isSealed ? { canBreak: false, canContinue: false, canReturn: false } : {};
+    const exits = isSealed ? { breakable: null, loop: null, canReturn: false } : {};
     return this.within({ ...exits, inLoopHeader: false, switch: null, region: { parent, isSealed } }, check);
   }
 

@@ -87,6 +87,7 @@ function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
   const { name, location, derivations, attributes } = node.declarator;
   reviewAttributes(checker, attributes);
   let type = resolveTypeName(checker, node);
+  const looksLikeArray = type.kind === 'array';
   if (type.kind === 'array') {
     const outermost = derivations.at(-1);
     const qualifiers = outermost?.kind === 'array' ? outermost.qualifiers : [];
@@ -99,7 +100,7 @@ function resolveParameter(checker: Checker, node: syntax.TypeName): Parameter {
     checker.reject(location, `declaring function parameter of type ${quote(type)} requires cl_khr_fp16`);
   }
   if (name) checker.declare(name.text, newVariable(name.text, type, location));
-  return { name: name?.text ?? '', location, type };
+  return { name: name?.text ?? '', location, type, looksLikeArray };
 }
 
 /** The function that an earlier declaration already made, or else the fresh one. */
@@ -156,15 +157,18 @@ export function defineFunction(checker: Checker, node: syntax.FunctionDefinition
   );
   checker.function = null;
   context.checkJumps();
-  if (symbol.result.kind !== 'void' && !context.hasReturn && checker.diagnostics.errorCount === 0) {
-    checker.diagnostics.warning(location, `non-void function '${symbol.name}' does not return a value`);
+  if (symbol.result.kind !== 'void' && checker.diagnostics.errorCount === 0) {
+    const paths = context.hasReturn ? ' in all control paths' : '';
+    checker.warnIfReachable(location, `non-void function '${symbol.name}' does not return a value${paths}`);
   }
+  checker.flow.isReachable = true;
   if (symbol.body) checker.definitions.push(symbol);
 }
 
-function declareParameter(checker: Checker, { name, type, location }: Parameter): Variable {
+function declareParameter(checker: Checker, { name, type, location, looksLikeArray }: Parameter): Variable {
   if (!isComplete(type)) checker.reject(location, `variable has incomplete type ${quote(type)}`);
   const variable = newVariable(name, type, location);
+  if (looksLikeArray) variable.looksLikeArray = true;
   if (name) checker.declare(name, variable);
   return variable;
 }

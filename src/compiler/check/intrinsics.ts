@@ -86,6 +86,7 @@ function checkCompilerBuiltin(checker: Checker, call: Call): Expression | null {
       return constantOf(numberType('int'), Number(operands[0]!.kind === 'constant'), location);
     case 'assume':
     case 'unreachable':
+      if (name === 'unreachable') checker.flow.isReachable = false;
       return coerce(constantOf(uintType, 0, location), voidType);
     default:
       return null;

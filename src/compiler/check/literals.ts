@@ -43,7 +43,7 @@ function checkFloat(checker: Checker, digits: string, suffix: string, location: 
       `magnitude of floating-point constant too large for type '${element}'`,
     );
   }
-  return constantOf(numberType(element), value, location);
+  return { ...constantOf(numberType(element), value, location), isLiteral: true };
 }
 
 export function checkCharacter(checker: Checker, spelled: string, location: Location): Expression {

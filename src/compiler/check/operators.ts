@@ -71,7 +71,7 @@ export function checkBinary(
   if (!typing) rejectOperands(checker, 'invalid operands to binary expression', left, right, location);
   const [type, leftType, rightType] = typing;
   if ((operator === '/' || operator === '%') && isIntegerScalar(type) && integerValue(right) === 0n) {
-    checker.diagnostics.warning(location, 'division by zero is undefined');
+    checker.warnIfReachable(location, 'division by zero is undefined');
   }
   const sides = { left: coerce(left, leftType), right: coerce(right, rightType) };
   return { kind: 'binary', type, location, operator, ...sides, contracts: checker.contracts };

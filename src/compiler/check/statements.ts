@@ -5,11 +5,16 @@ import type { Checker } from './checker';
 import { coerce, convertAsIfAssigned, promote, toCondition } from './conversions';
 import { checkSharedItem } from './declarations';
 import { checkEffect, checkIntegerConstant, checkValue } from './expressions';
+import { type Exits, maySelect, outcomeOf } from './flow';
 import { constantOf, integerValue } from './fold';
 import type { SwitchContext } from './function-context';
+import { variableOf } from './objects';
 import { quote } from './spelling';
 import type { CaseLabel, Expression, Statement } from './tree';
 import { boolType, intType, isIntegerScalar, numberType, voidType } from './types';
+import { warnOfCondition } from './warnings/precedence';
+import { warnIfUnsequenced } from './warnings/sequencing';
+import { warnIfUnused } from './warnings/unused-values';
 
 /** An error drops the statement that it is in, and checking goes on. */
 export function checkStatements(checker: Checker, nodes: readonly syntax.Statement[]): Statement[] {
@@ -20,19 +25,15 @@ const checkBody = (checker: Checker, node: syntax.Statement): Statement[] => che
 
 function checkStatement(checker: Checker, node: syntax.Statement): Statement | Statement[] {
   const context = checker.function!;
+  const { flow } = checker;
   const { location } = node;
   switch (node.kind) {
     case 'expression':
-      return { kind: 'expression', expression: checkEffect(checker, node.expression) };
+      return { kind: 'expression', expression: checkFullEffect(checker, node.expression) };
     case 'block':
       return checker.scoped(() => checkStatements(checker, node.statements));
-    case 'if': {
-      const arms = node.arms.map((arm) => ({
-        condition: checkCondition(checker, arm.condition),
-        body: checkBody(checker, arm.body),
-      }));
-      return { kind: 'if', arms, otherwise: node.otherwise ? checkBody(checker, node.otherwise) : [] };
-    }
+    case 'if':
+      return checkIf(checker, node);
     case 'for':
     case 'do':
       return checker.scoped(() => checkLoop(checker, node));
@@ -41,46 +42,91 @@ function checkStatement(checker: Checker, node: syntax.Statement): Statement | S
     case 'case':
       return { kind: 'label', label: checkCase(checker, node) };
     case 'label':
+      flow.isReachable = true;
       return { kind: 'label', label: context.placeLabel(node.name, location) };
     case 'goto':
+      flow.isReachable = false;
       return { kind: 'goto', label: context.jumpTo(node.name, location) };
-    case 'break':
-      if (!context.surroundings.canBreak)
-        checker.reject(location, "'break' statement not in loop or switch statement");
+    case 'break': {
+      const { breakable } = context.surroundings;
+      if (!breakable) checker.reject(location, "'break' statement not in loop or switch statement");
+      breakable.breaks ||= flow.isReachable;
+      flow.isReachable = false;
       return { kind: 'break' };
-    case 'continue':
-      if (!context.surroundings.canContinue)
-        checker.reject(location, "'continue' statement not in loop statement");
+    }
+    case 'continue': {
+      const { loop } = context.surroundings;
+      if (!loop) checker.reject(location, "'continue' statement not in loop statement");
+      loop.continues ||= flow.isReachable;
+      flow.isReachable = false;
       return { kind: 'continue' };
-    case 'return':
+    }
+    case 'return': {
       context.hasReturn = true;
-      return checkReturn(checker, node.value, location);
+      const statements = checkReturn(checker, node.value, location);
+      flow.isReachable = false;
+      return statements;
+    }
     default:
       return checkSharedItem(checker, node);
   }
 }
 
+function checkFullEffect(checker: Checker, node: syntax.Expression): Expression {
+  const expression = checkEffect(checker, node);
+  warnIfUnused(checker, node, expression);
+  warnIfUnsequenced(checker, node);
+  return expression;
+}
+
 /** A faulty condition gets a stand-in, so that what it guards is still checked. */
 function checkCondition(checker: Checker, node: syntax.Expression): Expression {
-  const condition = checker.attempt(() => toCondition(checker, checkValue(checker, node)));
+  const condition = checker.attempt(() => {
+    const value = checkValue(checker, node);
+    warnOfCondition(checker, node);
+    warnIfUnsequenced(checker, node);
+    return toCondition(checker, value);
+  });
   return condition ?? constantOf(boolType, 0, node.location);
+}
+
+function checkIf(checker: Checker, node: syntax.If): Statement {
+  const { flow } = checker;
+  let armsEnd = false;
+  const arms = node.arms.map((arm) => {
+    const condition = checkCondition(checker, arm.condition);
+    const [outcome, isTested] = [outcomeOf(condition), flow.isReachable];
+    flow.isReachable &&= outcome !== false;
+    const body = checkBody(checker, arm.body);
+    armsEnd ||= flow.isReachable;
+    flow.isReachable = isTested && outcome !== true;
+    return { condition, body };
+  });
+  const otherwise = node.otherwise ? checkBody(checker, node.otherwise) : [];
+  flow.isReachable ||= armsEnd;
+  return { kind: 'if', arms, otherwise };
 }
 
 function checkLoop(checker: Checker, node: syntax.Loop): Statement[] {
   const context = checker.function!;
+  const { flow } = checker;
   const start = node.start ? checkBody(checker, node.start) : [];
   const checkHeader = () =>
     context.within({ inLoopHeader: true }, () => ({
       condition: node.condition && checkCondition(checker, node.condition),
-      step: node.step && checker.attempt(() => checkEffect(checker, node.step!)),
+      step: node.step && checker.attempt(() => checkFullEffect(checker, node.step!)),
     }));
   const leadingHeader = node.kind === 'for' ? checkHeader() : null;
-  const body = context.within({ canBreak: true, canContinue: true }, () => checkBody(checker, node.body));
+  const testsFirst = leadingHeader !== null && flow.isReachable;
+  if (leadingHeader?.condition) flow.isReachable &&= outcomeOf(leadingHeader.condition) !== false;
+  const exits: Exits = { breaks: false, continues: false };
+  const body = context.within({ breakable: exits, loop: exits }, () => checkBody(checker, node.body));
+  flow.isReachable ||= exits.continues || testsFirst;
+  const header = leadingHeader ?? checkHeader();
+  const mayEnd = header.condition !== null && outcomeOf(header.condition) !== true;
+  flow.isReachable = (flow.isReachable && mayEnd) || exits.breaks;
   const unroll = unrollCount(checker, node.attributes);
-  return [
-    ...start,
-    { kind: node.kind, ...(leadingHeader ?? checkHeader()), body, unroll, location: node.location },
-  ];
+  return [...start, { kind: node.kind, ...header, body, unroll, location: node.location }];
 }
 
 function checkSwitch(checker: Checker, node: syntax.Expression, bodyNode: syntax.Statement): Statement {
@@ -91,11 +137,18 @@ function checkSwitch(checker: Checker, node: syntax.Expression, bodyNode: syntax
       if (isIntegerScalar(value.type)) return promote(value);
       return checker.reject(node.location, `switch requires an integer (${quote(value.type)} invalid)`);
     }) ?? constantOf(intType, 0, node.location);
-  const found: SwitchContext = { type: selector.type, cases: [] };
+  const { flow } = checker;
+  const found: SwitchContext = { selector, isReachable: flow.isReachable, hasPlainCase: false, cases: [] };
+  const exits: Exits = { breaks: false, continues: false };
   const { labelCount } = context;
-  const body = context.within({ canBreak: true, switch: found }, () => checkBody(checker, bodyNode));
+  flow.isReachable = false;
+  const body = context.within({ breakable: exits, switch: found }, () => checkBody(checker, bodyNode));
   reportDuplicates(checker, found);
   const cases = found.cases.map(({ label }) => label);
+  const takesACase =
+    (cases.length > 0 && !found.hasPlainCase) ||
+    cases.some(({ range }) => !range || (selector.kind === 'constant' && maySelect(selector, range)));
+  flow.isReachable ||= exits.breaks || (found.isReachable && !takesACase);
   return { kind: 'switch', selector, cases, hasNamedLabels: context.labelCount > labelCount, body };
 }
 
@@ -105,7 +158,7 @@ function checkCase(checker: Checker, { first, last, location }: syntax.Case): Ca
   if (!enclosing) checker.reject(location, `'${name}' statement not in switch statement`);
   const valueOfNode = (node: syntax.Expression): bigint => {
     const exact = constantOf(numberType('long'), checkIntegerConstant(checker, node), location);
-    return integerValue(coerce(exact, enclosing.type))!;
+    return integerValue(coerce(exact, enclosing.selector.type))!;
   };
   const lowest = first && valueOfNode(first);
   const label: CaseLabel = {
@@ -114,6 +167,8 @@ function checkCase(checker: Checker, { first, last, location }: syntax.Case): Ca
   };
   if (label.range && label.range[1] < label.range[0]) checker.reject(location, 'empty case range specified');
   enclosing.cases.push({ label, location });
+  enclosing.hasPlainCase ||= first?.kind !== 'name' || checker.lookUp(first.text)?.kind !== 'enumerator';
+  checker.flow.isReachable ||= enclosing.isReachable && maySelect(enclosing.selector, label.range);
   return label;
 }
 
@@ -137,6 +192,10 @@ function checkReturn(checker: Checker, node: syntax.Expression | null, location:
   const value = node && checkValue(checker, node);
   if (result.kind !== 'void') {
     if (!value) checker.reject(location, `non-void function '${name}' should return a value`);
+    warnIfUnsequenced(checker, node!);
+    const own = result.kind === 'pointer' && value.kind === 'address' ? variableOf(value.object) : null;
+    if (own?.type.space === 'private')
+      checker.diagnostics.warning(value.location, `address of the local variable '${own.name}' is returned`);
     return [{ kind: 'return', value: convertAsIfAssigned(checker, value, result, 'return') }];
   }
   if (value && value.type.kind !== 'void')

@@ -35,6 +35,8 @@ export interface Variable {
   align: number;
   /** Whether other units can name it. */
   readonly isExternal?: boolean;
+  /** A pointer parameter that is written as an array. */
+  looksLikeArray?: boolean;
   isAddressTaken?: boolean;
   isAssigned?: boolean;
   pieces?: readonly Piece[];
@@ -47,6 +49,7 @@ export interface Parameter {
   readonly name: string;
   readonly location: Location;
   readonly type: Type;
+  readonly looksLikeArray: boolean;
 }
 
 export interface FunctionBody {
@@ -155,7 +158,10 @@ export interface Printf extends Node<'printf'> {
   readonly unused?: readonly Expression[];
 }
 
-export type ConstantExpression = Node<'constant'> & { readonly lanes: readonly Constant[] };
+export type ConstantExpression = Node<'constant'> & {
+  readonly lanes: readonly Constant[];
+  readonly isLiteral?: boolean;
+};
 
 export type Expression =
   | ConstantExpression

@@ -1,3 +1,4 @@
+import type { Location } from '../diagnostics';
 import { parseAssertion, parseDeclaration } from './declarations';
 import { parseConditional, parseExpression } from './expressions';
 import { assemblyWords } from './keywords';
@@ -112,17 +113,44 @@ function parseIf(parser: Parser): If {
   const { location } = parser.token;
   const arms = [];
   do {
-    arms.push({ condition: parseHeader(parser), body: parseBody(parser) });
-    if (!parser.accept('else')) return { kind: 'if', location, arms, otherwise: null };
+    const condition = parseHeader(parser);
+    const [emptyBody, opensWithIf] = [emptyBodyAt(parser), parser.at('if')];
+    const body = parseBody(parser);
+    arms.push({ condition, body });
+    if (parser.accept('else')) continue;
+    if (emptyBody) parser.diagnostics.warning(emptyBody, 'if statement has empty body');
+    const inner = opensWithIf && body.kind === 'block' ? body.statements.at(-1) : undefined;
+    if (inner?.kind === 'if' && (inner.otherwise || inner.arms.length > 1))
+      parser.diagnostics.warning(
+        inner.location,
+        "add braces: the 'else' belongs to this 'if', and not to the one before it",
+      );
+    return { kind: 'if', location, arms, otherwise: null };
   } while (parser.at('if'));
   return { kind: 'if', location, arms, otherwise: parseBody(parser) };
+}
+
+/** The place of a `;` that is written straight after a header. One that an empty macro leaves there is meant. */
+function emptyBodyAt(parser: Parser): Location | null {
+  if (!parser.at(';')) return null;
+  const [from, to] = [parser.peek(-1).location, parser.token.location];
+  const isAdjacent =
+    from.file === to.file && /^\)[ \t]*;$/.test(to.file.text.slice(from.offset, to.offset + 1));
+  return isAdjacent ? to : null;
+}
+
+/** An empty body is only suspect before a block, which was surely meant to be the body. */
+function parseLoopBody(parser: Parser): Statement {
+  const emptyBody = emptyBodyAt(parser);
+  if (emptyBody && parser.peek().text === '{') parser.diagnostics.warning(emptyBody, 'loop has empty body');
+  return parseBody(parser);
 }
 
 /** loop = header body | 'do' body header ';' | 'for' '(' (simple | ';') expression? ';' expression? ')' body */
 function parseLoop(parser: Parser, attributes: readonly Attribute[]): Loop {
   const common = { location: parser.token.location, attributes, start: null, step: null };
   if (parser.at('while')) {
-    return { ...common, kind: 'for', condition: parseHeader(parser), body: parseBody(parser) };
+    return { ...common, kind: 'for', condition: parseHeader(parser), body: parseLoopBody(parser) };
   }
   if (parser.accept('do')) {
     const body = parseBody(parser);
@@ -138,7 +166,7 @@ function parseLoop(parser: Parser, attributes: readonly Attribute[]): Loop {
   parser.expect(';', "in 'for' statement specifier");
   const step = parser.at(')') ? null : parseExpression(parser);
   parser.close(')', opening);
-  return { ...common, kind: 'for', start, condition, step, body: parseBody(parser) };
+  return { ...common, kind: 'for', start, condition, step, body: parseLoopBody(parser) };
 }
 
 /** case = ('case' conditional ('...' conditional)? | 'default') ':' */
