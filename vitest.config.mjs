@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { probeSetup, setups } from './test/support/setups.mjs';
+import { probeSetup, setups } from './harness/setups.mjs';
 
 const onWebGpu = ['api', 'device', 'webgpu'];
-/** The folders under test/ that run on each setup. */
+/** The folders under test/ that run on each setup. A suite's own tests stand beside it, as NAME.FOLDER.test.mjs. */
 const folders = {
   null: ['api', 'null'],
   cpu: ['api', 'device', 'cpu'],
@@ -35,7 +35,7 @@ function project(name, include, env) {
     test: {
       name,
       env: { ...env, STRICTCL_TEST_SETUP: name },
-      include: include.map((folder) => `test/${folder}/**/*.test.mjs`),
+      include: include.flatMap((kind) => [`test/${kind}/**/*.test.mjs`, `conformance/**/*.${kind}.test.mjs`]),
       testTimeout: 120_000,
       hookTimeout: 120_000,
       // Node itself loads the built files, so that c8 sees them and all imports share one instance.

@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { milliseconds, sideBySide, summarise } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
 import { KernelJob } from './kernel-job.mjs';
 import { ownKernels } from './kernel-set.mjs';
-import { milliseconds, sideBySide, summarise } from './measure.mjs';
 
 const thisFile = fileURLToPath(import.meta.url);
 const withoutCaches = {
@@ -31,7 +31,7 @@ const inChild = {
 
   /** From source to WGSL, after a small source has loaded the compiler. */
   translation(steps) {
-    const translate = createRequire(import.meta.url)('../test/support/translate.cjs').wgslOf;
+    const translate = createRequire(import.meta.url)('../harness/translate.cjs').wgslOf;
     translate(sourceWith(2));
     const before = process.memoryUsage.rss();
     const time = milliseconds(() => translate(sourceWith(Number(steps))));

@@ -3,10 +3,10 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import cl from 'strictcl';
-import { checkerEnvironments } from '../test/support/oclgrind.mjs';
-import { buildKernel, enqueueKernel, openDevice, readBack, setArguments } from '../test/support/opencl.mjs';
+import { geometricMean, summarise } from '../harness/measure.mjs';
+import { checkerEnvironments } from '../harness/oclgrind.mjs';
+import { buildKernel, enqueueKernel, openDevice, readBack, setArguments } from '../harness/opencl.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
-import { geometricMean, summarise } from './measure.mjs';
 
 const self = fileURLToPath(import.meta.url);
 /** V8 compiles during the first launches. Oclgrind interprets, so its first is like any other. */

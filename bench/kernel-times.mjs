@@ -1,9 +1,9 @@
 // Times each kernel on `webgpu` beside `native`, after checking that both give the same results.
 import { join } from 'node:path';
-import { cacheFolder, unpackPackage } from '../conformance/support/material.mjs';
+import { cacheFolder, unpackPackage } from '../harness/material.mjs';
+import { milliseconds, sideBySide } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
 import { KernelJob } from './kernel-job.mjs';
-import { milliseconds, sideBySide } from './measure.mjs';
 
 const ROUNDS = 7;
 /** Long enough to hide the cost of one `finish`. */

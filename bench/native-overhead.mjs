@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import cl from 'strictcl';
-import { milliseconds, sideBySide } from './measure.mjs';
+import { milliseconds, sideBySide } from '../harness/measure.mjs';
 
 const SOURCE = 'kernel void put(global int *out, int value, float scale) { out[0] = value * scale; }';
 const LAUNCHES = 2000;

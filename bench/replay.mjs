@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import cl from 'strictcl';
 import { Context } from 'strictcl/compute';
-import { milliseconds, sideBySide } from './measure.mjs';
+import { milliseconds, sideBySide } from '../harness/measure.mjs';
 
 const source = readFileSync(new URL('../examples/kernels/heat.cl', import.meta.url), 'utf8');
 /** The plate's size costs the calling thread nothing, and a small one keeps a software device from crowding it out. */

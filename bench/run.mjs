@@ -1,15 +1,10 @@
 // `npm run bench`: every measure beside what it is held against, as Markdown tables.
 import { writeFileSync } from 'node:fs';
-import {
-  readCommandLine,
-  repeatable,
-  requireSetup,
-  stop,
-  text,
-} from '../conformance/support/command-line.mjs';
-import { fromOption } from '../conformance/support/material.mjs';
-import { select } from '../conformance/support/selection.mjs';
-import { oclgrindMissing } from '../test/support/oclgrind.mjs';
+import { readCommandLine, repeatable, requireSetup, stop, text } from '../harness/command-line.mjs';
+import { fromOption } from '../harness/material.mjs';
+import { geometricMean, printComparisons, withSpread } from '../harness/measure.mjs';
+import { oclgrindMissing } from '../harness/oclgrind.mjs';
+import { select } from '../harness/selection.mjs';
 import { ratioChart } from './chart.mjs';
 import { compileTimes } from './compile-times.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
@@ -18,7 +13,6 @@ import { openBoth } from './devices.mjs';
 import { debianKernels, ownKernels } from './kernel-set.mjs';
 import { kernelTimes } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
-import { geometricMean, printComparisons, withSpread } from './measure.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { summarise } from './measure.mjs';
+import { summarise } from '../harness/measure.mjs';
 
 const LAUNCHES = 10_000;
 const READS = 1000;
@@ -17,7 +17,7 @@ const thisFile = fileURLToPath(import.meta.url);
 /** Each contender opens a device, and gives the same actions on it. All return once their work is done. */
 async function openOpenCl() {
   const { default: cl } = await import('strictcl');
-  const { buildKernel, openDevice } = await import('../test/support/opencl.mjs');
+  const { buildKernel, openDevice } = await import('../harness/opencl.mjs');
   const { device, context, queue } = openDevice();
   const kernel = buildKernel(
     { context },

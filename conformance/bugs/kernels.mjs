@@ -1,6 +1,6 @@
 // Thirty kernels with one planted bug each. «wrong¦right» spells the bug and its correction, and "// here" marks each
 // line that a report must name.
-import { readOnly, unwritten } from '../../test/support/opencl.mjs';
+import { readOnly, unwritten } from '../../harness/opencl.mjs';
 
 const ints = (count) => Int32Array.from({ length: count }, (_, at) => at);
 const floats = (count) => Float32Array.from({ length: count }, (_, at) => at + 1);

@@ -1,8 +1,8 @@
 // Scores the cpu back end and Oclgrind on the planted bugs, with all their checks on.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { checkerEnvironments, oclgrindMissing } from '../../test/support/oclgrind.mjs';
-import { readCommandLine } from '../support/command-line.mjs';
+import { readCommandLine } from '../../harness/command-line.mjs';
+import { checkerEnvironments, oclgrindMissing } from '../../harness/oclgrind.mjs';
 import { plantedBugs } from './kernels.mjs';
 
 const environments = checkerEnvironments({ races: true, uninit: true });

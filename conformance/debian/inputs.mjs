@@ -1,7 +1,7 @@
 // Makes up seeded arguments for a kernel of which only the signature is known.
 
 import cl from 'strictcl';
-import { arrayTypes } from '../../test/support/array-types.mjs';
+import { arrayTypes } from '../../harness/array-types.mjs';
 
 /** Ways to launch, tried in order. Every integer argument gets `integer`, since most are sizes. */
 export const LAUNCHES = [

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { includeOption, unpackPackage } from '../support/material.mjs';
+import { includeOption, unpackPackage } from '../../harness/material.mjs';
 
 const PYTHON = 'usr/lib/python3/dist-packages';
 const SILX = `python3-silx/${PYTHON}/silx/resources/opencl`;

@@ -1,10 +1,10 @@
 // Builds and launches the kernels of six Debian packages, and compares them with the native driver.
 import { resolve } from 'node:path';
-import { setups } from '../../test/support/setups.mjs';
-import { requireSetup, stop } from '../support/command-line.mjs';
-import { cacheFolder, fromOption } from '../support/material.mjs';
-import { runInChildren } from '../support/pool.mjs';
-import { readSelection, select } from '../support/selection.mjs';
+import { requireSetup, stop } from '../../harness/command-line.mjs';
+import { cacheFolder, fromOption } from '../../harness/material.mjs';
+import { runInChildren } from '../../harness/pool.mjs';
+import { readSelection, select } from '../../harness/selection.mjs';
+import { setups } from '../../harness/setups.mjs';
 import { findDifference } from './compare.mjs';
 import { ILL_CONDITIONED } from './ill-conditioned.mjs';
 import { findPrograms } from './programs.mjs';

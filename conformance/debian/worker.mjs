@@ -1,7 +1,7 @@
 // Builds and launches the kernels of one file in a child process.
 import cl from 'strictcl';
-import { describeRefusal, device, deviceName, platformInfo, withObjects } from '../support/device.mjs';
-import { serveJobs } from '../support/pool.mjs';
+import { describeRefusal, device, deviceName, platformInfo, withObjects } from '../../harness/device.mjs';
+import { serveJobs } from '../../harness/pool.mjs';
 import { LAUNCHES, setArguments } from './inputs.mjs';
 
 /** Literals are floats on every device, so that all compute the same thing. */

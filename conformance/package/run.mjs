@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { flag, readCommandLine, stop, text } from '../support/command-line.mjs';
-import { cacheFolder } from '../support/material.mjs';
+import { flag, readCommandLine, stop, text } from '../../harness/command-line.mjs';
+import { cacheFolder } from '../../harness/material.mjs';
 import { loadingChecks, surroundingChecks } from './checks.mjs';
 import { installTools, makeProject, makeRepository, makeTarball, run } from './scratch.mjs';
 

@@ -1,7 +1,7 @@
 // Runs the test suites and examples of the two bindings that strictcl can replace, with only their import redirected.
 import { resolve } from 'node:path';
-import { setups } from '../../test/support/setups.mjs';
-import { flag, readCommandLine, requireSetup, setupOption, stop, text } from '../support/command-line.mjs';
+import { flag, readCommandLine, requireSetup, setupOption, stop, text } from '../../harness/command-line.mjs';
+import { setups } from '../../harness/setups.mjs';
 import { explain } from './known-failures.mjs';
 import { runNode3dSuite } from './node-3d.mjs';
 import { runNodeOpenclExamples, runNodeOpenclSuite } from './node-opencl.mjs';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cacheFolder } from '../support/material.mjs';
+import { cacheFolder } from '../../harness/material.mjs';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 const workspace = cacheFolder('peers');

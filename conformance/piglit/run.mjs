@@ -2,10 +2,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { stop } from '../support/command-line.mjs';
-import { cacheFolder, fromOption, includeOption, unpackPackage } from '../support/material.mjs';
-import { runInChildren } from '../support/pool.mjs';
-import { readSelection, select } from '../support/selection.mjs';
+import { stop } from '../../harness/command-line.mjs';
+import { cacheFolder, fromOption, includeOption, unpackPackage } from '../../harness/material.mjs';
+import { runInChildren } from '../../harness/pool.mjs';
+import { readSelection, select } from '../../harness/selection.mjs';
 import { excuseFor } from './errata.mjs';
 import { readTestFile } from './test-file.mjs';
 

@@ -1,5 +1,5 @@
 // The numbers in piglit's test files: how they are spelled, stored and compared.
-import { arrayTypes } from '../../test/support/array-types.mjs';
+import { arrayTypes } from '../../harness/array-types.mjs';
 
 const ARRAYS = { ...arrayTypes, half: Uint16Array };
 

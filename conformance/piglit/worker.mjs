@@ -7,8 +7,8 @@ import {
   deviceName,
   platformInfo,
   withObjects,
-} from '../support/device.mjs';
-import { serveJobs } from '../support/pool.mjs';
+} from '../../harness/device.mjs';
+import { serveJobs } from '../../harness/pool.mjs';
 import { correctExpectations } from './errata.mjs';
 import { readTestFile } from './test-file.mjs';
 import { findMismatch } from './values.mjs';

@@ -1,10 +1,11 @@
 // Prints each math function's worst error beside its bound, as a Markdown table, and fails if one is over.
 // Floats are compared with JavaScript's doubles. With "--setup cpu", doubles are compared with the native driver's.
-import { probeSetup } from '../../test/support/setups.mjs';
-import { runInChildren } from '../support/pool.mjs';
-import { readSelection, select } from '../support/selection.mjs';
-import { describeResult } from './error.mjs';
-import { functions } from './functions.mjs';
+
+import { describeResult } from '../../harness/math/error.mjs';
+import { functions } from '../../harness/math/functions.mjs';
+import { runInChildren } from '../../harness/pool.mjs';
+import { readSelection, select } from '../../harness/selection.mjs';
+import { probeSetup } from '../../harness/setups.mjs';
 
 const INPUTS = 200_000;
 const worker = new URL('worker.mjs', import.meta.url);

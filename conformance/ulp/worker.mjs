@@ -1,11 +1,11 @@
 // Measures one function at a time in a child process. Doubles are compared with those of the second platform.
 import cl from 'strictcl';
-import { device, deviceInfo, deviceName } from '../support/device.mjs';
-import { serveJobs } from '../support/pool.mjs';
-import { worstResult } from './error.mjs';
-import { evaluate } from './evaluate.mjs';
-import { functions } from './functions.mjs';
-import { inputsFor } from './inputs.mjs';
+import { device, deviceInfo, deviceName } from '../../harness/device.mjs';
+import { worstResult } from '../../harness/math/error.mjs';
+import { evaluate } from '../../harness/math/evaluate.mjs';
+import { functions } from '../../harness/math/functions.mjs';
+import { inputsFor } from '../../harness/math/inputs.mjs';
+import { serveJobs } from '../../harness/pool.mjs';
 
 serveJobs(deviceName, ({ name, type, count }) => {
   const fn = functions.find((candidate) => candidate.name === name);

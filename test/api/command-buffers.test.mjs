@@ -1,10 +1,10 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { describe, expect, test } from 'vitest';
+import { buildProgram } from '../../harness/opencl.mjs';
 import { commandBufferCodes } from '../../scripts/entry-points/command-buffer-codes.mjs';
 import { mutable, oneLaunch, recordingOn, updateOf } from '../support/command-buffers.mjs';
 import { openMemory, ramp, zero } from '../support/memory.mjs';
-import { buildProgram } from '../support/opencl.mjs';
 import { expectError, refusals } from '../support/refusals.mjs';
 
 const [rig, foreign] = [openMemory(), openMemory()];

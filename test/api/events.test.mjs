@@ -1,6 +1,6 @@
 import cl from 'strictcl';
 import { describe, expect, test, vi } from 'vitest';
-import { openDevice } from '../support/opencl.mjs';
+import { openDevice } from '../../harness/opencl.mjs';
 import { expectError, refusals } from '../support/refusals.mjs';
 
 const { context, device, queue } = openDevice(cl.QUEUE_PROFILING_ENABLE);

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import cl from 'strictcl';
 import { expect, test, vi } from 'vitest';
-import { openDevice } from '../support/opencl.mjs';
+import { openDevice } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 setFlagsFromString('--expose-gc');

@@ -2,7 +2,7 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { expect, test, vi } from 'vitest';
-import { buildProgram, openDevice } from '../support/opencl.mjs';
+import { buildProgram, openDevice } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const opened = openDevice();

@@ -2,7 +2,7 @@
 import cl from 'strictcl';
 import node3d from 'strictcl/node-3d';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, enqueueKernel, openDevice, setArguments } from '../support/opencl.mjs';
+import { buildKernel, enqueueKernel, openDevice, setArguments } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const opened = openDevice();

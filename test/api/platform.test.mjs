@@ -1,8 +1,8 @@
 import cl from 'strictcl';
 import n3d from 'strictcl/node-3d';
 import { expect, test } from 'vitest';
+import { openDevice } from '../../harness/opencl.mjs';
 import { features } from '../../scripts/entry-points/features.mjs';
-import { openDevice } from '../support/opencl.mjs';
 import { refusals } from '../support/refusals.mjs';
 
 const { platform, device, context, queue } = openDevice();

@@ -1,6 +1,6 @@
 import cl from 'strictcl';
 import { expect, test, vi } from 'vitest';
-import { buildProgram, openDevice } from '../support/opencl.mjs';
+import { buildProgram, openDevice } from '../../harness/opencl.mjs';
 import { expectError, refusals } from '../support/refusals.mjs';
 
 const opened = openDevice();

@@ -1,7 +1,7 @@
 // The setup's back end beside the null one, as two platforms of one process.
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram } from '../support/opencl.mjs';
+import { buildProgram } from '../../harness/opencl.mjs';
 
 const backend = process.env.STRICTCL_BACKEND;
 process.env.STRICTCL_BACKEND = `${backend === 'null' ? 'cpu' : backend},null`;

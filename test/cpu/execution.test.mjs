@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, openDevice, runSource } from '../support/opencl.mjs';
+import { buildKernel, openDevice, runSource } from '../../harness/opencl.mjs';
 
 const require = createRequire(import.meta.url);
 delete process.env.STRICTCL_CHECK;

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../support/command.mjs';
+import { scratchFolder } from '../../harness/strictcl-command.mjs';
 
 const GiB = 2 ** 30;
 const { folder } = scratchFolder({

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, openDevice, reportOf, runSource, setArguments } from '../support/opencl.mjs';
+import { buildKernel, openDevice, reportOf, runSource, setArguments } from '../../harness/opencl.mjs';
 
 delete process.env.STRICTCL_CHECK;
 const opened = openDevice();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { buildKernel, openDevice, reportOf, setArguments, unwritten } from '../support/opencl.mjs';
+import { buildKernel, openDevice, reportOf, setArguments, unwritten } from '../../harness/opencl.mjs';
 
 process.env.STRICTCL_CHECK = 'races, uninit';
 const opened = openDevice();

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { crc32, deflateRawSync } from 'node:zlib';
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const rig = openDevice();

@@ -2,9 +2,9 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { describe, expect, test } from 'vitest';
+import { buildProgram } from '../../harness/opencl.mjs';
 import { mutable } from '../support/command-buffers.mjs';
 import { detach, openMemory, ramp, zero } from '../support/memory.mjs';
-import { buildProgram } from '../support/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 

@@ -1,7 +1,7 @@
 // However a program ends, the process follows it: no hang, no crash, and the program's own status.
 import { describe, expect, test } from 'vitest';
+import { probeSetup, setups } from '../../harness/setups.mjs';
 import { rigScript, runRigScript } from '../support/rig-process.mjs';
-import { probeSetup, setups } from '../support/setups.mjs';
 
 const start = `
   const rig = openRig(\`kernel void churn(global uint *state) {

@@ -1,6 +1,6 @@
 // Identities of real numbers that do not hold for floats, and that a driver must be kept from using.
 import { expect, test } from 'vitest';
-import { openDevice, runSource } from '../support/opencl.mjs';
+import { openDevice, runSource } from '../../harness/opencl.mjs';
 
 const opened = openDevice();
 

@@ -1,6 +1,6 @@
 // Integer arithmetic that wraps or nearly overflows, in indices and comparisons. The inputs are only known at run time.
 import { describe, expect, test } from 'vitest';
-import { openDevice, runSource } from '../support/opencl.mjs';
+import { openDevice, runSource } from '../../harness/opencl.mjs';
 
 const opened = openDevice();
 const INT_MIN = -(2 ** 31);

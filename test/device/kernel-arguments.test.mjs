@@ -1,6 +1,6 @@
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const opened = openDevice();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { differenceOf, runReference, runSeeds } from '../../conformance/random/compare.mjs';
-import { probeSetup } from '../support/setups.mjs';
+import { differenceOf, runReference, runSeeds } from '../../fuzz/random/compare.mjs';
+import { probeSetup } from '../../harness/setups.mjs';
 
 const setup = process.env.STRICTCL_TEST_SETUP;
 /** Each setup takes other programs, so that a run covers more of them. */

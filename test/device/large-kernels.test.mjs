@@ -8,7 +8,7 @@ import {
   readBack,
   runSource,
   setArguments,
-} from '../support/opencl.mjs';
+} from '../../harness/opencl.mjs';
 
 const opened = openDevice();
 const backend = process.env.STRICTCL_BACKEND;

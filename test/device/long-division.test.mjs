@@ -1,6 +1,6 @@
 // 64-bit division is our own code on webgpu and cpu, so it is checked against BigInt where its digits carry and borrow.
 import { expect, test } from 'vitest';
-import { openDevice, runSource } from '../support/opencl.mjs';
+import { openDevice, runSource } from '../../harness/opencl.mjs';
 
 const opened = openDevice();
 const digits = [0n, 1n, 0x7fffn, 0x8000n, 0xffffn];

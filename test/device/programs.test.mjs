@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import cl from 'strictcl';
 import { expect, onTestFinished, test } from 'vitest';
-import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const rig = openDevice();

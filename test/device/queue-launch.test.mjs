@@ -1,8 +1,8 @@
 // Ranges and arguments that need more of a device than one plain dispatch.
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
+import { firstDifference, openRig } from '../../harness/rig.mjs';
 import { subBuffer } from '../support/memory.mjs';
-import { firstDifference, openRig } from '../support/rig.mjs';
 
 const numbered = (count, text) => Array.from({ length: count }, (_, i) => text(i));
 

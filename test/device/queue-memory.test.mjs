@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
+import { firstDifference, noise, openRig } from '../../harness/rig.mjs';
 import { subBuffer } from '../support/memory.mjs';
-import { firstDifference, noise, openRig } from '../support/rig.mjs';
 
 const rig = openRig();
 const { queue } = rig;

@@ -1,7 +1,7 @@
 // When commands run, and what the host can learn of them.
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { firstDifference, noise, openRig } from '../support/rig.mjs';
+import { firstDifference, noise, openRig } from '../../harness/rig.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 const rig = openRig(`

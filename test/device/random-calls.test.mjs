@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Comparison } from '../../conformance/calls/compare.mjs';
-import { allCalls, CALLS_PER_EPISODE } from '../../conformance/calls/episodes.mjs';
-import { entryPoints, Tally } from '../../conformance/calls/tally.mjs';
+import { Comparison } from '../../fuzz/calls/compare.mjs';
+import { allCalls, CALLS_PER_EPISODE } from '../../fuzz/calls/episodes.mjs';
+import { entryPoints, Tally } from '../../fuzz/calls/tally.mjs';
 
 test('the random calls are drawn from the whole API', () => {
   expect(allCalls.map(({ name }) => name).sort()).toEqual(entryPoints.toSorted());

@@ -1,8 +1,8 @@
 // Small kernels that are little but loops, jumps and constants, which is what an optimiser unrolls, inlines and folds.
 // Their text is both C and JavaScript, so V8 gives the expected values.
 import { expect, test } from 'vitest';
-import { Chance } from '../../conformance/support/chance.mjs';
-import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
+import { Chance } from '../../harness/chance.mjs';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 
 const KERNELS = Number(process.env.STRICTCL_TEST_LOOPS ?? 12);
 const ITEMS = 8;

@@ -3,8 +3,8 @@ import { runInNewContext } from 'node:vm';
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { expect, test } from 'vitest';
+import { buildKernel } from '../../harness/opencl.mjs';
 import { detach, openMemory, ramp, rgba8, zero } from '../support/memory.mjs';
-import { buildKernel } from '../support/opencl.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const rig = openMemory();

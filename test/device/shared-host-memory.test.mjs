@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
+import { openRig } from '../../harness/rig.mjs';
 import { detach, imageShapes, ramp, rgba8, subBuffer, zero } from '../support/memory.mjs';
-import { openRig } from '../support/rig.mjs';
 
 const rig = openRig(`
   kernel void bump(global int *data, int by) { data[get_global_id(0)] += by; }

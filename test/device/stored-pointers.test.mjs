@@ -8,7 +8,7 @@ import {
   runKernel,
   runSource,
   setArguments,
-} from '../support/opencl.mjs';
+} from '../../harness/opencl.mjs';
 
 const opened = openDevice();
 const counting = (first) => Int32Array.from({ length: 8 }, (_, at) => first + at);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../support/command.mjs';
+import { scratchFolder } from '../../harness/strictcl-command.mjs';
 
 const { folder, runScript } = scratchFolder();
 /** More than are collected at once. */

@@ -1,7 +1,7 @@
 // What a translation onto a GPU is most likely to get wrong. Expected values follow from IEEE 754 and C.
 import { describe, expect, test } from 'vitest';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 import { describeCases } from '../support/language-cases.mjs';
-import { buildProgram, openDevice, runKernel } from '../support/opencl.mjs';
 
 // The run-time zero hides the values from every compiler, and the branch keeps ours from inlining `differ`.
 const declarations = `

@@ -1,7 +1,7 @@
 // On `webgpu`, a write outside its buffer or variable is dropped. `cpu` reports one, and a native driver may crash.
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { openDevice, runSource } from '../support/opencl.mjs';
+import { openDevice, runSource } from '../../harness/opencl.mjs';
 
 const isWebGpu = process.env.STRICTCL_BACKEND === 'webgpu';
 const opened = openDevice();

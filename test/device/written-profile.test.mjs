@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../support/command.mjs';
+import { scratchFolder } from '../../harness/strictcl-command.mjs';
 
 const { strictcl, runScript, write } = scratchFolder();
 

@@ -1,9 +1,9 @@
 // The refusals of command buffers that take a context of unlike devices.
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
+import { buildProgram } from '../../harness/opencl.mjs';
 import { oneLaunch, recordingOn, updateOf } from '../support/command-buffers.mjs';
 import { ramp, rgba8, subBuffer, zero } from '../support/memory.mjs';
-import { buildProgram } from '../support/opencl.mjs';
 import { platformsOfProfile } from '../support/profile.mjs';
 import { refusals } from '../support/refusals.mjs';
 

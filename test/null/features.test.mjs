@@ -2,7 +2,7 @@
 import cl from 'strictcl';
 import c from 'strictcl/c';
 import { expect, test } from 'vitest';
-import { buildProgram } from '../support/opencl.mjs';
+import { buildProgram } from '../../harness/opencl.mjs';
 import { platformsOfProfile } from '../support/profile.mjs';
 import { expectError, refusals } from '../support/refusals.mjs';
 

@@ -1,6 +1,6 @@
 // An image whose format only one device of its context supports.
 import cl from 'strictcl';
-import { buildProgram } from '../support/opencl.mjs';
+import { buildProgram } from '../../harness/opencl.mjs';
 import { platformsOfProfile } from '../support/profile.mjs';
 import { refusals } from '../support/refusals.mjs';
 

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { openDevice } from '../support/opencl.mjs';
+import { openDevice } from '../../harness/opencl.mjs';
 
 const { unreleasedObjectCount } = createRequire(import.meta.url)('../../dist/objects/object');
 const { context, device, queue } = openDevice();

@@ -1,7 +1,7 @@
 // Runs many small pieces of OpenCL C in one kernel, each beside the value that C's rules give it.
 import cl from 'strictcl';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { buildProgram, openDevice, runKernel } from './opencl.mjs';
+import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
 
 /** Many pieces expect 0, which a result that was never stored must not pass for. */
 const UNWRITTEN = 0x5a5a_5a5a_5a5a_5a5an;

@@ -1,6 +1,6 @@
 // What the tests of memory objects share.
 import cl from 'strictcl';
-import { openDevice } from './opencl.mjs';
+import { openDevice } from '../../harness/opencl.mjs';
 
 export const rgba8 = { channel_order: cl.RGBA, channel_data_type: cl.UNSIGNED_INT8 };
 export const zero = [0, 0, 0];

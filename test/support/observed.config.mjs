@@ -1,7 +1,7 @@
 // The validation tests on the null back end, observed for `npm run coverage` and for docs/entry-points.md.
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import { setups } from './setups.mjs';
+import { setups } from '../../harness/setups.mjs';
 
 export default defineConfig({
   root: fileURLToPath(new URL('../..', import.meta.url)),

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { command, scratchFolder } from '../support/command.mjs';
+import { command, scratchFolder } from '../../harness/strictcl-command.mjs';
 
 const scale = `#include "real.h"
 // Größe

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { generateProgram } from '../../conformance/random/generate.mjs';
+import { generateProgram } from '../../fuzz/random/generate.mjs';
 import { build, diagnosticsOf, kernelBody, nodesOf } from '../support/language-compiler.mjs';
 
 const inKernel = (body) => `kernel void k(global int *g, int i, float4 v) { ${body} }`;

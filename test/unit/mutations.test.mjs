@@ -1,8 +1,8 @@
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
-import { withContents } from '../../conformance/mutations/mutate-binary.mjs';
-import { originalOptions, originals } from '../../conformance/mutations/originals.mjs';
-import { attempt, trial } from '../../conformance/mutations/trial.mjs';
+import { withContents } from '../../fuzz/mutations/mutate-binary.mjs';
+import { originalOptions, originals } from '../../fuzz/mutations/originals.mjs';
+import { attempt, trial } from '../../fuzz/mutations/trial.mjs';
 
 const [device] = cl.getDeviceIDs(cl.getPlatformIDs()[0]);
 const context = cl.createContext(null, [device]);

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
 const { describeKernel } = require('../../dist/compiler/passes');
-const { kernelOf, wgslOf } = require('../support/translate.cjs');
+const { kernelOf, wgslOf } = require('../../harness/translate.cjs');
 
 describe('a binding is typed from its uses', () => {
   test.each([

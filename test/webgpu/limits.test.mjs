@@ -1,6 +1,6 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { noise, openRig } from '../support/rig.mjs';
+import { noise, openRig } from '../../harness/rig.mjs';
 
 const rig = openRig(`
   kernel void last(global int *data, int index) { data[index] = 7; }

@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import cl from 'strictcl';
 import { afterEach, expect, test, vi } from 'vitest';
+import { openRig } from '../../harness/rig.mjs';
 import { mutable } from '../support/command-buffers.mjs';
-import { openRig } from '../support/rig.mjs';
 
 const load = (name) => createRequire(import.meta.url)(`../../dist/backends/webgpu/${name}`);
 const { RingWriter } = load('ring');

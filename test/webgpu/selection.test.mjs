@@ -1,7 +1,7 @@
 // Which back end and which adapter a process gets.
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { openRig } from '../support/rig.mjs';
+import { openRig } from '../../harness/rig.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 describe('STRICTCL_ADAPTER', () => {

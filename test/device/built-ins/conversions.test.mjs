@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { logb, rint } from '../../../conformance/ulp/reference.mjs';
+import { logb, rint } from '../../../harness/math/reference.mjs';
 import {
   hasDoubles,
   integerTypes,

@@ -1,10 +1,10 @@
 // Evaluates OpenCL C expressions on the device under test.
 
 import cl from 'strictcl';
-import { arrayTypes } from '../../support/array-types.mjs';
-import { buildProgram, openDevice, runKernel } from '../../support/opencl.mjs';
+import { arrayTypes } from '../../../harness/array-types.mjs';
+import { buildProgram, openDevice, runKernel } from '../../../harness/opencl.mjs';
 
-export { seededRandom } from '../../../conformance/ulp/inputs.mjs';
+export { seededRandom } from '../../../harness/math/inputs.mjs';
 export const opened = openDevice();
 export const hasDoubles = cl.getDeviceInfo(opened.device, cl.DEVICE_EXTENSIONS).includes('cl_khr_fp64');
 export const isNative = process.env.STRICTCL_TEST_SETUP === 'native';

@@ -1,7 +1,7 @@
 import cl from 'strictcl';
 import { expect, onTestFinished, test } from 'vitest';
-import { rint } from '../../../conformance/ulp/reference.mjs';
-import { buildProgram, runKernel } from '../../support/opencl.mjs';
+import { rint } from '../../../harness/math/reference.mjs';
+import { buildProgram, runKernel } from '../../../harness/opencl.mjs';
 import { isNative, isSecondOpinion, isVendorDriver, opened, run, seededRandom } from './harness.mjs';
 
 const { context, queue } = opened;

@@ -1,9 +1,9 @@
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
-import { describeResult, worstResult } from '../../../conformance/ulp/error.mjs';
-import { evaluate } from '../../../conformance/ulp/evaluate.mjs';
-import { functions } from '../../../conformance/ulp/functions.mjs';
-import { inputsFor } from '../../../conformance/ulp/inputs.mjs';
+import { describeResult, worstResult } from '../../../harness/math/error.mjs';
+import { evaluate } from '../../../harness/math/evaluate.mjs';
+import { functions } from '../../../harness/math/functions.mjs';
+import { inputsFor } from '../../../harness/math/inputs.mjs';
 import { hasDoubles, isNative, opened } from './harness.mjs';
 
 const { device } = opened;

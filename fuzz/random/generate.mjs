@@ -1,0 +1,13 @@
+// Makes one well-defined OpenCL C program from a seed. All its names hold the seed, so that many can share a build.
+import { Chance } from '../../harness/chance.mjs';
+import { plainProgram } from './plain/program.mjs';
+import { tangledProgram } from './tangled/program.mjs';
+
+/**
+ * Gives `{ kernel, source, global, local, isAliased }`. Every kernel takes four buffers, of which it may write the last
+ * three. If it is aliased, the last two are the same.
+ */
+export function generateProgram(seed) {
+  const chance = new Chance(Math.imul(seed, 0x2c1b_3c6d));
+  return (seed % 2 === 0 ? plainProgram : tangledProgram)(chance, seed);
+}
