@@ -6,7 +6,7 @@ import { mutateOptions, mutateSource } from './mutate-text.mjs';
 import { originalOptions, originals } from './originals.mjs';
 
 const require = createRequire(import.meta.url);
-const { buildTranslated } = require('../../dist/backends/shared/program');
+const { buildTranslated } = require('../../dist/backends/translating/program');
 const { requireLaunchable } = require('../../dist/cli/launchable');
 const { targets } = require('../../dist/cli/targets');
 const { CLError } = require('../../dist/common/error');

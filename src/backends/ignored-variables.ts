@@ -1,5 +1,5 @@
 /** A variable that nothing reads would pass for a check that found nothing, or for a device that was used. */
-import { warnOnce } from '../common/warn-once';
+import { warnOnce } from '../host/warnings';
 import type { BackendName } from './backend';
 
 /** Each of the package's variables, with the back end that reads it if only one does. */

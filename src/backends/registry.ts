@@ -1,14 +1,14 @@
 /** Chooses and starts the back ends. Each is loaded only when it is tried. */
 import { CLError } from '../common/error';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
-import { parseChecks } from './host/cpu/checks';
+import { parseChecks } from './cpu/checks';
 import { warnOfIgnoredVariables } from './ignored-variables';
 
 const starters: Record<BackendName, StartBackend> = {
   native: () => (require('./native') as typeof import('./native')).startNative(),
   webgpu: () => (require('./webgpu') as typeof import('./webgpu')).startWebGpu(),
-  cpu: () => (require('./host') as typeof import('./host')).startCpu(),
-  null: () => (require('./host') as typeof import('./host')).startNull(),
+  cpu: () => (require('./cpu') as typeof import('./cpu')).startCpu(),
+  null: () => (require('./null') as typeof import('./null')).startNull(),
 };
 
 export const backendNames = Object.keys(starters) as BackendName[];

@@ -1,6 +1,6 @@
 /** What `check` and `translate` share: build options on the command line, and kernel files. */
 import { existsSync } from 'node:fs';
-import { readSourceFile } from '../backends/shared/source-file';
+import { readSourceFile } from '../backends/translating/source-file';
 import type { Source } from '../compiler';
 import { type CompileOptions, macroDirective, parseCompileOptions } from '../compiler/options';
 import { asUsage, type Options, parseCommandLine } from './command-line';

@@ -1,6 +1,6 @@
 /** What the `cpu` and `webgpu` devices support, known without starting either. */
-import { hostDeviceInfo } from '../backends/host/device';
-import { targetOf } from '../backends/shared/device-info';
+import { hostDeviceInfo } from '../backends/in-memory/device';
+import { targetOf } from '../backends/translating/device-info';
 import { typicalTarget } from '../backends/webgpu/limits';
 
 export const targets = {

@@ -1,6 +1,6 @@
 import type { ImageDescription } from '../backends/backend';
-import { boxFootprint, type Footprint } from '../common/footprint';
-import { pixelSize } from '../common/pixel';
+import { boxFootprint, type Footprint } from '../backends/formats/footprint';
+import { pixelSize } from '../backends/formats/pixel';
 import type { Size3 } from '../common/size3';
 import { CL } from '../spec/constants';
 import { type ImageType, imageTypes } from '../spec/image-types';

@@ -7,8 +7,8 @@
 import { types } from 'node:util';
 import type { BackendEvent } from '../backends/backend';
 import type { Command } from '../backends/command';
+import { endOf, type Footprint } from '../backends/formats/footprint';
 import { CLError } from '../common/error';
-import { endOf, type Footprint } from '../common/footprint';
 import { CL } from '../spec/constants';
 import { MAP_WRITES } from '../spec/memory-flags';
 import type { Event } from './event';

@@ -1,5 +1,5 @@
 import type { BackendMemory } from '../backends/backend';
-import type { Footprint } from '../common/footprint';
+import type { Footprint } from '../backends/formats/footprint';
 import { CL } from '../spec/constants';
 import { HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, PIPE_FLAGS } from '../spec/memory-flags';
 import type { Context } from './context';

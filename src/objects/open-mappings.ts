@@ -1,4 +1,4 @@
-import { endOf } from '../common/footprint';
+import { endOf } from '../backends/formats/footprint';
 import type { Mapping } from './mapping';
 
 /** The mappings of all objects that share one memory. They are kept sorted, since a program may hold thousands. */

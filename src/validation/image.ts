@@ -1,7 +1,7 @@
 /** Making images and samplers. */
 import type { ImageFormat, SamplerDescription } from '../backends/backend';
+import { pixelSize } from '../backends/formats/pixel';
 import { CLError } from '../common/error';
-import { pixelSize } from '../common/pixel';
 import type { Context } from '../objects/context';
 import type { Device } from '../objects/device';
 import { byteSizeOf, type ImageLayout, ImageObject } from '../objects/image';

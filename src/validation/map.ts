@@ -1,5 +1,5 @@
+import { endOf, firstSharedByte } from '../backends/formats/footprint';
 import { CLError } from '../common/error';
-import { endOf, firstSharedByte } from '../common/footprint';
 import { type MappedRegion, type Mapping, mappingAt, mapsForWriting } from '../objects/mapping';
 import type { MemObject } from '../objects/memory';
 import { CL } from '../spec/constants';

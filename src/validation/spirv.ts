@@ -1,6 +1,7 @@
 /** As much of SPIR-V as the API's checks need: the framing of a module, and its specialisation constants. */
+
+import { instructionsOf, Op } from '../backends/formats/spirv';
 import { CLError } from '../common/error';
-import { instructionsOf, Op } from '../common/spirv';
 
 const SPEC_ID_DECORATION = 1;
 

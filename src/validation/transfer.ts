@@ -1,7 +1,7 @@
 /** Reads, writes, copies and fills: ranges, rectangles, patterns and host arrays. */
 import type { RectSide } from '../backends/command';
+import { endOf, type Footprint, firstSharedByte, rectFootprint } from '../backends/formats/footprint';
 import { CLError } from '../common/error';
-import { endOf, type Footprint, firstSharedByte, rectFootprint } from '../common/footprint';
 import type { Size3 } from '../common/size3';
 import type { MemObject } from '../objects/memory';
 import type { ErrorName } from '../spec/errors';

@@ -100,8 +100,8 @@ describe('the JavaScript', () => {
   const { build } = require('../../dist/compiler');
   const { parseCompileOptions } = require('../../dist/compiler/options');
   const { emitJs } = require('../../dist/compiler/js');
-  const { targetOf } = require('../../dist/backends/shared/device-info');
-  const { hostDeviceInfo } = require('../../dist/backends/host/device');
+  const { targetOf } = require('../../dist/backends/translating/device-info');
+  const { hostDeviceInfo } = require('../../dist/backends/in-memory/device');
 
   function translate(text) {
     const { result } = build(

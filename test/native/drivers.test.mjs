@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
 const koffi = require('koffi');
-const { openLoader } = require('../../dist/backends/native/loader');
+const { openLoader } = require('../../dist/backends/native/driver/loader');
 const { openPlatforms } = require('../../dist/backends/native/platform');
-const { prototypes } = require('../../dist/backends/native/functions');
+const { prototypes } = require('../../dist/backends/native/driver/functions');
 const { CL } = require('../../dist/spec/constants');
 const { errorCodes } = require('../../dist/spec/errors');
 

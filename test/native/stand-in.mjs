@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import cl from 'strictcl';
 
 const require = createRequire(import.meta.url);
-const { openLoader } = require('../../dist/backends/native/loader');
+const { openLoader } = require('../../dist/backends/native/driver/loader');
 const { openPlatforms } = require('../../dist/backends/native/platform');
 const { Platform } = require('../../dist/objects/platform');
 

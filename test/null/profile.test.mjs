@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import cl from 'strictcl';
 import { afterAll, describe, expect, test } from 'vitest';
 
-const { readProfile } = createRequire(import.meta.url)('../../dist/backends/host/null/profile');
+const { readProfile } = createRequire(import.meta.url)('../../dist/backends/null/profile');
 const GiB = 2 ** 30;
 const folder = mkdtempSync(join(tmpdir(), 'profile-'));
 afterAll(() => rmSync(folder, { recursive: true }));

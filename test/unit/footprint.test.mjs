@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-const { endOf, firstSharedByte } = createRequire(import.meta.url)('../../dist/common/footprint');
+const { endOf, firstSharedByte } = createRequire(import.meta.url)('../../dist/backends/formats/footprint');
 
 const small = (min, max) => fc.integer({ min, max });
 const footprints = fc

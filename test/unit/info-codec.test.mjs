@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-const { decodeInfo, encodeInfo } = createRequire(import.meta.url)('../../dist/common/info-codec');
+const { decodeInfo, encodeInfo } = createRequire(import.meta.url)('../../dist/backends/formats/info-codec');
 
 test.each([
   ['bool', true, [1, 0, 0, 0]],

@@ -4,7 +4,19 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const source = fileURLToPath(new URL('../../src', import.meta.url));
-const layers = ['cli', 'api', 'frontend', 'validation', 'objects', 'backends', 'compiler', 'common', 'spec'];
+const layers = [
+  'cli',
+  'api',
+  'frontend',
+  'validation',
+  'objects',
+  'backends',
+  'compiler',
+  'host',
+  'host',
+  'common',
+  'spec',
+];
 const depthOf = (path) => layers.indexOf(relative(source, path).split(sep)[0]);
 const files = readdirSync(source, { recursive: true })
   .filter((name) => name.endsWith('.ts'))

@@ -17,7 +17,7 @@ test('require, the default import and named imports share one instance', () => {
 test('loading starts no back end and no compiler', () => {
   const loaded = runNode('-p', "require('strictcl'), Object.keys(require.cache).join('\\n')").split('\n');
   expect(
-    loaded.filter((path) => /dist.backends.(native|webgpu|host)|dist.compiler|koffi/.test(path)),
+    loaded.filter((path) => /dist.backends.(native|webgpu|cpu|null)|dist.compiler|koffi/.test(path)),
   ).toEqual([]);
 });
 

@@ -7,9 +7,9 @@ const {
   targetOf,
   translatedDeviceInfo,
   translatedPlatformInfo,
-} = require('../../dist/backends/shared/device-info');
-const { samplerBits } = require('../../dist/backends/shared/images');
-const { encodePixel } = require('../../dist/common/pixel');
+} = require('../../dist/backends/translating/device-info');
+const { samplerBits } = require('../../dist/backends/translating/images');
+const { encodePixel } = require('../../dist/backends/formats/pixel');
 const { CL } = require('../../dist/spec/constants');
 const { deviceQueries } = require('../../dist/spec/device-queries');
 

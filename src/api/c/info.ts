@@ -1,7 +1,7 @@
 /** The `param_value_size` rules, which all queries share. */
 import type { ImageFormat } from '../../backends/backend';
+import { encodeInfo } from '../../backends/formats/info-codec';
 import { CLError } from '../../common/error';
-import { encodeInfo } from '../../common/info-codec';
 import {
   decodeHostData,
   decodeSize,

@@ -1,5 +1,5 @@
+import { decodeInfo } from '../../backends/formats/info-codec';
 import { CLError } from '../../common/error';
-import { decodeInfo } from '../../common/info-codec';
 import { decodeHandle } from '../../frontend/decode/handles';
 import {
   decodeSize,

@@ -1,5 +1,5 @@
 /** How a submission uses memory: coarsely for the order of commands, and to the byte for the reach of a failure. */
-import { endOf, type Footprint } from '../../common/footprint';
+import { endOf, type Footprint } from '../../backends/formats/footprint';
 import type { MemObject } from '../../objects/memory';
 import { History } from './history';
 import { RangeMap, type Ranges } from './range-map';

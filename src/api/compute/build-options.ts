@@ -1,4 +1,4 @@
-import { isRecord } from '../../common/record';
+import { isRecord } from '../../frontend/decode/is-record';
 import type { Device } from '../../objects/device';
 import { mismatch, requireOptions, requireRecord } from './checks';
 import { refusal } from './errors';

@@ -1,6 +1,7 @@
 /** Checks of the plain values that this API takes. */
-import { isRecord } from '../../common/record';
+
 import { describe, withArticle } from '../../frontend/decode/argument-error';
+import { isRecord } from '../../frontend/decode/is-record';
 import { refusal } from './errors';
 
 export function mismatch(name: string, wanted: string, value: unknown): Error {

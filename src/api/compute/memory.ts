@@ -1,5 +1,5 @@
 /** Buffers and images with a type, and regions of them. */
-import { boxFootprint, endOf } from '../../common/footprint';
+import { boxFootprint, endOf } from '../../backends/formats/footprint';
 import type { Size3 } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';

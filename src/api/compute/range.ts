@@ -1,6 +1,6 @@
 /** The index spaces of launches. */
 
-import { isRecord } from '../../common/record';
+import { isRecord } from '../../frontend/decode/is-record';
 import type { Device } from '../../objects/device';
 import { mismatch, requireCount, requireCounts, requireOptions } from './checks';
 import type { KernelInfo } from './kernel-info';

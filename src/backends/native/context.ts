@@ -12,18 +12,18 @@ import type {
   ImageFormat,
   SamplerDescription,
 } from '../backend';
-import { build, buildAsync, loadBinary } from './build';
-import { check, create, listItems, words } from './calls';
 import type { NativeDevice } from './device';
-import { type Api, NULL, type Pointer } from './functions';
-import { createImage, type NativeImage } from './image';
-import { settleReadsInto } from './in-flight';
-import { NativeBuffer, NativeMemory, type NativeSampler } from './memory';
+import { check, create, listItems, words } from './driver/calls';
+import { type Api, NULL, type Pointer } from './driver/functions';
+import { createImage, type NativeImage } from './memory/image';
+import { NativeBuffer, NativeMemory, type NativeSampler } from './memory/memory';
+import { NativeSvm } from './memory/svm';
 import type { NativePlatform } from './platform';
-import type { NativeProgram } from './program';
-import { NativeQueue } from './queue';
+import { build, buildAsync, loadBinary } from './programs/build';
+import type { NativeProgram } from './programs/program';
+import { settleReadsInto } from './queue/follow-ups';
+import { NativeQueue } from './queue/queue';
 import { HoldingSubBuffer } from './quirks/nvidia-sub-buffers';
-import { NativeSvm } from './svm';
 
 const REPEATING: readonly number[] = [CL.ADDRESS_REPEAT, CL.ADDRESS_MIRRORED_REPEAT];
 

@@ -1,10 +1,10 @@
 import type { Target } from '../../compiler/target';
 import type { DeviceInfo } from '../../spec/device-queries';
 import type { BackendDevice } from '../backend';
-import { targetOf } from '../shared/device-info';
-import { check, listItems, type Query, queryBytes, words } from './calls';
-import type { Pointer } from './functions';
-import { readDeviceInfo } from './info';
+import { targetOf } from '../translating/device-info';
+import { check, listItems, type Query, queryBytes, words } from './driver/calls';
+import type { Pointer } from './driver/functions';
+import { readDeviceInfo } from './driver/info';
 import type { NativePlatform } from './platform';
 
 /**

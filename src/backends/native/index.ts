@@ -5,7 +5,7 @@ import type { StartBackend } from '../backend';
 export const startNative: StartBackend = () => {
   requireKoffi();
   const { findPlatforms } = require('./platform') as typeof import('./platform');
-  const { oneThreadAtATime } = require('./start-lock') as typeof import('./start-lock');
+  const { oneThreadAtATime } = require('./driver/start-lock') as typeof import('./driver/start-lock');
   return oneThreadAtATime(findPlatforms);
 };
 

@@ -2,16 +2,16 @@ import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import type { PlatformInfo } from '../../spec/device-queries';
 import type { BackendDevice, BackendPlatform } from '../backend';
-import { check, listItems, type Query, queryBytes, queryValue } from './calls';
 import { NativeContext } from './context';
 import { NativeDevice } from './device';
-import type { Api, Pointer } from './functions';
-import { readPlatformInfo } from './info';
-import { withLargeThreadStacks } from './kernel-stacks';
-import { apiUpTo, candidateLibraries, type Loader, openLoader, unavailable } from './loader';
+import { check, listItems, type Query, queryBytes, queryValue } from './driver/calls';
+import type { Api, Pointer } from './driver/functions';
+import { readPlatformInfo } from './driver/info';
+import { apiUpTo, candidateLibraries, type Loader, openLoader, unavailable } from './driver/loader';
+import { withLargeThreadStacks } from './driver/thread-stacks';
+import { OLDEST_VERSION, parseVersion } from './driver/version';
 import { quirksOf } from './quirks';
 import type { Quirks } from './quirks/quirks';
-import { OLDEST_VERSION, parseVersion } from './version';
 
 export class NativePlatform implements BackendPlatform {
   readonly backend = 'native';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import koffi from 'koffi';
 import { CL } from '../../spec/constants';
 import { findPlatforms } from './platform';
-import { TRIAL_PASSED, TRIAL_STARTED, trustBinary } from './trial';
+import { TRIAL_PASSED, TRIAL_STARTED, trustBinary } from './programs/binary-trial';
 
 const [platformName, deviceName, cache] = process.argv.slice(2) as [string, string, string];
 const bytes = readFileSync(0);

@@ -1,6 +1,6 @@
 import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';
-import { BufferAddresses } from '../shared/addresses';
+import { BufferAddresses } from '../translating/addresses';
 import type { Connection } from './connection';
 import { hostMemorySize } from './limits';
 import type { Operations, Span } from './operations';

@@ -1,5 +1,5 @@
-import { endOf, type Footprint } from '../../common/footprint';
 import { roundUp, volumeOf } from '../../common/size3';
+import { endOf, type Footprint } from '../formats/footprint';
 import { BINDING_GRANULE } from './allocator';
 import {
   BLIT_GROUP_SIZE,

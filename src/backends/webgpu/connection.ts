@@ -8,10 +8,9 @@ import {
   type Worker,
 } from 'node:worker_threads';
 import { CLError } from '../../common/error';
-import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../common/thread-exit';
+import { optionalKoffi } from '../../host/optional-koffi';
+import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../host/thread-exit';
 import { forceExit } from './forced-exit';
-import { optionalKoffi } from './optional-koffi';
-import { patienceWith } from './patience';
 import {
   type AdapterFacts,
   createSharedState,
@@ -21,6 +20,7 @@ import {
   type WorkerMessage,
 } from './protocol';
 import { SharedCopy } from './shared-copy';
+import { patienceWith } from './spin-times';
 import { startWorker } from './start-worker';
 
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */

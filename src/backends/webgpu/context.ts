@@ -12,8 +12,8 @@ import type {
   ImageFormat,
   SamplerDescription,
 } from '../backend';
-import { imageByteSize, samplerBits, translatedImageFormats } from '../shared/images';
-import { buildTranslated, loadTranslated, type MakeKernel } from '../shared/program';
+import { imageByteSize, samplerBits, translatedImageFormats } from '../translating/images';
+import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
 import type { Gpu } from './gpu';
 import { GpuKernel } from './launch/kernel';
 import { GpuMemory, GpuSampler } from './memory';

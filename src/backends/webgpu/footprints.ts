@@ -1,6 +1,7 @@
 /** Boxes of bytes, in host memory and in GPU buffers. */
-import type { Footprint } from '../../common/footprint';
+
 import type { Size3 } from '../../common/size3';
+import type { Footprint } from '../formats/footprint';
 
 export interface GpuFootprint extends Footprint {
   readonly buffer: number;

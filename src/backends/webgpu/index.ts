@@ -1,6 +1,6 @@
 /** OpenCL on WebGPU. See docs/webgpu.md for how it works. */
 import type { StartBackend } from '../backend';
-import { targetOf, translatedPlatformInfo } from '../shared/device-info';
+import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { GpuContext } from './context';
 import { Gpu } from './gpu';
 import { deviceInfoOf } from './limits';

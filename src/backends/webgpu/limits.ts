@@ -3,7 +3,7 @@ import { availableParallelism, totalmem } from 'node:os';
 import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
-import { targetOf, translatedDeviceInfo } from '../shared/device-info';
+import { targetOf, translatedDeviceInfo } from '../translating/device-info';
 import { type AdapterFacts, BINDING_ALIGNMENT } from './protocol';
 
 /** PCI numbers, or Khronos's own, by Dawn's name for the vendor. */

@@ -1,9 +1,9 @@
 import { CLError } from '../../common/error';
-import { endOf, linearFootprint, rectFootprint } from '../../common/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { BackendMemory } from '../backend';
 import type { Command, Launch, RectSide, RectTransfer, Replay } from '../command';
-import { asRectCommand, type RectFill } from '../shared/images';
+import { endOf, linearFootprint, rectFootprint } from '../formats/footprint';
+import { asRectCommand, type RectFill } from '../translating/images';
 import { type Deliver, whenWhole } from './downloads';
 import type { GpuEvent } from './event';
 import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';

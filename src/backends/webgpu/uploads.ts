@@ -1,5 +1,5 @@
-import { endOf, type Footprint, linearFootprint } from '../../common/footprint';
 import { volumeOf } from '../../common/size3';
+import { endOf, type Footprint, linearFootprint } from '../formats/footprint';
 import type { Allocator } from './allocator';
 import type { Blitter } from './blitter';
 import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';

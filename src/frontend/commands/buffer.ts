@@ -1,5 +1,5 @@
 import type { Command, RectSide } from '../../backends/command';
-import { endOf, linearFootprint, rectFootprint } from '../../common/footprint';
+import { endOf, linearFootprint, rectFootprint } from '../../backends/formats/footprint';
 import type { Size3 } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import { MemObject } from '../../objects/memory';

@@ -1,5 +1,5 @@
 import type { Command } from '../../backends/command';
-import { endOf, linearFootprint } from '../../common/footprint';
+import { endOf, linearFootprint } from '../../backends/formats/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';

@@ -2,7 +2,7 @@ import type { KernelArgument } from '../../backends/command';
 import { counted } from '../../common/counted';
 import { CLError } from '../../common/error';
 import { type NDRange, type Size3, volumeOf } from '../../common/size3';
-import { warnOnce } from '../../common/warn-once';
+import { warnOnce } from '../../host/warnings';
 import type { Kernel } from '../../objects/kernel';
 import type { Queue } from '../../objects/queue/queue';
 import { emptyCommand, type Work } from '../../objects/queue/work';

@@ -1,5 +1,5 @@
 import type { Command } from '../../backends/command';
-import { linearFootprint } from '../../common/footprint';
+import { linearFootprint } from '../../backends/formats/footprint';
 import type { Queue } from '../../objects/queue/queue';
 import { emptyCommand, type Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';

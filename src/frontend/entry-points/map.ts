@@ -1,4 +1,4 @@
-import { linearFootprint } from '../../common/footprint';
+import { linearFootprint } from '../../backends/formats/footprint';
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
 import { type MappedRegion, Mapping } from '../../objects/mapping';
 import type { Queue } from '../../objects/queue/queue';

@@ -1,4 +1,4 @@
-import { openTraceFile, STANDARD_ERROR, writeAll } from './output';
+import { openTraceFile, STANDARD_ERROR, writeAll } from '../../host/trace-output';
 import type { CallRecord, Tracer } from './tracing';
 
 /** One line for each call. */

@@ -1,10 +1,10 @@
 /** Arguments and results as short text on one line. No getter of the user's runs, as it could change the outcome. */
 import { inspect, types } from 'node:util';
-import { isRecord } from '../../common/record';
 import { objectOfHandle } from '../../objects/handle';
 import { Info } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
 import { constantName, flagNames } from '../../spec/constant-names';
+import { isRecord } from '../decode/is-record';
 
 const MAX_ITEMS = 8;
 const MAX_CHARACTERS = 80;

@@ -1,10 +1,10 @@
 /** Lists at exit what the user never released, including what the collector has since freed. */
 import { join, sep } from 'node:path';
 import { counted } from '../../common/counted';
-import { onThreadExit } from '../../common/thread-exit';
+import { onThreadExit } from '../../host/thread-exit';
+import { STANDARD_ERROR, writeAll } from '../../host/trace-output';
 import type { CLObject } from '../../objects/object';
 import type { OwnershipWatcher } from '../../objects/watchers';
-import { STANDARD_ERROR, writeAll } from './output';
 
 const OWN_FOLDER = join(__dirname, '..', '..') + sep;
 const SHOWN_FRAMES = 4;

@@ -1,7 +1,7 @@
 /** Calls on one track, and the commands of each queue, at the times when the device ran them, on another. */
 import { setInterval } from 'node:timers';
 import { CLError } from '../../common/error';
-import { onThreadExit } from '../../common/thread-exit';
+import { onThreadExit } from '../../host/thread-exit';
 import type { Event } from '../../objects/event';
 import { Kernel } from '../../objects/kernel';
 import type { Queue } from '../../objects/queue/queue';

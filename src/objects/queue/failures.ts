@@ -7,7 +7,7 @@
  * - If nothing reports it, it is printed when the queue is released, or at exit.
  */
 import { CLError } from '../../common/error';
-import { onThreadExit } from '../../common/thread-exit';
+import { onThreadExit } from '../../host/thread-exit';
 import type { Completion } from './completion';
 import { CompletionPool, orphans } from './completion-pool';
 

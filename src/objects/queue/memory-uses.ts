@@ -1,6 +1,6 @@
 import type { BackendMemory } from '../../backends/backend';
 import type { Command, RectSide } from '../../backends/command';
-import { endOf, rectFootprint } from '../../common/footprint';
+import { endOf, rectFootprint } from '../../backends/formats/footprint';
 import type { Size3 } from '../../common/size3';
 
 /** A command's use of a memory object, within `start` and `end`. For an image or a kernel, that is all of it. */

@@ -3,7 +3,7 @@ import type { Size3 } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { BackendContext, BackendMemory } from '../../backend';
 import type { Command, ImageBufferCopy, ImageCopy } from '../../command';
-import type { NativeImage } from '../image';
+import type { NativeImage } from '../memory/image';
 import type { Detour } from './quirks';
 
 const START: Size3 = [0, 0, 0];

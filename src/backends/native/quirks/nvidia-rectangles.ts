@@ -1,9 +1,10 @@
 /** NVIDIA's driver refuses a rectangle unless the buffer also holds the padding after its last row and its last slice. */
-import { boxFootprint } from '../../../common/footprint';
+
 import { type Size3, volumeOf } from '../../../common/size3';
 import type { BackendMemory } from '../../backend';
 import type { Command, RectSide } from '../../command';
-import type { NativeBuffer } from '../memory';
+import { boxFootprint } from '../../formats/footprint';
+import type { NativeBuffer } from '../memory/memory';
 import type { Detour } from './quirks';
 
 interface Piece {

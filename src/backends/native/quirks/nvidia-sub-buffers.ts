@@ -1,7 +1,7 @@
 /** NVIDIA's driver can crash on freeing a sub-buffer before a later one that overlaps it. So the later one holds it. */
 import type { NativeContext } from '../context';
-import type { Pointer } from '../functions';
-import { NativeBuffer, type NativeMemory, type Place } from '../memory';
+import type { Pointer } from '../driver/functions';
+import { NativeBuffer, type NativeMemory, type Place } from '../memory/memory';
 
 interface Family {
   /** Those that the driver still has, oldest first. */

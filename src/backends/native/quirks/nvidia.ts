@@ -1,7 +1,7 @@
 /** As measured on NVIDIA's driver 580. */
 import type { BuildJob } from '../../backend';
 import type { Command } from '../../command';
-import type { NativeMemory } from '../memory';
+import type { NativeMemory } from '../memory/memory';
 import { imageArrayDetour } from './nvidia-images';
 import { rectangleInPieces } from './nvidia-rectangles';
 import { anyOnOwners, copyByWayOfTemporary } from './owners';

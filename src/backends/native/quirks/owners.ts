@@ -1,11 +1,12 @@
 /** Restates commands on sub-buffers and 1D image buffers in terms of the buffers that own their memory. */
-import { encodePixel } from '../../../common/pixel';
+
 import { type Size3, volumeOf } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { BackendContext, BackendMemory } from '../../backend';
 import type { Command, ImageBufferCopy, ImageCopy, ImageFill, ImageTransfer, RectSide } from '../../command';
-import type { NativeImage } from '../image';
-import type { NativeMemory } from '../memory';
+import { encodePixel } from '../../formats/pixel';
+import type { NativeImage } from '../memory/image';
+import type { NativeMemory } from '../memory/memory';
 import type { Detour } from './quirks';
 
 interface Position {

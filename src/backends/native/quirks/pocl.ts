@@ -2,7 +2,7 @@
 import { CL } from '../../../spec/constants';
 import type { BuildJob } from '../../backend';
 import type { Command, ImageFill } from '../../command';
-import type { NativeImage } from '../image';
+import type { NativeImage } from '../memory/image';
 import { copyByWayOfTemporary, copyOnOwners } from './owners';
 import { checkPoclBinary } from './pocl-binary';
 import { NO_QUIRKS, type Quirks } from './quirks';

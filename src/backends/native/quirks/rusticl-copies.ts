@@ -3,7 +3,7 @@ import { type Size3, volumeOf } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { BackendContext, BackendMemory } from '../../backend';
 import type { Command, ImageTransfer, RectSide } from '../../command';
-import type { NativeImage } from '../image';
+import type { NativeImage } from '../memory/image';
 import type { Detour } from './quirks';
 
 /**

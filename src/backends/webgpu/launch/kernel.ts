@@ -6,7 +6,7 @@ import type { KernelFacts } from '../../../compiler/specialisation';
 import { chooseSpills, spillSize } from '../../../compiler/wgsl/spills';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
-import type { TranslatedKernel } from '../../shared/program';
+import type { TranslatedKernel } from '../../translating/program';
 import type { Gpu } from '../gpu';
 import { GpuMemory } from '../memory';
 import { type BindingPlan, planBindings } from './bindings';

@@ -1,5 +1,5 @@
-import { type Patience, patienceWith } from '../patience';
 import type { AdapterFacts } from '../protocol';
+import { type Patience, patienceWith } from '../spin-times';
 import type { Batcher } from './batcher';
 import type { Executor } from './executor';
 import type { Faults } from './faults';

@@ -1,6 +1,6 @@
 /** Which Vulkan drivers Dawn sees on Linux. */
 import { existsSync, readdirSync } from 'node:fs';
-import { optionalKoffi } from '../optional-koffi';
+import { optionalKoffi } from '../../../host/optional-koffi';
 
 const VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO = 1;
 const VK_ERROR_INCOMPATIBLE_DRIVER = -9;

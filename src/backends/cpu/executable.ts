@@ -1,0 +1,159 @@
+/** One variant of a kernel, as JavaScript that is ready to run. */
+import { volumeOf } from '../../common/size3';
+import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { emitJs, instantiate } from '../../compiler/js';
+import {
+  ENDED,
+  INPUT_SIZE,
+  type InputSource,
+  type JsInstance,
+  type JsKernel,
+  type JsVariant,
+  MAX_GROUP_SIZE,
+} from '../../compiler/js/interface';
+import { printedBytes } from '../../compiler/printf';
+import type { ContextAddresses } from './addresses';
+import type { Checks } from './checks';
+import { Monitor } from './monitor';
+import { hostMemoriesOf, offsetOf, PointerMap } from './pointer-map';
+import type { NdRange } from './range';
+import { hostMemoryOf, noMemory, printfMemory, Regions } from './regions';
+
+const stops = new Int32Array(MAX_GROUP_SIZE);
+
+/** A stop holds a barrier's source location, above three bits of fence flags. */
+const barrierOf = (stop: number): number => stop >> 3;
+
+export class Executable {
+  /** Whether the kernel sees the addresses of its buffers. */
+  readonly usesAddresses: boolean;
+  private readonly js: JsKernel;
+  private readonly monitor: Monitor;
+  private readonly instance: JsInstance;
+  private readonly regions: Regions;
+  private readonly inputs: DataView;
+  private readonly prints: boolean;
+  private readonly group = new Int32Array(9);
+
+  constructor(
+    kernel: IrKernel,
+    private readonly module: IrModule,
+    private readonly variant: JsVariant,
+    private readonly checks: Checks,
+  ) {
+    this.js = emitJs(kernel, variant);
+    this.monitor = new Monitor(this.js, kernel.signature);
+    this.instance = instantiate(this.js, this.monitor);
+    this.regions = new Regions(this.js, checks.uninit);
+    this.inputs = new DataView(new ArrayBuffer(INPUT_SIZE * this.js.inputs.length));
+    this.usesAddresses = this.js.inputs.some(({ kind }) => kind === 'address');
+    this.prints = this.js.regions.some(({ kind }) => kind === 'printf');
+  }
+
+  run(range: NdRange, addresses: ContextAddresses): void {
+    const { launch } = range;
+    if (this.usesAddresses || this.variant.located) addresses.place(hostMemoriesOf(launch));
+    const memories = this.regions.bind(launch.arguments, volumeOf(range.local));
+    const pointers = this.variant.located
+      ? new PointerMap(launch, this.js.regions, memories, addresses)
+      : null;
+    this.writeInputs(range, addresses);
+    this.instance.bind(memories, this.inputs);
+    try {
+      this.monitor.begin({ range, memories, pointers }, this.checks.races);
+      this.runGroups(range);
+    } finally {
+      this.monitor.end();
+      this.instance.bind(
+        memories.map(() => noMemory),
+        this.inputs,
+      );
+      if (this.prints) this.print();
+    }
+  }
+
+  private writeInputs(range: NdRange, addresses: ContextAddresses): void {
+    this.js.inputs.forEach((source, index) => {
+      if (source.kind !== 'argument') {
+        this.inputs.setUint32(index * INPUT_SIZE, wordOf(source, range, addresses), true);
+        return;
+      }
+      const { bytes } = range.launch.arguments[source.index] as { bytes: Uint8Array };
+      for (let at = 0; at < INPUT_SIZE; at++)
+        this.inputs.setUint8(index * INPUT_SIZE + at, bytes[source.offset + at] ?? 0);
+    });
+  }
+
+  private runGroups(range: NdRange): void {
+    if (this.js.hasBarriers) this.instance.reset(volumeOf(range.local));
+    const { groupCount } = range;
+    for (let number = 0; number < groupCount; number++) {
+      const size = range.describeGroup(number, this.group);
+      this.monitor.enterGroup(number);
+      this.instance.enterGroup(this.group);
+      if (this.js.hasBarriers) this.takeTurns(size, number);
+      else this.instance.runRound(stops);
+    }
+  }
+
+  /** Runs each work-item to its next barrier, round after round. All must stop where the first did. */
+  private takeTurns(size: number, group: number): void {
+    for (;;) {
+      this.instance.runRound(stops);
+      const first = stops[0]!;
+      let flags = first;
+      for (let item = 1; item < size; item++) {
+        const stop = stops[item]!;
+        if (barrierOf(stop) !== barrierOf(first)) throw this.divergence(group, first, item, stop);
+        flags &= stop;
+      }
+      if (first === ENDED) return;
+      this.monitor.barrier(flags);
+    }
+  }
+
+  private divergence(group: number, first: number, item: number, stop: number): Error {
+    const { reports } = this.monitor;
+    if (first === ENDED) return reports.divergence(group, item, barrierOf(stop), { item: 0, at: null });
+    return reports.divergence(group, 0, barrierOf(first), {
+      item,
+      at: stop === ENDED ? null : barrierOf(stop),
+    });
+  }
+
+  private print(): void {
+    const { bytes, view } = printfMemory;
+    const claimed = view.getUint32(0, true);
+    if (claimed === 0) return;
+    const text = printedBytes(this.module, bytes);
+    bytes.fill(0, 0, 4 + claimed);
+    process.stdout.write(text);
+  }
+}
+
+function wordOf(
+  source: Exclude<InputSource, { kind: 'argument' }>,
+  range: NdRange,
+  addresses: ContextAddresses,
+): number {
+  const { launch } = range;
+  if (source.kind === 'launch') {
+    if (source.value === 'workDim') return launch.dimensions;
+    const sizes = {
+      globalSize: launch.global,
+      enqueuedLocalSize: range.local,
+      numGroups: range.groups,
+      globalOffset: launch.offset,
+    };
+    return sizes[source.value][source.dimension];
+  }
+  const argument = launch.arguments[source.index]!;
+  const host = hostMemoryOf(argument);
+  if (source.kind === 'address') return host ? addresses.addressOf(host) + offsetOf(argument) : 0;
+  if (source.kind === 'size') return host ? host.size - offsetOf(argument) : 0;
+  const { property } = source;
+  const image = host?.image;
+  // A pointer chosen at run time asks this of every argument that it might be.
+  if (!image) return 0;
+  return property === 'channelOrder' || property === 'channelType' ? image.format[property] : image[property];
+}

@@ -1,0 +1,89 @@
+import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { MAX_GROUP_SIZE } from '../../compiler/js/interface';
+import { describeKernel } from '../../compiler/passes';
+import type { KernelParameter } from '../../compiler/signature';
+import type { ArgumentFacts } from '../../compiler/specialisation';
+import type { KernelLimits } from '../backend';
+import type { KernelArgument, Launch } from '../command';
+import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
+import type { HostSampler } from '../in-memory/memory';
+import type { HostKernel } from '../in-memory/queue';
+import { samplerBits } from '../translating/images';
+import type { ContextAddresses } from './addresses';
+import type { Checks } from './checks';
+import { Executable } from './executable';
+import { hasCloseMemories, pointsIntoSvm } from './pointer-map';
+import { NdRange } from './range';
+import { hostMemoryOf } from './regions';
+
+const MAX_VARIANTS = 64;
+
+/** Translates on the first launch, and again for other image formats, samplers or null arguments. */
+export class CpuKernel implements HostKernel {
+  readonly limits: KernelLimits;
+  private readonly observesGroups: boolean;
+  private readonly variants = new Map<string, Executable>();
+
+  constructor(
+    private readonly kernel: IrKernel,
+    private readonly module: IrModule,
+    private readonly checks: Checks,
+    private readonly addresses: ContextAddresses,
+  ) {
+    const { observesGroups, localMemorySize, privateMemorySize } = describeKernel(kernel);
+    this.observesGroups = observesGroups;
+    this.limits = {
+      maxGroupSize: MAX_GROUP_SIZE,
+      preferredGroupMultiple: 1,
+      localMemorySize,
+      privateMemorySize,
+      maxGlobalSize: null,
+    };
+  }
+
+  run(launch: Launch): void {
+    const { parameters } = this.kernel.signature;
+    const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
+    let executable = this.variant(facts, pointsIntoSvm(launch));
+    if (executable.usesAddresses && hasCloseMemories(launch)) executable = this.variant(facts, true);
+    executable.run(new NdRange(launch, this.observesGroups), this.addresses);
+  }
+
+  private variant(facts: readonly ArgumentFacts[], located: boolean): Executable {
+    const key = facts.reduce((text, each) => text + keyOf(each), located ? '+' : '');
+    let executable = this.variants.get(key);
+    if (!executable) {
+      const observed = this.checks.races || this.checks.uninit;
+      const variant = { arguments: facts, localSize: null, located, observed };
+      executable = new Executable(this.kernel, this.module, variant, this.checks);
+      if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
+      this.variants.set(key, executable);
+    }
+    return executable;
+  }
+
+  release(): void {}
+}
+
+function factsOf(argument: KernelArgument, parameter: KernelParameter): ArgumentFacts {
+  switch (argument.kind) {
+    case 'local':
+      // The size only spaces addresses out. The largest serves for all, and accesses are checked against the real one.
+      return { kind: 'local', size: LOCAL_MEMORY_SIZE };
+    case 'sampler':
+      return { kind: 'sampler', bits: samplerBits((argument.sampler as HostSampler).description) };
+    case 'memory':
+    case 'svm': {
+      const host = hostMemoryOf(argument);
+      if (host?.image && parameter.kind === 'image') return { kind: 'image', ...host.image.format };
+      return { kind: host ? 'buffer' : 'null' };
+    }
+    default:
+      return { kind: 'value' };
+  }
+}
+
+function keyOf(facts: ArgumentFacts): string {
+  if (facts.kind === 'image') return `i${facts.channelOrder},${facts.channelType}`;
+  return facts.kind === 'sampler' ? `s${facts.bits}` : facts.kind[0]!;
+}

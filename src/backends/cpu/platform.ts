@@ -1,0 +1,74 @@
+import type { Target } from '../../compiler/target';
+import { CL } from '../../spec/constants';
+import type {
+  BackendDevice,
+  BackendPlatform,
+  BackendProgram,
+  BuildJob,
+  BuildOutcome,
+  ImageFormat,
+} from '../backend';
+import { HostContext } from '../in-memory/context';
+import { hostDeviceInfo } from '../in-memory/device';
+import { HostSvm } from '../in-memory/memory';
+import { allocate, Storage } from '../in-memory/storage';
+import { targetOf, translatedPlatformInfo } from '../translating/device-info';
+import { translatedImageFormats } from '../translating/images';
+import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
+import { ContextAddresses } from './addresses';
+import { type Checks, parseChecks } from './checks';
+import { CpuKernel } from './kernel';
+
+export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
+  const checks = parseChecks(checkSetting);
+  const info = hostDeviceInfo('strictcl cpu');
+  const target = { ...targetOf(info, { fusedFma: true }), trackUninitialised: checks.uninit };
+  return [
+    {
+      backend: 'cpu',
+      info: translatedPlatformInfo('strictcl cpu', [info]),
+      devices: [{ info }],
+      createContext: () => new CpuContext(target, checks),
+    },
+  ];
+}
+
+class CpuContext extends HostContext {
+  private readonly addresses = new ContextAddresses();
+  private readonly makeKernel: MakeKernel = (kernel, module) =>
+    new CpuKernel(kernel, module, this.checks, this.addresses);
+
+  constructor(
+    private readonly target: Target,
+    private readonly checks: Checks,
+  ) {
+    super();
+  }
+
+  protected createStorage(size: number): Storage {
+    const storage: Storage = new Storage(size, size, () => this.addresses.buffers.forget(storage));
+    if (this.checks.uninit) storage.defined = new Storage(size);
+    return storage;
+  }
+
+  /** The host writes to it unseen, so all of it counts as written. */
+  allocateSvm(flags: number, size: number): HostSvm {
+    const bytes = allocate(size);
+    const range = this.addresses.reserveSvm(size);
+    const svm = new HostSvm(bytes, flags, () => this.addresses.svm.free(range));
+    svm.memory.storage.address = range.start;
+    return svm;
+  }
+
+  imageFormats(flags: number): readonly ImageFormat[] {
+    return flags & CL.MEM_KERNEL_READ_AND_WRITE ? [] : translatedImageFormats;
+  }
+
+  loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
+    return loadTranslated(bytes, this.makeKernel);
+  }
+
+  build(_device: BackendDevice, job: BuildJob): BuildOutcome {
+    return buildTranslated(job, this.target, this.makeKernel);
+  }
+}

@@ -1,0 +1,94 @@
+/**
+ * Finds memory by address, for launches in which a pointer need not stay within the argument that the compiler took it
+ * for: it points into the middle of shared virtual memory, or was loaded and may belong to memory that is not an
+ * argument, or to one of several that overlap.
+ */
+import type { Region } from '../../compiler/ir/ir';
+import { type AccessSite, isWrite } from '../../compiler/js/interface';
+import type { KernelArgument, Launch } from '../command';
+import type { HostMemory, HostSvm } from '../in-memory/memory';
+import type { ContextAddresses } from './addresses';
+import { globalMemory, hostMemoryOf, type RegionMemory } from './regions';
+
+export const offsetOf = (argument: KernelArgument): number =>
+  argument.kind === 'svm' ? argument.pointer.offset : 0;
+
+export function hostMemoriesOf(launch: Launch): HostMemory[] {
+  const indirect = launch.indirectSvm.map(({ svm }) => (svm as HostSvm).memory);
+  const all = new Set([...launch.arguments.map(hostMemoryOf), ...indirect]);
+  return [...all].filter((memory): memory is HostMemory => memory !== null && memory.image === null);
+}
+
+export function pointsIntoSvm(launch: Launch): boolean {
+  return launch.indirectSvm.length > 0 || launch.arguments.some((argument) => offsetOf(argument) !== 0);
+}
+
+/** Whether an address just outside one memory of the launch can lie in or nearer to another. */
+export function hasCloseMemories(launch: Launch): boolean {
+  const memories = hostMemoriesOf(launch);
+  if (memories.filter(({ storage }) => storage.address !== null).length > 1) return true;
+  return new Set(memories.map(({ storage }) => storage)).size < memories.length;
+}
+
+export class PointerMap {
+  /** In the order of their addresses. */
+  readonly memories: readonly RegionMemory[];
+  private readonly starts: readonly number[];
+  /** For each of `memories`, the furthest that it or an earlier one reaches. */
+  private readonly reaches: number[] = [];
+  /** By slot: where the argument points within its memory, and its address. */
+  private readonly origins: readonly { readonly offset: number; readonly address: number }[];
+
+  /** @param bound The memory of each region. */
+  constructor(
+    launch: Launch,
+    regions: readonly Region[],
+    private readonly bound: readonly RegionMemory[],
+    addresses: ContextAddresses,
+  ) {
+    const hosts = hostMemoriesOf(launch).sort((a, b) => addresses.addressOf(a) - addresses.addressOf(b));
+    this.memories = hosts.map(globalMemory);
+    this.starts = hosts.map((host) => addresses.addressOf(host));
+    for (const [at, host] of hosts.entries()) {
+      this.reaches.push(Math.max(this.reaches.at(-1) ?? 0, this.starts[at]! + host.size));
+    }
+    this.origins = regions.map((region, slot) => {
+      const { host } = bound[slot]!;
+      if (region.kind !== 'argument' || !host || host.image) return { offset: 0, address: 0 };
+      const offset = offsetOf(launch.arguments[region.index]!);
+      return { offset, address: addresses.addressOf(host) + offset };
+    });
+  }
+
+  /** The memory that allows the access, or else the site's own. Its `found` is the offset within it. */
+  find(site: AccessSite, offset: number): RegionMemory {
+    const origin = this.origins[site.slot]!;
+    const own = this.bound[site.slot]!;
+    own.found = origin.offset + offset;
+    if (allows(own, site)) return own;
+
+    const address = (origin.address + offset) >>> 0;
+    let nearMiss: RegionMemory | undefined;
+    for (let at = this.lastStartingBy(address); at >= 0 && this.reaches[at]! > address; at--) {
+      const memory = this.memories[at]!;
+      memory.found = address - this.starts[at]!;
+      if (allows(memory, site)) return memory;
+      if (memory.found < memory.readable) nearMiss = memory;
+    }
+    return own.host ? own : (nearMiss ?? own);
+  }
+
+  private lastStartingBy(address: number): number {
+    let [low, high] = [0, this.starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.starts[middle]! <= address) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
+  }
+}
+
+function allows(memory: RegionMemory, site: AccessSite): boolean {
+  return memory.found >= 0 && memory.found + site.size <= (isWrite(site) ? memory.writable : memory.readable);
+}

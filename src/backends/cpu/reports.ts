@@ -1,0 +1,141 @@
+/** The words of each fault that a kernel can have. */
+import { counted } from '../../common/counted';
+import { CLError } from '../../common/error';
+import { type AccessSite, isWrite, type JsKernel } from '../../compiler/js/interface';
+import { describeLocation, excerpt } from '../../compiler/log';
+import type { KernelSignature } from '../../compiler/signature';
+import type { Conflict } from './races';
+import type { NdRange } from './range';
+import { describeRegion, hostMemoryOf, type RegionMemory } from './regions';
+import { type AccessClass, classOf } from './shadow';
+
+/** One access by one work-item. The offset counts from the start of the memory. */
+export interface Access {
+  readonly site: AccessSite;
+  readonly memory: RegionMemory;
+  readonly offset: number;
+  readonly at: number;
+  readonly group: number;
+  readonly item: number;
+}
+
+const nouns: Record<AccessClass, string> = {
+  read: 'read',
+  volatileRead: 'read',
+  write: 'write',
+  atomic: 'atomic update',
+};
+
+/** An address below this comes from a null pointer and an index; any other has gone astray. */
+const NEAR_NULL = 2 ** 24;
+
+export class Reports {
+  constructor(
+    private readonly js: JsKernel,
+    private readonly signature: KernelSignature,
+    private readonly range: NdRange,
+  ) {}
+
+  /** Works out which check the access failed. */
+  badAccess(access: Access): CLError {
+    const { site, memory, offset } = access;
+    const action = nouns[classOf(site)];
+    if (this.js.regions[site.slot]!.kind === 'null' && !memory.host) return this.badPointer(access);
+    if (offset < 0 || offset + site.size > this.sizeOf(access)) {
+      return this.report(`out-of-bounds ${action}`, access, this.place(access));
+    }
+    if (isWrite(site) && memory.writable === 0) {
+      const cause = memory.host ? '; it was created with CL_MEM_READ_ONLY' : '';
+      return this.report(`${action} of read-only memory`, access, this.place(access) + cause);
+    }
+    const rule = `; the offset must be a multiple of ${site.align}`;
+    return this.report(`misaligned ${action}`, access, this.place(access) + rule);
+  }
+
+  private badPointer(access: Access): CLError {
+    const { site, offset } = access;
+    const action = nouns[classOf(site)];
+    const place = `${counted(site.size, 'byte')} at address 0x${(offset >>> 0).toString(16)}`;
+    if (Math.abs(offset) >= NEAR_NULL) {
+      const hint = 'which is in no argument, and in no shared virtual memory given to clSetKernelExecInfo';
+      return this.report(`${action} through a wild pointer`, access, `${place}, ${hint}`);
+    }
+    const nulls = this.signature.parameters.flatMap(({ kind, name }, index) =>
+      kind === 'buffer' && !hostMemoryOf(this.range.launch.arguments[index]!)
+        ? [`; argument ${index} '${name}' is null`]
+        : [],
+    );
+    return this.report(`${action} through a null pointer`, access, place + nulls.join(''));
+  }
+
+  /** Names just the part that is unset, which in a vector is often one lane. */
+  uninitialised(access: Access): CLError {
+    const defined = access.memory.defined!.subarray(access.offset, access.offset + access.site.size);
+    const first = defined.indexOf(0);
+    const end = defined.indexOf(1, first);
+    const site = { ...access.site, size: (end < 0 ? defined.length : end) - first };
+    const place = this.place({ ...access, site, offset: (access.offset + first) % this.sizeOf(access) });
+    return this.report('uninitialised read', access, `${place}; nothing has written there`);
+  }
+
+  race(access: Access, earlier: Conflict): CLError {
+    const hint =
+      earlier.group !== access.group && this.range.observesGroups
+        ? 'nothing orders different work-groups'
+        : `no barrier(CLK_${access.memory.space.toUpperCase()}_MEM_FENCE) comes between them`;
+    const other = `${nouns[earlier.class]} by ${this.range.nameItem(earlier.group, earlier.item)}`;
+    const note = this.source(earlier.at, `it races with this ${other}: ${hint}`);
+    return this.report('data race', access, `${nouns[classOf(access.site)]} of ${this.place(access)}`, note);
+  }
+
+  /** @param other Where a second work-item stopped instead: at another barrier, or at the kernel's end if null. */
+  divergence(group: number, item: number, at: number, other: { item: number; at: number | null }): CLError {
+    const name = this.range.nameItem(group, other.item);
+    if (other.at === null) {
+      return this.report(
+        'barrier divergence',
+        { group, item, at },
+        `${name} ends without reaching this barrier`,
+      );
+    }
+    const note = this.source(other.at, `${name} waits here instead`);
+    return this.report(
+      'barrier divergence',
+      { group, item, at },
+      'the group splits between two barriers',
+      note,
+    );
+  }
+
+  private sizeOf({ site, memory }: Access): number {
+    const region = this.js.regions[site.slot]!;
+    return region.kind === 'allocation' ? region.size : memory.readable;
+  }
+
+  private place(access: Access): string {
+    const { site, memory, offset } = access;
+    const { name, elementSize } = describeRegion(this.js.regions[site.slot]!, this.signature, memory.host);
+    const size = this.sizeOf(access);
+    const bytes = `${counted(site.size, 'byte')} at offset ${offset}`;
+    // Without a type, the access itself is the best guess at an element.
+    const element = elementSize ?? (offset % site.size === 0 && size % site.size === 0 ? site.size : 0);
+    if (!element) return `${bytes} of ${name}, which has ${counted(size, 'byte')}`;
+    const capacity = `${counted(Math.floor(size / element), 'element')} (${counted(size, 'byte')})`;
+    return `index ${Math.floor(offset / element)} (${bytes}) of ${name}, which has ${capacity}`;
+  }
+
+  private report(
+    title: string,
+    { group, item, at }: Pick<Access, 'group' | 'item' | 'at'>,
+    detail: string,
+    ...notes: string[]
+  ): CLError {
+    const heading = `${title} in kernel '${this.signature.name}' by ${this.range.nameItem(group, item)}`;
+    return new CLError('CL_OUT_OF_RESOURCES', [heading, this.source(at, detail), ...notes].join('\n'));
+  }
+
+  private source(at: number, message: string): string {
+    const location = this.js.locations[at];
+    return location ? `${describeLocation(location)}: ${message}\n${excerpt(location).trimEnd()}` : message;
+  }
+}

@@ -1,0 +1,62 @@
+import { CLError } from '../../../common/error';
+import type { Size3 } from '../../../common/size3';
+import { CL } from '../../../spec/constants';
+import type { ImageDescription, ImageFormat } from '../../backend';
+import { pixelSize } from '../../formats/pixel';
+import type { NativeContext } from '../context';
+import { create, words } from '../driver/calls';
+import { type Api, NULL, type Pointer } from '../driver/functions';
+import { HostRegion } from '../queue/host-region';
+import { NativeMemory } from './memory';
+
+export class NativeImage extends NativeMemory {
+  readonly type: number;
+  readonly format: ImageFormat;
+  readonly pixelSize: number;
+  /** Of the memory that it shares, if it has a parent. */
+  readonly rowPitch: number;
+
+  constructor(api: Api, handle: Pointer, { type, format, parent, rowPitch }: ImageDescription) {
+    super(api, handle, parent && { parent: parent as NativeMemory, offset: 0 });
+    this.type = type;
+    this.format = format;
+    this.pixelSize = pixelSize(format);
+    this.rowPitch = rowPitch;
+  }
+}
+
+export function createImage(
+  context: NativeContext,
+  flags: number,
+  description: ImageDescription,
+  data: Uint8Array | null,
+): NativeImage {
+  const { type, format, width, height, depth, arraySize } = description;
+  const parent = description.parent as NativeMemory | null;
+  if (parent?.place && context.platform.quirks.lacksImagesOverSubBuffers)
+    throw new CLError(
+      'CL_INVALID_OPERATION',
+      `${context.platform.info.PLATFORM_NAME} cannot make an image from a sub-buffer.`,
+    );
+  const rowPitch = parent && type === CL.MEM_OBJECT_IMAGE2D ? description.rowPitch : 0;
+  const cFormat = Uint32Array.of(format.channelOrder, format.channelType);
+  const cDescription = words([type, width, height, depth, arraySize, rowPitch, 0, 0, parent?.handle ?? NULL]);
+  const ownFlags = parent ? flags & ~CL.MEM_ALLOC_HOST_PTR : flags;
+  const allFlags = data ? ownFlags | CL.MEM_COPY_HOST_PTR : ownFlags;
+  const pixels = data ? withoutPadding(description, data) : NULL;
+  const handle = create('clCreateImage', (status) =>
+    context.api.clCreateImage(context.handle, allFlags, cFormat, cDescription, pixels, status),
+  );
+  return new NativeImage(context.api, handle, description);
+}
+
+/** Given pitches, a driver may read the padding after the last row too, which the host array need not have. */
+function withoutPadding(description: ImageDescription, data: Uint8Array): Uint8Array {
+  const { format, width, height, depth, arraySize, rowPitch, slicePitch } = description;
+  const extent: Size3 = [width * pixelSize(format), height, depth * arraySize];
+  const region = new HostRegion(data, 0, extent, rowPitch, slicePitch);
+  if (region.isContiguous) return data;
+  const packed = new Uint8Array(region.size);
+  region.gather(packed);
+  return packed;
+}

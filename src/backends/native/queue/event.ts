@@ -1,0 +1,137 @@
+import { CLError } from '../../../common/error';
+import { CL } from '../../../spec/constants';
+import type { BackendEvent, EventTimes } from '../../backend';
+import { check, driverError } from '../driver/calls';
+import { NULL, type Pointer } from '../driver/functions';
+import { Scratch } from '../driver/scratch';
+import { sweep } from './follow-ups';
+import type { HostRegion } from './host-region';
+import { whenSettled } from './poller';
+import type { NativeQueue } from './queue';
+
+export const NO_EVENTS: readonly NativeEvent[] = [];
+const scratch = new Scratch(8);
+
+export class NativeEvent implements BackendEvent {
+  /** True for a staged transfer, which can fail on the host or in the driver with nobody waiting for it. */
+  fallible = false;
+  /** What a staged read has yet to fill. */
+  target: HostRegion | null = null;
+  /** Whether the reads that it follows, and its own, have been delivered. */
+  isSwept = false;
+  private driverStatus: number = CL.QUEUED;
+  private error: CLError | null = null;
+  private holds = 1;
+  /** If this event stands for several commands: that of the first, and the fallible ones before the last. */
+  private beginning: NativeEvent | null = null;
+  private parts = NO_EVENTS;
+
+  constructor(
+    readonly queue: NativeQueue,
+    readonly handle: Pointer,
+  ) {}
+
+  /** As far as is known without asking the driver. */
+  get failedInDriver(): boolean {
+    return this.driverStatus < CL.COMPLETE;
+  }
+
+  /** Whether the driver has finished with the command. If so, the host can see what it wrote. */
+  hasEnded(): boolean {
+    if (this.driverStatus > CL.COMPLETE) {
+      const status = this.queryStatus();
+      // Seeing CL_COMPLETE is no synchronisation point, but the wait for the event is one.
+      if (status === CL.COMPLETE) this.waitForDriver();
+      else this.record(status);
+    }
+    return this.driverStatus <= CL.COMPLETE;
+  }
+
+  status(): number {
+    if (this.driverStatus > CL.COMPLETE) this.queue.ensureFlushed();
+    if (!this.hasEnded()) return this.driverStatus;
+    if (!this.isSwept) sweep();
+    return this.failure()?.code ?? CL.COMPLETE;
+  }
+
+  failure(): CLError | null {
+    if (this.target?.isIntact === false) this.error ??= hostMemoryGone();
+    for (let at = 0; at < this.parts.length; at++) this.error ??= this.parts[at]!.failure();
+    return this.error;
+  }
+
+  wait(): void {
+    this.waitForDriver();
+    if (!this.isSwept) sweep();
+  }
+
+  /** Delivers nothing. */
+  waitForDriver(): void {
+    if (this.driverStatus <= CL.COMPLETE) return;
+    const status = this.queue.api.clWaitForEvents(1, scratch.holdPointer(this.handle));
+    // The event's own status says more than the wait's, but a lost device may never update it.
+    const own = status === CL.SUCCESS ? status : this.queryStatus();
+    this.record(own <= CL.COMPLETE ? own : status);
+  }
+
+  async settled(): Promise<void> {
+    this.hold();
+    await whenSettled(this);
+    this.release();
+  }
+
+  /** Makes this event stand for all the commands from `first` to its own. */
+  standFor(first: NativeEvent | null, fallibleParts: readonly NativeEvent[]): void {
+    first?.hold();
+    this.beginning?.release();
+    this.beginning = first;
+    this.parts = [...fallibleParts, ...this.parts];
+    this.fallible ||= fallibleParts.length > 0;
+  }
+
+  times(): EventTimes {
+    const first = this.beginning ?? this;
+    const ended = this.time(CL.PROFILING_COMMAND_END);
+    return {
+      queued: first.time(CL.PROFILING_COMMAND_QUEUED),
+      submitted: first.time(CL.PROFILING_COMMAND_SUBMIT),
+      started: first.time(CL.PROFILING_COMMAND_START),
+      ended,
+      completed: this.queue.mayHaveChildKernels ? this.time(CL.PROFILING_COMMAND_COMPLETE) : ended,
+    };
+  }
+
+  hold(): void {
+    this.holds++;
+  }
+
+  release(): void {
+    if (--this.holds > 0) return;
+    this.queue.api.clReleaseEvent(this.handle);
+    this.beginning?.release();
+  }
+
+  private queryStatus(): number {
+    const { clGetEventInfo } = this.queue.api;
+    const status = clGetEventInfo(this.handle, CL.EVENT_COMMAND_EXECUTION_STATUS, 4, scratch.address, NULL);
+    return status === CL.SUCCESS ? scratch.ints[0]! : status;
+  }
+
+  private record(status: number): void {
+    this.driverStatus = status;
+    if (status < 0) this.error ??= driverError(status, 'run of a command');
+  }
+
+  private time(param: number): bigint {
+    const status = this.queue.api.clGetEventProfilingInfo(this.handle, param, 8, scratch.address, NULL);
+    check(status, 'clGetEventProfilingInfo');
+    return scratch.pointers[0]!;
+  }
+}
+
+export function hostMemoryGone(): CLError {
+  return new CLError(
+    'CL_INVALID_VALUE',
+    'The host array of a transfer was detached or shrunk before it ended.',
+  );
+}

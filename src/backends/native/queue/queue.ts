@@ -1,0 +1,221 @@
+import { CL } from '../../../spec/constants';
+import type { BackendEvent, BackendQueue } from '../../backend';
+import type { Command } from '../../command';
+import type { NativeContext } from '../context';
+import { check, words } from '../driver/calls';
+import { type Api, NULL, type Pointer } from '../driver/functions';
+import { Scratch } from '../driver/scratch';
+import { svmAddressOf } from '../memory/svm';
+import type { NativeKernel } from '../programs/kernel';
+import { type EventArguments, enqueueOnDevice } from './commands';
+import { hostMemoryGone, NativeEvent } from './event';
+import { drainAtExit } from './exit';
+import { follow, makeRoomFor, settleReadsInto, sweep } from './follow-ups';
+import { liveQueues } from './live-queues';
+import { submitInTurn } from './sequence';
+import { returnStaging, takeStaging } from './staging';
+import { type Transfer, transferOf } from './transfers';
+
+const eventOut = new Scratch(8);
+const shortWaitList = new Scratch(8 * 32);
+const SILENT: EventArguments = [0, NULL, NULL];
+const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
+
+export class NativeQueue implements BackendQueue {
+  readonly api: Api;
+  readonly mayHaveChildKernels: boolean;
+  /** How many commands the driver has accepted. */
+  commandCount = 0;
+  /** Whether commands may still be running. */
+  private busy = false;
+  private flushed = true;
+  private lastBarrier: NativeEvent | null = null;
+
+  constructor(
+    readonly context: NativeContext,
+    readonly handle: Pointer,
+    readonly inOrder: boolean,
+  ) {
+    this.api = context.api;
+    this.mayHaveChildKernels = context.platform.devices.some(
+      ({ info }) => info.DEVICE_MAX_ON_DEVICE_QUEUES > 0,
+    );
+    context.hold();
+    context.queues.add(this);
+    liveQueues.add(this);
+    drainAtExit();
+  }
+
+  submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
+    if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
+      (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : SILENT);
+      return this.accept(wantEvent);
+    }
+    const event = this.enqueue(command, waitFor as readonly NativeEvent[], blocking, wantEvent);
+    if (blocking && event) event.wait();
+    else if (blocking) sweep();
+    if (wantEvent || (blocking ? event?.failure() : event?.fallible)) return event;
+    event?.release();
+    return null;
+  }
+
+  awaitReadsInto(host: Uint8Array): void {
+    settleReadsInto(host);
+  }
+
+  flush(): void {
+    this.flushed = true;
+    check(this.api.clFlush(this.handle), 'clFlush');
+  }
+
+  /** A failure shows in the status of the commands. */
+  ensureFlushed(): void {
+    if (!this.flushed) this.api.clFlush(this.handle);
+    this.flushed = true;
+  }
+
+  finish(): void {
+    const status = this.api.clFinish(this.handle);
+    this.markIdle();
+    sweep();
+    check(status, 'clFinish');
+  }
+
+  /** An event that ends with the commands submitted so far, or null if nothing can be running. */
+  markSubmittedWork(): NativeEvent | null {
+    if (!this.busy) return null;
+    // A queue that takes no marker has lost its device.
+    if (this.api.clEnqueueMarkerWithWaitList(this.handle, ...WITH_EVENT) !== CL.SUCCESS) return null;
+    const marker = this.accept(true);
+    this.ensureFlushed();
+    return marker;
+  }
+
+  afterSubmittedWork(run: () => void): void {
+    const event = this.markSubmittedWork();
+    if (event) follow({ event, target: null, stagedBytes: 0, run });
+    else run();
+    event?.release();
+  }
+
+  release(): void {
+    this.lastBarrier?.release();
+    makeRoomFor(0);
+    this.afterSubmittedWork(() => {
+      this.markIdle();
+      liveQueues.delete(this);
+      this.context.queues.delete(this);
+      this.api.clReleaseCommandQueue(this.handle);
+      this.context.release();
+    });
+  }
+
+  /** May return an event that was not asked for. A blocking command that returns none has ended. */
+  private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
+    if (command.kind === 'replay')
+      return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
+    if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
+    const { quirks } = this.context.platform;
+    const restated = quirks.restate(command);
+    const detour = quirks.detour(restated, this.context);
+    if (detour) {
+      try {
+        return submitInTurn(this, detour.commands, waitFor, wantEvent || blocking);
+      } finally {
+        detour.temporary?.release();
+      }
+    }
+    const transfer = transferOf(restated, this.api, this.handle);
+    if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
+    return this.run(restated, waitFor, wantEvent || blocking);
+  }
+
+  private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
+    return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
+  }
+
+  /** PoCL lets a barrier with a wait list overtake the barrier before it. */
+  private chainBarrier(barrier: Command, waitFor: readonly NativeEvent[]): NativeEvent {
+    const earlier = this.lastBarrier;
+    const all = earlier && waitFor.length > 0 ? [...waitFor, earlier] : waitFor;
+    const event = this.run(barrier, all, true)!;
+    earlier?.release();
+    event.hold();
+    this.lastBarrier = event;
+    return event;
+  }
+
+  private transfer(
+    transfer: Transfer,
+    waitFor: readonly NativeEvent[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ) {
+    const { region, isRead } = transfer;
+    if (blocking || !isRead) settleReadsInto(region.host);
+    if (!region.isIntact) throw hostMemoryGone();
+    const direct = svmAddressOf(region.host, this.context) ?? (blocking ? region.host : null);
+    if (direct === null || transfer.needsPacking) return this.stage(transfer, waitFor);
+    const event = this.call(waitFor, wantEvent, (events) =>
+      transfer.enqueue(direct, region, blocking, events),
+    );
+    // A blocking write may return as soon as the driver has its own copy.
+    if (blocking && isRead && this.inOrder) this.markIdle();
+    return event;
+  }
+
+  private stage(transfer: Transfer, waitFor: readonly NativeEvent[]): NativeEvent {
+    const { region, isRead } = transfer;
+    makeRoomFor(region.size);
+    const staging = takeStaging(region.size);
+    let event: NativeEvent;
+    try {
+      if (!isRead) region.gather(staging.bytes);
+      event = this.call(waitFor, true, (events) => transfer.enqueue(staging.address, null, false, events))!;
+    } catch (error) {
+      returnStaging(staging);
+      throw error;
+    }
+    const run = () => {
+      if (isRead && !event.failure()) region.scatter(staging.bytes);
+      event.target = null;
+      returnStaging(staging);
+    };
+    event.fallible = true;
+    if (isRead) event.target = region;
+    follow({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
+    return event;
+  }
+
+  private call(given: readonly NativeEvent[], wantEvent: boolean, enqueue: (events: EventArguments) => void) {
+    // What a driver does with a failed event in a wait list is undefined.
+    const waitFor = given.length === 0 ? given : given.filter((event) => !event.failedInDriver);
+    if (waitFor.length === 0) {
+      enqueue(wantEvent ? WITH_EVENT : SILENT);
+      return this.accept(wantEvent);
+    }
+    // A command need not start before the queues that it waits for have been flushed.
+    for (const { queue } of waitFor) if (queue !== this) queue.ensureFlushed();
+    enqueue([waitFor.length, waitList(waitFor), wantEvent ? eventOut.address : NULL]);
+    return this.accept(wantEvent);
+  }
+
+  /** Takes note of the command that the driver has just accepted. */
+  private accept(hasEvent: boolean): NativeEvent | null {
+    this.commandCount++;
+    this.busy = true;
+    this.flushed = false;
+    return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!) : null;
+  }
+
+  private markIdle(): void {
+    this.busy = false;
+    this.flushed = true;
+  }
+}
+
+function waitList(events: readonly NativeEvent[]): Pointer | BigUint64Array {
+  if (events.length > shortWaitList.pointers.length) return words(events.map(({ handle }) => handle));
+  for (let index = 0; index < events.length; index++) shortWaitList.pointers[index] = events[index]!.handle;
+  return shortWaitList.address;
+}

@@ -1,0 +1,5 @@
+/** Devices that accept every valid call and run no kernel. See docs/validation-only.md. */
+import type { StartBackend } from '../backend';
+import { nullPlatforms } from './platform';
+
+export const startNull: StartBackend = () => nullPlatforms(process.env.STRICTCL_PROFILE?.trim());

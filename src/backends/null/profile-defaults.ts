@@ -1,0 +1,140 @@
+/** Completes a partial profile, so that what it leaves out agrees with what it states. */
+import { CL } from '../../spec/constants';
+import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
+import { hostDeviceInfo } from '../in-memory/device';
+import { makeVersion, translatedPlatformInfo, withVersion } from '../translating/device-info';
+import { ProfileError } from './profile-values';
+
+type Given = Partial<DeviceInfo>;
+/** Values that follow from others. Whatever the profile states wins over them. */
+type Rule = (given: Given, base: DeviceInfo) => Given | false;
+
+const words = (text: string, separator: string | RegExp = /\s+/): string[] =>
+  text.split(separator).flatMap((word) => word.trim() || []);
+
+function parseVersion(text: string, path: string): number {
+  const match = /^OpenCL (\d)\.(\d)(\s|$)/.exec(text);
+  if (!match) throw new ProfileError(path, `must start like "OpenCL 3.0 ", and is ${JSON.stringify(text)}`);
+  return makeVersion(Number(match[1]), Number(match[2]));
+}
+
+const rules: readonly Rule[] = [
+  ({ DEVICE_EXTENSIONS: names }, base) => {
+    if (names === undefined) return false;
+    const lacks = (name: string): boolean => !words(names).includes(name);
+    const absent = [
+      lacks('cl_khr_fp64') && '__opencl_c_fp64',
+      lacks('cl_khr_3d_image_writes') && '__opencl_c_3d_image_writes',
+    ];
+    return {
+      DEVICE_EXTENSIONS_WITH_VERSION: withVersion(words(names)),
+      DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !absent.includes(name)),
+      ...(lacks('cl_khr_fp64') && {
+        DEVICE_DOUBLE_FP_CONFIG: 0,
+        DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: 0,
+        DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: 0,
+      }),
+      ...(lacks('cl_khr_image2d_from_buffer') && {
+        DEVICE_IMAGE_PITCH_ALIGNMENT: 0,
+        DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 0,
+      }),
+    };
+  },
+  ({ DEVICE_NUMERIC_VERSION: version = Infinity }, base) =>
+    version < makeVersion(3, 0) && {
+      DEVICE_OPENCL_C_ALL_VERSIONS: base.DEVICE_OPENCL_C_ALL_VERSIONS.filter(
+        (each) => each.version <= version,
+      ),
+      ...(version < makeVersion(2, 0) && {
+        DEVICE_SVM_CAPABILITIES: 0,
+        DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: false,
+      }),
+    },
+  ({ DEVICE_IMAGE_SUPPORT: images }, base) =>
+    images === false && {
+      ...Object.fromEntries(
+        Object.keys(base).flatMap((name) => (/IMAGE|SAMPLERS/.test(name) ? [[name, 0]] : [])),
+      ),
+      DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !name.includes('image')),
+    },
+  ({ DEVICE_MAX_WORK_GROUP_SIZE: size }) => !!size && { DEVICE_MAX_WORK_ITEM_SIZES: [size, size, size] },
+  ({ DEVICE_GLOBAL_MEM_SIZE: size }) => !!size && { DEVICE_MAX_MEM_ALLOC_SIZE: Math.ceil(size / 4) },
+  ({ DEVICE_BUILT_IN_KERNELS: names }) =>
+    !!names && { DEVICE_BUILT_IN_KERNELS_WITH_VERSION: withVersion(words(names, ';')) },
+  ({ DEVICE_IL_VERSION: names }) =>
+    !!names && {
+      DEVICE_ILS_WITH_VERSION: [...names.matchAll(/(\S+)_(\d+)\.(\d+)/g)].map(([, name, major, minor]) => ({
+        name: name!,
+        version: makeVersion(Number(major), Number(minor)),
+      })),
+    },
+  ({ DEVICE_PARTITION_MAX_SUB_DEVICES: count, DEVICE_PARTITION_AFFINITY_DOMAIN: domains }) =>
+    !!count && {
+      DEVICE_MAX_COMPUTE_UNITS: count,
+      DEVICE_PARTITION_PROPERTIES: [
+        CL.DEVICE_PARTITION_EQUALLY,
+        CL.DEVICE_PARTITION_BY_COUNTS,
+        ...(domains ? [CL.DEVICE_PARTITION_BY_AFFINITY_DOMAIN] : []),
+      ],
+    },
+  // The least that the specification allows a device with pipes, and one with queues of its own.
+  ({ DEVICE_PIPE_SUPPORT: pipes }) =>
+    !!pipes && {
+      DEVICE_MAX_PIPE_ARGS: 16,
+      DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: 1,
+      DEVICE_PIPE_MAX_PACKET_SIZE: 1024,
+    },
+  ({ DEVICE_DEVICE_ENQUEUE_CAPABILITIES: capabilities }) =>
+    !!capabilities && {
+      DEVICE_QUEUE_ON_DEVICE_PROPERTIES: CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE,
+      DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: 16 * 1024,
+      DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: 256 * 1024,
+      DEVICE_MAX_ON_DEVICE_QUEUES: 1,
+      DEVICE_MAX_ON_DEVICE_EVENTS: 1024,
+    },
+];
+
+export function completeDeviceInfo(stated: Given, path: string): DeviceInfo {
+  const version = stated.DEVICE_VERSION;
+  const given: Given = {
+    ...(version !== undefined && { DEVICE_NUMERIC_VERSION: parseVersion(version, `${path}.DEVICE_VERSION`) }),
+    ...stated,
+  };
+  const info = hostDeviceInfo('strictcl null');
+  for (const rule of rules) Object.assign(info, rule(given, info));
+  Object.assign(info, given);
+  requireUsable(info, path);
+  return info;
+}
+
+function requireUsable(info: DeviceInfo, path: string): void {
+  if (info.DEVICE_ADDRESS_BITS !== 32 && info.DEVICE_ADDRESS_BITS !== 64) {
+    throw new ProfileError(
+      `${path}.DEVICE_ADDRESS_BITS`,
+      `must be 32 or 64, and is ${info.DEVICE_ADDRESS_BITS}`,
+    );
+  }
+  if (info.DEVICE_MAX_WORK_ITEM_SIZES.length !== info.DEVICE_MAX_WORK_ITEM_DIMENSIONS) {
+    const problem = `must hold ${info.DEVICE_MAX_WORK_ITEM_DIMENSIONS} sizes, one for each dimension`;
+    throw new ProfileError(`${path}.DEVICE_MAX_WORK_ITEM_SIZES`, problem);
+  }
+  const positive = ['DEVICE_TYPE', 'DEVICE_MAX_COMPUTE_UNITS', 'DEVICE_MAX_WORK_GROUP_SIZE'] as const;
+  for (const name of positive)
+    if (info[name] === 0) throw new ProfileError(`${path}.${name}`, 'must not be 0');
+}
+
+export function completePlatformInfo(
+  given: Partial<PlatformInfo>,
+  devices: readonly DeviceInfo[],
+  path: string,
+): PlatformInfo {
+  const { PLATFORM_VERSION: version, PLATFORM_EXTENSIONS: extensions } = given;
+  return {
+    ...translatedPlatformInfo('strictcl null', devices),
+    ...(version !== undefined && {
+      PLATFORM_NUMERIC_VERSION: parseVersion(version, `${path}.PLATFORM_VERSION`),
+    }),
+    ...(extensions !== undefined && { PLATFORM_EXTENSIONS_WITH_VERSION: withVersion(words(extensions)) }),
+    ...given,
+  };
+}

@@ -1,0 +1,109 @@
+/** Reads the JSON file that STRICTCL_PROFILE names. docs/validation-only.md describes the format. */
+import { CL } from '../../spec/constants';
+import {
+  type DeviceInfo,
+  deviceQueries,
+  type PlatformInfo,
+  platformQueries,
+} from '../../spec/device-queries';
+import { channelOrders, channelTypes } from '../../spec/image-formats';
+import type { ImageFormat } from '../backend';
+import { translatedImageFormats } from '../translating/images';
+import { readSourceFile } from '../translating/source-file';
+import { completeDeviceInfo, completePlatformInfo } from './profile-defaults';
+import { asInfo, asList, asNumber, asRecord, asString, ProfileError } from './profile-values';
+
+export interface ProfileFormat extends ImageFormat {
+  /** The CL_MEM_OBJECT_* types and CL_MEM_* access flags that have the format; null for all. */
+  readonly imageTypes?: readonly number[] | null;
+  readonly flags?: readonly number[] | null;
+}
+
+export interface DeviceProfile {
+  readonly info: DeviceInfo;
+  readonly imageFormats: readonly ProfileFormat[];
+  /** OpenCL C that gives the built-in kernels their parameters. */
+  readonly builtInSource: string;
+  /** Infinity unless the profile states the size of global memory. */
+  readonly memoryLimit: number;
+}
+
+export interface PlatformProfile {
+  readonly info: PlatformInfo;
+  readonly devices: readonly DeviceProfile[];
+}
+
+export function readProfile(path: string): PlatformProfile[] {
+  try {
+    const text = readSourceFile(path);
+    if (text === undefined) throw new Error('there is no such plain file');
+    return parseProfile(JSON.parse(text));
+  } catch (error) {
+    const cause =
+      error instanceof SyntaxError ? `it is not JSON: ${error.message}` : (error as Error).message;
+    throw new Error(`STRICTCL_PROFILE names ${path}, but ${cause}`);
+  }
+}
+
+export function parseProfile(json: unknown): PlatformProfile[] {
+  const { platforms, ...platform } = asRecord(json, 'the profile', ['platforms', 'info', 'devices']);
+  if (platforms === undefined) return [parsePlatform(platform, '')];
+  asRecord(json, 'a profile with "platforms"', ['platforms']);
+  return nonEmpty(platforms, 'platforms', (item, path) =>
+    parsePlatform(asRecord(item, path, ['info', 'devices']), `${path}.`),
+  );
+}
+
+function nonEmpty<Item>(json: unknown, path: string, parse: (item: unknown, path: string) => Item): Item[] {
+  const items = asList(json, path, parse);
+  if (items.length === 0) throw new ProfileError(path, 'is empty');
+  return items;
+}
+
+function parsePlatform(json: Record<string, unknown>, prefix: string): PlatformProfile {
+  const devices = nonEmpty(json.devices, `${prefix}devices`, parseDevice);
+  const given = asInfo(json.info ?? {}, `${prefix}info`, platformQueries);
+  const deviceInfos = devices.map(({ info }) => info);
+  return { info: completePlatformInfo(given, deviceInfos, `${prefix}info`), devices };
+}
+
+function parseDevice(json: unknown, path: string): DeviceProfile {
+  const device = asRecord(json, path, ['info', 'imageFormats', 'builtInSource']);
+  const given = asInfo(device.info ?? {}, `${path}.info`, deviceQueries);
+  const info = completeDeviceInfo(given, `${path}.info`);
+  const formats =
+    device.imageFormats === undefined
+      ? translatedImageFormats
+      : asList(device.imageFormats, `${path}.imageFormats`, parseFormat).filter(isCoreFormat);
+  return {
+    info,
+    imageFormats: info.DEVICE_IMAGE_SUPPORT ? formats : [],
+    builtInSource: asString(device.builtInSource ?? '', `${path}.builtInSource`),
+    memoryLimit: given.DEVICE_GLOBAL_MEM_SIZE ?? Infinity,
+  };
+}
+
+function parseFormat(json: unknown, path: string): ProfileFormat {
+  const format = asRecord(json, path, ['channelOrder', 'channelType', 'imageTypes', 'flags']);
+  const numbers = (key: string): number[] | null =>
+    format[key] === undefined ? null : asList(format[key], `${path}.${key}`, asNumber);
+  const member = (key: string, table: ReadonlyMap<number, unknown>, example: string): number => {
+    const value = asNumber(format[key], `${path}.${key}`);
+    if (table.has(value) || !Object.values<number>(CL).includes(value)) return value;
+    throw new ProfileError(
+      `${path}.${key}`,
+      `is ${JSON.stringify(format[key])}, not a value such as "${example}"`,
+    );
+  };
+  return {
+    channelOrder: member('channelOrder', channelOrders, 'RGBA'),
+    channelType: member('channelType', channelTypes, 'FLOAT'),
+    imageTypes: numbers('imageTypes'),
+    flags: numbers('flags'),
+  };
+}
+
+/** Real devices also list formats of their vendor's own, whose layout is unknown here. */
+function isCoreFormat({ channelOrder, channelType }: ImageFormat): boolean {
+  return channelOrders.has(channelOrder) && channelTypes.has(channelType);
+}
