@@ -14,7 +14,7 @@ const MAX_BRANCHES_IN_PLACE = 6;
 
 /** Its parts cost nothing to repeat, if it has several regions. */
 export interface Pointer extends TagAndBytes {
-  /** Never empty. */
+  /** Never empty. The first also takes any tag that is none of theirs. */
   readonly regions: readonly Region[];
 }
 

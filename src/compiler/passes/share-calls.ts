@@ -1,19 +1,19 @@
 /**
  * Keeps a kernel from growing beyond reason in a driver, which inlines every call: twenty functions that each call the
- * one before twice are a million copies. Large functions become cases of one loop, where a call is a jump.
+ * one before twice are a million copies. Large functions become states of one loop, where a call is a jump.
  *
  * Leaves:  functions that reach a barrier as they were, since work-items would meet it in different rounds of the loop.
  *          No `optimise` may follow, as a local is now assigned in one round and read in a later one.
  * Refuses: a kernel that is still too large, naming the function that has the most to do with it.
  *
- *   A; f(x); B;   =>   loop switch (state) { case 0: A; p = x; back = 1; state = 2;  case 1: B; return;
- *                                            case 2: (the body of f); state = back; }
+ *   A; f(x); B;   =>   do { if (state == 0) { A; p = x; back = 1; state = 2; }
+ *                           if (state == 1) { B; state = 3; }
+ *                           if (state == 2) { the body of f; state = back; } } while (state != 3);
  */
 import { CLError } from '../../common/error';
-import { assign, read, u32 } from '../ir/build';
+import { assign, compare, read, select, u32 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
 import {
-  blocksOf,
   codeSize,
   countStatements,
   forEachStatement,
@@ -81,13 +81,6 @@ function refusal(entry: IrFunction): CLError {
   );
 }
 
-/** The states that each jump leads to, and what a `return` does. */
-interface Jumps {
-  readonly break: number;
-  readonly continue: number;
-  readonly return: (values: readonly Expr[]) => Block;
-}
-
 /** A shared function's first state, and the locals through which it returns. */
 interface Frame {
   readonly start: number;
@@ -95,12 +88,23 @@ interface Frame {
   readonly results: readonly Local[];
 }
 
-const NO_STATE = -1;
+/** Where each kind of jump leads. */
+interface Jumps {
+  readonly break?: number;
+  readonly continue?: number;
+  readonly return: Frame;
+}
 
+/**
+ * Each state is an `if` whose last act is to name the next. A `switch` with jumps out of it would be the usual form, but
+ * SwiftShader and lavapipe take time in the square of its size.
+ */
 class StateMachine {
   private readonly state: Local = { name: 'state', type: 'u32' };
-  private readonly states: Statement[][] = [];
   private readonly frames = new Map<IrFunction, Frame>();
+  /** In the order of the source, so that one round of the loop passes through many. */
+  private readonly states: Statement[] = [];
+  private stateCount = 0;
   private current: Statement[] = [];
 
   constructor(private readonly isShared: (fn: IrFunction) => boolean) {}
@@ -108,21 +112,18 @@ class StateMachine {
   bodyOf(root: IrFunction): Block {
     const { start, back, results } = this.frameOf(root);
     // Iterating a map also visits what is added meanwhile.
-    for (const [fn, frame] of this.frames) this.function(fn, frame);
-    const cases = this.states.map((body, number) => ({ values: [number], body }));
-    const end = u32(this.states.length);
-    const otherwise: Block = [{ kind: 'return', values: results.map(read) }];
-    const body: Block = [{ kind: 'switch', selector: read(this.state), cases, otherwise }];
+    for (const [fn, frame] of this.frames) {
+      this.enter(frame.start);
+      this.block(fn.body, { return: frame });
+      this.jump(read(frame.back));
+    }
+    const end = this.newState();
+    const remark = 'Large functions are states, to be compiled once.';
     return [
-      assign(back, end),
+      assign(back, u32(end)),
       assign(this.state, u32(start)),
-      {
-        kind: 'loop',
-        body,
-        continuing: [],
-        exitIf: null,
-        remark: 'Large functions are states, to be compiled once.',
-      },
+      { kind: 'loop', body: this.states, continuing: [], exitIf: this.isIn(end), remark },
+      { kind: 'return', values: results.map(read) },
     ];
   }
 
@@ -138,86 +139,66 @@ class StateMachine {
     return this.frames.get(fn)!;
   }
 
-  private function(fn: IrFunction, { start, back, results }: Frame): void {
-    const leave = (values: readonly Expr[]): Block => [
-      ...values.map((value, at) => assign(results[at]!, value)),
-      ...this.jump(read(back)),
-    ];
-    this.enter(start);
-    this.block(fn.body, { break: NO_STATE, continue: NO_STATE, return: leave });
-    this.end(leave([]));
+  private newState(): number {
+    return this.stateCount++;
   }
 
-  private newState(): number {
-    return this.states.push([]) - 1;
+  private isIn(state: number): Expr {
+    return compare('eq', read(this.state), u32(state));
   }
 
   private enter(state: number): void {
-    this.current = this.states[state]!;
+    this.current = [];
+    this.states.push({ kind: 'if', condition: this.isIn(state), accept: this.current, reject: [] });
   }
 
-  private jump(to: number | Expr): Block {
-    return [assign(this.state, typeof to === 'number' ? u32(to) : to), { kind: 'continue' }];
-  }
-
-  /** What follows, up to the next `enter`, never runs. */
-  private end(block: Block): void {
-    this.current.push(...block);
+  /** What follows, up to the next `enter`, never runs and is dropped. */
+  private jump(to: number | Expr): void {
+    this.current.push(assign(this.state, typeof to === 'number' ? u32(to) : to));
     this.current = [];
   }
 
   private block(block: Block, jumps: Jumps): void {
     for (const statement of block) {
-      if (this.staysInOneState(statement)) {
-        const rewritten = this.withJumps([statement], jumps);
-        if (blocksOf(statement).length === 0 && rewritten.length > 1) this.end(rewritten);
-        else this.current.push(...rewritten);
-      } else if (statement.kind === 'call') this.call(statement);
+      if (this.staysInOneState(statement)) this.current.push(statement);
+      else if (statement.kind === 'break' || statement.kind === 'continue') this.jump(jumps[statement.kind]!);
+      else if (statement.kind === 'return') this.return(statement.values, jumps.return);
+      else if (statement.kind === 'call') this.call(statement);
       else if (statement.kind === 'loop') this.loop(statement, jumps);
       else this.branches(statement, jumps);
     }
   }
 
-  /** A jump to a state is a `continue`, which cannot leave a loop of the source. */
   private staysInOneState(statement: Statement): boolean {
-    const returnsFromLoop = (each: Statement): boolean =>
-      each.kind === 'loop' && countStatements(each.body, ({ kind }) => kind === 'return') > 0;
-    return !calls([statement], this.isShared) && countStatements([statement], returnsFromLoop) === 0;
+    const block = [statement];
+    if (calls(block, this.isShared) || jumpsOut(block, 'break') || jumpsOut(block, 'continue')) return false;
+    return countStatements(block, ({ kind }) => kind === 'return') === 0;
   }
 
-  private withJumps(block: Block, jumps: Jumps): Block {
-    return block.flatMap((statement) => {
-      if (statement.kind === 'return') return jumps.return(statement.values);
-      if (statement.kind === 'loop') return statement;
-      if (statement.kind === 'break' || statement.kind === 'continue')
-        return jumps[statement.kind] === NO_STATE ? statement : this.jump(jumps[statement.kind]);
-      const inner = statement.kind === 'switch' ? { ...jumps, break: NO_STATE } : jumps;
-      return mapBlocks(statement, (nested) => this.withJumps(nested, inner));
-    });
+  private return(values: readonly Expr[], { back, results }: Frame): void {
+    this.current.push(...values.map((value, at) => assign(results[at]!, value)));
+    this.jump(read(back));
   }
 
   private call({ callee, operands, targets }: Call): void {
     const { start, back, results } = this.frameOf(callee);
     const next = this.newState();
-    const passed = callee.parameters.map((parameter, at) => assign(parameter, operands[at]!));
-    this.end([...passed, assign(back, u32(next)), ...this.jump(start)]);
+    this.current.push(...callee.parameters.map((parameter, at) => assign(parameter, operands[at]!)));
+    this.current.push(assign(back, u32(next)));
+    this.jump(start);
     this.enter(next);
     this.current.push(...targets.map((target, at) => assign(target, read(results[at]!))));
   }
 
   private loop({ body, continuing, exitIf }: Loop, outer: Jumps): void {
-    const [head, next] = [this.newState(), this.newState()];
-    const step = jumpsOut(body, 'continue') ? this.newState() : NO_STATE;
-    this.end(this.jump(head));
+    const [head, step, next] = [this.newState(), this.newState(), this.newState()];
+    this.jump(head);
     this.enter(head);
     this.block(body, { ...outer, break: next, continue: step });
-    if (step !== NO_STATE) {
-      this.end(this.jump(step));
-      this.enter(step);
-    }
+    this.jump(step);
+    this.enter(step);
     this.block(continuing, outer);
-    if (exitIf) this.current.push({ kind: 'if', condition: exitIf, accept: this.jump(next), reject: [] });
-    this.end(this.jump(head));
+    this.jump(exitIf ? select(exitIf, u32(next), u32(head)) : head);
     this.enter(next);
   }
 
@@ -225,15 +206,14 @@ class StateMachine {
   private branches(statement: Statement, outer: Jumps): void {
     const [around, next] = [this.current, this.newState()];
     const jumps = statement.kind === 'switch' ? { ...outer, break: next } : outer;
-    around.push(
-      mapBlocks(statement, (branch) => {
-        const start: Statement[] = [];
-        this.current = start;
-        this.block(branch, jumps);
-        this.end(this.jump(next));
-        return start;
-      }),
-    );
+    const split = mapBlocks(statement, (branch) => {
+      const start: Statement[] = [];
+      this.current = start;
+      this.block(branch, jumps);
+      this.jump(next);
+      return start;
+    });
+    around.push(split);
     this.enter(next);
   }
 }
