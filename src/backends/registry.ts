@@ -1,5 +1,6 @@
 /** Chooses and starts the back ends. Each is loaded only when it is tried. */
 import { CLError } from '../common/error';
+import { readVariable, type VariableName } from '../host/environment';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
 import { parseChecks } from './cpu/checks';
 import { warnOfIgnoredVariables } from './ignored-variables';
@@ -15,7 +16,7 @@ export const backendNames = Object.keys(starters) as BackendName[];
 const defaultOrder: readonly BackendName[] = ['native', 'webgpu', 'cpu'];
 
 /** Whoever sets one of these wants that back end, so a mistake in it must not quietly lead to the next. */
-const deviceVariables: Partial<Record<BackendName, string>> = {
+const deviceVariables: Partial<Record<BackendName, VariableName>> = {
   native: 'STRICTCL_OPENCL_LIBRARY',
   webgpu: 'STRICTCL_ADAPTER',
 };
@@ -23,7 +24,9 @@ const deviceVariables: Partial<Record<BackendName, string>> = {
 const started = new Map<BackendName, readonly BackendPlatform[]>();
 
 /** The platforms of the back ends that `selection` names, or else of the first that has a device. */
-export function startBackends(selection = process.env.STRICTCL_BACKEND ?? ''): readonly BackendPlatform[] {
+export function startBackends(
+  selection = readVariable('STRICTCL_BACKEND') ?? '',
+): readonly BackendPlatform[] {
   const names = parseBackendNames(selection);
   requireKnownChecks();
   const platforms = names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
@@ -57,7 +60,7 @@ export function parseBackendNames(selection: string, origin = 'STRICTCL_BACKEND'
 /** Only `cpu` acts on the variable, but a mistyped check must not pass for one that found nothing. */
 function requireKnownChecks(): void {
   try {
-    parseChecks(process.env.STRICTCL_CHECK ?? '');
+    parseChecks(readVariable('STRICTCL_CHECK') ?? '');
   } catch (error) {
     throw new CLError('CL_INVALID_VALUE', (error as Error).message);
   }
@@ -70,7 +73,7 @@ function startFirstAvailable(): readonly BackendPlatform[] {
       return startBackend(name);
     } catch (error) {
       const variable = deviceVariables[name];
-      if (variable && process.env[variable]?.trim()) throw error;
+      if (variable && readVariable(variable)) throw error;
       reasons.push((error as CLError).reason);
     }
   }

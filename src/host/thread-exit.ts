@@ -1,3 +1,4 @@
+/** Hooks for the end of a thread, which work in workers and under test runners too. */
 import { setInterval } from 'node:timers';
 import { runInThisContext } from 'node:vm';
 
@@ -42,6 +43,11 @@ export function onUncaughtError(listener: (error: unknown) => void): void {
     if (real.listenerCount('uncaughtException') === 0 && !real.hasUncaughtExceptionCaptureCallback())
       listener(error);
   });
+}
+
+/** Keeps an uncaught error from ending this thread, which must be one of our own. */
+export function catchUncaughtErrors(handler: (error: unknown) => void): void {
+  realProcess().on('uncaughtException', handler);
 }
 
 /** For an exit listener. Runs those that come after it, and then `end`, which must not return, with the final status. */

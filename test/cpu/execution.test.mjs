@@ -101,13 +101,13 @@ describe('the JavaScript', () => {
   const { parseCompileOptions } = require('../../dist/compiler/options');
   const { emitJs } = require('../../dist/compiler/js');
   const { targetOf } = require('../../dist/backends/translating/device-info');
-  const { hostDeviceInfo } = require('../../dist/backends/in-memory/device');
+  const { inMemoryDeviceInfo } = require('../../dist/backends/in-memory/device');
 
   function translate(text) {
     const { result } = build(
       { text },
       parseCompileOptions('', 'build'),
-      targetOf(hostDeviceInfo(''), { fusedFma: true }),
+      targetOf(inMemoryDeviceInfo(''), { fusedFma: true }),
     );
     const variant = { arguments: [{ kind: 'buffer' }], localSize: null, observed: true, located: false };
     return emitJs(result.module.kernels[0], variant).code;

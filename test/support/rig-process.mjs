@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-const rigPath = fileURLToPath(new URL('rig.mjs', import.meta.url));
+const rigPath = fileURLToPath(new URL('../../harness/rig.mjs', import.meta.url));
 
 /** A CommonJS program that runs `body`, in which `cl`, `assert` and the exports of rig.mjs are at hand. */
 export function rigScript(body) {

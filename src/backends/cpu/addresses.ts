@@ -1,6 +1,6 @@
 /** The addresses of one context. Buffers lie in the lower half, and shared virtual memory in the upper. */
 import { CLError } from '../../common/error';
-import type { HostMemory } from '../in-memory/memory';
+import type { StoredMemory } from '../in-memory/memory';
 import { type AddressRange, AddressSpace, BufferAddresses } from '../translating/addresses';
 
 const FIRST_SVM_ADDRESS = 2 ** 31;
@@ -20,11 +20,11 @@ export class ContextAddresses {
   }
 
   /** Comes before `addressOf`, with all the memory of a launch. */
-  place(memories: readonly HostMemory[]): void {
+  place(memories: readonly StoredMemory[]): void {
     this.buffers.place(memories.flatMap(({ storage }) => (storage.address === null ? storage : [])));
   }
 
-  addressOf({ storage, offset }: HostMemory): number {
+  addressOf({ storage, offset }: StoredMemory): number {
     return (storage.address ?? this.buffers.baseOf(storage)) + offset;
   }
 }

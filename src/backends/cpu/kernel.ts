@@ -6,12 +6,12 @@ import type { ArgumentFacts } from '../../compiler/specialisation';
 import type { KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
 import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
-import type { HostSampler } from '../in-memory/memory';
-import type { HostKernel } from '../in-memory/queue';
+import type { InMemorySampler } from '../in-memory/memory';
+import type { InMemoryKernel } from '../in-memory/queue';
 import { samplerBits } from '../translating/images';
 import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
-import { Executable } from './executable';
+import { CompiledVariant } from './compiled-variant';
 import { hasCloseMemories, pointsIntoSvm } from './pointer-map';
 import { NdRange } from './range';
 import { hostMemoryOf } from './regions';
@@ -19,10 +19,10 @@ import { hostMemoryOf } from './regions';
 const MAX_VARIANTS = 64;
 
 /** Translates on the first launch, and again for other image formats, samplers or null arguments. */
-export class CpuKernel implements HostKernel {
+export class CpuKernel implements InMemoryKernel {
   readonly limits: KernelLimits;
   private readonly observesGroups: boolean;
-  private readonly variants = new Map<string, Executable>();
+  private readonly variants = new Map<string, CompiledVariant>();
 
   constructor(
     private readonly kernel: IrKernel,
@@ -44,22 +44,22 @@ export class CpuKernel implements HostKernel {
   run(launch: Launch): void {
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
-    let executable = this.variant(facts, pointsIntoSvm(launch));
-    if (executable.usesAddresses && hasCloseMemories(launch)) executable = this.variant(facts, true);
-    executable.run(new NdRange(launch, this.observesGroups), this.addresses);
+    let compiled = this.variant(facts, pointsIntoSvm(launch));
+    if (compiled.usesAddresses && hasCloseMemories(launch)) compiled = this.variant(facts, true);
+    compiled.run(new NdRange(launch, this.observesGroups), this.addresses);
   }
 
-  private variant(facts: readonly ArgumentFacts[], located: boolean): Executable {
+  private variant(facts: readonly ArgumentFacts[], located: boolean): CompiledVariant {
     const key = facts.reduce((text, each) => text + keyOf(each), located ? '+' : '');
-    let executable = this.variants.get(key);
-    if (!executable) {
+    let compiled = this.variants.get(key);
+    if (!compiled) {
       const observed = this.checks.races || this.checks.uninit;
       const variant = { arguments: facts, localSize: null, located, observed };
-      executable = new Executable(this.kernel, this.module, variant, this.checks);
+      compiled = new CompiledVariant(this.kernel, this.module, variant, this.checks);
       if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
-      this.variants.set(key, executable);
+      this.variants.set(key, compiled);
     }
-    return executable;
+    return compiled;
   }
 
   release(): void {}
@@ -71,7 +71,7 @@ function factsOf(argument: KernelArgument, parameter: KernelParameter): Argument
       // The size only spaces addresses out. The largest serves for all, and accesses are checked against the real one.
       return { kind: 'local', size: LOCAL_MEMORY_SIZE };
     case 'sampler':
-      return { kind: 'sampler', bits: samplerBits((argument.sampler as HostSampler).description) };
+      return { kind: 'sampler', bits: samplerBits((argument.sampler as InMemorySampler).description) };
     case 'memory':
     case 'svm': {
       const host = hostMemoryOf(argument);

@@ -8,9 +8,9 @@ import type {
   BuildOutcome,
   ImageFormat,
 } from '../backend';
-import { HostContext } from '../in-memory/context';
-import { hostDeviceInfo } from '../in-memory/device';
-import { HostSvm } from '../in-memory/memory';
+import { InMemoryContext } from '../in-memory/context';
+import { inMemoryDeviceInfo } from '../in-memory/device';
+import { InMemorySvm } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { translatedImageFormats } from '../translating/images';
@@ -21,7 +21,7 @@ import { CpuKernel } from './kernel';
 
 export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
   const checks = parseChecks(checkSetting);
-  const info = hostDeviceInfo('strictcl cpu');
+  const info = inMemoryDeviceInfo('strictcl cpu');
   const target = { ...targetOf(info, { fusedFma: true }), trackUninitialised: checks.uninit };
   return [
     {
@@ -33,7 +33,7 @@ export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
   ];
 }
 
-class CpuContext extends HostContext {
+class CpuContext extends InMemoryContext {
   private readonly addresses = new ContextAddresses();
   private readonly makeKernel: MakeKernel = (kernel, module) =>
     new CpuKernel(kernel, module, this.checks, this.addresses);
@@ -52,10 +52,10 @@ class CpuContext extends HostContext {
   }
 
   /** The host writes to it unseen, so all of it counts as written. */
-  allocateSvm(flags: number, size: number): HostSvm {
+  allocateSvm(flags: number, size: number): InMemorySvm {
     const bytes = allocate(size);
     const range = this.addresses.reserveSvm(size);
-    const svm = new HostSvm(bytes, flags, () => this.addresses.svm.free(range));
+    const svm = new InMemorySvm(bytes, flags, () => this.addresses.svm.free(range));
     svm.memory.storage.address = range.start;
     return svm;
   }

@@ -6,17 +6,17 @@
 import type { Region } from '../../compiler/ir/ir';
 import { type AccessSite, isWrite } from '../../compiler/js/interface';
 import type { KernelArgument, Launch } from '../command';
-import type { HostMemory, HostSvm } from '../in-memory/memory';
+import type { InMemorySvm, StoredMemory } from '../in-memory/memory';
 import type { ContextAddresses } from './addresses';
 import { globalMemory, hostMemoryOf, type RegionMemory } from './regions';
 
 export const offsetOf = (argument: KernelArgument): number =>
   argument.kind === 'svm' ? argument.pointer.offset : 0;
 
-export function hostMemoriesOf(launch: Launch): HostMemory[] {
-  const indirect = launch.indirectSvm.map(({ svm }) => (svm as HostSvm).memory);
+export function hostMemoriesOf(launch: Launch): StoredMemory[] {
+  const indirect = launch.indirectSvm.map(({ svm }) => (svm as InMemorySvm).memory);
   const all = new Set([...launch.arguments.map(hostMemoryOf), ...indirect]);
-  return [...all].filter((memory): memory is HostMemory => memory !== null && memory.image === null);
+  return [...all].filter((memory): memory is StoredMemory => memory !== null && memory.image === null);
 }
 
 export function pointsIntoSvm(launch: Launch): boolean {

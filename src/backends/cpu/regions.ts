@@ -7,7 +7,7 @@ import type { KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import type { KernelArgument } from '../command';
 import { pixelSize } from '../formats/pixel';
-import type { HostMemory, HostSvm } from '../in-memory/memory';
+import type { InMemorySvm, StoredMemory } from '../in-memory/memory';
 import { allocate } from '../in-memory/storage';
 import type { Shadow } from './shadow';
 
@@ -28,7 +28,7 @@ export class RegionMemory implements JsMemory {
     readonly bytes: Uint8Array,
     readonly space: 'global' | 'constant' | 'local' | 'private',
     readOnly = space === 'constant',
-    readonly host: HostMemory | null = null,
+    readonly host: StoredMemory | null = null,
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.readable = bytes.length;
@@ -42,12 +42,12 @@ export const noMemory = new RegionMemory(new Uint8Array(0), 'constant');
 export const printfMemory = new RegionMemory(allocate(PRINTF_BUFFER_SIZE), 'private');
 
 /** A pointer into shared virtual memory gives the whole allocation. */
-export function hostMemoryOf(argument: KernelArgument): HostMemory | null {
-  if (argument.kind === 'svm') return (argument.pointer.svm as HostSvm).memory;
-  return argument.kind === 'memory' ? (argument.memory as HostMemory | null) : null;
+export function hostMemoryOf(argument: KernelArgument): StoredMemory | null {
+  if (argument.kind === 'svm') return (argument.pointer.svm as InMemorySvm).memory;
+  return argument.kind === 'memory' ? (argument.memory as StoredMemory | null) : null;
 }
 
-export function globalMemory(host: HostMemory): RegionMemory {
+export function globalMemory(host: StoredMemory): RegionMemory {
   const { storage, offset, size, flags } = host;
   const memory = new RegionMemory(
     storage.piece(offset, size),
@@ -108,7 +108,7 @@ export class Regions {
 export function describeRegion(
   region: Region,
   signature: KernelSignature,
-  host: HostMemory | null,
+  host: StoredMemory | null,
 ): { name: string; elementSize: number | null } {
   if (region.kind === 'allocation')
     return { name: `${region.space} variable '${region.name}'`, elementSize: null };

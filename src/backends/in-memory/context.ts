@@ -1,3 +1,4 @@
+import { nextTurn } from '../../host/clock';
 import type {
   BackendContext,
   BackendDevice,
@@ -11,55 +12,55 @@ import type {
   SamplerDescription,
 } from '../backend';
 import { imageByteSize } from '../translating/images';
-import { HostMemory, HostSampler, type HostSvm } from './memory';
-import { HostQueue } from './queue';
+import { InMemorySampler, type InMemorySvm, StoredMemory } from './memory';
+import { InMemoryQueue } from './queue';
 import { Storage } from './storage';
 
 /** All that `cpu` and `null` contexts share. They differ in where memory comes from and in what a kernel does. */
-export abstract class HostContext implements BackendContext {
+export abstract class InMemoryContext implements BackendContext {
   protected abstract createStorage(size: number): Storage;
-  abstract allocateSvm(flags: number, size: number, alignment: number): HostSvm;
+  abstract allocateSvm(flags: number, size: number, alignment: number): InMemorySvm;
   abstract imageFormats(flags: number, imageType: number): readonly ImageFormat[];
   abstract loadBinary(device: BackendDevice, bytes: Uint8Array): BackendProgram;
   abstract build(device: BackendDevice, job: BuildJob): BuildOutcome;
 
   async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
-    await new Promise(setImmediate);
+    await nextTurn();
     return this.build(device, job);
   }
 
-  createQueue(_device: BackendDevice, properties: number): HostQueue {
-    return new HostQueue(properties);
+  createQueue(_device: BackendDevice, properties: number): InMemoryQueue {
+    return new InMemoryQueue(properties);
   }
 
-  createBuffer(flags: number, size: number, data: Uint8Array | null): HostMemory {
-    return filled(new HostMemory(this.createStorage(size), 0, size, flags), data);
+  createBuffer(flags: number, size: number, data: Uint8Array | null): StoredMemory {
+    return filled(new StoredMemory(this.createStorage(size), 0, size, flags), data);
   }
 
-  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): HostMemory {
-    const { storage, offset: start } = parent as HostMemory;
-    return new HostMemory(storage, start + offset, size, flags);
+  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): StoredMemory {
+    const { storage, offset: start } = parent as StoredMemory;
+    return new StoredMemory(storage, start + offset, size, flags);
   }
 
-  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): HostMemory {
-    return this.createSubBuffer((svm as HostSvm).memory, flags, offset, size);
+  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): StoredMemory {
+    return this.createSubBuffer((svm as InMemorySvm).memory, flags, offset, size);
   }
 
-  createImage(flags: number, description: ImageDescription, data: Uint8Array | null): HostMemory {
+  createImage(flags: number, description: ImageDescription, data: Uint8Array | null): StoredMemory {
     const size = imageByteSize(description);
-    const parent = description.parent as HostMemory | null;
-    if (parent) return new HostMemory(parent.storage, parent.offset, size, flags, description);
-    return filled(new HostMemory(this.createStorage(size), 0, size, flags, description), data);
+    const parent = description.parent as StoredMemory | null;
+    if (parent) return new StoredMemory(parent.storage, parent.offset, size, flags, description);
+    return filled(new StoredMemory(this.createStorage(size), 0, size, flags, description), data);
   }
 
-  createSampler(description: SamplerDescription): HostSampler {
-    return new HostSampler(description);
+  createSampler(description: SamplerDescription): InMemorySampler {
+    return new InMemorySampler(description);
   }
 
   release(): void {}
 }
 
-function filled(memory: HostMemory, data: Uint8Array | null): HostMemory {
+function filled(memory: StoredMemory, data: Uint8Array | null): StoredMemory {
   try {
     if (data) memory.storage.copyFrom(Storage.over(data), 0, 0, Math.min(memory.size, data.length));
     return memory;

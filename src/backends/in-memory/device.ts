@@ -6,7 +6,7 @@ import { translatedDeviceInfo } from '../translating/device-info';
 export const LOCAL_MEMORY_SIZE = 64 * 1024;
 
 /** `null` has the limits of `cpu`, so a program that passes on one is accepted by the other. */
-export function hostDeviceInfo(name: string): DeviceInfo {
+export function inMemoryDeviceInfo(name: string): DeviceInfo {
   return translatedDeviceInfo({
     name,
     vendor: 'strictcl',

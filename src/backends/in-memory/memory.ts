@@ -8,7 +8,7 @@ import type {
 import { Storage } from './storage';
 
 /** A buffer, image or pipe: a range of a storage, which sub-buffers and images of buffers share. */
-export class HostMemory implements BackendMemory {
+export class StoredMemory implements BackendMemory {
   constructor(
     readonly storage: Storage,
     readonly offset: number,
@@ -24,16 +24,16 @@ export class HostMemory implements BackendMemory {
   }
 }
 
-export class HostSvm implements BackendSvm {
+export class InMemorySvm implements BackendSvm {
   /** The whole allocation. */
-  readonly memory: HostMemory;
+  readonly memory: StoredMemory;
 
   constructor(
     readonly bytes: Uint8Array,
     flags: number,
     private readonly onRelease?: () => void,
   ) {
-    this.memory = new HostMemory(Storage.over(bytes), 0, bytes.length, flags);
+    this.memory = new StoredMemory(Storage.over(bytes), 0, bytes.length, flags);
   }
 
   release(): void {
@@ -42,7 +42,7 @@ export class HostSvm implements BackendSvm {
   }
 }
 
-export class HostSampler implements BackendSampler {
+export class InMemorySampler implements BackendSampler {
   constructor(readonly description: SamplerDescription) {}
 
   release(): void {}

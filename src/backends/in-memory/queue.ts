@@ -1,15 +1,16 @@
 /** Commands run as they are submitted, on the caller's thread, so every event is already over. */
 import { CLError } from '../../common/error';
+import { nanoseconds } from '../../host/clock';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendKernel, BackendQueue, EventTimes } from '../backend';
 import type { Command, Launch } from '../command';
 import { runTransfer } from './transfers';
 
-export interface HostKernel extends BackendKernel {
+export interface InMemoryKernel extends BackendKernel {
   run(launch: Launch): void;
 }
 
-class HostEvent implements BackendEvent {
+class InMemoryEvent implements BackendEvent {
   readonly fallible = false;
 
   constructor(
@@ -40,7 +41,7 @@ class HostEvent implements BackendEvent {
   release(): void {}
 }
 
-export class HostQueue implements BackendQueue {
+export class InMemoryQueue implements BackendQueue {
   private readonly profiling: boolean;
 
   constructor(properties: number) {
@@ -52,10 +53,10 @@ export class HostQueue implements BackendQueue {
     _waitFor: readonly BackendEvent[],
     _blocking: boolean,
     wantEvent: boolean,
-  ): HostEvent | null {
+  ): InMemoryEvent | null {
     const started = this.now();
     const error = attempt(command);
-    return wantEvent || error ? new HostEvent(error, started, this.now()) : null;
+    return wantEvent || error ? new InMemoryEvent(error, started, this.now()) : null;
   }
 
   awaitReadsInto(): void {}
@@ -67,12 +68,12 @@ export class HostQueue implements BackendQueue {
   release(): void {}
 
   private now(): bigint {
-    return this.profiling ? process.hrtime.bigint() : 0n;
+    return this.profiling ? nanoseconds() : 0n;
   }
 }
 
 function run(command: Command): void {
-  if (command.kind === 'launch') (command.kernel as HostKernel).run(command);
+  if (command.kind === 'launch') (command.kernel as InMemoryKernel).run(command);
   else if (command.kind === 'replay') command.commands.forEach(run);
   else runTransfer(command);
 }

@@ -3,7 +3,7 @@ import type { Size3 } from '../../common/size3';
 import type { BackendMemory } from '../backend';
 import type { Command, Launch, RectSide, Replay, SvmPointer } from '../command';
 import { asRectCommand, type RectFill } from '../translating/images';
-import type { HostMemory, HostSvm } from './memory';
+import type { InMemorySvm, StoredMemory } from './memory';
 import { Storage } from './storage';
 
 interface Place {
@@ -67,7 +67,7 @@ export function runTransfer(command: Exclude<Command, Launch | Replay> | RectFil
     case 'copyImageToBuffer':
     case 'copyBufferToImage':
     case 'fillImage':
-      runTransfer(asRectCommand(command, (image) => (image as HostMemory).image!));
+      runTransfer(asRectCommand(command, (image) => (image as StoredMemory).image!));
       break;
     default:
       // There is one memory and one order of commands, so these have nothing to do.
@@ -80,12 +80,12 @@ function inHost(bytes: Uint8Array): Place {
 }
 
 function inMemory(memory: BackendMemory, offset = 0): Place {
-  const { storage, offset: start } = memory as HostMemory;
+  const { storage, offset: start } = memory as StoredMemory;
   return { storage, offset: start + offset };
 }
 
 function inSvm(pointer: SvmPointer | Uint8Array): Place {
-  return 'svm' in pointer ? inMemory((pointer.svm as HostSvm).memory, pointer.offset) : inHost(pointer);
+  return 'svm' in pointer ? inMemory((pointer.svm as InMemorySvm).memory, pointer.offset) : inHost(pointer);
 }
 
 function copy(to: Place, from: Place, size: number): void {

@@ -1,8 +1,8 @@
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import type { BackendDevice, BackendProgram, BuildJob, BuildOutcome, ImageFormat } from '../backend';
-import { HostContext } from '../in-memory/context';
-import { type HostMemory, HostSvm } from '../in-memory/memory';
+import { InMemoryContext } from '../in-memory/context';
+import { InMemorySvm, type StoredMemory } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
 import type { NullDevice } from './device';
 import { buildNull, loadNull } from './program';
@@ -11,7 +11,7 @@ import { buildNull, loadNull } from './program';
 const PAGE_SIZE = 64 * 2 ** 20;
 const KERNEL_ACCESS = CL.MEM_READ_WRITE | CL.MEM_WRITE_ONLY | CL.MEM_READ_ONLY | CL.MEM_KERNEL_READ_AND_WRITE;
 
-export class NullContext extends HostContext {
+export class NullContext extends InMemoryContext {
   private readonly capacity: number;
   private used = 0;
 
@@ -24,8 +24,8 @@ export class NullContext extends HostContext {
     return new Storage(size, PAGE_SIZE, this.claim(size));
   }
 
-  allocateSvm(flags: number, size: number): HostSvm {
-    return new HostSvm(allocate(size), flags, this.claim(size));
+  allocateSvm(flags: number, size: number): InMemorySvm {
+    return new InMemorySvm(allocate(size), flags, this.claim(size));
   }
 
   /** Returns the function that gives the memory back. */
@@ -42,7 +42,7 @@ export class NullContext extends HostContext {
     };
   }
 
-  createPipe(flags: number, packetSize: number, maxPackets: number): HostMemory {
+  createPipe(flags: number, packetSize: number, maxPackets: number): StoredMemory {
     return this.createBuffer(flags, packetSize * maxPackets, null);
   }
 

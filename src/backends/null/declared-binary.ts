@@ -1,6 +1,6 @@
 /** The binary of a program that has no OpenCL C. docs/validation-only.md describes the format. */
-import { createHash } from 'node:crypto';
 import { CLError } from '../../common/error';
+import { sha256 } from '../../host/digest';
 
 const HEADER = 'strictcl null 1\n';
 const DIGEST_LENGTH = 64;
@@ -14,11 +14,9 @@ export interface Declarations {
   readonly builtIns: readonly string[];
 }
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
-
 export function writeDeclarations({ binaryType, modules, builtIns }: Declarations): Uint8Array {
   const json = JSON.stringify({ binaryType, modules, builtIns });
-  return new TextEncoder().encode(HEADER + digestOf(json) + json);
+  return new TextEncoder().encode(HEADER + sha256(json) + json);
 }
 
 /** Null if the binary is of another kind. */
@@ -27,6 +25,6 @@ export function readDeclarations(bytes: Uint8Array): Declarations | null {
   if (decoder.decode(bytes.subarray(0, HEADER.length)) !== HEADER) return null;
   const text = decoder.decode(bytes.subarray(HEADER.length));
   const json = text.slice(DIGEST_LENGTH);
-  if (!text.startsWith(digestOf(json))) throw new CLError('CL_INVALID_BINARY', 'the binary is damaged');
+  if (!text.startsWith(sha256(json))) throw new CLError('CL_INVALID_BINARY', 'the binary is damaged');
   return JSON.parse(json);
 }

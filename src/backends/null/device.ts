@@ -1,5 +1,6 @@
 import { CLError } from '../../common/error';
 import type { Target } from '../../compiler/target';
+import { nanoseconds } from '../../host/clock';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import type { BackendDevice } from '../backend';
@@ -49,7 +50,7 @@ export class NullDevice implements BackendDevice {
   }
 
   timers(): { device: bigint; host: bigint } {
-    const now = process.hrtime.bigint();
+    const now = nanoseconds();
     return { device: now, host: now };
   }
 

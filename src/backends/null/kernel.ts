@@ -4,12 +4,12 @@ import type { KernelFacts } from '../../compiler/specialisation';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import type { KernelLimits } from '../backend';
-import type { HostKernel } from '../in-memory/queue';
+import type { InMemoryKernel } from '../in-memory/queue';
 
 type MemoryUse = Pick<KernelFacts, 'localMemorySize' | 'privateMemorySize'>;
 
 /** A kernel that can be launched, and does nothing. */
-export class NullKernel implements HostKernel {
+export class NullKernel implements InMemoryKernel {
   readonly limits: KernelLimits;
 
   constructor(

@@ -1,7 +1,7 @@
 /** Completes a partial profile, so that what it leaves out agrees with what it states. */
 import { CL } from '../../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
-import { hostDeviceInfo } from '../in-memory/device';
+import { inMemoryDeviceInfo } from '../in-memory/device';
 import { makeVersion, translatedPlatformInfo, withVersion } from '../translating/device-info';
 import { ProfileError } from './profile-values';
 
@@ -100,7 +100,7 @@ export function completeDeviceInfo(stated: Given, path: string): DeviceInfo {
     ...(version !== undefined && { DEVICE_NUMERIC_VERSION: parseVersion(version, `${path}.DEVICE_VERSION`) }),
     ...stated,
   };
-  const info = hostDeviceInfo('strictcl null');
+  const info = inMemoryDeviceInfo('strictcl null');
   for (const rule of rules) Object.assign(info, rule(given, info));
   Object.assign(info, given);
   requireUsable(info, path);

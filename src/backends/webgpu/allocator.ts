@@ -1,8 +1,8 @@
 import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';
+import { usableMemorySize } from '../../host/system';
 import { BufferAddresses } from '../translating/addresses';
 import type { Connection } from './connection';
-import { hostMemorySize } from './limits';
 import type { Operations, Span } from './operations';
 import type { Timeline } from './timeline';
 
@@ -30,7 +30,7 @@ export class Allocator {
     private readonly operations: Operations,
     private readonly timeline: Timeline,
   ) {
-    this.budget = connection.adapter.software ? hostMemorySize() : Infinity;
+    this.budget = connection.adapter.software ? usableMemorySize() : Infinity;
   }
 
   allocate(bytes: number): Span {

@@ -1,16 +1,18 @@
 /// <reference lib="es2024.sharedmemory" />
-import { performance } from 'node:perf_hooks';
+
+import { CLError } from '../../common/error';
+import { optionalKoffi } from '../../host/addons';
+import { milliseconds } from '../../host/clock';
+import { forceExit } from '../../host/forced-exit';
+import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../host/thread-exit';
 import {
   isMainThread,
   MessageChannel,
   type MessagePort,
   receiveMessageOnPort,
+  renewPort,
   type Worker,
-} from 'node:worker_threads';
-import { CLError } from '../../common/error';
-import { optionalKoffi } from '../../host/optional-koffi';
-import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit } from '../../host/thread-exit';
-import { forceExit } from './forced-exit';
+} from '../../host/workers';
 import {
   type AdapterFacts,
   createSharedState,
@@ -20,7 +22,7 @@ import {
   type WorkerMessage,
 } from './protocol';
 import { SharedCopy } from './shared-copy';
-import { patienceWith } from './spin-times';
+import { spinTimesFor } from './spin-times';
 import { startWorker } from './start-worker';
 
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */
@@ -55,19 +57,6 @@ function flushAll(): () => boolean {
   return () => tests.every((hasEnded) => hasEnded());
 }
 
-/** Null if the port has seen its other end close. That is the only sign of a vanished thread that needs no event loop. */
-function transferredToSelf(port: MessagePort): MessagePort | null {
-  const { port1, port2 } = new MessageChannel();
-  try {
-    port1.postMessage(port, [port]);
-    return receiveMessageOnPort(port2)!.message;
-  } catch {
-    return null;
-  } finally {
-    port1.close();
-  }
-}
-
 /** The host's end of a GPU worker: starts it, waits for it, hears of its end, and makes it safe to stop. */
 export class Connection {
   readonly shared = createSharedState();
@@ -84,8 +73,8 @@ export class Connection {
   private started: AdapterFacts | null = null;
   private refusal: string | null = null;
   private received = 0;
-  private patience = { hostForWorker: 0, hostForChunk: 0 };
-  private lastLifeCheckAt = performance.now();
+  private spinTimes = { hostForWorker: 0, hostForChunk: 0 };
+  private lastLifeCheckAt = milliseconds();
 
   /** Calls `meanwhile` as the worker starts. Throws an error that says why, if there is no adapter. */
   constructor(adapterName: string, meanwhile?: () => void) {
@@ -103,12 +92,12 @@ export class Connection {
     if (!isMainThread) optionalKoffi();
     meanwhile?.();
 
-    const deadline = performance.now() + START_LIMIT_MILLISECONDS;
-    this.waitUntil(() => this.started !== null || performance.now() > deadline);
+    const deadline = milliseconds() + START_LIMIT_MILLISECONDS;
+    this.waitUntil(() => this.started !== null || milliseconds() > deadline);
     if (!this.started)
       throw new CLError('CL_DEVICE_NOT_AVAILABLE', this.lossReason ?? 'the GPU worker did not start');
     this.adapter = this.started;
-    this.patience = patienceWith(this.adapter);
+    this.spinTimes = spinTimesFor(this.adapter);
   }
 
   lossError(): CLError {
@@ -153,14 +142,14 @@ export class Connection {
   /** For callers that poll for a condition, and would do so for ever if the worker had vanished or were parked. */
   ensureProgress(condition: () => boolean): void {
     if (exiting) this.waitUntil(condition);
-    if (performance.now() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();
+    if (milliseconds() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();
   }
 
   checkLife(): void {
-    this.lastLifeCheckAt = performance.now();
+    this.lastLifeCheckAt = milliseconds();
     if (!running.has(this)) return;
     this.drainPort();
-    const port = transferredToSelf(this.port);
+    const port = renewPort(this.port);
     if (port) this.port = port;
     else this.markGone('the GPU worker ended');
   }
@@ -189,23 +178,23 @@ export class Connection {
    * Waits for what the GPU has been given already, and returns false if the time is up first. Later commands only run
    * if an exit listener waits for them.
    */
-  park(milliseconds = Infinity): boolean {
+  park(limitMs = Infinity): boolean {
     Atomics.compareExchange(this.control, Slot.Parking, Parking.No, Parking.Requested);
     this.wakeWorker();
-    const deadline = performance.now() + milliseconds;
+    const deadline = milliseconds() + limitMs;
     return this.block(
       () => Atomics.load(this.control, Slot.Parking) !== Parking.Requested || !running.has(this),
-      () => performance.now() > deadline,
+      () => milliseconds() > deadline,
     );
   }
 
   /** After a loss, the device's memory only comes back as the worker ends. A hung driver is given up on. */
   awaitEnd(): void {
-    const deadline = performance.now() + END_LIMIT_MILLISECONDS;
+    const deadline = milliseconds() + END_LIMIT_MILLISECONDS;
     if (exiting) this.resume();
     this.block(
       () => Atomics.load(this.control, Slot.Parking) === Parking.Ended,
-      () => !running.has(this) || performance.now() > deadline,
+      () => !running.has(this) || milliseconds() > deadline,
     );
   }
 
@@ -215,19 +204,19 @@ export class Connection {
     Atomics.notify(this.control, Slot.Parking);
   }
 
-  private block(condition: () => boolean, hopeless: () => boolean): boolean {
-    let spinUntil = performance.now() + this.patience.hostForWorker;
+  private block(condition: () => boolean, shouldGiveUp: () => boolean): boolean {
+    let spinUntil = milliseconds() + this.spinTimes.hostForWorker;
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
       this.receiveMessages();
-      const givenUp = hopeless();
+      const givenUp = shouldGiveUp();
       if (condition()) {
         this.receiveMessages();
         return true;
       }
       if (givenUp) return false;
       // A thread that is terminated in the middle of its piece would leave the worker waiting for ever.
-      if (isMainThread && this.sharedCopy.help()) spinUntil = performance.now() + this.patience.hostForChunk;
+      if (isMainThread && this.sharedCopy.help()) spinUntil = milliseconds() + this.spinTimes.hostForChunk;
       this.awaitProgress(progress, spinUntil);
     }
   }
@@ -236,7 +225,7 @@ export class Connection {
     // Even a wait that returns at once takes a lock, which the worker then holds to notify us.
     do {
       if (Atomics.load(this.control, Slot.Progress) !== seen) return;
-    } while (performance.now() < spinUntil);
+    } while (milliseconds() < spinUntil);
     if (Atomics.wait(this.control, Slot.Progress, seen, LIFE_CHECK_MILLISECONDS) === 'timed-out')
       this.checkLife();
   }

@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Target } from '../../compiler/target';
+import { nextTurn } from '../../host/clock';
 import { CL } from '../../spec/constants';
 import type {
   BackendContext,
@@ -61,7 +61,7 @@ export class GpuContext implements BackendContext {
   }
 
   async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
-    await setImmediate();
+    await nextTurn();
     return this.build(device, job);
   }
 

@@ -1,5 +1,5 @@
 /** Lets the worker use the host's memory in place, which spares a large transfer one copy. */
-import { optionalKoffi } from '../../host/optional-koffi';
+import { optionalKoffi } from '../../host/addons';
 
 /** Null without koffi. Only valid while this thread runs none of the user's code, which could move or free the memory. */
 export function addressOf(bytes: Uint8Array): bigint | null {

@@ -1,4 +1,6 @@
 /** OpenCL on WebGPU. See docs/webgpu.md for how it works. */
+
+import { readVariable } from '../../host/environment';
 import type { StartBackend } from '../backend';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { GpuContext } from './context';
@@ -7,7 +9,7 @@ import { deviceInfoOf } from './limits';
 import { warmUpCompiler } from './warm-up';
 
 export const startWebGpu: StartBackend = () => {
-  const adapterName = process.env.STRICTCL_ADAPTER?.trim() ?? '';
+  const adapterName = readVariable('STRICTCL_ADAPTER') ?? '';
   let gpu = new Gpu(adapterName, warmUpCompiler);
   const info = deviceInfoOf(gpu.adapter);
   const target = targetOf(info, gpu.adapter);

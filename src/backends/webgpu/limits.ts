@@ -1,6 +1,6 @@
 /** What an adapter amounts to as an OpenCL device. */
-import { availableParallelism, totalmem } from 'node:os';
 import type { Target } from '../../compiler/target';
+import { coreCount, usableMemorySize } from '../../host/system';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import { targetOf, translatedDeviceInfo } from '../translating/device-info';
@@ -22,19 +22,15 @@ const vendorIds: Readonly<Record<string, number>> = {
 /** WebGPU does not tell. Programs size their ranges by this, and too many groups cost less than too few. */
 const ASSUMED_GPU_COMPUTE_UNITS = 64;
 
-export function hostMemorySize(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
-
 export function deviceInfoOf(adapter: AdapterFacts): DeviceInfo {
   // WebGPU does not tell this either. OpenCL wants a quarter of it to fit in one buffer.
-  const globalMemorySize = Math.min(4 * adapter.maxBufferSize, hostMemorySize());
+  const globalMemorySize = Math.min(4 * adapter.maxBufferSize, usableMemorySize());
   return translatedDeviceInfo({
     name: `${adapter.name} (WebGPU, ${adapter.driver})`,
     vendor: adapter.vendor,
     vendorId: vendorIds[adapter.vendor] ?? 0,
     type: adapter.software ? CL.DEVICE_TYPE_CPU : CL.DEVICE_TYPE_GPU,
-    computeUnits: adapter.software ? availableParallelism() : ASSUMED_GPU_COMPUTE_UNITS,
+    computeUnits: adapter.software ? coreCount() : ASSUMED_GPU_COMPUTE_UNITS,
     maxGroupSize: adapter.maxGroupSize,
     maxItemSizes: adapter.maxGroupExtent,
     preferredGroupMultiple: adapter.subgroupSize,

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { CLError } from '../../common/error';
+import { sha256 } from '../../host/digest';
 import type { Operations } from './operations';
 import type { PipelineDescription } from './protocol';
 
@@ -77,9 +77,5 @@ export class Pipelines {
 
 function digestOf({ code, storage, parameters, constants }: PipelineDescription): string {
   const layout = JSON.stringify([code.length, storage, parameters, constants?.binding, constants?.uniform]);
-  return createHash('sha256')
-    .update(layout)
-    .update(code)
-    .update(constants?.bytes ?? '')
-    .digest('base64');
+  return sha256(layout, code, constants?.bytes ?? '');
 }

@@ -4,8 +4,9 @@
  * The host turns each command into operations that WebGPU can do as they stand, and writes them to a shared ring. The
  * worker runs them in order. Whatever is rare or of no fixed size goes through a message port instead.
  */
-import type { MessagePort } from 'node:worker_threads';
+
 import type { Size3 } from '../../common/size3';
+import type { MessagePort } from '../../host/workers';
 import { SHARED_COPY_BYTES } from './shared-copy';
 
 /** A record is a header, then the operands named here, one word each. */
@@ -152,7 +153,7 @@ export type WorkerMessage =
   | { readonly kind: 'refused'; readonly reason: string }
   /** The bytes of the oldest `Read` into `Sink.Message`. */
   | { readonly kind: 'data'; readonly bytes: Uint8Array }
-  /** Nanoseconds on the clock of `process.hrtime`. */
+  /** Nanoseconds on the host's clock, `nanoseconds()`. */
   | { readonly kind: 'times'; readonly marks: readonly TimeMark[]; readonly times: readonly bigint[] }
   /** Nothing more will complete, and the worker has stopped using host addresses. */
   | { readonly kind: 'lost'; readonly reason: string };

@@ -1,3 +1,4 @@
+import { nanoseconds } from '../../host/clock';
 import type { BackendEvent, BackendQueue } from '../backend';
 import type { Command } from '../command';
 import { GpuEvent } from './event';
@@ -28,7 +29,7 @@ export class GpuQueue implements BackendQueue {
     const encoder = this.encoderFor(command, event, blocking);
     if (wantEvent && this.profiling) {
       event!.profile = {
-        queued: process.hrtime.bigint(),
+        queued: nanoseconds(),
         startAndEnd: timeline.timed(() => encoder.encode()),
       };
     } else {

@@ -1,4 +1,4 @@
-import { openTraceFile, STANDARD_ERROR, writeAll } from '../../host/trace-output';
+import { openTraceFile, STANDARD_ERROR, writeAll } from '../../host/trace-files';
 import type { CallRecord, Tracer } from './tracing';
 
 /** One line for each call. */

@@ -1,8 +1,10 @@
 /** Reads STRICTCL_TRACE and STRICTCL_LEAKS. What they switch on is only loaded then. */
+
+import { readVariable, type VariableName } from '../../host/environment';
 import { watchers } from '../../objects/watchers';
 import type { Tracer } from './tracing';
 
-const setting = (variable: string): string => process.env[variable]?.trim() || '0';
+const setting = (variable: VariableName): string => readVariable(variable) ?? '0';
 
 function startTracing(value: string): Tracer | null {
   if (value === '0') return null;

@@ -2,7 +2,7 @@
 import { join, sep } from 'node:path';
 import { counted } from '../../common/counted';
 import { onThreadExit } from '../../host/thread-exit';
-import { STANDARD_ERROR, writeAll } from '../../host/trace-output';
+import { STANDARD_ERROR, writeAll } from '../../host/trace-files';
 import type { CLObject } from '../../objects/object';
 import type { OwnershipWatcher } from '../../objects/watchers';
 

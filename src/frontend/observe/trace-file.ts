@@ -2,7 +2,7 @@
  * Chrome's trace event format, as a JSON array. Each record is written at once, because viewers also take an array that
  * a crash has left without its end.
  */
-import { openTraceFile, writeAll } from '../../host/trace-output';
+import { openTraceFile, writeAll } from '../../host/trace-files';
 
 export interface Slice {
   readonly name: string;

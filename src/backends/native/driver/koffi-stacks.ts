@@ -1,5 +1,6 @@
 /** A driver's compiler runs on koffi's stacks, which by default are too small for a deeply nested kernel. */
 import koffi from 'koffi';
+import { secondKoffiInstance } from '../../../host/addons';
 
 /** The most that koffi allows. Pages cost memory only once they are touched. */
 const STACK_SIZE = 16 << 20;
@@ -23,19 +24,8 @@ function enlarge(): Koffi {
     // A library has been loaded already, which fixes the sizes: by the program, or by another load of this package.
     const { sync_stack_size, async_stack_size } = koffi.config();
     if (sync_stack_size === STACK_SIZE && async_stack_size === STACK_SIZE) return koffi;
-    const instance = secondInstance();
+    const instance = secondKoffiInstance(koffi);
     instance.config(STACKS);
     return instance;
   }
-}
-
-/** Each time that Node opens koffi's addon, it makes an instance with settings and stacks of its own. */
-function secondInstance(): Koffi {
-  const addon = Object.values(require.cache).find(
-    (loaded) => loaded?.filename?.endsWith('.node') && loaded.exports.config === koffi.config,
-  );
-  if (!addon) throw new Error("koffi is in use already, and its addon is not among Node's loaded modules");
-  const instance = { exports: {} };
-  process.dlopen(instance, addon.filename);
-  return instance.exports as Koffi;
 }

@@ -1,6 +1,8 @@
 /** Opens the system's ICD loader, and binds as much of it as a platform may be asked. */
 import koffi, { type LibraryHandle } from 'koffi';
 import { CLError } from '../../../common/error';
+import { readVariable } from '../../../host/environment';
+import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type Api, type Prototype, prototypes } from './functions';
 import { koffiWithLargeStacks } from './koffi-stacks';
 import { OLDEST_VERSION, spellVersion, VERSIONS } from './version';
@@ -20,7 +22,7 @@ interface System {
   readonly advice: string;
 }
 
-const systems: Partial<Record<NodeJS.Platform, System>> = {
+const systems: Partial<Record<OperatingSystem, System>> = {
   darwin: {
     libraries: [['libOpenCL.dylib'], ['/System/Library/Frameworks/OpenCL.framework/OpenCL']],
     advice: 'OpenCL is part of macOS; STRICTCL_OPENCL_LIBRARY can name another library.',
@@ -28,7 +30,7 @@ const systems: Partial<Record<NodeJS.Platform, System>> = {
   win32: { libraries: [['OpenCL.dll']], advice: 'Install the driver of your graphics card.' },
 };
 
-const system: System = systems[process.platform] ?? {
+const system: System = systems[operatingSystem()] ?? {
   libraries: [['libOpenCL.so.1', 'libOpenCL.so']],
   advice:
     'Install the OpenCL driver of your GPU, or PoCL for the CPU ' +
@@ -40,7 +42,7 @@ export function unavailable(cause: string): CLError {
 }
 
 export function candidateLibraries(): System['libraries'] {
-  const chosen = process.env.STRICTCL_OPENCL_LIBRARY;
+  const chosen = readVariable('STRICTCL_OPENCL_LIBRARY');
   return chosen ? [[chosen]] : system.libraries;
 }
 
@@ -93,12 +95,14 @@ function openLibrary(paths: readonly string[]): LibraryHandle {
     }
   }
   const usual = system.libraries.flat().join(' or ');
-  const hint = process.env.STRICTCL_OPENCL_LIBRARY ? `. Without STRICTCL_OPENCL_LIBRARY, it is ${usual}` : '';
+  const hint = readVariable('STRICTCL_OPENCL_LIBRARY')
+    ? `. Without STRICTCL_OPENCL_LIBRARY, it is ${usual}`
+    : '';
   throw unavailable(`No OpenCL library could be loaded from ${paths.join(' or ')} (${failures[0]})${hint}`);
 }
 
 /** koffi unloads a library when its thread ends, under the feet of the driver's own threads. */
 function keepLoaded(path: string): void {
-  if (process.platform === 'win32') koffi.load('kernel32.dll').func('void *LoadLibraryW(str16)')(path);
+  if (operatingSystem() === 'win32') koffi.load('kernel32.dll').func('void *LoadLibraryW(str16)')(path);
   else koffi.load(null).func('void *dlopen(str, int)')(path, RTLD_LAZY);
 }

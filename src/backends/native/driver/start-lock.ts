@@ -1,23 +1,20 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeFolder, openFolder } from '../../../host/files';
 import { koffiWithLargeStacks } from './koffi-stacks';
 
 const LOCK_EX = 2;
 
 /**
  * Runs `start` in one thread of the process at a time. While one thread initialises PoCL, the others see no devices, or
- * half-made ones. Threads share no memory that we could lock, and Node closes the file even of a terminated thread.
+ * half-made ones. The lock is on a file, because threads share no memory that we could use. Node closes the file, and
+ * so frees the lock, even if the thread is terminated.
  */
 export function oneThreadAtATime<Result>(start: () => Result): Result {
-  let file: number;
+  const folder = openFolder('/proc/self');
+  if (folder === null) return start();
   try {
-    file = openSync('/proc/self', 'r');
-  } catch {
-    return start();
-  }
-  try {
-    koffiWithLargeStacks().load(null).func('int flock(int, int)')(file, LOCK_EX);
+    koffiWithLargeStacks().load(null).func('int flock(int, int)')(folder, LOCK_EX);
     return start();
   } finally {
-    closeSync(file);
+    closeFolder(folder);
   }
 }

@@ -1,6 +1,6 @@
 /** PoCL keeps the private arrays of a whole work-group on one thread's stack, and crashes if they overflow it. */
-import { availableParallelism, totalmem } from 'node:os';
 import koffi from 'koffi';
+import { coreCount, operatingSystem, physicalMemorySize } from '../../../host/system';
 
 const PAGE_MULTIPLE = 1 << 20;
 const LARGEST_STACK = 1 << 30;
@@ -9,13 +9,13 @@ const ATTRIBUTES_SIZE = 128;
 
 /** Only touched pages cost memory, but a system that counts them all must still be able to start each thread. */
 function stackSize(): number {
-  const share = Math.min(totalmem() / 8 / availableParallelism(), LARGEST_STACK);
+  const share = Math.min(physicalMemorySize() / 8 / coreCount(), LARGEST_STACK);
   return Math.floor(share / PAGE_MULTIPLE) * PAGE_MULTIPLE;
 }
 
 /** Threads that start during `action` get large stacks by default. Only Linux has such a default to set. */
 export function withLargeThreadStacks<Result>(action: () => Result): Result {
-  if (process.platform !== 'linux') return action();
+  if (operatingSystem() !== 'linux') return action();
   const libc = koffi.load(null);
   const getDefault = libc.func('int pthread_getattr_default_np(void *)');
   const setDefault = libc.func('int pthread_setattr_default_np(void *)');

@@ -1,7 +1,7 @@
 /** Prepares the user's options for a driver. Those that we do not know pass unchanged. */
-import { closeSync, constants, openSync } from 'node:fs';
 import { CLError } from '../../../common/error';
 import { macroDirective, splitWords, unquote } from '../../../compiler/options';
+import { closeFolder, openFolder } from '../../../host/files';
 import type { BuildJob } from '../../backend';
 import type { Quirks } from '../quirks/quirks';
 
@@ -46,7 +46,7 @@ export class DriverOptions {
   }
 
   release(): void {
-    for (const file of this.folders.keys()) closeSync(file);
+    for (const file of this.folders.keys()) closeFolder(file);
   }
 
   /** Reads `-D`, `-U` and `-I` as our own compiler does, and returns the other words. */
@@ -74,14 +74,11 @@ export class DriverOptions {
   private include(folder: string, quirks: Quirks): string[] {
     if (!/\s/.test(folder)) return [`-I${folder || '.'}`];
     if (!quirks.missesQuotedFolders) return [`-I"${folder}"`];
-    try {
-      const file = openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY);
-      this.folders.set(file, folder);
-      return [`-I/proc/self/fd/${file}`];
-    } catch {
-      // A compiler skips a folder that it cannot open.
-      return [];
-    }
+    const file = openFolder(folder);
+    // A compiler skips a folder that it cannot open.
+    if (file === null) return [];
+    this.folders.set(file, folder);
+    return [`-I/proc/self/fd/${file}`];
   }
 }
 

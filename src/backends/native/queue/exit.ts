@@ -2,9 +2,11 @@
  * Sees to the commands that are in flight as a thread ends. C's `exit()` runs the driver's static destructors, and PoCL
  * crashes if one of its threads is still compiling a kernel then.
  */
-import { isMainThread } from 'node:worker_threads';
+
 import koffi from 'koffi';
+import { operatingSystem } from '../../../host/system';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../../host/thread-exit';
+import { isMainThread } from '../../../host/workers';
 import { NULL } from '../driver/functions';
 import type { NativeEvent } from './event';
 import { liveQueues } from './live-queues';
@@ -38,7 +40,7 @@ function drain(code: number): void {
 /** Makes `_exit` the first of C's exit handlers. Node's own listeners and clean-up still run before it. */
 function skipDestructors(code: number): void {
   // Windows stops a process's other threads before it runs the destructors of a DLL.
-  if (process.platform === 'win32') return;
+  if (operatingSystem() === 'win32') return;
   const libc = koffi.load(null);
   libc.func('int fflush(void *)')(NULL);
   try {

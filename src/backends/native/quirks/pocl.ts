@@ -1,4 +1,6 @@
 /** As measured on PoCL 3.1, 5.0 and 7.1. The release that mended a fault is read from PoCL's source. */
+
+import { operatingSystem } from '../../../host/system';
 import { CL } from '../../../spec/constants';
 import type { BuildJob } from '../../backend';
 import type { Command, ImageFill } from '../../command';
@@ -53,7 +55,7 @@ function queriesFor(access: string): string[] {
 export function poclQuirks(majorVersion: number): Quirks {
   return {
     ...POCL_QUIRKS,
-    missesQuotedFolders: majorVersion < 4 && process.platform === 'linux',
+    missesQuotedFolders: majorVersion < 4 && operatingSystem() === 'linux',
     // It names a file after each kernel, and aborts when it compiles one whose name is too long for that.
     longestKernelName: majorVersion < 4 ? 252 : Infinity,
     missesRecursion: majorVersion < 7,

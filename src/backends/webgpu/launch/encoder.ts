@@ -1,6 +1,7 @@
 import { roundUp, volumeOf } from '../../../common/size3';
 import type { IrModule } from '../../../compiler/ir/ir';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
+import { writeStandardOutput } from '../../../host/standard-output';
 import { BINDING_GRANULE } from '../allocator';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
@@ -60,7 +61,7 @@ export class LaunchEncoder implements CommandEncoder {
     const { operations, allocator, downloads } = this.gpu;
     const print = (bytes: Uint8Array): void => {
       const text = printedBytes(this.module, bytes);
-      if (text.length > 0) process.stdout.write(text);
+      if (text.length > 0) writeStandardOutput(text);
     };
     allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {
       const output = { buffer, offset: 0, size: PRINTF_BUFFER_SIZE };

@@ -1,4 +1,6 @@
 /** Finds an adapter and opens its device. */
+
+import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
 import { isFmaFused } from './fma-probe';
@@ -26,7 +28,7 @@ const raisedLimits = [
   'maxComputeWorkgroupsPerDimension',
 ] as const;
 
-const adviceBySystem: Partial<Record<NodeJS.Platform, string>> = {
+const adviceBySystem: Partial<Record<OperatingSystem, string>> = {
   darwin: 'It needs a GPU that Metal supports, which a virtual machine may lack',
   win32: 'Install the driver of your graphics card, with Direct3D 12',
 };
@@ -91,7 +93,7 @@ function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
     const names = [...seen].map((adapter) => JSON.stringify(adapter)).join(', ');
     return `STRICTCL_ADAPTER is ${JSON.stringify(name)}, but no adapter has that in its name. There are: ${names}`;
   }
-  return `WebGPU found no adapter. ${adviceBySystem[process.platform] ?? VULKAN_ADVICE}`;
+  return `WebGPU found no adapter. ${adviceBySystem[operatingSystem()] ?? VULKAN_ADVICE}`;
 }
 
 function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice, fusedFma: boolean): AdapterFacts {

@@ -1,3 +1,4 @@
+import { nanoseconds } from '../../../host/clock';
 import { Edge, type TimeMark } from '../protocol';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
@@ -140,7 +141,7 @@ export class Batcher {
     this.open = null;
     if (batch.marks.length > 0 && this.timestamps) this.readTimestamps(batch, this.timestamps);
     this.arena.upload(this.queue);
-    batch.submittedAt = process.hrtime.bigint();
+    batch.submittedAt = nanoseconds();
     this.queue.submit([batch.encoder.finish()]);
     for (const buffer of batch.garbage) buffer.destroy();
     this.inFlight.push(batch);
@@ -199,7 +200,7 @@ export class Batcher {
   /** Without GPU timestamps, the batch's own time is shared out evenly. */
   private estimateTimes(batch: Batch): void {
     const start = this.startOf(batch);
-    const step = (process.hrtime.bigint() - start) / BigInt(Math.max(1, batch.marks.length - 1));
+    const step = (nanoseconds() - start) / BigInt(Math.max(1, batch.marks.length - 1));
     const times = batch.marks.map((_, index) => start + step * BigInt(index));
     this.estimatedUpTo = times.at(-1)!;
     this.host.post({ kind: 'times', marks: batch.marks, times });
@@ -210,7 +211,7 @@ export class Batcher {
   }
 
   private adaptLimit(batch: Batch): void {
-    const now = process.hrtime.bigint();
+    const now = nanoseconds();
     const milliseconds = Number(now - this.startOf(batch)) / 1e6;
     this.lastRetiredAt = now;
     if (milliseconds > TARGET_BATCH_MILLISECONDS) {

@@ -1,16 +1,20 @@
 /// <reference types="@webgpu/types" />
-import { dirname, join } from 'node:path';
+import { loadDawnAddon } from '../../../host/addons';
 
 export type CreateGpu = (flags: string[]) => GPU;
 
+interface DawnAddon {
+  readonly create: CreateGpu;
+  readonly globals: Readonly<Record<string, unknown>>;
+}
+
 /**
- * Loads the addon from where the `webgpu` package, at the exact version that we depend on, keeps it. The package's
- * entry point only adds a WeakRef for each buffer, and under those the heap grows for as long as buffers come and go.
+ * Bypasses the entry point of the `webgpu` package. That only adds a WeakRef for each buffer, and those make the heap
+ * grow for as long as buffers come and go.
  */
 export function loadDawn(): CreateGpu {
   try {
-    const build = `${process.platform}-${process.platform === 'darwin' ? 'universal' : process.arch}`;
-    const { create, globals } = require(join(dirname(require.resolve('webgpu')), 'dist', build, 'dawn.node'));
+    const { create, globals } = loadDawnAddon() as DawnAddon;
     const { GPUBufferUsage, GPUMapMode, GPUShaderStage } = globals;
     Object.assign(globalThis, { GPUBufferUsage, GPUMapMode, GPUShaderStage });
     return create;

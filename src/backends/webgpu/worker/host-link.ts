@@ -1,4 +1,4 @@
-import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
+import { type MessagePort, receiveMessageOnPort } from '../../../host/workers';
 import { Parking, type PipelineDescription, Slot, type WorkerMessage, type WorkerSetup } from '../protocol';
 import { SharedCopy } from '../shared-copy';
 

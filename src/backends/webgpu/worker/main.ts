@@ -1,5 +1,7 @@
 /** The entry point of the GPU worker, the only thread that touches Dawn. */
-import { workerData } from 'node:worker_threads';
+
+import { catchUncaughtErrors, onThreadExit } from '../../../host/thread-exit';
+import { workerData } from '../../../host/workers';
 import type { WorkerSetup } from '../protocol';
 import { openAdapter } from './adapter';
 import { Batcher } from './batcher';
@@ -19,7 +21,7 @@ const reportLoss = (reason: string) => host.post({ kind: 'lost', reason });
 async function serve(): Promise<void> {
   const { device, facts } = await openAdapter(setup.adapterName);
   const faults = new Faults(device);
-  process.on('uncaughtException', (error) => faults.add(`the GPU worker failed: ${messageOf(error)}`));
+  catchUncaughtErrors((error) => faults.add(`the GPU worker failed: ${messageOf(error)}`));
   const batcher = new Batcher(device, host, faults);
   const executor = new Executor(device, facts, host, batcher, faults);
   host.post({ kind: 'started', adapter: facts });
@@ -28,7 +30,7 @@ async function serve(): Promise<void> {
   device.destroy();
 }
 
-process.on('exit', () => {
+onThreadExit(() => {
   reportLoss('the GPU worker ended');
   host.markEnded();
   shield?.lower();

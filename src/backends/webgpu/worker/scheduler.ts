@@ -1,5 +1,5 @@
 import type { AdapterFacts } from '../protocol';
-import { type Patience, patienceWith } from '../spin-times';
+import { type SpinTimes, spinTimesFor } from '../spin-times';
 import type { Batcher } from './batcher';
 import type { Executor } from './executor';
 import type { Faults } from './faults';
@@ -17,7 +17,7 @@ const LINGER_IF_RUNNING = 2;
  * turning for as long as it has a device. So it is up to this loop to sleep.
  */
 export class Scheduler {
-  private readonly patience: Patience;
+  private readonly spinTimes: SpinTimes;
   private tail = 0;
   private lastActiveAt = 0;
 
@@ -29,7 +29,7 @@ export class Scheduler {
     private readonly faults: Faults,
     private readonly shield: Shield | null,
   ) {
-    this.patience = patienceWith(adapter);
+    this.spinTimes = spinTimesFor(adapter);
   }
 
   /** Ends with the first fault, and gives its reason. An exception in a turn becomes one, as any uncaught one does. */
@@ -82,7 +82,7 @@ export class Scheduler {
   }
 
   private awaitRecords(): void {
-    const deadline = this.lastActiveAt + this.patience.workerForHost;
+    const deadline = this.lastActiveAt + this.spinTimes.workerForHost;
     while (this.host.head === this.tail) {
       if (performance.now() < deadline) continue;
       this.whileStoppable(() => this.host.sleep(this.tail, Infinity));
@@ -100,7 +100,7 @@ export class Scheduler {
   /** Naps grow with the wait, so that they add only a few percent to it. */
   private awaitGpu(): void {
     const waited = performance.now() - this.lastActiveAt;
-    if (waited < this.patience.workerForGpu) return;
+    if (waited < this.spinTimes.workerForGpu) return;
     this.host.sleep(this.batcher.isSaturated ? null : this.tail, Math.min(waited / 32, 2));
   }
 }

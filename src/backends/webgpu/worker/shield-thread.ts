@@ -1,5 +1,5 @@
 /** The entry point of the thread between a host that can be terminated and its GPU worker. See shield.ts. */
-import { workerData } from 'node:worker_threads';
+import { workerData } from '../../../host/workers';
 import type { WorkerSetup } from '../protocol';
 import { startWorker } from '../start-worker';
 import { Shield } from './shield';

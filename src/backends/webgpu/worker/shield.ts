@@ -6,7 +6,7 @@
  * starts the worker. The shield thread spends its time waiting on a native condition variable, and cannot return from
  * the wait while the worker holds the mutex. Whenever it runs JavaScript, and so may stop, the mutex is its own.
  */
-import { optionalKoffi } from '../../../host/optional-koffi';
+import { optionalKoffi } from '../../../host/addons';
 
 /** Room for libuv's mutex or condition variable on any system. */
 const PRIMITIVE_BYTES = 128;

@@ -1,9 +1,10 @@
 /** The most that one batch may take. */
+import { nanoseconds } from '../../../host/clock';
 export const MAX_TIMESTAMPS = 512;
 
 const EMPTY_KERNEL = '@compute @workgroup_size(1) fn main() {}';
 
-/** Takes GPU timestamps, and moves them onto the clock of `process.hrtime`. */
+/** Takes GPU timestamps, and moves them onto the host's clock, `nanoseconds()`. */
 export class Timestamps {
   private readonly querySet: GPUQuerySet;
   private readonly resolved: GPUBuffer;
@@ -55,7 +56,7 @@ export class Timestamps {
    */
   private toHostClock(gpuTimes: BigUint64Array, submittedAt: bigint): bigint[] {
     const least = larger(submittedAt, this.latest) - gpuTimes[0]!;
-    const most = process.hrtime.bigint() - gpuTimes.at(-1)!;
+    const most = nanoseconds() - gpuTimes.at(-1)!;
     const offset = larger(least, smaller(this.offset ?? least, most));
     this.offset = offset;
     return Array.from(gpuTimes, (time) => {

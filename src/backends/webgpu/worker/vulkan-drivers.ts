@@ -1,6 +1,8 @@
 /** Which Vulkan drivers Dawn sees on Linux. */
-import { existsSync, readdirSync } from 'node:fs';
-import { optionalKoffi } from '../../../host/optional-koffi';
+import { optionalKoffi } from '../../../host/addons';
+import { readVariable, type VariableName, writeVariable } from '../../../host/environment';
+import { exists, pathsUnder } from '../../../host/files';
+import { operatingSystem } from '../../../host/system';
 
 const VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO = 1;
 const VK_ERROR_INCOMPATIBLE_DRIVER = -9;
@@ -16,7 +18,7 @@ const browserFolders = [
 
 /** Dawn would find that out too, but with warnings on stderr. False where it cannot tell. */
 export function lacksVulkanDriver(): boolean {
-  const koffi = process.platform === 'linux' && !hasUsualManifest() ? optionalKoffi() : null;
+  const koffi = operatingSystem() === 'linux' && !hasUsualManifest() ? optionalKoffi() : null;
   if (!koffi) return false;
   let loader: ReturnType<typeof koffi.load>;
   try {
@@ -35,14 +37,12 @@ export function lacksVulkanDriver(): boolean {
 /** Asking the loader starts every driver an extra time, which a machine that plainly has one is spared. */
 function hasUsualManifest(): boolean {
   const named = namedManifests();
-  if (named) return named.split(':').some(existsSync);
-  return ['/usr/share/vulkan/icd.d', '/etc/vulkan/icd.d'].some(
-    (folder) => existsSync(folder) && readdirSync(folder).length > 0,
-  );
+  if (named) return named.split(':').some(exists);
+  return ['/usr/share/vulkan/icd.d', '/etc/vulkan/icd.d'].some((folder) => pathsUnder(folder).length > 0);
 }
 
 function namedManifests(): string | undefined {
-  return process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
+  return readVariable('VK_DRIVER_FILES') || readVariable('VK_ICD_FILENAMES');
 }
 
 /**
@@ -51,19 +51,22 @@ function namedManifests(): string | undefined {
  * must hide no adapter that works. Loaders before 1.3.207 only know the one that replaces all drivers.
  */
 export function offerBrowserSwiftShader(hasOtherAdapters: boolean): boolean {
-  const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(existsSync);
-  if (process.platform !== 'linux' || !manifest) return false;
+  const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(exists);
+  if (operatingSystem() !== 'linux' || !manifest) return false;
   const named = namedManifests();
   if (named) return named === manifest;
-  const added = new Set([...(process.env.VK_ADD_DRIVER_FILES ?? '').split(':').filter(Boolean), manifest]);
+  const added = new Set([
+    ...(readVariable('VK_ADD_DRIVER_FILES') ?? '').split(':').filter(Boolean),
+    manifest,
+  ]);
   if (hasOtherAdapters) setVariable('VK_ADD_DRIVER_FILES', [...added].join(':'));
   else setVariable('VK_ICD_FILENAMES', manifest);
   return true;
 }
 
-/** The loader reads the real environment. `process.env` is that only if the host is the main thread. */
-function setVariable(variable: string, value: string): void {
+/** The loader reads the real environment. Node's copy is that only if the host is the main thread. */
+function setVariable(variable: VariableName, value: string): void {
   const libc = optionalKoffi()?.load(null);
   if (libc) libc.func('int setenv(const char *, const char *, int)')(variable, value, 1);
-  else process.env[variable] = value;
+  else writeVariable(variable, value);
 }

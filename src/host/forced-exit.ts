@@ -4,8 +4,8 @@
  */
 import { writeSync } from 'node:fs';
 import { inspect } from 'node:util';
-import { optionalKoffi } from '../../host/optional-koffi';
-import { endProcessAfterListeners, onUncaughtError } from '../../host/thread-exit';
+import { optionalKoffi } from './addons';
+import { endProcessAfterListeners, onUncaughtError } from './thread-exit';
 
 /** Node prints this after the 'exit' listeners, which is too late. */
 let fatal: { readonly error: unknown } | null = null;

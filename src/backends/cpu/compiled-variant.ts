@@ -12,6 +12,7 @@ import {
   MAX_GROUP_SIZE,
 } from '../../compiler/js/interface';
 import { printedBytes } from '../../compiler/printf';
+import { writeStandardOutput } from '../../host/standard-output';
 import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { Monitor } from './monitor';
@@ -24,7 +25,7 @@ const stops = new Int32Array(MAX_GROUP_SIZE);
 /** A stop holds a barrier's source location, above three bits of fence flags. */
 const barrierOf = (stop: number): number => stop >> 3;
 
-export class Executable {
+export class CompiledVariant {
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
   private readonly js: JsKernel;
@@ -127,7 +128,7 @@ export class Executable {
     if (claimed === 0) return;
     const text = printedBytes(this.module, bytes);
     bytes.fill(0, 0, 4 + claimed);
-    process.stdout.write(text);
+    writeStandardOutput(text);
   }
 }
 

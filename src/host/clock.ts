@@ -1,0 +1,18 @@
+/** The clock of profiling times. */
+export function nanoseconds(): bigint {
+  return process.hrtime.bigint();
+}
+
+// These two come from Node's modules, because a test runner's fake timers replace the globals of the same names.
+let clock: { now(): number } | undefined;
+
+/** For deadlines. */
+export function milliseconds(): number {
+  clock ??= (require('node:perf_hooks') as typeof import('node:perf_hooks')).performance;
+  return clock.now();
+}
+
+/** Lets the event loop run once. */
+export function nextTurn(): Promise<void> {
+  return (require('node:timers/promises') as typeof import('node:timers/promises')).setImmediate();
+}

@@ -1,0 +1,55 @@
+/** Every environment variable that the project reads. A test holds the tables in docs/back-ends.md to this one. */
+
+export interface Variable {
+  /** `any` is every back end. `scripts` are the project's own, and `vulkan` is the Vulkan loader. */
+  readonly reader: 'any' | 'native' | 'webgpu' | 'cpu' | 'null' | 'scripts' | 'vulkan';
+  /** As the manual words them. */
+  readonly values: string;
+}
+
+export const variables = {
+  STRICTCL_BACKEND: { reader: 'any', values: '`native`, `webgpu`, `cpu`, `null`, or a comma list' },
+  STRICTCL_OPENCL_LIBRARY: { reader: 'native', values: "A library's name or path" },
+  STRICTCL_ADAPTER: { reader: 'webgpu', values: "Part of an adapter's name" },
+  STRICTCL_CHECK: { reader: 'cpu', values: '`races`, `uninit`, or both with a comma' },
+  STRICTCL_PROFILE: { reader: 'null', values: 'A JSON file' },
+  STRICTCL_TRACE: { reader: 'any', values: '`0`, `1`, or a file that ends in `.log`, `.txt` or `.json`' },
+  STRICTCL_LEAKS: { reader: 'any', values: '`0`, `1`' },
+
+  VK_DRIVER_FILES: { reader: 'vulkan', values: 'Manifest files, with colons' },
+  VK_ICD_FILENAMES: { reader: 'vulkan', values: 'Manifest files, with colons' },
+  VK_ADD_DRIVER_FILES: { reader: 'vulkan', values: 'Manifest files, with colons' },
+
+  STRICTCL_REQUIRE_BACKENDS: { reader: 'scripts', values: 'Anything' },
+  STRICTCL_LAVAPIPE_PREFIX: { reader: 'scripts', values: 'A folder' },
+  STRICTCL_REMOTE_PREFIX: { reader: 'scripts', values: 'A folder' },
+  STRICTCL_TEST_LOOPS: { reader: 'scripts', values: 'A number' },
+  STRICTCL_TEST_SETUP: { reader: 'scripts', values: "A setup's name" },
+  STRICTCL_OUTCOMES: { reader: 'scripts', values: 'A file' },
+} as const satisfies Record<string, Variable>;
+
+export type VariableName = keyof typeof variables;
+
+/** The value without white space around it. An empty one counts as unset. */
+export function readVariable(name: VariableName): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}
+
+/** C libraries see the change only if the main thread makes it, or a worker that shares its environment. */
+export function writeVariable(name: VariableName, value: string): void {
+  process.env[name] = value;
+}
+
+/** The names of all variables with our prefix that have a value, including those that are not in the table. */
+export function givenVariables(): string[] {
+  return Object.keys(process.env)
+    .filter((name) => /^STRICTCL_/i.test(name) && process.env[name]?.trim())
+    .map((name) => (process.platform === 'win32' ? name.toUpperCase() : name));
+}
+
+/** For a child process. */
+export function environmentWith(
+  changes: Readonly<Record<string, string>>,
+): Record<string, string | undefined> {
+  return { ...process.env, ...changes };
+}

@@ -1,0 +1,46 @@
+import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** The Encoding Standard's "decode". Its successor, @exodus/bytes, is an ES module, which jest cannot `require`. */
+interface Decoder {
+  decode(bytes: Uint8Array, encodingWithoutMark: string): string;
+}
+
+/** Reads UTF-8, or UTF-16 with a byte-order mark. */
+export function readTextFile(path: string): string {
+  return (require('whatwg-encoding') as Decoder).decode(readFileSync(path), 'UTF-8');
+}
+
+/** Undefined if there is no such file. Folders, pipes and devices count as absent: reading one could block for ever. */
+export function sizeOfPlainFile(path: string): number | undefined {
+  try {
+    const status = statSync(path, { throwIfNoEntry: false });
+    return status?.isFile() ? status.size : undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function exists(path: string): boolean {
+  return existsSync(path);
+}
+
+/** The paths of everything in a folder and its sub-folders. None if the folder is absent. */
+export function pathsUnder(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name));
+}
+
+/** A file descriptor, or null if the folder cannot be opened. */
+export function openFolder(path: string): number | null {
+  try {
+    return openSync(path, constants.O_RDONLY | constants.O_DIRECTORY);
+  } catch {
+    return null;
+  }
+}
+
+export function closeFolder(descriptor: number): void {
+  closeSync(descriptor);
+}
