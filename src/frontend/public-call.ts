@@ -1,10 +1,13 @@
 import { CLError } from '../common/error';
 import { observed } from './observe';
+import type { Language } from './prototypes';
 
 export type AnyFunction = (...args: never[]) => unknown;
 
-/** How a public API reports the outcome of a call. */
+/** How a public API takes arguments, and reports the result of a call. */
 export interface Convention {
+  /** Whose parameter lists its arguments follow. */
+  readonly language: Language;
   result(value: unknown, entryPoint: string): unknown;
   /** Throws, or returns what the call should return. */
   refusal(error: CLError, entryPoint: string, args: readonly unknown[]): unknown;
@@ -28,7 +31,7 @@ export function publicCall(
   implementation: AnyFunction,
   convention: Convention,
 ): AnyFunction {
-  const run = observed(entryPoint, implementation);
+  const run = observed(entryPoint, convention.language, implementation);
   const mayNest = harmless.test(entryPoint);
   const refuse = (error: unknown, args: readonly unknown[]): unknown => {
     if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
@@ -57,6 +60,7 @@ function publicAsyncCall(
   convention: Convention,
 ): AnyFunction {
   const start = publicCall(entryPoint, implementation, {
+    language: convention.language,
     result: (promise) => promise,
     refusal: (error) => Promise.reject(error),
   });

@@ -8,6 +8,7 @@ const wrappers = createRequire(import.meta.url)('../../dist/frontend/public-call
 const outcomes = new Set();
 
 const recording = (convention) => ({
+  ...convention,
   result(value, entryPoint) {
     outcomes.add(`${entryPoint} CL_SUCCESS\n`);
     return convention.result(value, entryPoint);

@@ -1,7 +1,13 @@
 /** cl_khr_command_buffer and cl_khr_command_buffer_mutable_dispatch, without the calls that record. */
 import { CLError } from '../../common/error';
 import type { WaitList } from '../../frontend/decode/handles';
-import { type Bool, decodeUint, type Nullable, type Size } from '../../frontend/decode/values';
+import {
+  type Bool,
+  decodeUint,
+  type Nullable,
+  type Properties,
+  type Size,
+} from '../../frontend/decode/values';
 import * as core from '../../frontend/entry-points';
 import { setRawArgument } from '../../frontend/kernel-arguments/raw';
 import { setExecInfo, setSvmArgument } from '../../frontend/kernel-arguments/svm';
@@ -12,7 +18,7 @@ import { CL } from '../../spec/constants';
 import { creating, enqueuing, querying, status } from './conventions';
 import { sizesOf } from './execution';
 import { type ArgumentValue, type ExecInfoValue, execInfoOf, pointeeOf } from './kernel';
-import { counted, type Numbers, plainList } from './pointers';
+import { counted, type Numbers } from './pointers';
 
 export interface cl_mutable_dispatch_arg_khr {
   readonly arg_index: number;
@@ -100,11 +106,8 @@ const configFormat: ConfigFormat<cl_mutable_dispatch_config_khr> = {
 type Queues = Nullable<readonly QueueHandle[]>;
 
 export const commandBufferFunctions = {
-  clCreateCommandBufferKHR: creating((numQueues: Size, queues: Queues, properties: Nullable<Numbers>) =>
-    core.createCommandBufferKHR(
-      counted(numQueues, queues, 'queues'),
-      plainList<Nullable<readonly Size[]>>(properties),
-    ),
+  clCreateCommandBufferKHR: creating((numQueues: Size, queues: Queues, properties: Properties) =>
+    core.createCommandBufferKHR(counted(numQueues, queues, 'queues'), properties),
   ),
   clRetainCommandBufferKHR: status(core.retainCommandBufferKHR),
   clReleaseCommandBufferKHR: status(core.releaseCommandBufferKHR),

@@ -1,11 +1,8 @@
 /** Transfers, copies, fills, maps and migration. */
 
 import { CLError } from '../../common/error';
-import { fillBuffer } from '../../frontend/commands/buffer';
-import { enqueued } from '../../frontend/commands/enqueue';
-import { fillSvm } from '../../frontend/commands/svm';
 import type { WaitList } from '../../frontend/decode/handles';
-import { decodeImage } from '../../frontend/decode/memory';
+import { type Coordinates, decodeImage } from '../../frontend/decode/memory';
 import {
   type Bool,
   type Flags,
@@ -17,13 +14,15 @@ import {
 import * as core from '../../frontend/entry-points';
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
 import { creating, decodeEventTail, enqueuing } from './conventions';
-import { triple, withCount, withNumbers, withPatternSize, withTriples } from './parameters';
+import { withCount } from './parameters';
 import {
   counted,
   type ListOut,
   type NumberOut,
   type Numbers,
+  plainList,
   requireNumberOut,
+  sized,
   storeItems,
   storeNumber,
 } from './pointers';
@@ -63,8 +62,8 @@ function enqueueMapImage(
   image: MemoryHandle,
   blocking: Bool,
   mapFlags: Flags,
-  origin: Numbers,
-  region: Numbers,
+  origin: Coordinates,
+  region: Coordinates,
   rowPitch: NumberOut,
   slicePitch: NumberOut,
   numEvents: Size,
@@ -78,29 +77,87 @@ function enqueueMapImage(
   if (isNull(rowPitch)) throw new CLError('CL_INVALID_VALUE', 'image_row_pitch is NULL');
   if (sliced && isNull(slicePitch))
     throw new CLError('CL_INVALID_VALUE', 'image_slice_pitch is NULL, but the image has slices or layers');
-  const box = [triple(origin), triple(region)] as const;
-  const mapped = core.enqueueMapImage(queue, image, blocking, mapFlags, ...box, waitList, !isNull(event));
+  const mapped = core.enqueueMapImage(
+    queue,
+    image,
+    blocking,
+    mapFlags,
+    origin,
+    region,
+    waitList,
+    !isNull(event),
+  );
   storeNumber(rowPitch, mapped.image_row_pitch);
   storeNumber(slicePitch, mapped.image_slice_pitch);
   storeItems(event, [mapped.event]);
   return mapped.buffer;
 }
 
+type Events = [waitList: WaitList, wantEvent: Bool];
+
+function enqueueFillBuffer(
+  queue: QueueHandle,
+  buffer: MemoryHandle,
+  pattern: HostData,
+  patternSize: Size,
+  offset: Size,
+  size: Size,
+  ...events: Events
+) {
+  return core.enqueueFillBuffer(
+    queue,
+    buffer,
+    sized(patternSize, pattern, 'pattern'),
+    offset,
+    size,
+    ...events,
+  );
+}
+
+function enqueueSVMMemFill(
+  queue: QueueHandle,
+  svm: HostData,
+  pattern: HostData,
+  patternSize: Size,
+  size: Size,
+  ...events: Events
+) {
+  return core.enqueueSVMMemFill(queue, svm, sized(patternSize, pattern, 'pattern'), size, ...events);
+}
+
+function enqueueSVMMigrateMem(
+  queue: QueueHandle,
+  count: Size,
+  pointers: Nullable<readonly HostData[]>,
+  sizes: Nullable<Numbers>,
+  flags: Flags,
+  ...events: Events
+) {
+  const sizeList = plainList<Nullable<readonly Size[]>>(sizes);
+  return core.enqueueSVMMigrateMem(
+    queue,
+    counted(count, pointers, 'svm_pointers'),
+    sizeList,
+    flags,
+    ...events,
+  );
+}
+
 export const memoryCommandFunctions = {
   clEnqueueReadBuffer: enqueuing(core.enqueueReadBuffer),
   clEnqueueWriteBuffer: enqueuing(core.enqueueWriteBuffer),
   clEnqueueCopyBuffer: enqueuing(core.enqueueCopyBuffer),
-  clEnqueueReadBufferRect: enqueuing(withTriples(core.enqueueReadBufferRect, 3, 4, 5)),
-  clEnqueueWriteBufferRect: enqueuing(withTriples(core.enqueueWriteBufferRect, 3, 4, 5)),
-  clEnqueueCopyBufferRect: enqueuing(withTriples(core.enqueueCopyBufferRect, 3, 4, 5)),
-  clEnqueueFillBuffer: enqueuing(enqueued(withPatternSize(fillBuffer))),
+  clEnqueueReadBufferRect: enqueuing(core.enqueueReadBufferRect),
+  clEnqueueWriteBufferRect: enqueuing(core.enqueueWriteBufferRect),
+  clEnqueueCopyBufferRect: enqueuing(core.enqueueCopyBufferRect),
+  clEnqueueFillBuffer: enqueuing(enqueueFillBuffer),
 
-  clEnqueueReadImage: enqueuing(withTriples(core.enqueueReadImage, 3, 4)),
-  clEnqueueWriteImage: enqueuing(withTriples(core.enqueueWriteImage, 3, 4)),
-  clEnqueueFillImage: enqueuing(withTriples(core.enqueueFillImage, 3, 4)),
-  clEnqueueCopyImage: enqueuing(withTriples(core.enqueueCopyImage, 3, 4, 5)),
-  clEnqueueCopyImageToBuffer: enqueuing(withTriples(core.enqueueCopyImageToBuffer, 3, 4)),
-  clEnqueueCopyBufferToImage: enqueuing(withTriples(core.enqueueCopyBufferToImage, 4, 5)),
+  clEnqueueReadImage: enqueuing(core.enqueueReadImage),
+  clEnqueueWriteImage: enqueuing(core.enqueueWriteImage),
+  clEnqueueFillImage: enqueuing(core.enqueueFillImage),
+  clEnqueueCopyImage: enqueuing(core.enqueueCopyImage),
+  clEnqueueCopyImageToBuffer: enqueuing(core.enqueueCopyImageToBuffer),
+  clEnqueueCopyBufferToImage: enqueuing(core.enqueueCopyBufferToImage),
 
   clEnqueueMapBuffer: creating(enqueueMapBuffer),
   clEnqueueMapImage: creating(enqueueMapImage),
@@ -126,8 +183,8 @@ export const memoryCommandFunctions = {
     },
   ),
   clEnqueueSVMMemcpy: enqueuing(core.enqueueSVMMemcpy),
-  clEnqueueSVMMemFill: enqueuing(enqueued(withPatternSize(fillSvm))),
+  clEnqueueSVMMemFill: enqueuing(enqueueSVMMemFill),
   clEnqueueSVMMap: enqueuing(core.enqueueSVMMap),
   clEnqueueSVMUnmap: enqueuing(core.enqueueSVMUnmap),
-  clEnqueueSVMMigrateMem: enqueuing(withCount(withNumbers(core.enqueueSVMMigrateMem, 2), 'svm_pointers')),
+  clEnqueueSVMMigrateMem: enqueuing(enqueueSVMMigrateMem),
 };

@@ -4,7 +4,7 @@ import { type Bool, type Flags, isNull, type Size } from '../../frontend/decode/
 import * as core from '../../frontend/entry-points';
 import type { DeviceHandle, PlatformHandle, QueueHandle } from '../../objects/handle';
 import { creating, creatingMany, listing, querying, status } from './conventions';
-import { withCount, withNumbers } from './parameters';
+import { withCount } from './parameters';
 import { type NumberOut, requireNumberOut, storeNumber } from './pointers';
 
 function requireTimestampOut(out: NumberOut, name: string): void {
@@ -25,7 +25,7 @@ export const platformFunctions = {
 
   clGetDeviceIDs: listing((platform: PlatformHandle, type: Size) => core.getDeviceIDs(platform, type ?? 0)),
   clGetDeviceInfo: querying(core.getDeviceInfo),
-  clCreateSubDevices: creatingMany(withNumbers(core.createSubDevices, 1), core.releaseDevice),
+  clCreateSubDevices: creatingMany(core.createSubDevices, core.releaseDevice),
   clRetainDevice: status(core.retainDevice),
   clReleaseDevice: status(core.releaseDevice),
   clGetDeviceAndHostTimer: status((device: DeviceHandle, deviceOut: NumberOut, hostOut: NumberOut) => {
@@ -41,15 +41,15 @@ export const platformFunctions = {
     storeNumber(hostOut, timestamp);
   }),
 
-  clCreateContext: creating(withNumbers(withCount(core.createContext, 'devices'), 0)),
-  clCreateContextFromType: creating(withNumbers(core.createContextFromType, 0)),
+  clCreateContext: creating(withCount(core.createContext, 'devices')),
+  clCreateContextFromType: creating(core.createContextFromType),
   clRetainContext: status(core.retainContext),
   clReleaseContext: status(core.releaseContext),
   clGetContextInfo: querying(core.getContextInfo),
   clSetContextDestructorCallback: status(core.setContextDestructorCallback),
 
   clCreateCommandQueue: creating(core.createCommandQueue),
-  clCreateCommandQueueWithProperties: creating(withNumbers(core.createCommandQueueWithProperties, 2)),
+  clCreateCommandQueueWithProperties: creating(core.createCommandQueueWithProperties),
   clSetDefaultDeviceCommandQueue: status(core.setDefaultDeviceCommandQueue),
   clSetCommandQueueProperty: status(
     (queue: QueueHandle, properties: Flags, enable: Bool, oldOut?: NumberOut) => {

@@ -1,15 +1,25 @@
 /** The calls that record a command into a command buffer. */
 
 import { CLError } from '../../common/error';
-import { fillBuffer } from '../../frontend/commands/buffer';
-import { fillSvm } from '../../frontend/commands/svm';
-import { isNull, type Nullable, type Properties, type Size } from '../../frontend/decode/values';
+import {
+  type HostData,
+  isNull,
+  type Nullable,
+  type Properties,
+  type Size,
+} from '../../frontend/decode/values';
 import * as core from '../../frontend/entry-points';
-import { recorded, type SyncPoints } from '../../frontend/recording/record';
-import type { CommandBufferHandle, KernelHandle, MutableCommandHandle } from '../../objects/handle';
-import { type Status, status } from './conventions';
+import { type Parameter, positionOf } from '../../frontend/prototypes';
+import type { NoQueue, SyncPoints } from '../../frontend/recording/record';
+import type {
+  CommandBufferHandle,
+  KernelHandle,
+  MemoryHandle,
+  MutableCommandHandle,
+} from '../../objects/handle';
+import { type Status, withTail } from './conventions';
 import { sizesOf } from './execution';
-import { type Untyped, withNumbers, withPatternSize, withTriples } from './parameters';
+import type { CArguments } from './parameters';
 import {
   counted,
   type ListOut,
@@ -17,6 +27,7 @@ import {
   type Numbers,
   requireListOut,
   requireNumberOut,
+  sized,
   storeItems,
   storeNumber,
 } from './pointers';
@@ -30,16 +41,16 @@ type RecordingTail = [
 
 /** The parameters of a recording entry point, without its sync points. */
 type BeforeSyncPoints<Args extends unknown[]> =
-  Required<Args> extends [...infer Leading, unknown] ? Leading : never;
+  Required<Args> extends [...infer Leading, unknown] ? CArguments<Leading> : never;
 
 /** `cl_int f(..., cl_uint count, const cl_sync_point_khr *list, cl_sync_point_khr *out, cl_mutable_command_khr *handle)`. */
 function recording<Args extends unknown[]>(
   entryPoint: (...args: Args) => number | core.MutableLaunch,
   { givesHandle = false } = {},
 ): (...args: [...BeforeSyncPoints<Args>, ...RecordingTail]) => Status {
-  const leading = entryPoint.length - 1;
-  return status((...args: unknown[]) => {
-    const [count, list, syncPointOut, handleOut] = args.slice(leading) as RecordingTail;
+  const findTail = (parameters: readonly Parameter[]) =>
+    positionOf(parameters, 'num_sync_points_in_wait_list');
+  return withTail(entryPoint, findTail, (run, ...[count, list, syncPointOut, handleOut]: RecordingTail) => {
     const syncPoints = counted<Size>(
       count,
       list,
@@ -51,10 +62,7 @@ function recording<Args extends unknown[]>(
     if (!givesHandle && !isNull(handleOut)) {
       throw new CLError('CL_INVALID_VALUE', 'mutable_handle must be NULL: only a launch can be updated');
     }
-    const result = (entryPoint as Untyped<number | core.MutableLaunch>)(
-      ...args.slice(0, leading),
-      syncPoints,
-    );
+    const result = run(syncPoints);
     storeNumber(syncPointOut, typeof result === 'number' ? result : result.syncPoint);
     if (typeof result !== 'number') storeItems(handleOut, [result.mutableCommand]);
   });
@@ -84,20 +92,42 @@ function commandNDRangeKernel(
   );
 }
 
+function commandFillBuffer(
+  commandBuffer: CommandBufferHandle,
+  queue: NoQueue,
+  properties: Properties,
+  buffer: MemoryHandle,
+  pattern: HostData,
+  patternSize: Size,
+  ...rest: [offset: Size, size: Size, syncPoints: SyncPoints]
+): number {
+  const bytes = sized(patternSize, pattern, 'pattern');
+  return core.commandFillBufferKHR(commandBuffer, queue, properties, buffer, bytes, ...rest);
+}
+
+function commandSVMMemFill(
+  commandBuffer: CommandBufferHandle,
+  queue: NoQueue,
+  properties: Properties,
+  svm: HostData,
+  pattern: HostData,
+  patternSize: Size,
+  ...rest: [size: Size, syncPoints: SyncPoints]
+): number {
+  const bytes = sized(patternSize, pattern, 'pattern');
+  return core.commandSVMMemFillKHR(commandBuffer, queue, properties, svm, bytes, ...rest);
+}
+
 export const recordingFunctions = {
-  clCommandNDRangeKernelKHR: recording(withNumbers(commandNDRangeKernel, 2), { givesHandle: true }),
-  clCommandBarrierWithWaitListKHR: recording(withNumbers(core.commandBarrierWithWaitListKHR, 2)),
-  clCommandCopyBufferKHR: recording(withNumbers(core.commandCopyBufferKHR, 2)),
-  clCommandCopyBufferRectKHR: recording(withNumbers(withTriples(core.commandCopyBufferRectKHR, 5, 6, 7), 2)),
-  clCommandCopyBufferToImageKHR: recording(
-    withNumbers(withTriples(core.commandCopyBufferToImageKHR, 6, 7), 2),
-  ),
-  clCommandCopyImageKHR: recording(withNumbers(withTriples(core.commandCopyImageKHR, 5, 6, 7), 2)),
-  clCommandCopyImageToBufferKHR: recording(
-    withNumbers(withTriples(core.commandCopyImageToBufferKHR, 5, 6), 2),
-  ),
-  clCommandFillBufferKHR: recording(withNumbers(recorded(withPatternSize(fillBuffer)), 2)),
-  clCommandFillImageKHR: recording(withNumbers(withTriples(core.commandFillImageKHR, 5, 6), 2)),
-  clCommandSVMMemcpyKHR: recording(withNumbers(core.commandSVMMemcpyKHR, 2)),
-  clCommandSVMMemFillKHR: recording(withNumbers(recorded(withPatternSize(fillSvm)), 2)),
+  clCommandNDRangeKernelKHR: recording(commandNDRangeKernel, { givesHandle: true }),
+  clCommandBarrierWithWaitListKHR: recording(core.commandBarrierWithWaitListKHR),
+  clCommandCopyBufferKHR: recording(core.commandCopyBufferKHR),
+  clCommandCopyBufferRectKHR: recording(core.commandCopyBufferRectKHR),
+  clCommandCopyBufferToImageKHR: recording(core.commandCopyBufferToImageKHR),
+  clCommandCopyImageKHR: recording(core.commandCopyImageKHR),
+  clCommandCopyImageToBufferKHR: recording(core.commandCopyImageToBufferKHR),
+  clCommandFillBufferKHR: recording(commandFillBuffer),
+  clCommandFillImageKHR: recording(core.commandFillImageKHR),
+  clCommandSVMMemcpyKHR: recording(core.commandSVMMemcpyKHR),
+  clCommandSVMMemFillKHR: recording(commandSVMMemFill),
 };

@@ -8,6 +8,7 @@ import type { CLObject, ObjectClass } from '../../objects/object';
 import { ComputeError, explained } from './errors';
 
 export const cl = publicCalls(entryPoints, {
+  language: 'js',
   result: (value) => value,
   refusal(error, entryPoint) {
     throw new ComputeError(error, entryPoint);

@@ -1,6 +1,7 @@
 /** The results and error texts in which @node-3d/opencl differs from node-opencl. */
 import type { CLError } from '../../common/error';
 import { ArgumentTypeError, type ExpectedType } from '../../frontend/decode/argument-error';
+import { type Parameter, parametersOf } from '../../frontend/prototypes';
 import { objectOfHandle } from '../../objects/handle';
 import type { Dialect } from '../node-opencl/dialect';
 import type { ErrorWording } from '../node-opencl/errors';
@@ -31,15 +32,6 @@ const typeNames: Record<ExpectedType, string> = {
 /** These call their enumerants `Number`s. */
 const takingNumbers = /^clGet(PlatformInfo|MemObjectInfo|ImageInfo|SupportedImageFormats)$/;
 
-/** Arguments that may be null and come before one that may not. A null there is never the one at fault. */
-const nullableArguments: Readonly<Record<string, readonly number[]>> = {
-  clCreateContext: [0],
-  clCreateContextFromType: [0],
-  clLinkProgram: [1, 2],
-  clSetKernelArg: [2],
-  clEnqueueNDRangeKernel: [3],
-};
-
 export const node3dDialect: Dialect = {
   status: (entryPoint) => (returningZero.has(entryPoint) ? 0 : undefined),
   ulong: Number,
@@ -50,7 +42,7 @@ export const node3dDialect: Dialect = {
 function wording(error: CLError, entryPoint: string, args: readonly unknown[]): ErrorWording | undefined {
   if (!(error instanceof ArgumentTypeError)) return undefined;
   const { expected, value } = error;
-  const position = positionOf(value, args, nullableArguments[entryPoint] ?? []);
+  const position = positionOf(value, args, parametersOf(entryPoint, 'js'));
   // A number out of range, a handle of another kind and a bad item of a list keep their OpenCL errors.
   const hasRightType =
     expected === 'uint32' ? typeof value === 'number' : expected === 'handle' && objectOfHandle(value);
@@ -64,8 +56,9 @@ function wording(error: CLError, entryPoint: string, args: readonly unknown[]): 
   return { message: `Argument ${position} must be of type \`${type}\`` };
 }
 
-function positionOf(value: unknown, args: readonly unknown[], nullable: readonly number[]): number {
+/** A null where null is allowed is never the argument at fault. */
+function positionOf(value: unknown, args: readonly unknown[], parameters: readonly Parameter[]): number {
   return [...args, undefined].findIndex(
-    (arg, at) => arg === value && !(value == null && nullable.includes(at)),
+    (arg, at) => arg === value && !(value == null && parameters[at]?.nullable),
   );
 }

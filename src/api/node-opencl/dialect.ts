@@ -25,6 +25,7 @@ export function dropInCalls(entryPoints: Record<string, AnyFunction>, dialect: D
   const calls: Record<string, AnyFunction> = publicCalls(
     { ...entryPoints, ...lookups },
     {
+      language: 'js',
       result(value, entryPoint) {
         if (value === undefined) return dialect.status(entryPoint);
         return value instanceof Info ? encodeInfo(value, dialect) : value;

@@ -94,8 +94,8 @@ export function releaseEvent(event: EventHandle): void {
   releaseHandle(event, Event, 'event');
 }
 
-export const enqueueMarkerWithWaitList = enqueued((_queue) => marker);
-export const enqueueBarrierWithWaitList = enqueued((_queue) => barrier);
+export const enqueueMarkerWithWaitList = enqueued('clEnqueueMarkerWithWaitList', () => marker);
+export const enqueueBarrierWithWaitList = enqueued('clEnqueueBarrierWithWaitList', () => barrier);
 
 export function enqueueMarker(queue: QueueHandle, wantEvent?: Bool): Enqueued {
   return enqueueMarkerWithWaitList(queue, null, wantEvent);

@@ -34,7 +34,7 @@ export function enqueueNDRangeKernel(
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
 }
 
-export const enqueueTask = enqueued((queue, kernel: KernelHandle) =>
+export const enqueueTask = enqueued('clEnqueueTask', (queue, kernel: KernelHandle) =>
   launchWork(CL.COMMAND_TASK, queue, decodeHandle(kernel, Kernel, 'kernel'), oneItem),
 );
 

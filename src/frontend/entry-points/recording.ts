@@ -48,14 +48,14 @@ export const commandBarrierWithWaitListKHR: (
   queue?: NoQueue,
   properties?: Properties,
   syncPoints?: SyncPoints,
-) => number = recorded((_queue) => marker);
+) => number = recorded('clCommandBarrierWithWaitListKHR', () => marker);
 
-export const commandCopyBufferKHR = recorded(copyBuffer);
-export const commandCopyBufferRectKHR = recorded(copyRect);
-export const commandCopyBufferToImageKHR = recorded(copyBufferToImage);
-export const commandCopyImageKHR = recorded(copyImage);
-export const commandCopyImageToBufferKHR = recorded(copyImageToBuffer);
-export const commandFillBufferKHR = recorded(fillBuffer);
-export const commandFillImageKHR = recorded(fillImage);
-export const commandSVMMemcpyKHR = recorded(copySvm);
-export const commandSVMMemFillKHR = recorded(fillSvm);
+export const commandCopyBufferKHR = recorded('clCommandCopyBufferKHR', copyBuffer);
+export const commandCopyBufferRectKHR = recorded('clCommandCopyBufferRectKHR', copyRect);
+export const commandCopyBufferToImageKHR = recorded('clCommandCopyBufferToImageKHR', copyBufferToImage);
+export const commandCopyImageKHR = recorded('clCommandCopyImageKHR', copyImage);
+export const commandCopyImageToBufferKHR = recorded('clCommandCopyImageToBufferKHR', copyImageToBuffer);
+export const commandFillBufferKHR = recorded('clCommandFillBufferKHR', fillBuffer);
+export const commandFillImageKHR = recorded('clCommandFillImageKHR', fillImage);
+export const commandSVMMemcpyKHR = recorded('clCommandSVMMemcpyKHR', copySvm);
+export const commandSVMMemFillKHR = recorded('clCommandSVMMemFillKHR', fillSvm);

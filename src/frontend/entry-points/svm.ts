@@ -100,13 +100,14 @@ export function enqueueSVMFree<Data>(
 }
 
 export const enqueueSVMMemcpy = enqueued(
+  'clEnqueueSVMMemcpy',
   (queue, blocking: Bool, dst: HostData, src: HostData, size: Size) => ({
     ...copySvm(queue, dst, src, size),
     blocking: decodeBlocking(blocking),
   }),
 );
-export const enqueueSVMMemFill = enqueued(fillSvm);
-export const enqueueSVMMigrateMem = enqueued(migrateSvm);
+export const enqueueSVMMemFill = enqueued('clEnqueueSVMMemFill', fillSvm);
+export const enqueueSVMMigrateMem = enqueued('clEnqueueSVMMigrateMem', migrateSvm);
 
 export function enqueueSVMMap(
   queue: QueueHandle,

@@ -5,6 +5,7 @@ import { Info } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
 import { constantName, flagNames } from '../../spec/constant-names';
 import { isRecord } from '../decode/is-record';
+import type { Constants, Parameter } from '../prototypes';
 
 const MAX_ITEMS = 8;
 const MAX_CHARACTERS = 80;
@@ -24,33 +25,25 @@ const properties: Decoder = (value) =>
   isList(value)
     ? describeList(value, (item, at) => (at % 2 ? describeValue(item) : enumerant(item)))
     : enumerant(value);
-const memoryFlags = flags(/^MEM_(.*(_ONLY|_WRITE|_PTR|_ACCESS)|SVM_.*)$/);
-const mapFlags = flags(/^MAP_/);
 
-/** The arguments that hold constants. They come before any count, so their positions are the same in every API. */
-const decoders: readonly (readonly [entryPoints: RegExp, position: number, decode: Decoder])[] = [
-  [/^clGet(ProgramBuild|KernelArg|KernelWorkGroup|KernelSubGroup)Info/, 2, enumerant],
-  [/^cl(Get(?!ProgramBuild|KernelArg)\w+Info|SetKernelExecInfo)/, 1, enumerant],
-  [/^cl(GetDeviceIDs|CreateContextFromType)$/, 1, flags(/^DEVICE_TYPE_/)],
-  [/^clCreateContext/, 0, properties],
-  [/^clCreateCommandQueue$/, 2, flags(/^QUEUE_/)],
-  [/^clCreateCommandQueueWithProperties$/, 2, properties],
-  [/^clCreate(SamplerWithProperties|SubDevices|CommandBufferKHR)$/, 1, properties],
-  [/^cl(Create(Buffer|SubBuffer|Image(2D|3D)?|Pipe)|SVMAlloc|GetSupportedImageFormats)$/, 1, memoryFlags],
-  [/^clCreate(Buffer|Image)WithProperties$/, 2, memoryFlags],
-  [/^cl(CreateSubBuffer|CreateSampler|GetSupportedImageFormats)$/, 2, enumerant],
-  [/^clCreateSampler$/, 3, enumerant],
-  [/^clEnqueueMap(Buffer|Image)$/, 3, mapFlags],
-  [/^clEnqueueSVMMap$/, 2, mapFlags],
-];
+const decoders: Record<Constants, Decoder> = {
+  enumerant,
+  deviceType: flags(/^DEVICE_TYPE_/),
+  queueProperties: flags(/^QUEUE_/),
+  memoryFlags: flags(/^MEM_(.*(_ONLY|_WRITE|_PTR|_ACCESS)|SVM_.*)$/),
+  mapFlags: flags(/^MAP_/),
+};
 
 /** The fields of image formats and descriptions that hold constants. */
 const CONSTANT_FIELD = /^(image_)?(channel_order|channel_data_type|type)$/;
 
-export function describeArguments(entryPoint: string, args: readonly unknown[]): string {
-  const own = decoders.filter(([entryPoints]) => entryPoints.test(entryPoint));
-  const decoderAt = (at: number) => own.find(([, position]) => position === at)?.[2] ?? describeValue;
-  return args.map((value, at) => decoderAt(at)(value)).join(', ');
+export function describeArguments(parameters: readonly Parameter[], args: readonly unknown[]): string {
+  return args.map((value, at) => decoderOf(parameters[at])(value)).join(', ');
+}
+
+function decoderOf(parameter: Parameter | undefined): Decoder {
+  if (!parameter?.constants) return describeValue;
+  return parameter.length === 'terminated' ? properties : decoders[parameter.constants];
 }
 
 export function describeValue(value: unknown, depth = 0): string {

@@ -2,6 +2,7 @@
 
 import { readVariable, type VariableName } from '../../host/environment';
 import { watchers } from '../../objects/watchers';
+import type { Language } from '../prototypes';
 import type { Tracer } from './tracing';
 
 const setting = (variable: VariableName): string => readVariable(variable) ?? '0';
@@ -31,8 +32,17 @@ startWatchingLeaks(setting('STRICTCL_LEAKS'));
 const tracer = startTracing(setting('STRICTCL_TRACE'));
 
 /** Without a trace, this is the implementation itself. */
-export function observed<Call extends (...args: never[]) => unknown>(entryPoint: string, call: Call): Call {
+export function observed<Call extends (...args: never[]) => unknown>(
+  entryPoint: string,
+  language: Language,
+  call: Call,
+): Call {
   return tracer
-    ? ((require('./tracing') as typeof import('./tracing')).traced(entryPoint, call, tracer) as Call)
+    ? ((require('./tracing') as typeof import('./tracing')).traced(
+        entryPoint,
+        language,
+        call,
+        tracer,
+      ) as Call)
     : call;
 }

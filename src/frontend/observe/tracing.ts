@@ -1,4 +1,5 @@
 import { CLError } from '../../common/error';
+import { type Language, parametersOf } from '../prototypes';
 import { describeArguments, describeValue } from './describe';
 
 export interface CallRecord {
@@ -30,7 +31,13 @@ export function runningCall(): number | null {
 }
 
 /** Arguments are described once the call has ended, so that out-parameters show what they received. */
-export function traced(entryPoint: string, implementation: AnyFunction, tracer: Tracer): AnyFunction {
+export function traced(
+  entryPoint: string,
+  language: Language,
+  implementation: AnyFunction,
+  tracer: Tracer,
+): AnyFunction {
+  const parameters = parametersOf(entryPoint, language);
   return (...args) => {
     const number = ++begun;
     const start = performance.now();
@@ -40,7 +47,7 @@ export function traced(entryPoint: string, implementation: AnyFunction, tracer: 
       tracer.called({
         number,
         entryPoint,
-        arguments: describeArguments(entryPoint, args),
+        arguments: describeArguments(parameters, args),
         outcome,
         start,
         end,

@@ -15,6 +15,7 @@ import {
   type Nullable,
   type Properties,
 } from '../decode/values';
+import { type EntryPointName, parametersOf, positionOf } from '../prototypes';
 
 /** Only cl_khr_command_buffer_multi_device allows a queue here. */
 export type NoQueue = null | undefined;
@@ -47,6 +48,7 @@ export function validateSyncPoints(buffer: CommandBuffer, syncPoints: unknown): 
 
 /** Makes the call that records a command other than a launch, and returns its sync point. */
 export function recorded<Args extends unknown[]>(
+  entryPoint: EntryPointName,
   build: BuildWork<Args>,
 ): (
   commandBuffer: CommandBufferHandle,
@@ -54,13 +56,13 @@ export function recorded<Args extends unknown[]>(
   properties: Properties,
   ...args: [...Args, syncPoints?: SyncPoints]
 ) => number {
-  const count = build.length - 1;
-  const call = (commandBuffer: unknown, queue: unknown, properties: unknown, ...args: unknown[]): number => {
+  const [, , , ...afterProperties] = parametersOf(entryPoint, 'js');
+  const syncPointsAt = positionOf(afterProperties, 'sync_point_wait_list');
+  return (commandBuffer: unknown, queue: unknown, properties: unknown, ...args: unknown[]): number => {
     const buffer = decodeRecordingBuffer(commandBuffer, queue);
     decodeProperties(properties, [], 'CL_INVALID_VALUE');
     const { command, uses } = build(buffer.queue, ...(args as Args));
-    validateSyncPoints(buffer, args[count]);
+    validateSyncPoints(buffer, args[syncPointsAt]);
     return buffer.record({ command: command as Command, uses }).syncPoint;
   };
-  return Object.defineProperty(call, 'length', { value: call.length + count + 1 });
 }
