@@ -98,7 +98,7 @@ export abstract class MemObject extends CLObject<'memory object'> {
   protected override onLastRelease(): void {
     if (this.mapCount === 0) return;
     for (const mapping of this.mappings.startingIn(this.rootOffset, this.rootOffset + this.size)) {
-      if (mapping.region.memory === this) mapping.abandon();
+      if (mapping.region.memory === this) mapping.close();
     }
   }
 }

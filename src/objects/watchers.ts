@@ -1,6 +1,6 @@
 import type { Event } from './event';
 import type { CLObject } from './object';
-import type { Work } from './queue/work';
+import type { AnyWork } from './queue/work';
 
 export interface OwnershipWatcher {
   /** The user has got a first reference. */
@@ -11,7 +11,7 @@ export interface OwnershipWatcher {
 
 export interface CommandWatcher {
   /** @param since `performance.now()` from before the command was submitted. */
-  enqueued(event: Event, work: Work, since: number): void;
+  enqueued(event: Event, work: AnyWork, since: number): void;
 }
 
 /**

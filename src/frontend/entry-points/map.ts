@@ -54,12 +54,7 @@ export function enqueueMapBuffer(
     commandType: CL.COMMAND_MAP_BUFFER,
     footprint: linearFootprint(start, length),
     size: length,
-    transfer: (direction, host) => ({
-      kind: `${direction}Buffer`,
-      buffer: memory.backend,
-      offset: start,
-      host,
-    }),
+    source: { buffer: memory.backend, offset: start },
   };
   return map(target, region, { blocking, mapFlags, waitList, wantEvent });
 }
@@ -88,14 +83,7 @@ export function enqueueMapImage(
     commandType: CL.COMMAND_MAP_IMAGE,
     footprint,
     size: memory.shape.sliced ? slicePitch * slices : rowPitch * rows,
-    transfer: (direction, host) => ({
-      kind: `${direction}Image`,
-      image: memory.backend,
-      ...box,
-      host,
-      rowPitch,
-      slicePitch,
-    }),
+    source: { image: memory.backend, ...box, rowPitch, slicePitch },
   };
   return {
     ...map(target, mapped, { blocking, mapFlags, waitList, wantEvent }),
@@ -114,7 +102,7 @@ function map(
   validateMap(region, flags);
   const mapping = new Mapping(region, flags);
   const event = mapping.map(queue, waitList, decodeBlocking(given.blocking), Boolean(given.wantEvent));
-  return { buffer: mapping.bytes.buffer, event };
+  return { buffer: mapping.target.bytes.buffer, event };
 }
 
 /** @param mapped The ArrayBuffer that the map gave, or a view of its start. */

@@ -5,7 +5,7 @@ import { onThreadExit } from '../../host/thread-exit';
 import type { Event } from '../../objects/event';
 import { Kernel } from '../../objects/kernel';
 import type { Queue } from '../../objects/queue/queue';
-import type { Work } from '../../objects/queue/work';
+import type { AnyWork } from '../../objects/queue/work';
 import type { CommandWatcher } from '../../objects/watchers';
 import { constantName } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
@@ -67,7 +67,7 @@ export class Timeline implements Tracer, CommandWatcher {
     if (this.pending.length >= this.sweepAt.commands || end >= this.sweepAt.time) this.sweep();
   }
 
-  enqueued(event: Event, work: Work, since: number): void {
+  enqueued(event: Event, work: AnyWork, since: number): void {
     const number = runningCall();
     if (number) this.enqueuers.add(number);
     event.hold();
@@ -141,9 +141,8 @@ function whyUntimed(event: Event): string {
   return status === CL.COMPLETE ? 'complete, without device times' : 'unfinished at exit';
 }
 
-function describeWork({ type, command, uses }: Work): Pick<Slice, 'name' | 'args'> {
+function describeWork({ type, command, uses }: AnyWork): Pick<Slice, 'name' | 'args'> {
   const name = constantName(type) ?? `command 0x${type.toString(16)}`;
-  if (typeof command === 'function') return { name, args: {} };
   if (command.kind !== 'launch')
     return { name, args: 'host' in command ? { bytes: command.host.length } : {} };
   const sizes = (list: readonly number[]) => list.slice(0, command.dimensions).join(' x ');

@@ -1,5 +1,4 @@
 /** Records a launch, with what later updates may do to it. */
-import type { Command } from '../../backends/command';
 import { CLError } from '../../common/error';
 import type { NDRange } from '../../common/size3';
 import type { CommandBuffer } from '../../objects/command-buffer';
@@ -50,7 +49,7 @@ export function recordLaunch(
 export function launchStep(queue: Queue, kernel: Kernel, range: NDRange, mayLackArguments: boolean): Step {
   const { arguments: values, objects: uses } = kernel.takeBindings();
   if (!mayLackArguments || !values.includes(undefined)) {
-    return { command: launchWork(CL.COMMAND_NDRANGE_KERNEL, queue, kernel, range).command as Command, uses };
+    return { command: launchWork(CL.COMMAND_NDRANGE_KERNEL, queue, kernel, range).command, uses };
   }
   requireSameContext(queue.context, kernel, 'kernel');
   validateRange(kernel, queue.device, requireBuiltFor(kernel, queue.device), range);

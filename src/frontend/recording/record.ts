@@ -1,6 +1,5 @@
 /** What all calls that record a command share. */
 
-import type { Command } from '../../backends/command';
 import { CLError } from '../../common/error';
 import { CommandBuffer } from '../../objects/command-buffer';
 import type { CommandBufferHandle } from '../../objects/handle';
@@ -63,6 +62,6 @@ export function recorded<Args extends unknown[]>(
     decodeProperties(properties, [], 'CL_INVALID_VALUE');
     const { command, uses } = build(buffer.queue, ...(args as Args));
     validateSyncPoints(buffer, args[syncPointsAt]);
-    return buffer.record({ command: command as Command, uses }).syncPoint;
+    return buffer.record({ command, uses }).syncPoint;
   };
 }

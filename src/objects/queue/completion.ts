@@ -49,6 +49,11 @@ export class Completion {
     return this.state === 'ended' && !this.failure;
   }
 
+  /** Whether it has yet to be submitted. */
+  get isHeld(): boolean {
+    return this.state === 'held';
+  }
+
   /** Whether a command that must follow it has to wait for it. */
   get isRunning(): boolean {
     return this.state === 'held' || this.backend !== null;

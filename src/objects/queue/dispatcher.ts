@@ -5,8 +5,17 @@ import { CL } from '../../spec/constants';
 import type { Event } from '../event';
 import { Completion } from './completion';
 import { Failure } from './failures';
+import { submitMap, submitUnmap } from './map-commands';
 import type { Queue } from './queue';
-import { barrier, marker, onlyReads, type Work, waitsForAll } from './work';
+import {
+  type AnyWork,
+  barrier,
+  type CommandSink,
+  marker,
+  onlyReads,
+  type QueueCommand,
+  waitsForAll,
+} from './work';
 
 const noEvents: readonly BackendEvent[] = [];
 
@@ -15,7 +24,7 @@ export class Dispatcher {
   constructor(private readonly queue: Queue) {}
 
   submit(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     inputs: readonly Completion[],
     completion: Completion | null,
@@ -32,7 +41,7 @@ export class Dispatcher {
 
   /** A refusal now fails the command, since its call has returned. */
   submitHeld(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     inputs: readonly Completion[],
     completion: Completion,
@@ -55,7 +64,12 @@ export class Dispatcher {
   }
 
   /** Blocks until the command has ended. */
-  run(work: Work, waitList: readonly Event[], inputs: readonly Completion[], given: Completion | null): void {
+  run(
+    work: AnyWork,
+    waitList: readonly Event[],
+    inputs: readonly Completion[],
+    given: Completion | null,
+  ): void {
     const { failures } = this.queue;
     const inherited = knownFailureOf(inputs);
     failures.throwUnreported();
@@ -86,7 +100,7 @@ export class Dispatcher {
   }
 
   private failureBefore(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     inputs: readonly Completion[],
   ): Failure | null {
@@ -96,7 +110,7 @@ export class Dispatcher {
 
   /** Makes a completion for a command without an event only if it could fail unseen. */
   private send(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     inputs: readonly Completion[],
     blocking: boolean,
@@ -108,10 +122,7 @@ export class Dispatcher {
       ? context.mirrors.around(this.queue.backend)
       : this.queue.backend;
     const waitFor = backendEventsOf(waitList);
-    const event =
-      typeof command === 'function'
-        ? command(backend, waitFor, blocking, given !== null)
-        : backend.submit(command, waitFor, blocking, given !== null);
+    const event = submit(backend, command, waitFor, blocking, given !== null);
     if (!event && inputs.length === 0) return null;
 
     const completion = given ?? new Completion(failures);
@@ -126,7 +137,7 @@ export class Dispatcher {
   }
 
   /** A marker takes the place of a failed command, so that whatever follows it still follows all that it waited for. */
-  private skip(work: Work, waitList: readonly Event[], completion: Completion): void {
+  private skip(work: AnyWork, waitList: readonly Event[], completion: Completion): void {
     const { failures } = this.queue;
     const isBarrier = work.type === CL.COMMAND_BARRIER;
     failures.stopAfter(completion, isBarrier);
@@ -140,7 +151,19 @@ export class Dispatcher {
   }
 }
 
-function failureOf(work: Work, error: CLError): Failure {
+function submit(
+  queue: CommandSink,
+  command: QueueCommand,
+  waitFor: readonly BackendEvent[],
+  blocking: boolean,
+  wantEvent: boolean,
+): BackendEvent | null {
+  if (command.kind === 'map') return submitMap(queue, command, waitFor, blocking, wantEvent);
+  if (command.kind === 'unmap') return submitUnmap(queue, command, waitFor, blocking, wantEvent);
+  return queue.submit(command, waitFor, blocking, wantEvent);
+}
+
+function failureOf(work: AnyWork, error: CLError): Failure {
   return new Failure(error, onlyReads(work) ? 'error' : 'fault');
 }
 

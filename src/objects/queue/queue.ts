@@ -9,7 +9,7 @@ import { CLObject } from '../object';
 import { watchers } from '../watchers';
 import { FailureRecord } from './failures';
 import { Scheduler } from './scheduler';
-import type { Work } from './work';
+import type { AnyWork } from './work';
 
 export interface QueueSettings {
   /** CL_QUEUE_PROPERTIES bits. */
@@ -58,7 +58,7 @@ export class Queue extends CLObject<'command queue'> {
 
   /** Submits valid work, or holds it back until the user events before it are set. The flags take any truthy value. */
   enqueue(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     blocking: unknown,
     wantEvent: unknown,
@@ -70,7 +70,7 @@ export class Queue extends CLObject<'command queue'> {
   }
 
   /** The caller owns the event's one reference. */
-  enqueueWithEvent(work: Work, waitList: readonly Event[], blocking: boolean): Event {
+  enqueueWithEvent(work: AnyWork, waitList: readonly Event[], blocking: boolean): Event {
     const event = new Event(this.context, this, work.type);
     const since = watchers.commands ? performance.now() : 0;
     try {

@@ -10,7 +10,7 @@ import { Completion } from './completion';
 import { Dispatcher } from './dispatcher';
 import { Gate } from './gate';
 import type { Queue } from './queue';
-import { hostViewsOf, marker, type Work, waitsForAll } from './work';
+import { type AnyWork, hostViewsOf, marker, waitsForAll } from './work';
 
 /** The word of a caller that follows data itself, on which commands the next one must fail with. */
 export interface Dataflow {
@@ -47,7 +47,7 @@ export class Scheduler {
     }
   }
 
-  schedule(work: Work, waitList: readonly Event[], blocking: boolean, event: Event | null): void {
+  schedule(work: AnyWork, waitList: readonly Event[], blocking: boolean, event: Event | null): void {
     const inputs = this.inputsOf(waitList, event);
     if (this.frontier.size > 0 || (waitList.length > 0 && waitList.some(isGated))) {
       const gates = this.gatesBefore(work, waitList);
@@ -89,7 +89,7 @@ export class Scheduler {
     return this.dataflow.inputs;
   }
 
-  private gatesBefore(work: Work, waitList: readonly Event[]): Gate[] {
+  private gatesBefore(work: AnyWork, waitList: readonly Event[]): Gate[] {
     if (waitsForAll(work, waitList)) return [...this.frontier];
     const gates = waitList.filter(isGated).map((event) => event.gate!);
     if (this.fence?.closed) gates.push(this.fence);
@@ -97,7 +97,7 @@ export class Scheduler {
   }
 
   private hold(
-    work: Work,
+    work: AnyWork,
     waitList: readonly Event[],
     inputs: readonly Completion[],
     event: Event | null,
