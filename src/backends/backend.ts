@@ -171,6 +171,11 @@ export interface BackendKernel {
   checkArgument?(index: number, argument: KernelArgument): void;
   /** The raw answer to a query outside the core, if the driver knows it. */
   vendorInfo?(kind: 'workGroup' | 'subGroup', param: number): Uint8Array | undefined;
+  /**
+   * Whether a launch gives the same results when it is split into several, with offsets and any local sizes.
+   * Only a back end that cannot round a range up to full work-groups by itself has this.
+   */
+  mayBeSplit?(): boolean;
   /** Input and result are lists of `size_t`. */
   subGroupInfo?(param: number, input: readonly number[], resultLength: number): number[];
   release(): void;

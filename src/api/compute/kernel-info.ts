@@ -1,8 +1,8 @@
+import type { BackendKernel } from '../../backends/backend';
 import type { KernelParameter } from '../../compiler/signature';
 import { builtinLayouts } from '../../frontend/kernel-arguments/pack';
 import type { Device } from '../../objects/device';
 import type { Kernel } from '../../objects/kernel';
-import type { Program } from '../../objects/program';
 import { CL } from '../../spec/constants';
 import { nameOfArgument } from '../../validation/kernel-arguments';
 import type { Usage } from './access';
@@ -18,30 +18,19 @@ export interface ParameterInfo {
   readonly scalar: string | null;
 }
 
-/** Whatever could let a kernel tell how its range is grouped or split, and whatever could hide that from a search. */
-const RANGE_QUERY =
-  /get_(global_(size|offset|linear)|local|group|num_|enqueued)|(work|sub)_group|barrier|local\b|include|asm|##|%:|\?\?/;
-
 export class KernelInfo {
   readonly name: string;
   readonly maxGroupSize: number;
+  readonly backend: BackendKernel | undefined;
   private knownParameters: readonly ParameterInfo[] | undefined;
 
-  /** @param isSplittable Whether it is sure to know no more of its range than its global ids. */
-  private constructor(
+  constructor(
     readonly object: Kernel,
     device: Device,
-    readonly isSplittable: boolean,
   ) {
     this.name = object.signature.name;
-    this.maxGroupSize = object.backends.get(device)?.limits.maxGroupSize ?? 0;
-  }
-
-  static allOf(program: Program, kernels: readonly Kernel[], device: Device): KernelInfo[] {
-    const { origin } = program;
-    const text = origin.kind === 'source' && `${origin.text} ${program.on(device).options}`;
-    const isSplittable = text !== false && !RANGE_QUERY.test(text.replace(/\\\s+/g, ''));
-    return kernels.map((kernel) => new KernelInfo(kernel, device, isSplittable));
+    this.backend = object.backends.get(device);
+    this.maxGroupSize = this.backend?.limits.maxGroupSize ?? 0;
   }
 
   get parameters(): readonly ParameterInfo[] {

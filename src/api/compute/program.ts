@@ -76,7 +76,8 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
     this.#home = home;
     this.#object = object;
     this.#options = copyOfOptions(options);
-    this.kernels = byName(KernelInfo.allOf(object, kernels, home.device), failures) as Record<Names, Kernel>;
+    const infos = kernels.map((kernel) => new KernelInfo(kernel, home.device));
+    this.kernels = byName(infos, failures) as Record<Names, Kernel>;
   }
 
   /** The compiler's warnings. */

@@ -51,11 +51,12 @@ const LARGE_GROUP = 256;
  */
 export function splitRange(whole: Piece, kernel: KernelInfo, device: Device): Piece[] {
   const { global, local, offset } = whole;
-  if (local || !kernel.isSplittable || device.platform.backend.backend !== 'native') return [whole];
+  if (local || !kernel.backend?.mayBeSplit) return [whole];
   const axis = global.findIndex((extent) => extent > GOOD_GROUP);
   if (axis < 0) return [whole];
   const most = Math.min(LARGE_GROUP, kernel.maxGroupSize, device.info.DEVICE_MAX_WORK_ITEM_SIZES[axis]!);
-  if (most < GOOD_GROUP || largestGroup(global, most) >= GOOD_GROUP) return [whole];
+  if (most < GOOD_GROUP || largestGroup(global, most) >= GOOD_GROUP || !kernel.backend.mayBeSplit())
+    return [whole];
 
   const extent = global[axis]!;
   const group = extent >= 4 * most ? most : GOOD_GROUP;

@@ -105,6 +105,10 @@ export class NativeKernel implements BackendKernel {
     return Array.from(result, Number);
   }
 
+  mayBeSplit(): boolean {
+    return this.program.mayBeSplit;
+  }
+
   release(): void {
     this.api.clReleaseKernel(this.handle);
     this.api.clReleaseProgram(this.program.handle);

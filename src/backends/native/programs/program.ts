@@ -34,6 +34,7 @@ export class NativeProgram implements BackendProgram {
   readonly driverNames: ReadonlyMap<string, string>;
   readonly globalVariableSize: number;
   private readonly probedSizes = new Map<string, number | null>();
+  private splittable: boolean | undefined;
 
   constructor(
     readonly context: NativeContext,
@@ -117,6 +118,13 @@ export class NativeProgram implements BackendProgram {
     if (!this.context.platform.quirks.ignoresArgumentSizes) return null;
     if (!this.probedSizes.has(typeName)) this.probedSizes.set(typeName, this.probeSize(typeName));
     return this.probedSizes.get(typeName) ?? null;
+  }
+
+  get mayBeSplit(): boolean {
+    this.splittable ??= (require('./splitting') as typeof import('./splitting')).seesOnlyGlobalIds(
+      this.units,
+    );
+    return this.splittable;
   }
 
   release(): void {
