@@ -11,18 +11,21 @@ const WORDS = 2048;
 const context = cl.createContext(null, [device]);
 
 /** The words of the three buffers that the kernel may write. */
-function launch(program, { kernel: name, global, local, isAliased }, seed) {
+function launch(program, { kernel: name, global, local, isAliased, earlier }, seed) {
   return withObjects((own) => {
     const chance = new Chance(seed);
     const queue = own('CommandQueue', cl.createCommandQueue(context, device, 0));
-    const kernel = own('Kernel', cl.createKernel(program, name));
     const arrays = [0, 1, 2, 3].map(() => Uint32Array.from({ length: WORDS }, () => chance.word()));
     const buffers = arrays.map((array) =>
       own('MemObject', cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, array.byteLength, array)),
     );
-    const args = isAliased ? buffers.with(3, buffers[2]) : buffers;
-    for (const [index, buffer] of args.entries()) cl.setKernelArg(kernel, index, 'uint*', buffer);
-    cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
+    const enqueue = (kernelName, args) => {
+      const kernel = own('Kernel', cl.createKernel(program, kernelName));
+      for (const [index, buffer] of args.entries()) cl.setKernelArg(kernel, index, 'uint*', buffer);
+      cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
+    };
+    if (earlier) enqueue(earlier.kernel, earlier.isReversed ? buffers.toReversed() : buffers);
+    enqueue(name, isAliased ? buffers.with(3, buffers[2]) : buffers);
     return arrays.slice(1).map((array, at) => {
       cl.enqueueReadBuffer(queue, buffers[at + 1], true, 0, array.byteLength, array);
       return array;

@@ -85,12 +85,10 @@ describe('translate', () => {
     });
   });
 
-  test('refuses a private array that is too long for Dawn', () => {
-    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=16384']).status).toBe(0);
-    expect(strictcl(['translate', 'large.cl', '-DSPACE=', '-DN=16385'])).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('a private variable of 65540 bytes'),
-    });
+  test('keeps a private array that is too long for a driver in a buffer', () => {
+    const translated = (length) => strictcl(['translate', 'large.cl', '-DSPACE=', `-DN=${length}`]).stdout;
+    expect(translated(3072)).toContain('array<i32, 3072>');
+    expect(translated(16385)).toContain('private variables, 65540 bytes for each work-item');
   });
 
   test('gives one kernel, with its constants', () => {

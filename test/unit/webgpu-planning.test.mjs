@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { flatAddresses, planBindings } = require('../../dist/backends/webgpu/launch/bindings');
+const { planBindings } = require('../../dist/backends/webgpu/launch/bindings');
 const { planRange } = require('../../dist/backends/webgpu/launch/range');
 const { Pipelines } = require('../../dist/backends/webgpu/pipelines');
 
@@ -72,18 +72,6 @@ describe('planBindings', () => {
     const memories = [0, 1, 2].map((i) => whole(i, 1024));
     expect(() => planBindings(memories, ['read', 'read', 'write'], 2, 1024)).toThrow(/uses 3 buffers/);
     expect(planBindings(memories, ['read', 'none', 'write'], 2, 1024).places[1]).toBeNull();
-  });
-
-  test('flat addresses keep the distances within a buffer, and refuse to wrap', () => {
-    const [a, none, b, other] = flatAddresses([
-      { buffer: 1, offset: 768, size: 256 },
-      null,
-      whole(1, 16),
-      whole(2, 16),
-    ]);
-    expect([a - b, none]).toEqual([768, 0]);
-    expect(other).toBeGreaterThan(a + 256);
-    expect(() => flatAddresses([whole(1, 2 ** 31), whole(2, 2 ** 31)])).toThrow(/32-bit addresses/);
   });
 });
 
