@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-const { BufferAddresses } = createRequire(import.meta.url)('../../dist/backends/shared/addresses');
+const { BufferAddresses } = createRequire(import.meta.url)('../../dist/backends/translating/addresses');
 
 const MiB = 2 ** 20;
 
