@@ -1,7 +1,7 @@
 import { CL } from '../spec/constants';
+import type { Queue } from './command-queue';
 import type { Context } from './context';
 import { CLObject } from './object';
-import type { Queue } from './queue/queue';
 import { Recording, type Step } from './recording';
 
 export interface CommandBufferSettings {

@@ -1,9 +1,9 @@
 import type { BackendContext } from '../backends/backend';
+import type { Queue } from './command-queue';
 import type { Device } from './device';
 import { CLObject } from './object';
 import type { Platform } from './platform';
 import { MirrorSet } from './queue/mirror-set';
-import type { Queue } from './queue/queue';
 
 export class Context extends CLObject<'context'> {
   static readonly kind = { name: 'context', label: 'CLContext', invalid: 'CL_INVALID_CONTEXT' } as const;

@@ -1,12 +1,12 @@
 import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
+import type { Queue } from './command-queue';
 import type { Context } from './context';
 import type { EventHandle } from './handle';
 import { CLObject } from './object';
 import { Completion } from './queue/completion';
 import { Failure } from './queue/failures';
 import { Gate } from './queue/gate';
-import type { Queue } from './queue/queue';
 
 const noParents: readonly CLObject[] = [];
 

@@ -9,11 +9,11 @@ import { endOf, type Footprint } from '../backends/formats/footprint';
 import { CLError } from '../common/error';
 import { CL } from '../spec/constants';
 import { MAP_WRITES } from '../spec/memory-flags';
+import type { Queue } from './command-queue';
 import type { Event } from './event';
 import type { EventHandle } from './handle';
 import type { MemObject } from './memory';
 import type { MapCommand, MapSource, MapTarget, UnmapCommand } from './queue/map-commands';
-import type { Queue } from './queue/queue';
 
 export interface MappedRegion {
   readonly memory: MemObject;

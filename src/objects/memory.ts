@@ -4,10 +4,10 @@ import { CL } from '../spec/constants';
 import { HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, PIPE_FLAGS } from '../spec/memory-flags';
 import type { Context } from './context';
 import type { MemoryHandle } from './handle';
-import { HostMirror, type MirroredImage } from './host-mirror';
 import { allOf, type Resource } from './lifetime';
 import { CLObject } from './object';
 import { OpenMappings } from './open-mappings';
+import { HostMirror, type MirroredImage } from './queue/host-mirror';
 import type { MirroredMemory, MirrorSet } from './queue/mirror-set';
 import type { SvmAddress } from './svm';
 

@@ -1,14 +1,14 @@
 import type { Command, Replay } from '../backends/command';
 import { CL } from '../spec/constants';
 import type { Resource } from './lifetime';
-import type { CLObject } from './object';
+import type { Holdable } from './queue/participants';
 import { hostViewsOf, type Work } from './queue/work';
 
 /** One recorded command. */
 export interface Step {
   /** Null for a launch that still lacks an argument. */
   readonly command: Command | null;
-  readonly uses: readonly CLObject[];
+  readonly uses: readonly Holdable[];
 }
 
 /** The commands of a command buffer, in the order in which they run. It keeps their objects alive. */
@@ -80,7 +80,7 @@ class ReplayWork implements Work {
   }
 
   /** Only a replay that must wait for a user event needs the list, and takes it as it is enqueued. */
-  get uses(): CLObject[] {
+  get uses(): Holdable[] {
     return this.steps.flatMap((step) => step.uses);
   }
 }

@@ -1,8 +1,8 @@
 import { CLError } from '../common/error';
 import type { NDRange } from '../common/size3';
 import type { CommandBuffer } from '../objects/command-buffer';
+import type { Queue } from '../objects/command-queue';
 import type { MutableCommand } from '../objects/mutable-command';
-import type { Queue } from '../objects/queue/queue';
 import { CL } from '../spec/constants';
 import { requireSameContext } from './common';
 import { requireAttached } from './transfer';

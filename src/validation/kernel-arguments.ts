@@ -3,10 +3,10 @@
 import type { KernelArgument } from '../backends/command';
 import { CLError } from '../common/error';
 import type { KernelParameter, ValueLayout } from '../compiler/signature';
+import type { Queue } from '../objects/command-queue';
 import type { Kernel } from '../objects/kernel';
 import type { MemObject } from '../objects/memory';
 import type { CLObject } from '../objects/object';
-import type { Queue } from '../objects/queue/queue';
 import { CL } from '../spec/constants';
 import type { ErrorName } from '../spec/errors';
 import { POINTER_SIZE } from '../spec/info-types';

@@ -1,7 +1,7 @@
 import { CLError } from '../common/error';
+import type { Queue } from '../objects/command-queue';
 import type { Context } from '../objects/context';
 import type { Device } from '../objects/device';
-import type { Queue } from '../objects/queue/queue';
 import { describeConstant } from '../spec/constant-names';
 import { CL } from '../spec/constants';
 import { queueHintExtensions } from '../spec/extensions';

@@ -1,5 +1,6 @@
 import { decodeHostQueue } from '../../frontend/decode/handles';
 import { decodeBuffer, decodeImage } from '../../frontend/decode/memory';
+import { Queue as QueueObject } from '../../objects/command-queue';
 import { Context as ContextObject } from '../../objects/context';
 import { Device } from '../../objects/device';
 import {
@@ -13,7 +14,6 @@ import {
 import type { CLObject } from '../../objects/object';
 import { allPlatforms } from '../../objects/platform';
 import { Program as ProgramObject } from '../../objects/program';
-import { Queue as QueueObject } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import { requireSameContext } from '../../validation/common';
 import type { BuildOptions } from './build-options';

@@ -1,6 +1,7 @@
 /** Derives the order: a command follows the earlier ones that touch the same bytes, if either of the two writes. */
+
+import type { Queue } from '../../objects/command-queue';
 import type { Event } from '../../objects/event';
-import type { Queue } from '../../objects/queue/queue';
 
 /** Stands for an in-order queue, whose commands need not wait for each other. Null for an out-of-order queue. */
 export type Lane = object | null;

@@ -1,7 +1,7 @@
+import type { Queue as QueueObject } from '../../objects/command-queue';
 import { Event } from '../../objects/event';
 import type { QueueHandle } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
-import type { Queue as QueueObject } from '../../objects/queue/queue';
 import { mismatch, requireNoMore } from './checks';
 import { cl, decodeObject, isHandle } from './core';
 import { type ElementOf, newArray, type TypedArray } from './elements';

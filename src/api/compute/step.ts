@@ -1,4 +1,6 @@
 /** What a command group comes down to: steps, which a queue runs at once and a graph keeps. */
+
+import type { Queue } from '../../objects/command-queue';
 import type { Context } from '../../objects/context';
 import type { Device } from '../../objects/device';
 import type { Event } from '../../objects/event';
@@ -9,7 +11,6 @@ import {
   objectOfHandle,
 } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
-import type { Queue } from '../../objects/queue/queue';
 import type { Dataflow } from '../../objects/queue/scheduler';
 import { cl } from './core';
 import { type Lane, laneOf } from './history';

@@ -1,9 +1,9 @@
 import type { Command, RectSide } from '../../backends/command';
 import { endOf, linearFootprint, rectFootprint } from '../../backends/formats/footprint';
 import type { Size3 } from '../../common/size3';
+import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
 import { MemObject } from '../../objects/memory';
-import type { Queue } from '../../objects/queue/queue';
 import { emptyCommand, type Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';
 import { MIGRATION_FLAGS } from '../../spec/memory-flags';

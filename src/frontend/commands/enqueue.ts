@@ -3,8 +3,8 @@
  * call and a recording call share every check.
  */
 
+import type { Queue } from '../../objects/command-queue';
 import type { QueueHandle } from '../../objects/handle';
-import type { Queue } from '../../objects/queue/queue';
 import { hostViewsOf, type Work } from '../../objects/queue/work';
 import { requireAttached, ShortHostError } from '../../validation/transfer';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';

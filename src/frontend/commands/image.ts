@@ -1,9 +1,9 @@
 import type { Command } from '../../backends/command';
 import { endOf, linearFootprint } from '../../backends/formats/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
+import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
-import type { Queue } from '../../objects/queue/queue';
 import type { Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';
 import {

@@ -1,6 +1,6 @@
 import type { Command } from '../../backends/command';
 import { linearFootprint } from '../../backends/formats/footprint';
-import type { Queue } from '../../objects/queue/queue';
+import type { Queue } from '../../objects/command-queue';
 import { emptyCommand, type Work } from '../../objects/queue/work';
 import { CL } from '../../spec/constants';
 import { MIGRATION_FLAGS } from '../../spec/memory-flags';

@@ -1,11 +1,11 @@
 /** Decoders from handles to the objects behind them. */
 import { CLError } from '../../common/error';
+import { Queue } from '../../objects/command-queue';
 import type { Context } from '../../objects/context';
 import { Device } from '../../objects/device';
 import { Event } from '../../objects/event';
 import { type EventHandle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
-import { Queue } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';
 import { requireDeviceOf, requireSameContext } from '../../validation/common';

@@ -1,10 +1,10 @@
 /** Decoders of memory objects, and of the records that describe them. */
 import type { ImageFormat } from '../../backends/backend';
 import { CLError } from '../../common/error';
+import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
 import { type ImageLayout, ImageObject } from '../../objects/image';
 import { BufferObject, MemObject, PipeObject } from '../../objects/memory';
-import type { Queue } from '../../objects/queue/queue';
 import type { SvmAddress } from '../../objects/svm';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';

@@ -1,10 +1,10 @@
 /** The life of a command buffer, of cl_khr_command_buffer and cl_khr_command_buffer_mutable_dispatch. */
 import { CommandBuffer, type CommandBufferSettings } from '../../objects/command-buffer';
+import { Queue } from '../../objects/command-queue';
 import type { CommandBufferHandle, MutableCommandHandle, QueueHandle } from '../../objects/handle';
 import { commandBufferInfo, mutableCommandInfo } from '../../objects/info/command-buffer';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { MutableCommand } from '../../objects/mutable-command';
-import { Queue } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import {
   requireCompatibleQueue,

@@ -1,7 +1,7 @@
 import { linearFootprint } from '../../backends/formats/footprint';
+import type { Queue } from '../../objects/command-queue';
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
 import { type MappedRegion, Mapping } from '../../objects/mapping';
-import type { Queue } from '../../objects/queue/queue';
 import { CL } from '../../spec/constants';
 import { MAP_FLAGS } from '../../spec/memory-flags';
 import { requireSameContext } from '../../validation/common';

@@ -1,10 +1,10 @@
 import { CLError } from '../../common/error';
+import { Queue, type QueueSettings } from '../../objects/command-queue';
 import { Context } from '../../objects/context';
 import { Device } from '../../objects/device';
 import type { ContextHandle, DeviceHandle, QueueHandle } from '../../objects/handle';
 import { queueInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
-import { Queue, type QueueSettings } from '../../objects/queue/queue';
 import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { requireDeviceOf } from '../../validation/common';
@@ -132,5 +132,5 @@ export function finish(queue: QueueHandle): void {
 }
 
 export function finishAsync(queue: QueueHandle): Promise<void> {
-  return decodeHostQueue(queue).scheduler.finishAsync();
+  return decodeHostQueue(queue).finishAsync();
 }

@@ -1,7 +1,8 @@
 /** Shared virtual memory. An allocation is an ArrayBuffer, and a view of it stands for a pointer into it. */
+
+import type { Queue } from '../../objects/command-queue';
 import { Context } from '../../objects/context';
 import type { ContextHandle, QueueHandle } from '../../objects/handle';
-import type { Queue } from '../../objects/queue/queue';
 import { emptyCommand, type Work } from '../../objects/queue/work';
 import { SvmAllocation } from '../../objects/svm';
 import { CL } from '../../spec/constants';

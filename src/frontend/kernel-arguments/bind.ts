@@ -1,10 +1,10 @@
 /** What the typed and the raw way of setting an argument share. */
 import type { KernelArgument } from '../../backends/command';
+import { Queue } from '../../objects/command-queue';
 import { objectOfHandle } from '../../objects/handle';
 import type { Kernel } from '../../objects/kernel';
 import { MemObject } from '../../objects/memory';
 import type { CLObject } from '../../objects/object';
-import { Queue } from '../../objects/queue/queue';
 import { Sampler } from '../../objects/sampler';
 import { requireParameter } from '../../validation/kernel';
 import { nameOfArgument, validateArgument } from '../../validation/kernel-arguments';

@@ -2,9 +2,9 @@
 import { setInterval } from 'node:timers';
 import { CLError } from '../../common/error';
 import { onThreadExit } from '../../host/thread-exit';
+import type { Queue } from '../../objects/command-queue';
 import type { Event } from '../../objects/event';
 import { Kernel } from '../../objects/kernel';
-import type { Queue } from '../../objects/queue/queue';
 import type { AnyWork } from '../../objects/queue/work';
 import type { CommandWatcher } from '../../objects/watchers';
 import { constantName } from '../../spec/constant-names';

@@ -2,9 +2,9 @@
 import { CLError } from '../../common/error';
 import type { NDRange } from '../../common/size3';
 import type { CommandBuffer } from '../../objects/command-buffer';
+import type { Queue } from '../../objects/command-queue';
 import type { Kernel } from '../../objects/kernel';
 import { MutableCommand } from '../../objects/mutable-command';
-import type { Queue } from '../../objects/queue/queue';
 import type { Step } from '../../objects/recording';
 import { MUTABLE_DISPATCH_FIELDS } from '../../spec/command-buffers';
 import { CL } from '../../spec/constants';

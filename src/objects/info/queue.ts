@@ -1,8 +1,8 @@
 import type { EventTimes } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
+import type { Queue } from '../command-queue';
 import type { Event } from '../event';
-import type { Queue } from '../queue/queue';
 import type { InfoTable } from './table';
 
 export const queueInfo = {

@@ -2,11 +2,10 @@
 import type { BackendEvent } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
-import type { Event } from '../event';
 import { Completion } from './completion';
 import { Failure } from './failures';
 import { submitMap, submitUnmap } from './map-commands';
-import type { Queue } from './queue';
+import type { ScheduledEvent, ScheduledQueue } from './participants';
 import {
   type AnyWork,
   barrier,
@@ -21,11 +20,11 @@ const noEvents: readonly BackendEvent[] = [];
 
 /** Its methods take the completion of the command's event, or null if it has none. */
 export class Dispatcher {
-  constructor(private readonly queue: Queue) {}
+  constructor(private readonly queue: ScheduledQueue) {}
 
   submit(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
     completion: Completion | null,
   ): void {
@@ -42,7 +41,7 @@ export class Dispatcher {
   /** A refusal now fails the command, since its call has returned. */
   submitHeld(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
     completion: Completion,
     hostViews: readonly Uint8Array[],
@@ -66,7 +65,7 @@ export class Dispatcher {
   /** Blocks until the command has ended. */
   run(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
     given: Completion | null,
   ): void {
@@ -101,7 +100,7 @@ export class Dispatcher {
 
   private failureBefore(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
   ): Failure | null {
     const { failures, outOfOrder } = this.queue;
@@ -111,7 +110,7 @@ export class Dispatcher {
   /** Makes a completion for a command without an event only if it could fail unseen. */
   private send(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
     blocking: boolean,
     given: Completion | null,
@@ -137,7 +136,7 @@ export class Dispatcher {
   }
 
   /** A marker takes the place of a failed command, so that whatever follows it still follows all that it waited for. */
-  private skip(work: AnyWork, waitList: readonly Event[], completion: Completion): void {
+  private skip(work: AnyWork, waitList: readonly ScheduledEvent[], completion: Completion): void {
     const { failures } = this.queue;
     const isBarrier = work.type === CL.COMMAND_BARRIER;
     failures.stopAfter(completion, isBarrier);
@@ -176,6 +175,6 @@ function knownFailureOf(inputs: readonly Completion[]): Failure | null {
   return first?.failure ?? null;
 }
 
-function backendEventsOf(waitList: readonly Event[]): readonly BackendEvent[] {
+function backendEventsOf(waitList: readonly ScheduledEvent[]): readonly BackendEvent[] {
   return waitList.length === 0 ? noEvents : waitList.flatMap(({ completion }) => completion.backend ?? []);
 }

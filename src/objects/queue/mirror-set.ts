@@ -5,7 +5,7 @@
  */
 import type { BackendEvent, BackendMemory, BackendQueue } from '../../backends/backend';
 import type { Command } from '../../backends/command';
-import type { HostMirror, Span } from '../host-mirror';
+import type { HostMirror, Span } from './host-mirror';
 import { memoryUsesOf } from './memory-uses';
 import { type CommandSink, hostViewsOf } from './work';
 

@@ -4,13 +4,11 @@
  */
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
-import type { Event } from '../event';
-import type { CLObject } from '../object';
 import { Completion } from './completion';
 import { Dispatcher } from './dispatcher';
 import { Gate } from './gate';
-import type { Queue } from './queue';
-import { type AnyWork, hostViewsOf, marker, waitsForAll } from './work';
+import type { Holdable, ScheduledEvent, ScheduledQueue } from './participants';
+import { type AnyWork, hostViewsOf, waitsForAll } from './work';
 
 /** The word of a caller that follows data itself, on which commands the next one must fail with. */
 export interface Dataflow {
@@ -28,7 +26,7 @@ export class Scheduler {
   private fence: Gate | null = null;
   private dataflow: Dataflow | null = null;
 
-  constructor(private readonly queue: Queue) {
+  constructor(private readonly queue: ScheduledQueue) {
     this.dispatcher = new Dispatcher(queue);
   }
 
@@ -47,7 +45,12 @@ export class Scheduler {
     }
   }
 
-  schedule(work: AnyWork, waitList: readonly Event[], blocking: boolean, event: Event | null): void {
+  schedule(
+    work: AnyWork,
+    waitList: readonly ScheduledEvent[],
+    blocking: boolean,
+    event: ScheduledEvent | null,
+  ): void {
     const inputs = this.inputsOf(waitList, event);
     if (this.frontier.size > 0 || (waitList.length > 0 && waitList.some(isGated))) {
       const gates = this.gatesBefore(work, waitList);
@@ -67,29 +70,14 @@ export class Scheduler {
     this.dispatcher.finish();
   }
 
-  /** Covers the commands enqueued so far. */
-  async finishAsync(): Promise<void> {
-    const { queue } = this;
-    const event = queue.enqueueWithEvent(marker, [], false);
-    queue.hold();
-    try {
-      await event.settled();
-      queue.failures.poll();
-      queue.failures.throwUnreported(event.completion);
-    } finally {
-      event.release();
-      queue.drop();
-    }
-  }
-
-  private inputsOf(waitList: readonly Event[], event: Event | null): readonly Completion[] {
+  private inputsOf(waitList: readonly ScheduledEvent[], event: ScheduledEvent | null): readonly Completion[] {
     if (!this.dataflow)
       return waitList.length === 0 ? noInputs : waitList.map(({ completion }) => completion);
     event!.completion.isolated = true;
     return this.dataflow.inputs;
   }
 
-  private gatesBefore(work: AnyWork, waitList: readonly Event[]): Gate[] {
+  private gatesBefore(work: AnyWork, waitList: readonly ScheduledEvent[]): Gate[] {
     if (waitsForAll(work, waitList)) return [...this.frontier];
     const gates = waitList.filter(isGated).map((event) => event.gate!);
     if (this.fence?.closed) gates.push(this.fence);
@@ -98,14 +86,14 @@ export class Scheduler {
 
   private hold(
     work: AnyWork,
-    waitList: readonly Event[],
+    waitList: readonly ScheduledEvent[],
     inputs: readonly Completion[],
-    event: Event | null,
+    event: ScheduledEvent | null,
     before: readonly Gate[],
   ): void {
     const gate = new Gate();
     const completion = event?.completion ?? new Completion(this.queue.failures);
-    const kept: CLObject[] = [...work.uses, ...waitList, ...(event ? [event] : []), this.queue];
+    const kept: Holdable[] = [...work.uses, ...waitList, ...(event ? [event] : []), this.queue];
     const hostViews = hostViewsOf(work.command).filter((view) => view.length > 0);
     for (const object of kept) object.hold();
     if (event) event.gate = gate;
@@ -128,7 +116,7 @@ export class Scheduler {
   }
 }
 
-function isGated(event: Event): boolean {
+function isGated(event: ScheduledEvent): boolean {
   return event.gated;
 }
 

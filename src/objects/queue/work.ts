@@ -1,8 +1,8 @@
 import type { BackendQueue } from '../../backends/backend';
 import type { Command } from '../../backends/command';
 import { CL } from '../../spec/constants';
-import type { CLObject } from '../object';
 import type { MapCommand, UnmapCommand } from './map-commands';
+import type { Holdable } from './participants';
 
 export type CommandSink = Pick<BackendQueue, 'submit'>;
 
@@ -14,7 +14,7 @@ export interface Work<Kind extends QueueCommand = Command> {
   readonly type: number;
   readonly command: Kind;
   /** What must stay alive until the command has been submitted. */
-  readonly uses: readonly CLObject[];
+  readonly uses: readonly Holdable[];
 }
 
 /** Only a queue takes maps and unmaps: they cannot be recorded. */

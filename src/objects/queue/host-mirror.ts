@@ -4,10 +4,10 @@
  * The program and a kernel may change different bytes at the same time. So each side passes on only the bytes in which
  * it differs from a baseline, which is what both held when they last met.
  */
-import type { BackendMemory, ImageDescription } from '../backends/backend';
-import type { Command } from '../backends/command';
-import { CLError } from '../common/error';
-import type { Size3 } from '../common/size3';
+import type { BackendMemory, ImageDescription } from '../../backends/backend';
+import type { Command } from '../../backends/command';
+import { CLError } from '../../common/error';
+import type { Size3 } from '../../common/size3';
 
 /** Bytes of a mirror, from `start` up to `end`. */
 export interface Span {

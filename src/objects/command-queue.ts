@@ -1,15 +1,15 @@
-import type { BackendQueue } from '../../backends/backend';
-import { CL } from '../../spec/constants';
-import type { Context } from '../context';
-import type { Device } from '../device';
-import { Event } from '../event';
-import type { EventHandle } from '../handle';
-import { allOf } from '../lifetime';
-import { CLObject } from '../object';
-import { watchers } from '../watchers';
-import { FailureRecord } from './failures';
-import { Scheduler } from './scheduler';
-import type { AnyWork } from './work';
+import type { BackendQueue } from '../backends/backend';
+import { CL } from '../spec/constants';
+import type { Context } from './context';
+import type { Device } from './device';
+import { Event } from './event';
+import type { EventHandle } from './handle';
+import { allOf } from './lifetime';
+import { CLObject } from './object';
+import { FailureRecord } from './queue/failures';
+import { Scheduler } from './queue/scheduler';
+import { type AnyWork, marker } from './queue/work';
+import { watchers } from './watchers';
 
 export interface QueueSettings {
   /** CL_QUEUE_PROPERTIES bits. */
@@ -81,5 +81,19 @@ export class Queue extends CLObject<'command queue'> {
     }
     watchers.commands?.enqueued(event, work, since);
     return event;
+  }
+
+  /** Waits for the commands enqueued so far. */
+  async finishAsync(): Promise<void> {
+    const event = this.enqueueWithEvent(marker, [], false);
+    this.hold();
+    try {
+      await event.settled();
+      this.failures.poll();
+      this.failures.throwUnreported(event.completion);
+    } finally {
+      event.release();
+      this.drop();
+    }
   }
 }
