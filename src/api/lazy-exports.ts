@@ -1,6 +1,7 @@
 /**
- * C spells a constant `CL_TRUE`, and the drop-in APIs `TRUE`. The wrong one would be undefined, which passes for 0 in
- * silence, so it is looked up under the other. Programs test for `CL_VERSION_*`, and those that are absent must stay so.
+ * C spells a constant `CL_TRUE`, and the drop-in APIs `TRUE`. The wrong spelling would be undefined, and silently act
+ * as 0, so each API also answers to the other's. Programs test for `CL_VERSION_*`, and those that are absent must stay
+ * so.
  */
 const otherSpellings = new Proxy(
   {},

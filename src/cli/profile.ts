@@ -16,7 +16,10 @@ interface FormatEntry {
   readonly flags: Name[];
 }
 
-/** The queries are the back end's own, since the front end adds its extensions to `null` as well. */
+/**
+ * Uses the back end's answers, without the front end's extensions, which are added again when `null` loads the
+ * profile.
+ */
 export function profileOf(platforms: readonly Platform[]): string {
   const described = platforms.map(({ backend, devices }) => ({
     info: backend.info,

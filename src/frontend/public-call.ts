@@ -19,8 +19,8 @@ export interface Convention {
  */
 let running: string | null = null;
 
-/** These take nothing away, so a lazy getter may use them. */
-const harmless = /^cl(Get|Create)/;
+/** These release and change nothing, so a getter in an argument may call them. */
+const MAY_NEST = /^cl(Get|Create)/;
 
 /**
  * The one wrapper that every public call passes.
@@ -32,7 +32,7 @@ export function publicCall(
   convention: Convention,
 ): AnyFunction {
   const run = observed(entryPoint, convention.language, implementation);
-  const mayNest = harmless.test(entryPoint);
+  const mayNest = MAY_NEST.test(entryPoint);
   const refuse = (error: unknown, args: readonly unknown[]): unknown => {
     if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
     throw error;
@@ -53,7 +53,7 @@ export function publicCall(
   return call;
 }
 
-/** Reports the outcome of a promise like a direct one. */
+/** Applies the convention to what the promise resolves or rejects with. */
 function publicAsyncCall(
   entryPoint: string,
   implementation: AnyFunction,

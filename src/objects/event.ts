@@ -16,7 +16,7 @@ export class Event extends CLObject<'event'> {
   /** Set for a user event, and for a command that had to wait for one. */
   gate: Gate | null = null;
 
-  /** A command's event keeps nothing else alive and is unknown to the collector, so it is cheap to leak. */
+  /** Programs leak many events. So a command's event holds no other object, and is not registered for finalization. */
   constructor(
     readonly context: Context,
     readonly queue: Queue | null,

@@ -1,4 +1,4 @@
-/** Which extensions a program sees: those of the back end that work through us, and our own command buffers. */
+/** Which extensions a program sees: those of the back end that strictcl can pass on, and its own command buffers. */
 import type { BackendDevice, BackendName, BackendPlatform } from '../backends/backend';
 import { commandBufferExtensions, multiDeviceQueries } from '../spec/command-buffers';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
@@ -9,7 +9,7 @@ import { parseApiVersion } from './version';
 type Filter = (name: string) => boolean;
 
 function filterFor(backend: BackendName, versionText: string): Filter {
-  // A profile keeps its names, but for the revision of command buffers that ours replaces, and what is layered on it.
+  // A profile's extensions are all shown, except its command-buffer ones, which strictcl's own replace.
   if (backend !== 'native') return (name) => name !== '' && !name.includes('_command_buffer');
   const version = parseApiVersion(versionText);
   return (name) => servedExtensions.has(name) && servedExtensions.get(name)! <= version;

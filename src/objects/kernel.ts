@@ -11,7 +11,7 @@ import type { Program } from './program';
 export interface Bindings {
   /** By parameter; undefined until set. */
   readonly arguments: (KernelArgument | undefined)[];
-  /** By parameter: the object behind the argument, or else the kernel itself. After those, all that is used too. */
+  /** By parameter: the object behind the argument, or else the kernel. Then the kernel, and its indirect SVM. */
   readonly objects: CLObject[];
   readonly indirectSvm: readonly SvmPointer[];
 }

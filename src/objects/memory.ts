@@ -122,7 +122,7 @@ function mirrored(mirrors: MirrorSet, backend: BackendMemory, place: MirroredMem
   return allOf({ release: () => mirrors.delete(backend) }, backend);
 }
 
-/** Apart from the object, so that the closure cannot keep it from the collector. */
+/** Not a method, so that the closure cannot refer to the object and keep it from being collected. */
 function afterCommands(mirrors: MirrorSet, mirror: HostMirror, destructor: (handle: MemoryHandle) => void) {
   return (handle: MemoryHandle) => {
     mirrors.finish(mirror);
@@ -168,7 +168,7 @@ export class PipeObject extends MemObject {
   }
 }
 
-/** Each group of flags that a child leaves open is its parent's. */
+/** For each group of flags, a child that gives none inherits its parent's. */
 export function inheritFlags(flags: number, parent: MemObject): number {
   const inherit = (group: number) => flags & group || parent.flags & group;
   return inherit(KERNEL_ACCESS) | inherit(HOST_ACCESS) | inherit(HOST_POINTER);

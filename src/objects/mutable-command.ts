@@ -16,7 +16,7 @@ export interface LaunchSettings {
 export interface LaunchState {
   readonly bindings: Bindings;
   readonly range: NDRange;
-  /** False if the local size is open, or is the one that the kernel requires. */
+  /** Whether the user gave a local size. False if the kernel's required size was filled in. */
   readonly localIsGiven: boolean;
 }
 

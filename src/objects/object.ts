@@ -21,7 +21,7 @@ function noteAcquired(object: CLObject): void {
 export abstract class CLObject<Name extends string = string> {
   readonly handle: Handle<Name>;
   private readonly lifetime: Lifetime;
-  /** Whether a query or callback has handed out the handle. It then serves for as long as the object lives. */
+  /** Whether a query or callback has handed out the handle. It then stays usable for as long as the object lives. */
   private exposed = false;
   private lentReferences = 0;
 
@@ -111,7 +111,9 @@ export abstract class CLObject<Name extends string = string> {
     });
   }
 
-  /** Forgives one release too many: programs for the other bindings may release what a query returned. */
+  /**
+   * Allows one extra release, which does nothing. In the other bindings, a query retains the handle that it returns.
+   */
   lendReference(): void {
     this.lentReferences++;
   }

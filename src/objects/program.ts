@@ -12,7 +12,7 @@ export type ProgramOrigin =
   | { readonly kind: 'binary'; readonly binaries: ReadonlyMap<Device, Uint8Array> }
   | { readonly kind: 'builtIn' | 'link' };
 
-/** Where a program stands on one device. */
+/** A program's build state on one device. */
 export class DeviceBuild {
   status: number = CL.BUILD_NONE;
   options = '';
@@ -58,7 +58,7 @@ export type BuildJobs = ReadonlyMap<Device, BuildJob>;
 
 export class Program extends CLObject<'program'> {
   static readonly kind = { name: 'program', label: 'CLProgram', invalid: 'CL_INVALID_PROGRAM' } as const;
-  /** Apart from the program, so that a kernel that is collected can still count itself out. */
+  /** A separate object, so that a collected kernel can lower the count without referring to the program. */
   readonly kernels = { count: 0 };
   private readonly builds: ReadonlyMap<Device, DeviceBuild>;
 

@@ -16,7 +16,7 @@ export class Recording implements Resource {
   /** The user's memory that the commands copy from or to. */
   readonly hostViews: Uint8Array[] = [];
   private readonly steps: Step[] = [];
-  /** Those of the steps, apart from them so that a replay can take a copy without visiting each. */
+  /** The steps' commands, in a list of their own that a replay can copy in one go. */
   private readonly commands: (Command | null)[] = [];
   private incompleteSteps = 0;
   private replay: Work | null = null;
@@ -33,7 +33,7 @@ export class Recording implements Resource {
     return this.steps.push(step) - 1;
   }
 
-  /** Returns the earlier step, whose objects stay held until the caller lets go of it. */
+  /** Returns the earlier step, whose objects stay held until the caller passes it to `drop`. */
   replace(position: number, step: Step): Step {
     const earlier = this.steps[position]!;
     this.hold(step);
@@ -43,7 +43,7 @@ export class Recording implements Resource {
     return earlier;
   }
 
-  letGo(step: Step): void {
+  drop(step: Step): void {
     if (!step.command) this.incompleteSteps--;
     for (let at = 0; at < step.uses.length; at++) step.uses[at]!.drop();
   }
@@ -55,7 +55,7 @@ export class Recording implements Resource {
   }
 
   release(): void {
-    for (const step of this.steps.splice(0)) this.letGo(step);
+    for (const step of this.steps.splice(0)) this.drop(step);
     this.commands.length = 0;
     this.hostViews.length = 0;
     this.replay = null;
@@ -79,7 +79,7 @@ class ReplayWork implements Work {
     this.command = { kind: 'replay', source, commands };
   }
 
-  /** Only a replay that must wait for a user event needs the list, and takes it as it is enqueued. */
+  /** Built on demand: only a replay that waits for a user event reads it, and does so while it is being enqueued. */
   get uses(): Holdable[] {
     return this.steps.flatMap((step) => step.uses);
   }

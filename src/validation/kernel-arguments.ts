@@ -23,7 +23,7 @@ export function argumentError(kernel: Kernel, index: number, status: ErrorName, 
   return new CLError(status, `${nameOfArgument(kernel, index)} ${complaint}`);
 }
 
-/** What each kind of parameter takes, and the status for a handle-sized something else. */
+/** What each kind of parameter takes, and the status for a wrong argument that has the size of a handle. */
 const expectations = {
   buffer: { takes: 'memory', noun: 'a buffer', status: 'CL_INVALID_MEM_OBJECT' },
   image: { takes: 'memory', noun: 'an image', status: 'CL_INVALID_MEM_OBJECT' },

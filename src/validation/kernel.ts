@@ -59,7 +59,7 @@ export function requireKnownParameter(parameter: KernelParameter): void {
   );
 }
 
-/** The device that a query about a kernel means. NULL serves where there is no choice. */
+/** The device that a query about a kernel refers to. NULL is allowed if the kernel has only one. */
 export function requireKernelDevice(kernel: Kernel, device: Device | null): [Device, BackendKernel] {
   const { devices, backends } = kernel;
   if (!device && devices.length > 1) {

@@ -72,7 +72,7 @@ function validateParameterList({ signature: { parameters } }: Kernel, { info }: 
   const images = (access: string) => count((each) => each.kind === 'image' && each.access === access);
   requireResource(images('read_only'), info.DEVICE_MAX_READ_IMAGE_ARGS, 'read-only images');
   requireResource(images('write_only'), info.DEVICE_MAX_WRITE_IMAGE_ARGS, 'write-only images');
-  // A device that reports none has no such limit to hold to: its compiler has judged the kernel.
+  // A device that reports a limit of 0 is not checked: its compiler has already accepted the kernel.
   requireResource(
     images('read_write'),
     info.DEVICE_MAX_READ_WRITE_IMAGE_ARGS || Infinity,
@@ -89,7 +89,7 @@ function validateParameterList({ signature: { parameters } }: Kernel, { info }: 
   requireResource(bytes, info.DEVICE_MAX_PARAMETER_SIZE, 'bytes of parameters');
 }
 
-/** Padding, and the size of a handle, are the driver's affair. */
+/** A lower bound, since padding and the size of a handle depend on the driver. */
 function leastSizeOf(parameter: KernelParameter, pointerSize: number): number {
   if (parameter.kind === 'buffer' || parameter.kind === 'local') return pointerSize;
   if (parameter.kind === 'unknown') return 0;
@@ -104,7 +104,7 @@ function requireResource(needed: number, available: number, what: string): void 
   );
 }
 
-/** @param range With the kernel's required local size already standing in for a null one. */
+/** @param range If the kernel requires a local size, that is already filled in. */
 export function validateRange(kernel: Kernel, device: Device, backend: BackendKernel, range: NDRange): void {
   const { dimensions, offset, global, local } = range;
   const largest = device.info.DEVICE_ADDRESS_BITS === 32 ? 0xffffffff : Number.MAX_SAFE_INTEGER;

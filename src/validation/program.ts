@@ -23,7 +23,7 @@ export function validateCompile(program: Program, devices: readonly Device[]): v
   validateBuild(program, devices);
 }
 
-/** @returns The source text of each header by its name. The first of a name counts. */
+/** @returns The source text of each header by its name. If a name repeats, the first header wins. */
 export function validateHeaders(headers: readonly Program[], names: readonly string[]): Map<string, string> {
   if (headers.length !== names.length) {
     throw new CLError(

@@ -9,7 +9,7 @@ import { queueHintExtensions } from '../spec/extensions';
 export const HOST_QUEUE_BITS = CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.QUEUE_PROFILING_ENABLE;
 export const QUEUE_BITS = HOST_QUEUE_BITS | CL.QUEUE_ON_DEVICE | CL.QUEUE_ON_DEVICE_DEFAULT;
 
-/** The same for both hints. */
+/** The priority hint and the throttle hint use the same values. */
 const HINT_LEVELS: readonly number[] = [
   CL.QUEUE_PRIORITY_HIGH_KHR,
   CL.QUEUE_PRIORITY_MED_KHR,

@@ -17,7 +17,9 @@ export function requireInBounds(memory: { size: number }, offset: number, size: 
   );
 }
 
-/** C has no such error, so any error that it does have goes first. */
+/**
+ * A host array that is too short. C cannot detect that, so every error that the specification lists takes precedence.
+ */
 export class ShortHostError extends CLError {}
 
 /** The first `size` bytes of a host array. */

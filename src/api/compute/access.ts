@@ -1,4 +1,4 @@
-/** How a submission uses memory: coarsely for the order of commands, and to the byte for the reach of a failure. */
+/** How a submission uses memory: one span that orders commands, and exact bytes that a failure spreads through. */
 import { endOf, type Footprint } from '../../backends/formats/footprint';
 import type { MemObject } from '../../objects/memory';
 import { History } from './history';

@@ -56,14 +56,14 @@ export function requireElements({ name, scalar }: ParameterInfo, type: ArrayType
 }
 
 /** A range becomes a sub-buffer, so that the kernel's index 0 is the range's first element. */
-function handleOf({ home, temporary }: Plan, region: Region, name: string): MemoryHandle | null {
+function handleOf({ contextState, temporary }: Plan, region: Region, name: string): MemoryHandle | null {
   const { memory } = region;
   if (region.length === memory.whole.length) return memory.handle;
   if (region.shape !== 'range')
     throw refusal(`${name} takes a whole buffer or image, or a range, but is given a rectangle`);
   const { start, end } = region.access('read');
   if (start === end) return null;
-  const alignment = home.device.info.DEVICE_MEM_BASE_ADDR_ALIGN / 8;
+  const alignment = contextState.device.info.DEVICE_MEM_BASE_ADDR_ALIGN / 8;
   if (start % alignment !== 0) {
     throw refusal(
       `${name} is given a range from element ${region.origin[0]}, but on this device it must start at a multiple of ` +

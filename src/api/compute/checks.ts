@@ -15,7 +15,7 @@ function describeGiven(value: unknown): string {
 }
 
 /**
- * An argument too many would otherwise be ignored in silence, and `fill(buffer, 0, start, end)` fill all of the buffer.
+ * Refuses extra arguments. If they were ignored, `fill(buffer, 0, start, end)` would fill the whole buffer.
  * @param usage Such as `fill(target, value)`.
  */
 export function requireNoMore(surplus: readonly unknown[], usage: string): void {

@@ -91,7 +91,7 @@ export class CommandGroup {
     requireNoMore(surplus, 'fill(target, value)');
     const plan = this.#plan;
     plan.act('fill', () =>
-      fillSteps(plan.home, plan.use(target, 'target', 'overwrite'), value, plan.temporary),
+      fillSteps(plan.contextState, plan.use(target, 'target', 'overwrite'), value, plan.temporary),
     );
   }
 

@@ -27,13 +27,13 @@ import {
   type TypedArray,
   typeOfArray,
 } from './elements';
-import { explained, refusal } from './errors';
+import { refusal, withComputeErrors } from './errors';
 import { arrayTypeOf, type ChannelArrays, createImageObject, type ImageOptions } from './images';
 import { DeviceBuffer, DeviceImage } from './memory';
 import { buildProgram, buildProgramAsync, Program } from './program';
 import { Queue } from './queue';
 import { Resource } from './resource';
-import type { Home } from './step';
+import type { ContextState } from './step';
 
 export interface QueueOptions {
   /** Lets commands that do not depend on each other overlap. A device that cannot do so runs them in order. */
@@ -49,38 +49,38 @@ const deviceTypes = {
 
 /** One device, and the maker of all other objects. Whatever takes a handle from another import retains it. */
 export class Context extends Resource<ContextHandle> {
-  readonly #home: Home;
+  readonly #contextState: ContextState;
 
   /** @param where The default is the first device. Of a context, its first device is used. */
   constructor(where?: keyof typeof deviceTypes | DeviceHandle | ContextHandle) {
     const context = openContext(where);
-    const home: Home = {
+    const contextState: ContextState = {
       context,
       device: context.devices[0]!,
       reductions: new Map(),
     };
     super('context', context.handle, (handle) => {
-      for (const program of home.reductions.values()) program.dispose();
-      home.reductions.clear();
+      for (const program of contextState.reductions.values()) program.dispose();
+      contextState.reductions.clear();
       cl.releaseContext(handle);
     });
-    this.#home = home;
+    this.#contextState = contextState;
   }
 
   get device(): DeviceHandle {
-    return this.#home.device.handle;
+    return this.#contextState.device.handle;
   }
 
   get deviceName(): string {
-    return this.#home.device.info.DEVICE_NAME;
+    return this.#contextState.device.info.DEVICE_NAME;
   }
 
   createQueue(options: QueueOptions | QueueHandle = {}): Queue {
-    const { device } = this.#home;
+    const { device } = this.#contextState;
     if (isHandle(options)) {
-      const queue = explained(() => decodeHostQueue(options));
+      const queue = withComputeErrors(() => decodeHostQueue(options));
       if (queue.device !== device) throw refusal('the queue is on another device', 'CL_INVALID_DEVICE');
-      return new Queue(this.#home, this.#adopt(queue));
+      return new Queue(this.#contextState, this.#adopt(queue));
     }
     const { outOfOrder, profiling } = requireOptions(options, 'the options object', [
       'outOfOrder',
@@ -94,7 +94,7 @@ export class Context extends Resource<ContextHandle> {
       this.device,
       order | (profiling ? CL.QUEUE_PROFILING_ENABLE : 0),
     );
-    return new Queue(this.#home, decodeObject(handle, QueueObject, 'queue'));
+    return new Queue(this.#contextState, decodeObject(handle, QueueObject, 'queue'));
   }
 
   /** A copy of an array. */
@@ -114,7 +114,7 @@ export class Context extends Resource<ContextHandle> {
     const [content, ...surplus] = others;
     requireNoMore(surplus, 'createBuffer(type, length)');
     if (!isHandle(content)) return this.#bufferOf(type, this.#zeros(type, requireCount(content, 'length')));
-    const buffer = explained(() => decodeBuffer(content, 'the handle'));
+    const buffer = withComputeErrors(() => decodeBuffer(content, 'the handle'));
     if (buffer.size % type.BYTES_PER_ELEMENT !== 0) {
       throw refusal(`the buffer's ${buffer.size} bytes are not a whole number of ${type.name} elements`);
     }
@@ -127,7 +127,7 @@ export class Context extends Resource<ContextHandle> {
   createImage(handle: MemoryHandle): DeviceImage;
   createImage(given: ImageOptions | MemoryHandle): DeviceImage {
     const image = isHandle(given)
-      ? this.#adopt(explained(() => decodeImage(given, 'the handle')))
+      ? this.#adopt(withComputeErrors(() => decodeImage(given, 'the handle')))
       : createImageObject(this.handle, given);
     return new DeviceImage(image, arrayTypeOf(image));
   }
@@ -143,14 +143,16 @@ export class Context extends Resource<ContextHandle> {
     if (!isHandle(code)) return buildProgram(this.#liveHome(), code, options ?? {});
     if (options) throw refusal('a program that is already built takes no options');
     const program = decodeObject(code, ProgramObject, 'the handle');
-    const build = program.devices.includes(this.#home.device) ? program.on(this.#home.device) : null;
+    const build = program.devices.includes(this.#contextState.device)
+      ? program.on(this.#contextState.device)
+      : null;
     if (!build?.executable) {
       throw refusal(
         "the program has not been built for the context's device",
         'CL_INVALID_PROGRAM_EXECUTABLE',
       );
     }
-    return new Program(this.#home, this.#adopt(program).handle, { options: build.options });
+    return new Program(this.#contextState, this.#adopt(program).handle, { options: build.options });
   }
 
   /** Keeps the event loop free. */
@@ -161,19 +163,21 @@ export class Context extends Resource<ContextHandle> {
     return buildProgramAsync(this.#liveHome(), code, options);
   }
 
-  #liveHome(): Home {
+  #liveHome(): ContextState {
     if (this.isDisposed) throw refusal('the context has been disposed', 'CL_INVALID_OPERATION');
-    return this.#home;
+    return this.#contextState;
   }
 
   #adopt<T extends CLObject & { readonly context: ContextObject }>(object: T): T {
-    explained(() => requireSameContext(this.#liveHome().context, object, 'the handle'));
+    withComputeErrors(() => requireSameContext(this.#liveHome().context, object, 'the handle'));
     object.retain();
     return object;
   }
 
   #zeros(type: ArrayType, length: number): TypedArray {
-    const most = Math.floor(this.#home.device.info.DEVICE_MAX_MEM_ALLOC_SIZE / type.BYTES_PER_ELEMENT);
+    const most = Math.floor(
+      this.#contextState.device.info.DEVICE_MAX_MEM_ALLOC_SIZE / type.BYTES_PER_ELEMENT,
+    );
     if (length <= most) return newArray(type, length);
     throw refusal(
       `length is ${length}, but a buffer holds at most ${most} ${type.name} elements`,
@@ -199,7 +203,7 @@ function openContext(where: unknown): ContextObject {
 
 function findDevice(kind: unknown): Device {
   const type = kind === undefined ? CL.DEVICE_TYPE_ALL : choose(deviceTypes, kind, 'the type of device');
-  const platforms = explained(allPlatforms);
+  const platforms = withComputeErrors(allPlatforms);
   const [device] = platforms.flatMap((platform) => platform.devicesOfType(type));
   if (device) return device;
   const names = platforms.flatMap(({ devices }) => devices.map(({ info }) => info.DEVICE_NAME));

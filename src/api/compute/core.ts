@@ -5,7 +5,7 @@ import * as entryPoints from '../../frontend/entry-points';
 import { publicCalls } from '../../frontend/public-call';
 import { type Handle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
-import { ComputeError, explained } from './errors';
+import { ComputeError, withComputeErrors } from './errors';
 
 export const cl = publicCalls(entryPoints, {
   language: 'js',
@@ -17,7 +17,7 @@ export const cl = publicCalls(entryPoints, {
 
 /** The object behind a handle that a user gave. */
 export function decodeObject<T extends CLObject>(value: unknown, type: ObjectClass<T>, name: string): T {
-  return explained(() => decodeHandle(value, type, name));
+  return withComputeErrors(() => decodeHandle(value, type, name));
 }
 
 export function isHandle(value: unknown): value is Handle {

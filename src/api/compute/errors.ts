@@ -25,8 +25,8 @@ export function refusal(reason: string, status: ErrorName = 'CL_INVALID_VALUE'):
   return new ComputeError(new CLError(status, reason));
 }
 
-/** @internal Runs helpers of the core, whose refusals are not yet ours. */
-export function explained<T>(work: () => T): T {
+/** @internal Runs a helper of the front end, and turns its `CLError` into a `ComputeError`. */
+export function withComputeErrors<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {

@@ -4,7 +4,7 @@ import { type Access, combined } from './access';
 import { cl } from './core';
 import { refusal } from './errors';
 import { currentOf, type Plan } from './plan';
-import type { Home, Kept, Run, Step } from './step';
+import type { ContextState, Retainable, Run, Step } from './step';
 
 const properties = [
   CL.COMMAND_BUFFER_FLAGS_KHR,
@@ -15,10 +15,10 @@ const properties = [
  * What a graph holds: command buffers, and between them the steps that none can hold. They run in the order of their
  * recording, which respects every dependency. The graph and each graph that nests it have a reference.
  */
-export class GraphBody implements Kept {
+export class GraphBody implements Retainable {
   private readonly steps: Step[] = [];
   private readonly commandBuffers: CommandBufferHandle[] = [];
-  private readonly kept: Kept[] = [];
+  private readonly kept: Retainable[] = [];
   /** In the order of the recording. */
   private readonly accesses: Plan['accesses'] = [];
   /** Those of them that change with parameters. */
@@ -30,7 +30,7 @@ export class GraphBody implements Kept {
   private isFinalized = false;
   private references = 1;
 
-  constructor(readonly home: Home) {}
+  constructor(readonly contextState: ContextState) {}
 
   add(plan: Plan, queue: QueueHandle): void {
     for (const step of plan.steps) {

@@ -55,9 +55,9 @@ export class Graph implements Disposable {
 export function replaySteps(plan: Plan, graph: Graph): Step[] {
   if (!(graph instanceof Graph)) throw mismatch('graph', "the result of a recorder's finalize()", graph);
   const { body } = graph;
-  if (body.home.context !== plan.home.context)
+  if (body.contextState.context !== plan.contextState.context)
     throw refusal('graph belongs to another context', 'CL_INVALID_CONTEXT');
-  if (body.home.device !== plan.home.device)
+  if (body.contextState.device !== plan.contextState.device)
     throw refusal('graph belongs to another device', 'CL_INVALID_DEVICE');
   plan.accesses.push(() => body.currentAccesses());
   return [{ keeps: [body], run: (run) => body.run(run) }];

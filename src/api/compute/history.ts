@@ -52,7 +52,7 @@ export class History {
     if (writes && !this.isOnlyUsedIn(lane)) {
       this.uses = this.uses.filter((use) => use.start < start || use.end > end);
     }
-    // A lane's latest read stands for its earlier reads, and likewise its latest write.
+    // A lane runs in order, so waiting for its latest read covers its earlier reads. The same holds for writes.
     const own = lane && this.uses.find((use) => use.lane === lane && use.writes === writes);
     if (!own) {
       this.uses.push({ start, end, by, lane, writes });

@@ -1,4 +1,7 @@
-/** A typed array that one submission fills can be the source of the next. So its unfinished uses are followed too. */
+/**
+ * A typed array that one submission fills can be the source of the next. So the unfinished uses of arrays are tracked
+ * too.
+ */
 import type { Context } from '../../objects/context';
 import type { Event } from '../../objects/event';
 import type { Completion } from '../../objects/queue/completion';
@@ -8,20 +11,20 @@ import type { Run } from './step';
 
 const arraysByContext = new WeakMap<Context, WeakMap<ArrayBufferLike, Allocation>>();
 
-/** Has `enqueue` fill the array after the earlier uses of its bytes. */
-export function fillInTurn(run: Run, array: TypedArray, enqueue: () => void): void {
+/** Calls `enqueue`, whose commands fill the array, and orders them after the earlier uses of its bytes. */
+export function orderFill(run: Run, array: TypedArray, enqueue: () => void): void {
   const { context } = run.queue;
   if (!arraysByContext.has(context)) arraysByContext.set(context, new WeakMap());
   const arrays = arraysByContext.get(context)!;
   if (!arrays.has(array.buffer)) arrays.set(array.buffer, newAllocation());
   const allocation = arrays.get(array.buffer)!;
-  inTurn(run, allocation, array, true, enqueue);
+  orderUse(run, allocation, array, true, enqueue);
   allocation.writers.replace(bytesOf(array), run.last.completion);
 }
 
 /**
- * Has `enqueue` read the array after the submissions that are still filling it, and fail with them. Returns false, and
- * does nothing, if there are none. Once the program has seen a failure, the array is its own again.
+ * Calls `enqueue`, whose commands read the array. They wait for the submissions that are still filling it, and fail
+ * with them. Returns false, and does nothing, if there are none. A failure that the program has seen no longer counts.
  */
 export function readAfterFills(run: Run, array: TypedArray, enqueue: () => void): boolean {
   const allocation = arraysByContext.get(run.queue.context)?.get(array.buffer);
@@ -31,11 +34,11 @@ export function readAfterFills(run: Run, array: TypedArray, enqueue: () => void)
   const fills = [...writers].filter((fill) => (!fill.poll() || fill.failure) && !fill.failure?.seen);
   if (fills.length === 0) return false;
   run.inputs = [...run.inputs, ...fills];
-  inTurn(run, allocation, array, false, enqueue);
+  orderUse(run, allocation, array, false, enqueue);
   return true;
 }
 
-function inTurn(
+function orderUse(
   run: Run,
   { history }: Allocation,
   array: TypedArray,

@@ -7,7 +7,7 @@ import { cl } from './core';
 import { newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { runHostTask } from './failures';
-import { fillInTurn, readAfterFills } from './host-arrays';
+import { orderFill, readAfterFills } from './host-arrays';
 import type { Region } from './memory';
 import { eventOf, type Run, type Step } from './step';
 import { transfer } from './transfers';
@@ -16,7 +16,7 @@ export function readStep(source: Region, array: TypedArray): Step {
   return {
     keeps: [source.memory.object],
     run(run) {
-      fillInTurn(run, array, () => transfer(run, 'Read', source, array));
+      orderFill(run, array, () => transfer(run, 'Read', source, array));
       run.hostMayChange = true;
     },
   };
@@ -77,13 +77,18 @@ function holdUntil(run: Run, task: () => unknown): void {
   if (!run.queue.outOfOrder) run.mark();
   const done = eventOf(cl.createUserEvent(run.queue.context.handle)) as UserEvent;
   const inputs = Completion.all(run.inputs);
-  void perform(run.waitList.map(eventOf), inputs, task, done);
+  void runWhenReady(run.waitList.map(eventOf), inputs, task, done);
   run.waitList = [done.handle];
   run.inputs = [inputs, done.completion];
   run.mark();
 }
 
-async function perform(earlier: readonly Event[], inputs: Completion, task: () => unknown, done: UserEvent) {
+async function runWhenReady(
+  earlier: readonly Event[],
+  inputs: Completion,
+  task: () => unknown,
+  done: UserEvent,
+) {
   await Promise.all(earlier.map((event) => event.settled()));
   inputs.poll(true);
   const failure = inputs.failure ? null : await runHostTask(task);

@@ -61,7 +61,7 @@ export function createImageObject(context: ContextHandle, options: ImageOptions)
   const [width, height, depth] = size;
   const description = { type: typesByDimensions[size.length - 1], width, height, depth };
   const length = size.reduce((count, extent) => count * extent, channelOrders.get(order)!.components.length);
-  // Without data, a first image is only made to be refused, before as many zeros are allocated.
+  // Without data, a trial image validates the size before that many zeros are allocated.
   if (!options.data) cl.releaseMemObject(cl.createImage(context, 0, format, description));
   const data = requireArray(options.data ?? newArray(type, length), type, length, 'data');
   const handle = cl.createImage(context, CL.MEM_COPY_HOST_PTR, format, description, data);

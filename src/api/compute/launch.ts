@@ -6,10 +6,10 @@ import { refusal } from './errors';
 import { Parameter } from './parameter';
 import type { Plan } from './plan';
 import { KernelCall } from './program';
-import { type Piece, splitRange } from './range';
+import { type LaunchRange, splitRange } from './range';
 import type { Step } from './step';
 
-export function launchSteps(plan: Plan, range: Piece, call: KernelCall): Step[] {
+export function launchSteps(plan: Plan, range: LaunchRange, call: KernelCall): Step[] {
   requireCall(plan, call);
   const { info, args } = call;
   const kernel = info.object.handle;
@@ -20,7 +20,7 @@ export function launchSteps(plan: Plan, range: Piece, call: KernelCall): Step[] 
   const bind = () => {
     for (const [index, { type, value }] of values.entries()) cl.setKernelArg(kernel, index, type, value);
   };
-  return splitRange(range, info, plan.home.device).map(({ global, local, offset }) => {
+  return splitRange(range, info, plan.contextState.device).map(({ global, local, offset }) => {
     const launch = [kernel, global.length, offset, global, local] as const;
     // Before OpenCL 2.1, an empty range is an error.
     const isEmpty = global.includes(0);
@@ -49,14 +49,14 @@ export function launchSteps(plan: Plan, range: Piece, call: KernelCall): Step[] 
   });
 }
 
-function requireCall({ home }: Plan, call: KernelCall): void {
+function requireCall({ contextState }: Plan, call: KernelCall): void {
   if (!(call instanceof KernelCall))
     throw mismatch('call', 'a kernel with its arguments, such as add(a, b)', call);
   const { name, object } = call.info;
   const { parameters } = object.signature;
   if (object.referenceCount === 0)
     throw refusal(`the program of ${name} has been disposed`, 'CL_INVALID_KERNEL');
-  if (object.context !== home.context)
+  if (object.context !== contextState.context)
     throw refusal(`${name} belongs to another context`, 'CL_INVALID_CONTEXT');
   if (call.args.length === parameters.length) return;
   const declared = parameters.map((parameter) => `${parameter.typeName} ${parameter.name}`).join(', ');

@@ -71,7 +71,7 @@ export class Parameter<T> {
     this.#configs.get(commandBuffer)!.push({ command, args: this.#slots.get(parameter)!.args });
   }
 
-  /** Has the kernel check and pack the value, once for all launches. Each launch sets all arguments anew. */
+  /** Checks and packs the value by setting it on the kernel. That is harmless, since each launch sets all arguments. */
   #fill({ kernel, index, args }: Slot, given: T): void {
     const { type, value } = this.#argumentOf(given, kernel.parameters[index]!);
     cl.setKernelArg(kernel.object.expose(), index, type, value);
@@ -81,7 +81,7 @@ export class Parameter<T> {
 
   #argumentOf(value: unknown, parameter: ParameterInfo): CoreArgument {
     if (!isMemory(value)) return plainArgument(parameter, value);
-    requireUsable(this.#graph.home, value.whole, parameter.name);
+    requireUsable(this.#graph.contextState, value.whole, parameter.name);
     if (parameter.kind === 'buffer') requireElements(parameter, value.type);
     return { type: 'cl_mem', value: value.handle };
   }

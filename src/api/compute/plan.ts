@@ -5,7 +5,7 @@ import { mismatch } from './checks';
 import { cl } from './core';
 import { refusal } from './errors';
 import { isMemory, Region } from './memory';
-import type { Home, Step, Temporary } from './step';
+import type { ContextState, Step, Temporary } from './step';
 
 /** What a command group has asked for. */
 export class Plan {
@@ -21,7 +21,7 @@ export class Plan {
 
   /** @param graph What stands for the graph that is being recorded, or null on a queue. */
   constructor(
-    readonly home: Home,
+    readonly contextState: ContextState,
     readonly graph: object | null,
   ) {}
 
@@ -41,7 +41,7 @@ export class Plan {
     this.action = name;
   }
 
-  /** Accessors with no action are what a kernel call leaves that was never given to `parallelFor`. */
+  /** Accessors without an action mostly mean that a kernel call was never passed to `parallelFor`. */
   requireActionForAccessors(): void {
     if (this.action || this.accesses.length === 0) return;
     const reason =
@@ -80,7 +80,7 @@ export class Plan {
     const region = isMemory(place) ? place.whole : place;
     if (!(region instanceof Region))
       throw mismatch(name, 'a buffer, an image, a region or an accessor', operand);
-    requireUsable(this.home, region, name);
+    requireUsable(this.contextState, region, name);
     return region;
   }
 
@@ -96,8 +96,8 @@ export function currentOf(accesses: Plan['accesses']): readonly Access[] {
   return accesses.flatMap((access) => (typeof access === 'function' ? access() : access));
 }
 
-export function requireUsable(home: Home, { memory }: Region, name: string): void {
+export function requireUsable(contextState: ContextState, { memory }: Region, name: string): void {
   if (memory.isDisposed) throw refusal(`${name} has been disposed`, 'CL_INVALID_MEM_OBJECT');
-  if (memory.object.context !== home.context)
+  if (memory.object.context !== contextState.context)
     throw refusal(`${name} belongs to another context`, 'CL_INVALID_CONTEXT');
 }

@@ -8,7 +8,7 @@ import { cl, decodeObject } from './core';
 import { ComputeError, refusal } from './errors';
 import { KernelInfo } from './kernel-info';
 import { Resource } from './resource';
-import type { Home } from './step';
+import type { ContextState } from './step';
 
 /** The object is an array, a struct's fields, a place, an accessor, a graph's parameter or a sampler's handle. */
 export type KernelArgument = number | bigint | boolean | object | null;
@@ -59,13 +59,13 @@ export class KernelCall {
 export class Program<Names extends string = string> extends Resource<ProgramHandle> {
   /** By name. Asking for one that the program lacks throws. */
   readonly kernels: { readonly [Name in Names]: Kernel };
-  readonly #home: Home;
+  readonly #contextState: ContextState;
   readonly #object: ProgramObject;
   readonly #options: BuildOptions;
   readonly #variants = new Map<string, Program<Names>>();
 
   /** @internal Takes over a reference. */
-  constructor(home: Home, handle: ProgramHandle, options: BuildOptions) {
+  constructor(contextState: ContextState, handle: ProgramHandle, options: BuildOptions) {
     const object = decodeObject(handle, ProgramObject, 'program');
     const { kernels, failures } = createKernels(object);
     super('program', handle, () => {
@@ -73,23 +73,23 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
       for (const kernel of kernels) cl.releaseKernel(kernel.handle);
       cl.releaseProgram(handle);
     });
-    this.#home = home;
+    this.#contextState = contextState;
     this.#object = object;
     this.#options = copyOfOptions(options);
-    const infos = kernels.map((kernel) => new KernelInfo(kernel, home.device));
+    const infos = kernels.map((kernel) => new KernelInfo(kernel, contextState.device));
     this.kernels = byName(infos, failures) as Record<Names, Kernel>;
   }
 
   /** The compiler's warnings. */
   get log(): string {
-    return cl.getProgramBuildInfo(this.handle, this.#home.device.handle, CL.PROGRAM_BUILD_LOG)
+    return cl.getProgramBuildInfo(this.handle, this.#contextState.device.handle, CL.PROGRAM_BUILD_LOG)
       .value as string;
   }
 
   /** What `buildProgram` takes in place of the source, on the same kind of device. */
   get binary(): Uint8Array {
     const binaries = cl.getProgramInfo(this.handle, CL.PROGRAM_BINARIES).value as Uint8Array[];
-    return binaries[this.#object.devices.indexOf(this.#home.device)]!;
+    return binaries[this.#object.devices.indexOf(this.#contextState.device)]!;
   }
 
   /** The same source, built with these defines too. Each variant is built once, and disposed with this program. */
@@ -100,9 +100,9 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
       throw refusal('only a program with source can be specialized', 'CL_INVALID_OPERATION');
     }
     const options = { ...this.#options, defines: { ...this.#options.defines, ...defines } };
-    const key = optionText(options, this.#home.device);
+    const key = optionText(options, this.#contextState.device);
     if (this.#variants.get(key)?.isDisposed !== false) {
-      this.#variants.set(key, buildProgram(this.#home, origin.text, options));
+      this.#variants.set(key, buildProgram(this.#contextState, origin.text, options));
     }
     return this.#variants.get(key)!;
   }
@@ -136,7 +136,7 @@ function byName(
   }
   return new Proxy(Object.freeze(kernels), {
     get(_, name) {
-      if (typeof name === 'symbol' || name in kernels || probedNames.includes(name))
+      if (typeof name === 'symbol' || name in kernels || PROBED_NAMES.includes(name))
         return kernels[name as string];
       if (failures.has(name)) throw failures.get(name);
       const known = infos.length > 0 ? `only ${infos.map((info) => info.name).join(', ')}` : 'nor any other';
@@ -146,9 +146,9 @@ function byName(
 }
 
 /** What `await`, JSON and printers look for on any object. */
-const probedNames = ['then', 'toJSON', 'constructor'];
+const PROBED_NAMES = ['then', 'toJSON', 'constructor'];
 
-function createProgram({ context, device }: Home, code: string | Uint8Array): ProgramHandle {
+function createProgram({ context, device }: ContextState, code: string | Uint8Array): ProgramHandle {
   if (typeof code === 'string') return cl.createProgramWithSource(context.handle, code);
   if (!ArrayBuffer.isView(code)) throw mismatch('code', "source in a string, or a program's binary", code);
   try {
@@ -166,7 +166,7 @@ function withBinaryHint(error: unknown): unknown {
   return error;
 }
 
-function optionsFor({ device }: Home, code: unknown, options: BuildOptions): string {
+function optionsFor({ device }: ContextState, code: unknown, options: BuildOptions): string {
   const text = optionText(options, device);
   if (typeof code === 'string' || !options.defines) return text;
   throw refusal('defines need source in a string, but code is a binary');
@@ -174,15 +174,15 @@ function optionsFor({ device }: Home, code: unknown, options: BuildOptions): str
 
 /** @internal */
 export function buildProgram<Names extends string>(
-  home: Home,
+  contextState: ContextState,
   code: string | Uint8Array,
   options: BuildOptions,
 ): Program<Names> {
-  const text = optionsFor(home, code, options);
-  const handle = createProgram(home, code);
+  const text = optionsFor(contextState, code, options);
+  const handle = createProgram(contextState, code);
   try {
-    cl.buildProgram(handle, [home.device.handle], text);
-    return new Program(home, handle, options);
+    cl.buildProgram(handle, [contextState.device.handle], text);
+    return new Program(contextState, handle, options);
   } catch (error) {
     cl.releaseProgram(handle);
     throw withBinaryHint(error);
@@ -191,15 +191,15 @@ export function buildProgram<Names extends string>(
 
 /** @internal */
 export async function buildProgramAsync<Names extends string>(
-  home: Home,
+  contextState: ContextState,
   code: string | Uint8Array,
   options: BuildOptions,
 ): Promise<Program<Names>> {
-  const text = optionsFor(home, code, options);
-  const handle = createProgram(home, code);
+  const text = optionsFor(contextState, code, options);
+  const handle = createProgram(contextState, code);
   try {
-    await cl.buildProgramAsync(handle, [home.device.handle], text);
-    return new Program(home, handle, options);
+    await cl.buildProgramAsync(handle, [contextState.device.handle], text);
+    return new Program(contextState, handle, options);
   } catch (error) {
     cl.releaseProgram(handle);
     throw withBinaryHint(error);

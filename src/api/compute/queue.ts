@@ -13,24 +13,24 @@ import type { Place } from './memory';
 import { Plan } from './plan';
 import { GraphRecorder } from './recorder';
 import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
-import { eventOf, type Home, Run, type Step } from './step';
+import { type ContextState, eventOf, Run, type Step } from './step';
 import { Submission } from './submission';
 import { Submitter } from './submitter';
 
 export class Queue extends Submitter<Submission> {
-  readonly #home: Home;
+  readonly #contextState: ContextState;
   readonly #object: QueueObject;
   #isDisposed = false;
   /** The last barrier of an out-of-order queue. Its commands follow it by themselves, but host tasks must be told. */
   #barrier: Event | null = null;
 
   /** @internal Takes over a reference. */
-  constructor(home: Home, object: QueueObject) {
+  constructor(contextState: ContextState, object: QueueObject) {
     super();
-    this.#home = home;
+    this.#contextState = contextState;
     this.#object = object;
     // Reductions and host tasks make objects in the context, which may be disposed before the queue.
-    home.context.retain();
+    contextState.context.retain();
   }
 
   /** For the package's other imports. Retain it to keep it past `dispose`. */
@@ -59,7 +59,7 @@ export class Queue extends Submitter<Submission> {
     requireNoMore(surplus, 'reduce(reduction, source)');
     const { type } = this.newPlan().regionOf(source, 'source').memory;
     const resultType = resultTypeOf(reduction, type);
-    const result = scratchBuffer(this.#home, resultType, 1);
+    const result = scratchBuffer(this.#contextState, resultType, 1);
     try {
       this.submit((group) => group.reduce(reduction, source, result));
       const [value] = await this.read(result);
@@ -81,7 +81,7 @@ export class Queue extends Submitter<Submission> {
 
   /** Starts a graph, which any queue of the context can replay. */
   record(): GraphRecorder {
-    return new GraphRecorder(this.#home, this);
+    return new GraphRecorder(this.#contextState, this);
   }
 
   /** Submitted commands still run. Disposing twice does nothing. */
@@ -89,13 +89,13 @@ export class Queue extends Submitter<Submission> {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     cl.releaseCommandQueue(this.#object.handle);
-    this.#home.context.release();
+    this.#contextState.context.release();
   }
 
   /** @internal */
   protected newPlan(): Plan {
     this.#requireLive();
-    return new Plan(this.#home, null);
+    return new Plan(this.#contextState, null);
   }
 
   /** @internal */
@@ -121,7 +121,7 @@ export class Queue extends Submitter<Submission> {
       ...inputs,
     ]);
     try {
-      queue.scheduler.isolating(run, () => runSteps(run, plan.steps));
+      queue.scheduler.withDataflow(run, () => runSteps(run, plan.steps));
     } finally {
       const last = run.events.at(-1);
       for (let at = 0; last && at < accesses.length; at++) {
@@ -145,7 +145,7 @@ export class Queue extends Submitter<Submission> {
     const handle = dependency instanceof Submission ? dependency.handle : dependency;
     if (!isHandle(handle)) throw mismatch('a dependency', 'a submission or an event', dependency);
     const event = decodeObject(handle, Event, 'a dependency');
-    if (event.context === this.#home.context) return event;
+    if (event.context === this.#contextState.context) return event;
     throw refusal('dependsOn is given a submission or event of another context', 'CL_INVALID_CONTEXT');
   }
 }

@@ -16,14 +16,14 @@ export interface NDRange {
 }
 
 /** @internal One launch's range. */
-export interface Piece {
+export interface LaunchRange {
   readonly global: readonly number[];
   readonly local: readonly number[] | null;
   readonly offset: readonly number[] | null;
 }
 
 /** @internal */
-export function decodeRange(range: Range | NDRange): Piece {
+export function decodeRange(range: Range | NDRange): LaunchRange {
   if (typeof range === 'number' || Array.isArray(range)) {
     return { global: sizesOf(range, 'range', 1, 3), local: null, offset: null };
   }
@@ -49,7 +49,7 @@ const LARGE_GROUP = 256;
  * A driver must pick a local size that divides the range, which for a prime is 1. So such a range becomes a launch with
  * a good local size and a small one for the rest. Our own back ends round the range up by themselves.
  */
-export function splitRange(whole: Piece, kernel: KernelInfo, device: Device): Piece[] {
+export function splitRange(whole: LaunchRange, kernel: KernelInfo, device: Device): LaunchRange[] {
   const { global, local, offset } = whole;
   if (local || !kernel.backend?.mayBeSplit) return [whole];
   const axis = global.findIndex((extent) => extent > GOOD_GROUP);

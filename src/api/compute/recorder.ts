@@ -4,7 +4,7 @@ import { Graph, GraphNode } from './graph';
 import { GraphBody } from './graph-body';
 import { Parameter } from './parameter';
 import { Plan } from './plan';
-import type { Home } from './step';
+import type { ContextState } from './step';
 import { Submitter } from './submitter';
 
 /** Takes submissions as a queue does, and runs none of them. Each is checked, and its kernel's arguments read, at once. */
@@ -13,10 +13,10 @@ export class GraphRecorder extends Submitter<GraphNode> {
   #body: GraphBody | null;
 
   /** @internal */
-  constructor(home: Home, queue: { readonly handle: QueueHandle }) {
+  constructor(contextState: ContextState, queue: { readonly handle: QueueHandle }) {
     super();
     this.#queue = queue;
-    this.#body = new GraphBody(home);
+    this.#body = new GraphBody(contextState);
   }
 
   /** A kernel argument whose `value` can be set between replays. */
@@ -41,7 +41,7 @@ export class GraphRecorder extends Submitter<GraphNode> {
   /** @internal */
   protected newPlan(): Plan {
     const body = this.#recording();
-    return new Plan(body.home, body);
+    return new Plan(body.contextState, body);
   }
 
   /** @internal */

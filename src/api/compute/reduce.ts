@@ -8,7 +8,7 @@ import { launchSteps } from './launch';
 import { DeviceBuffer, type Region } from './memory';
 import { Plan } from './plan';
 import { buildProgram, type Kernel } from './program';
-import type { Home, Step } from './step';
+import type { ContextState, Step } from './step';
 
 export type Reduction = 'sum' | 'min' | 'max';
 
@@ -49,19 +49,19 @@ const combiners = {
 /** @internal A sum is computed in the target's type. */
 export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: Region): Step[] {
   validateReduction(reduction, from, to);
-  const { home } = plan;
+  const { contextState } = plan;
   const { type } = to.memory;
-  const { shares, results } = kernelsFor(home, reduction, from.memory.type, type);
+  const { shares, results } = kernelsFor(contextState, reduction, from.memory.type, type);
   const size = 2 ** Math.floor(Math.log2(Math.min(GROUP_SIZE, shares.maxGroupSize, results.maxGroupSize)));
   const groups = Math.min(MOST_GROUPS, Math.ceil(from.length / (size * SHARE)));
   // The regions are already declared. The kernels take whole buffers, since a range may start anywhere.
-  const aside = new Plan(home, null);
+  const scratchPlan = new Plan(contextState, null);
   const launch = (count: number, call: ReturnType<Kernel>) =>
-    launchSteps(aside, { global: [count * size], local: [size], offset: null }, call);
+    launchSteps(scratchPlan, { global: [count * size], local: [size], offset: null }, call);
   if (groups <= 1)
     return launch(1, shares(from.memory, from.origin[0], from.length, to.memory, to.origin[0]));
 
-  const totals = scratchBuffer(home, type, groups);
+  const totals = scratchBuffer(contextState, type, groups);
   plan.temporary(totals.handle);
   return [
     ...launch(groups, shares(from.memory, from.origin[0], from.length, totals, 0)),
@@ -70,7 +70,7 @@ export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: 
 }
 
 /** @internal Its elements start undefined. */
-export function scratchBuffer({ context }: Home, type: ArrayType, length: number): DeviceBuffer {
+export function scratchBuffer({ context }: ContextState, type: ArrayType, length: number): DeviceBuffer {
   const handle = cl.createBuffer(context.handle, 0, length * type.BYTES_PER_ELEMENT);
   return new DeviceBuffer(decodeObject(handle, MemObject, 'buffer'), type);
 }
@@ -89,7 +89,7 @@ function validateReduction(reduction: Reduction, from: Region, to: Region): void
   if (from.length === 0 && reduction !== 'sum') throw refusal(`an empty range has no ${reduction}`);
 }
 
-function kernelsFor(home: Home, reduction: Reduction, given: ArrayType, total: ArrayType) {
+function kernelsFor(contextState: ContextState, reduction: Reduction, given: ArrayType, total: ArrayType) {
   const defines = {
     Given: scalarOf(given),
     Total: scalarOf(total),
@@ -97,8 +97,9 @@ function kernelsFor(home: Home, reduction: Reduction, given: ArrayType, total: A
     IS_SUM: reduction === 'sum',
   };
   const key = Object.values(defines).join(' ');
-  if (!home.reductions.has(key)) home.reductions.set(key, buildProgram(home, source, { defines }));
-  return home.reductions.get(key)!.kernels as Record<'shares' | 'results', Kernel>;
+  if (!contextState.reductions.has(key))
+    contextState.reductions.set(key, buildProgram(contextState, source, { defines }));
+  return contextState.reductions.get(key)!.kernels as Record<'shares' | 'results', Kernel>;
 }
 
 /** @internal Integers are summed in 64 bits, so that they do not wrap. */

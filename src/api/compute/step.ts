@@ -1,4 +1,4 @@
-/** What a command group comes down to: steps, which a queue runs at once and a graph keeps. */
+/** A command group becomes a list of steps. A queue runs them at once, and a graph stores them. */
 
 import type { Queue } from '../../objects/command-queue';
 import type { Context } from '../../objects/context';
@@ -17,7 +17,7 @@ import { type Lane, laneOf } from './history';
 import type { Program } from './program';
 
 /** What the objects of one `Context` share. */
-export interface Home {
+export interface ContextState {
   readonly context: Context;
   readonly device: Device;
   /** The reduction programs built so far, by their defines. */
@@ -29,10 +29,10 @@ export interface Step {
   /** Absent if a command buffer cannot hold the step. */
   record?(commandBuffer: CommandBufferHandle): void;
   /** For a step without `record`: what a graph must keep alive for it. */
-  readonly keeps?: readonly Kept[];
+  readonly keeps?: readonly Retainable[];
 }
 
-export interface Kept {
+export interface Retainable {
   retain(): void;
   release(): void;
 }
@@ -71,7 +71,7 @@ export class Run implements Dataflow {
   /** Takes over the event of a command that was enqueued with `waitList`. */
   follow(handle: EventHandle | undefined): void {
     const event = eventOf(handle!);
-    // The handle then serves like a query's result: it is nobody's to release, and no leak.
+    // Keeps the handle usable without a user reference, so that nobody must release it and it is no leak.
     event.hold();
     event.expose();
     cl.releaseEvent(event.handle);
@@ -90,5 +90,5 @@ export function eventOf(handle: EventHandle): Event {
   return objectOfHandle(handle) as Event;
 }
 
-/** Has a new memory object released once the group's commands hold it. */
+/** Registers a new memory object, to be released once the group's commands have been enqueued or recorded. */
 export type Temporary = (handle: MemoryHandle) => MemoryHandle;

@@ -58,7 +58,7 @@ export abstract class Submitter<Submitted> implements Disposable {
         plan.requireActionForAccessors();
         return accept(plan);
       }
-      // Its later use of the group throws too, which this error has already explained.
+      // The async function will reject when it uses the closed group. The error below already explains why.
       returned.catch(() => {});
       throw refusal('a command group cannot be an async function: use hostTask', 'CL_INVALID_OPERATION');
     } finally {

@@ -8,7 +8,7 @@ import { cl } from './core';
 import { scalarOf, type TypedArray } from './elements';
 import { refusal } from './errors';
 import type { Region } from './memory';
-import type { Home, Run, Step, Temporary } from './step';
+import type { ContextState, Run, Step, Temporary } from './step';
 
 const corner: Size3 = [0, 0, 0];
 const unitOf = (region: Region) => region.memory.type.BYTES_PER_ELEMENT;
@@ -79,7 +79,12 @@ function requireAlike(from: Region, to: Region): void {
     throw refusal(`source has ${from.length} elements, but target has ${to.length}`);
 }
 
-export function fillSteps(home: Home, target: Region, value: unknown, temporary: Temporary): Step[] {
+export function fillSteps(
+  contextState: ContextState,
+  target: Region,
+  value: unknown,
+  temporary: Temporary,
+): Step[] {
   const { handle, object, type } = target.memory;
   if (target.shape === 'image') {
     const color = packed(colorTypeOf(object as ImageObject), value);
@@ -89,7 +94,7 @@ export function fillSteps(home: Home, target: Region, value: unknown, temporary:
   const size = byteLengthOf(target);
   if (target.shape === 'range') return [command('FillBuffer', handle, pattern, offsetOf(target), size)];
   // OpenCL fills no rectangles, and a fill for each row would take as many commands.
-  const rows = temporary(cl.createBuffer(home.context.handle, 0, size));
+  const rows = temporary(cl.createBuffer(contextState.context.handle, 0, size));
   const [origin, region] = [inBytes(target, target.origin), inBytes(target, target.size)];
   return [
     command('FillBuffer', rows, pattern, 0, size),
@@ -110,7 +115,7 @@ function packed(typeName: string, value: unknown): Uint8Array {
   }
 }
 
-/** A write takes its bytes when the front end lets it go: at once, unless it is held back. */
+/** A write copies its bytes when it reaches the back end: at once, unless it waits for a user event. */
 export function transfer(run: Run, direction: 'Read' | 'Write', region: Region, array: TypedArray): void {
   const { origin, size, shape } = region;
   const head = [run.queue.handle, region.memory.object.handle, false] as const;

@@ -1,6 +1,6 @@
 /**
- * A failure follows its data. Each byte of an allocation knows the submission that it comes from, and whatever reads
- * the byte fails with that submission. So the bytes of a failed one stay spoiled until they are overwritten.
+ * Tracks which submission last wrote each byte of an allocation. If that submission fails, so does every one that
+ * reads the byte, until it is overwritten.
  */
 import { Completion } from '../../objects/queue/completion';
 import type { FailureRecord } from '../../objects/queue/failures';
@@ -33,7 +33,7 @@ export class Writers {
   private root = newBlock(0, ROOT_SIZE);
   private pruneAt = SMALLEST_PRUNING;
 
-  /** Adds what stands for the writers of these bytes that have failed or could yet fail. */
+  /** Adds to `inputs` the writers of these bytes that have failed or could yet fail, singly or as a group. */
   collect(ranges: Ranges, inputs: Set<Completion>): void {
     if (this.byByte.size <= BRANCHES || ranges.length !== 2) this.collectEach(ranges, inputs);
     else this.collectIn(this.root, ranges[0]!, ranges[1]!, inputs);

@@ -29,7 +29,7 @@ function createKernelsInProgram(program: types.ProgramHandle): types.KernelHandl
   return kernels;
 }
 
-/** Their results follow a flag, in a way that their own types tell. */
+/** These keep their own types, in which the result depends on a flag. */
 type OwnTypes = Pick<typeof entryPoints, 'commandNDRangeKernelKHR'>;
 type Plain = Omit<
   typeof entryPoints,

@@ -1,4 +1,4 @@
-/** A vendor's query gives raw bytes, but for those of NVIDIA that the other bindings answer with a number. */
+/** A vendor's query gives raw bytes, except those of NVIDIA that the other bindings answer with a number. */
 
 import * as core from '../../frontend/entry-points';
 import type { DeviceHandle } from '../../objects/handle';

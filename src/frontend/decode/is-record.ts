@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 
-/** Whether it is an object literal, of whichever `vm` context, and so all that it holds shows in its keys. */
+/** Whether it is a plain object, from any `vm` context. Its own keys then list everything that it holds. */
 export function isRecord(value: unknown): value is object {
   if (typeof value !== 'object' || value === null) return false;
   const prototype = Object.getPrototypeOf(value);

@@ -131,7 +131,7 @@ export function decodeFormat(value: unknown): ImageFormat {
   return format;
 }
 
-/** The other bindings ignore unknown fields, but with these the defaults would quietly make another image. */
+/** Unknown fields are ignored, as in the other bindings, unless that would silently give the image another shape. */
 function requireNoLostShape(fields: Record<string, unknown>): void {
   const status = 'CL_INVALID_IMAGE_DESCRIPTOR';
   for (const field of ['type', 'width', 'height', 'depth']) {

@@ -25,9 +25,9 @@ export function createUserEvent(context: ContextHandle): EventHandle {
 export function setUserEventStatus(event: EventHandle, status: number): void {
   const target = decodeHandle(event, Event, 'event');
   if (!(target instanceof UserEvent)) throw new CLError('CL_INVALID_EVENT', 'event is not a user event');
-  const outcome = decodeInteger(status, 'status');
-  validateUserEventStatus(target, outcome);
-  target.setStatus(outcome);
+  const finalStatus = decodeInteger(status, 'status');
+  validateUserEventStatus(target, finalStatus);
+  target.setStatus(finalStatus);
 }
 
 export function waitForEvents(events: readonly EventHandle[]): void {

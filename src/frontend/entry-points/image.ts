@@ -102,7 +102,7 @@ export function createImage3D(
   return makeImage({ context, properties: null, flags, format, description, host }, 'CL_INVALID_IMAGE_SIZE');
 }
 
-/** @param pitchStatus The deprecated functions have no descriptor to blame for a bad pitch. */
+/** @param pitchStatus The status for a bad pitch. It differs for the deprecated functions, which take no descriptor. */
 function makeImage(
   given: Given<'context' | 'properties' | 'flags' | 'format' | 'description' | 'host'>,
   pitchStatus: ErrorName,

@@ -50,7 +50,7 @@ export function bindQueue(kernel: Kernel, index: number, value: unknown): void {
   bindArgument(kernel, index, { kind: 'queue', queue: queue.backend }, queue);
 }
 
-/** Goes by the kind that the parameter takes, or else by that of the handle. */
+/** Binds it as the kind that the parameter takes. If that is unknown, the handle's own kind decides. */
 export function bindHandle(kernel: Kernel, index: number, value: unknown): void {
   const { kind } = kernel.signature.parameters[index]!;
   const given =

@@ -68,7 +68,10 @@ export const builtinLayouts: ReadonlyMap<string, ValueLayout> = new Map(
   ),
 );
 
-/** Vectors and arrays come as arrays, and structs as objects or bytes. A refusal's reason is a predicate. */
+/**
+ * Vectors and arrays come as arrays, and structs as objects or bytes. An error's reason is worded to follow the
+ * argument's name.
+ */
 export function packValue(layout: ValueLayout, value: unknown): Uint8Array {
   const bytes = new Uint8Array(layout.size);
   pack(layout, value, bytes, 0, '');

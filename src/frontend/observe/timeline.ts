@@ -52,7 +52,7 @@ export class Timeline implements Tracer, CommandWatcher {
     this.file = new TraceFile(path);
     // A process that is stopped while it idles has then lost nothing.
     setInterval(() => this.sweep(), SWEEP_INTERVAL).unref();
-    // This comes before any back end has started, and so runs before theirs, after which they stop answering.
+    // No back end has started yet, so this exit handler runs before theirs, while they can still give event times.
     onThreadExit(() => this.close());
   }
 

@@ -68,8 +68,8 @@ export function updateLaunches<Config>(
       replaced.push(replace(command, state, step));
     throw error instanceof CLError ? new CLError(error.code, `in configs[${at}], ${error.reason}`) : error;
   } finally {
-    // An object may pass from one launch to another, or come back with an undo, so none is let go any sooner.
-    for (let at = 0; at < replaced.length; at++) buffer.recording.letGo(replaced[at]!.step);
+    // Old steps are dropped last, since a later config or a rollback may use their objects again.
+    for (let at = 0; at < replaced.length; at++) buffer.recording.drop(replaced[at]!.step);
   }
 }
 

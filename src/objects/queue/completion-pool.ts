@@ -26,7 +26,7 @@ export class CompletionPool {
     if (count > 0) this.running.splice(0, count);
   }
 
-  /** Without asking a device. */
+  /** Records the failures that the back ends already know of, without polling a device. */
   noteKnownFailures(): void {
     for (const completion of this.running) completion.knownFailure();
   }

@@ -1,4 +1,4 @@
-/** What becomes of a command, apart from the event that shows it. */
+/** The status of a command. It is kept apart from the event, which a command need not have. */
 import type { BackendEvent, EventTimes } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
@@ -18,18 +18,18 @@ export class Completion {
   /** Kept for a completed command on a profiling queue; an error if the driver had none. */
   times: EventTimes | CLError | null = null;
   failure: Failure | null = null;
-  /** Whether its wait list only orders it, and its failure leaves the later commands of its queue alone. */
+  /** If set, it does not fail with its wait list, and its own failure does not stop the later commands of its queue. */
   isolated = false;
   private state: 'held' | 'submitted' | 'ended' = 'held';
   private failedItself = false;
-  /** Those that have not been seen to end. */
+  /** The inputs that are not yet known to have ended. */
   private inputs: Completion[] | null = null;
   private dependents: Completion[] | null = null;
   private profiled = false;
   private settling: Promise<void> | null = null;
 
   /**
-   * @param record Of its queue. Null for what is no command.
+   * @param record That of the command's queue. Null for a user event, or for a group from `all`.
    * @param progress The status until it ends.
    */
   constructor(
@@ -44,7 +44,7 @@ export class Completion {
     return joint;
   }
 
-  /** As far as is known without polling, as is `isRunning`. */
+  /** This and `isRunning` do not poll, so they may lag behind the device. */
   get hasSucceeded(): boolean {
     return this.state === 'ended' && !this.failure;
   }
@@ -80,7 +80,7 @@ export class Completion {
     }
   }
 
-  /** For what no back end runs. */
+  /** Ends one that no back end runs, such as a user event's. */
   end(failure: Failure | null): void {
     if (failure) this.fail(failure);
     this.markEnded();
@@ -118,11 +118,12 @@ export class Completion {
 
   /**
    * Whether it has ended.
-   * @param inputsAreOver Whether the caller has seen a command end that follows them. A driver may be late to say so.
+   * @param inputsHaveEnded Whether a command ordered after the inputs has ended. A driver may still report them as
+   * running, so they are then waited for.
    */
-  poll(inputsAreOver = false): boolean {
+  poll(inputsHaveEnded = false): boolean {
     if (this.state !== 'submitted') return this.state === 'ended';
-    const waits = inputsAreOver || this.backend !== null;
+    const waits = inputsHaveEnded || this.backend !== null;
     if (!this.pollBackend()) return false;
     const path: Completion[] = [this];
     while (path.length > 0) {

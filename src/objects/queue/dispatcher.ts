@@ -38,7 +38,7 @@ export class Dispatcher {
     this.skip(work, waitList, skipped);
   }
 
-  /** A refusal now fails the command, since its call has returned. */
+  /** Its enqueue call has already returned, so an error cannot be thrown, and fails the command instead. */
   submitHeld(
     work: AnyWork,
     waitList: readonly ScheduledEvent[],
@@ -92,7 +92,7 @@ export class Dispatcher {
       backend.finish();
     } finally {
       this.queue.context.mirrors?.update();
-      // The failure of a command says more than that of the wait for it.
+      // If a command failed, its error replaces the less specific one from `finish`.
       failures.poll();
       failures.throwUnreported();
     }
@@ -104,10 +104,10 @@ export class Dispatcher {
     inputs: readonly Completion[],
   ): Failure | null {
     const { failures, outOfOrder } = this.queue;
-    return knownFailureOf(inputs) ?? failures.faultBefore(!outOfOrder || waitsForAll(work, waitList));
+    return knownFailureOf(inputs) ?? failures.blockingFault(!outOfOrder || waitsForAll(work, waitList));
   }
 
-  /** Makes a completion for a command without an event only if it could fail unseen. */
+  /** A command without an event gets a completion only if it could fail later, so that the failure is recorded. */
   private send(
     work: AnyWork,
     waitList: readonly ScheduledEvent[],
@@ -129,17 +129,17 @@ export class Dispatcher {
     const error = event?.failure();
     if (error) {
       completion.fail(failureOf(work, error));
-      failures.stopAfter(completion, false);
+      failures.blockLaterCommands(completion, false);
     }
     failures.watch(completion);
     return completion;
   }
 
-  /** A marker takes the place of a failed command, so that whatever follows it still follows all that it waited for. */
+  /** Submits a marker in place of a failed command, so that later commands still run after those that it waited for. */
   private skip(work: AnyWork, waitList: readonly ScheduledEvent[], completion: Completion): void {
     const { failures } = this.queue;
     const isBarrier = work.type === CL.COMMAND_BARRIER;
-    failures.stopAfter(completion, isBarrier);
+    failures.blockLaterCommands(completion, isBarrier);
     try {
       this.send(isBarrier ? barrier : marker, waitList, [], false, completion);
     } catch (error) {

@@ -13,12 +13,12 @@ import { CompletionPool, orphans } from './completion-pool';
 
 /**
  * - `fault`: a command failed as it was submitted, and left device memory wrong.
- * - `error`: any other failure that is news to the program.
+ * - `error`: any other failure that the program does not know of yet.
  * - `cancellation`: the program asked for it or has been told already, so only a wait reports it.
  */
 export type FailureKind = 'fault' | 'error' | 'cancellation';
 
-/** A first cause. The command that it struck and all that failed because of that one share it. */
+/** The root cause of a failure. It is shared by the command that failed first, and by all that failed because of it. */
 export class Failure {
   /** The records in which it is still unreported. */
   readonly records = new Set<FailureRecord>();
@@ -40,14 +40,14 @@ export class Failure {
     return this.derived;
   }
 
-  /** For a wait that is about to throw it. */
+  /** Call it just before a wait throws the failure. */
   markReported(): void {
     this.seen = true;
     for (const record of this.records) record.forget(this);
   }
 }
 
-/** Those of live queues, and of released ones that have something to report. */
+/** The records of live queues, and of released queues that still have a failure to report. */
 const records = new Set<FailureRecord>();
 
 /** The failures among one queue's commands that the program has not been told of. */
@@ -58,7 +58,7 @@ export class FailureRecord {
   /** The unreported failures that stop later commands. */
   private readonly faults = new Set<Failure>();
   /** The failure of the last barrier that had one. */
-  private atBarrier: Failure | null = null;
+  private barrierFault: Failure | null = null;
   private released = false;
 
   constructor() {
@@ -81,18 +81,18 @@ export class FailureRecord {
     records.add(this);
   }
 
-  /** For a command that failed, or was skipped, as its turn came. */
-  stopAfter({ failure, isolated }: Completion, isBarrier: boolean): void {
+  /** Call it for a command that failed, or was skipped, at submission. After a fault, later commands are skipped. */
+  blockLaterCommands({ failure, isolated }: Completion, isBarrier: boolean): void {
     if (failure?.kind !== 'fault' || isolated) return;
     this.faults.add(failure);
-    if (isBarrier) this.atBarrier = failure;
+    if (isBarrier) this.barrierFault = failure;
   }
 
   /** @param followsAll Whether the command is ordered after all earlier ones, and not only after the barriers. */
-  faultBefore(followsAll: boolean): Failure | null {
+  blockingFault(followsAll: boolean): Failure | null {
     if (this.faults.size === 0) return null;
     if (followsAll) return this.faults.values().next().value!;
-    return this.atBarrier && this.faults.has(this.atBarrier) ? this.atBarrier : null;
+    return this.barrierFault && this.faults.has(this.barrierFault) ? this.barrierFault : null;
   }
 
   forget(failure: Failure): void {
@@ -108,8 +108,8 @@ export class FailureRecord {
   }
 
   /**
-   * Reports the first failed command, of those up to `last` if that is given. The queue then starts afresh, but for the
-   * failures of isolated commands: those are unrelated, and each needs a report of its own.
+   * Returns the earliest failed command, among those up to `last` if that is given, and clears their failures. Those
+   * of other isolated commands stay: they are unrelated, so each needs a report of its own.
    */
   takeUnreported(last?: Completion): Completion | null {
     if (this.unreported.size === 0) return null;

@@ -2,7 +2,7 @@
  * Keeps a CL_MEM_USE_HOST_PTR array and its memory object alike, as a driver does that works on the array itself.
  *
  * The program and a kernel may change different bytes at the same time. So each side passes on only the bytes in which
- * it differs from a baseline, which is what both held when they last met.
+ * it differs from a baseline, which is what both held when they were last synchronized.
  */
 import type { BackendMemory, ImageDescription } from '../../backends/backend';
 import type { Command } from '../../backends/command';
@@ -39,7 +39,7 @@ export class HostMirror {
     this.baseline = copyOf(array);
   }
 
-  /** False once the program has detached or shrunk the array. The memory object then goes on by itself. */
+  /** False once the program has detached or shrunk the array. The memory object is then no longer mirrored. */
   get isAttached(): boolean {
     return this.array.length >= this.size;
   }

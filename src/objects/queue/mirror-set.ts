@@ -106,7 +106,7 @@ export class MirrorSet {
     queue.awaitReadsInto(view);
     this.finishThoseIn(view, mirror);
     if (!mirror.changedIn(used)) return;
-    // A read on its way would bring back the bytes from before the change.
+    // A download that is still running would overwrite the program's change with older bytes.
     if (this.pending.get(mirror)?.some(({ download }) => download)) this.finish(mirror);
     const changed = mirror.changedIn(used);
     if (!changed) return;
@@ -149,7 +149,7 @@ export class MirrorSet {
     if (!this.isWatching) void this.watch();
   }
 
-  /** Gives the events back, and fills the arrays, even if the program never asks. */
+  /** Releases the events and updates the arrays, even if the program never waits or polls. */
   private async watch(): Promise<void> {
     this.isWatching = true;
     await null;
@@ -180,7 +180,10 @@ function hullOf(a: Span | null, b: Span): Span {
   return a ? { start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) } : b;
 }
 
-/** A map reads a buffer into its own place in the array. That agrees with any merge, so it need not wait for one. */
+/**
+ * Whether it reads a buffer into the very bytes that mirror it, as a map does. A merge would write the same values, so
+ * the read need not wait for one.
+ */
 function isReadInPlace(command: Command, [use]: readonly MirrorUse[]): boolean {
   if (command.kind !== 'readBuffer' || !use) return false;
   const { array } = use.mirror;

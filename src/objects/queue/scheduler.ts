@@ -10,7 +10,7 @@ import { Gate } from './gate';
 import type { Holdable, ScheduledEvent, ScheduledQueue } from './participants';
 import { type AnyWork, hostViewsOf, waitsForAll } from './work';
 
-/** The word of a caller that follows data itself, on which commands the next one must fail with. */
+/** From a caller that tracks data dependencies itself. Its next command fails with these, not with its wait list. */
 export interface Dataflow {
   /** Each is ordered before the command. */
   readonly inputs: readonly Completion[];
@@ -20,7 +20,7 @@ const noInputs: readonly Completion[] = [];
 
 export class Scheduler {
   private readonly dispatcher: Dispatcher;
-  /** The held commands that no other held command of this queue is sure to follow. */
+  /** The latest held commands. Waiting for these waits for every held command of the queue. */
   private readonly frontier = new Set<Gate>();
   /** The held command that all later ones follow: the last of an in-order queue, or else the last barrier. */
   private fence: Gate | null = null;
@@ -35,8 +35,8 @@ export class Scheduler {
     return this.frontier.size > 0;
   }
 
-  /** The commands that `enqueue` makes are isolated: see `Completion`. Each must have an event. */
-  isolating(dataflow: Dataflow, enqueue: () => void): void {
+  /** Marks the commands that `enqueue` makes as `Completion.isolated`, with these inputs. Each must have an event. */
+  withDataflow(dataflow: Dataflow, enqueue: () => void): void {
     this.dataflow = dataflow;
     try {
       enqueue();
