@@ -27,6 +27,15 @@ export function rectFootprint(
   return boxFootprint(origin, region, rowPitch, slicePitch);
 }
 
+/** With no gap between rows or slices. */
+export function tightFootprint(region: Size3): Footprint {
+  return { offset: 0, region, rowPitch: region[0], slicePitch: region[0] * region[1] };
+}
+
+export function isTight({ region: [width, height, depth], rowPitch, slicePitch }: Footprint): boolean {
+  return (height === 1 || rowPitch === width) && (depth === 1 || slicePitch === width * height);
+}
+
 /** The offset just past the last byte. */
 export function endOf({ offset, region, rowPitch, slicePitch }: Footprint): number {
   return offset + (region[2] - 1) * slicePitch + (region[1] - 1) * rowPitch + region[0];

@@ -1,7 +1,7 @@
+import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { queueHintExtensions } from '../../spec/extensions';
 import type {
-  BackendContext,
   BackendDevice,
   BackendMemory,
   BackendQueue,
@@ -15,32 +15,41 @@ import type {
 import type { NativeDevice } from './device';
 import { check, create, listItems, words } from './driver/calls';
 import { type Api, NULL, type Pointer } from './driver/functions';
+import type { InstalledDriver } from './installed-driver';
 import { createImage, type NativeImage } from './memory/image';
 import { NativeBuffer, NativeMemory, type NativeSampler } from './memory/memory';
 import { NativeSvm } from './memory/svm';
-import type { NativePlatform } from './platform';
 import { build, buildAsync, loadBinary } from './programs/build';
 import type { NativeProgram } from './programs/program';
-import { settleReadsInto } from './queue/follow-ups';
+import type { ProgramContext } from './programs/program-context';
 import { NativeQueue } from './queue/queue';
+import type { QueueContext } from './queue/queue-context';
 import { HoldingSubBuffer } from './quirks/nvidia-sub-buffers';
+import type { Quirks } from './quirks/quirks';
+import type { ThreadState } from './thread-state';
 
 const REPEATING: readonly number[] = [CL.ADDRESS_REPEAT, CL.ADDRESS_MIRRORED_REPEAT];
 
-export class NativeContext implements BackendContext {
+export class NativeContext implements ProgramContext, QueueContext {
   readonly api: Api;
   readonly handle: Pointer;
-  /** Released queues stay here until their commands have run. */
+  readonly quirks: Quirks;
+  readonly thread: ThreadState;
+  readonly mayHaveChildKernels: boolean;
   readonly queues = new Set<NativeQueue>();
   /** One of each kind, kept to the end, because PoCL's launches do not retain their samplers. */
   private readonly samplers = new Map<string, NativeSampler>();
+  private readonly svmByBuffer = new WeakMap<ArrayBufferLike, NativeSvm>();
   private holds = 1;
 
   constructor(
-    readonly platform: NativePlatform,
+    readonly platform: InstalledDriver,
     devices: readonly NativeDevice[],
   ) {
     this.api = platform.api;
+    this.quirks = platform.quirks;
+    this.thread = platform.thread;
+    this.mayHaveChildKernels = platform.devices.some(({ info }) => info.DEVICE_MAX_ON_DEVICE_QUEUES > 0);
     const properties = words([CL.CONTEXT_PLATFORM, platform.handle, 0]);
     const handles = words([...new Set(devices.map(({ programHandle }) => programHandle))]);
     this.handle = create('clCreateContext', (status) =>
@@ -55,7 +64,7 @@ export class NativeContext implements BackendContext {
     hints: ReadonlyMap<number, number> = new Map(),
   ): NativeQueue {
     const { handle: deviceHandle, info } = device as NativeDevice;
-    // PoCL refuses a hint that only its platform lists. A hint promises nothing, so such a one is left out.
+    // PoCL refuses a hint whose extension the device does not list. Hints promise nothing, so those are left out.
     const known = [...hints].filter(([key]) =>
       info.DEVICE_EXTENSIONS.includes(queueHintExtensions.get(key)!),
     );
@@ -78,7 +87,7 @@ export class NativeContext implements BackendContext {
   }
 
   createBuffer(flags: number, size: number, data: Uint8Array | null): NativeBuffer {
-    if (data) settleReadsInto(data);
+    if (data) this.thread.followUps.settleReadsInto(data);
     const allFlags = data ? flags | CL.MEM_COPY_HOST_PTR : flags;
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
@@ -98,7 +107,7 @@ export class NativeContext implements BackendContext {
         status,
       ),
     );
-    return this.platform.quirks.needsOverlapsFreedNewestFirst
+    return this.quirks.needsOverlapsFreedNewestFirst
       ? new HoldingSubBuffer(this, handle, size, place)
       : new NativeBuffer(this.api, handle, size, place);
   }
@@ -122,7 +131,11 @@ export class NativeContext implements BackendContext {
   }
 
   createImage(flags: number, description: ImageDescription, data: Uint8Array | null): NativeImage {
-    if (data) settleReadsInto(data);
+    if (data) this.thread.followUps.settleReadsInto(data);
+    if ((description.parent as NativeMemory | null)?.place && this.quirks.lacksImagesOverSubBuffers) {
+      const reason = `${this.platform.info.PLATFORM_NAME} cannot make an image from a sub-buffer.`;
+      throw new CLError('CL_INVALID_OPERATION', reason);
+    }
     return createImage(this, flags, description, data);
   }
 
@@ -138,9 +151,7 @@ export class NativeContext implements BackendContext {
     // Repeating needs normalised coordinates to mean anything, so any mode may stand in for it.
     const isUndefined = !normalizedCoords && REPEATING.includes(description.addressingMode);
     const addressingMode =
-      isUndefined && this.platform.quirks.refusesUnnormalisedRepeat
-        ? CL.ADDRESS_CLAMP
-        : description.addressingMode;
+      isUndefined && this.quirks.refusesUnnormalisedRepeat ? CL.ADDRESS_CLAMP : description.addressingMode;
     const key = `${normalizedCoords}:${addressingMode}:${filterMode}`;
     const sampler = this.samplers.get(key) ?? {
       handle: create('clCreateSampler', (status) =>
@@ -153,7 +164,15 @@ export class NativeContext implements BackendContext {
   }
 
   allocateSvm(flags: number, size: number, alignment: number): NativeSvm {
-    return new NativeSvm(this, flags, size, alignment);
+    // Memory that was freed while commands used it goes back first.
+    this.thread.followUps.makeRoomFor(0);
+    const svm = new NativeSvm(this, flags, size, alignment);
+    this.svmByBuffer.set(svm.bytes.buffer, svm);
+    return svm;
+  }
+
+  svmAddressOf(host: Uint8Array): Pointer | undefined {
+    return this.svmByBuffer.get(host.buffer)?.addressAt(host.byteOffset);
   }
 
   loadBinary(device: BackendDevice, bytes: Uint8Array): NativeProgram {
@@ -168,7 +187,11 @@ export class NativeContext implements BackendContext {
     return buildAsync(this, device as NativeDevice, job);
   }
 
-  /** Calls `action` once every command submitted so far has ended. */
+  finishPlatform(): void {
+    // Each platform has an `api` object of its own.
+    for (const { api, handle } of this.thread.liveQueues.all()) if (api === this.api) api.clFinish(handle);
+  }
+
   afterSubmittedWork(action: () => void): void {
     let remaining = this.queues.size + 1;
     const countDown = () => {
@@ -178,7 +201,6 @@ export class NativeContext implements BackendContext {
     countDown();
   }
 
-  /** Keeps the driver's context until a matching `release`. */
   hold(): void {
     this.holds++;
   }

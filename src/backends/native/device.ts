@@ -1,26 +1,24 @@
 import type { Target } from '../../compiler/target';
 import type { DeviceInfo } from '../../spec/device-queries';
-import type { BackendDevice } from '../backend';
 import { targetOf } from '../translating/device-info';
 import { check, listItems, type Query, queryBytes, words } from './driver/calls';
 import type { Pointer } from './driver/functions';
 import { readDeviceInfo } from './driver/info';
-import type { NativePlatform } from './platform';
+import type { InstalledDriver } from './installed-driver';
+import type { ProgramDevice } from './programs/program-context';
 
-/**
- * The driver's sub-devices, by parent and partition. They are reused and never released, because PoCL frees one while
- * its queues and events still point to it.
- */
-const partitions = new Map<string, readonly Pointer[]>();
-
-export class NativeDevice implements BackendDevice {
+export class NativeDevice implements ProgramDevice {
   readonly info: DeviceInfo;
-  /** For our compiler, when it reads signatures. */
   readonly target: Target;
   private readonly query: Query;
+  /**
+   * The driver's sub-devices under a root device, by parent and partition. They are reused and never released, because
+   * PoCL frees one while its queues and events still point to it.
+   */
+  private readonly partitions = new Map<string, readonly Pointer[]>();
 
   constructor(
-    readonly platform: NativePlatform,
+    readonly platform: InstalledDriver,
     readonly handle: Pointer,
     readonly parent: NativeDevice | null = null,
   ) {
@@ -33,7 +31,6 @@ export class NativeDevice implements BackendDevice {
     return this.parent?.root ?? this;
   }
 
-  /** The device that programs are built for. */
   get programHandle(): Pointer {
     return this.platform.quirks.knowsOnlyRootDevices ? this.root.handle : this.handle;
   }
@@ -45,11 +42,11 @@ export class NativeDevice implements BackendDevice {
   partition(properties: readonly number[]): NativeDevice[] {
     const key = `${this.handle}:${properties}`;
     const handles =
-      partitions.get(key) ??
+      this.root.partitions.get(key) ??
       listItems('clCreateSubDevices', (...args) =>
         this.platform.api.clCreateSubDevices(this.handle, words([...properties, 0]), ...args),
       );
-    partitions.set(key, handles);
+    this.root.partitions.set(key, handles);
     return handles.map((handle) => new NativeDevice(this.platform, handle, this));
   }
 

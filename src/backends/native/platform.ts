@@ -10,14 +10,15 @@ import { readPlatformInfo } from './driver/info';
 import { apiUpTo, candidateLibraries, type Loader, openLoader, unavailable } from './driver/loader';
 import { withLargeThreadStacks } from './driver/thread-stacks';
 import { OLDEST_VERSION, parseVersion } from './driver/version';
+import type { InstalledDriver } from './installed-driver';
 import { quirksOf } from './quirks';
 import type { Quirks } from './quirks/quirks';
+import { ThreadState } from './thread-state';
 
-export class NativePlatform implements BackendPlatform {
+export class NativePlatform implements BackendPlatform, InstalledDriver {
   readonly backend = 'native';
   readonly info: PlatformInfo;
   readonly devices: readonly NativeDevice[];
-  /** The newest version that both the driver and the loader implement, such as 120. */
   readonly version: number;
   readonly api: Api;
   readonly quirks: Quirks;
@@ -26,6 +27,7 @@ export class NativePlatform implements BackendPlatform {
   constructor(
     loader: Loader,
     readonly handle: Pointer,
+    readonly thread: ThreadState,
   ) {
     const { clGetPlatformInfo } = apiUpTo(loader, OLDEST_VERSION);
     this.query = (...args) => clGetPlatformInfo(handle, ...args);
@@ -81,7 +83,8 @@ export function openPlatforms(loader: Loader): NativePlatform[] {
   const handles = orNone(() => listItems('clGetPlatformIDs', clGetPlatformIDs));
   if (handles.length === 0) throw unavailable('The OpenCL loader found no driver');
 
-  const platforms = handles.map((handle) => new NativePlatform(loader, handle));
+  const thread = new ThreadState();
+  const platforms = handles.map((handle) => new NativePlatform(loader, handle, thread));
   const usable = platforms.filter(({ devices }) => devices.length > 0);
   if (usable.length > 0) return usable;
   const causes = platforms.map(

@@ -3,19 +3,21 @@ import koffi from 'koffi';
 import { pathsUnder } from '../../host/files';
 import { printAtOnce, receiveRun } from '../../host/subprocess';
 import { CL } from '../../spec/constants';
+import type { BackendDevice } from '../backend';
 import { findPlatforms } from './platform';
-import { TRIAL_PASSED, TRIAL_STARTED, trustBinary } from './programs/binary-trial';
+import { TRIAL_PASSED, TRIAL_STARTED } from './programs/binary-trial';
 
 const { args, input: bytes } = receiveRun();
 const [platformName, deviceName, cache] = args as [string, string, string];
-const device = findPlatforms()
-  .filter(({ info }) => info.PLATFORM_NAME === platformName)
-  .flatMap(({ devices }) => devices)
-  .find(({ info }) => info.DEVICE_NAME === deviceName)!;
-const context = device.platform.createContext([device]);
+const isTheDevice = ({ info }: BackendDevice) => info.DEVICE_NAME === deviceName;
+const platform = findPlatforms().find(
+  ({ info, devices }) => info.PLATFORM_NAME === platformName && devices.some(isTheDevice),
+)!;
+const device = platform.devices.find(isTheDevice)!;
+const context = platform.createContext([device]);
 printAtOnce(TRIAL_STARTED);
 
-trustBinary(bytes);
+context.thread.trustedBinaries.add(bytes);
 const loaded = context.loadBinary(device, bytes);
 const { program } =
   loaded.binaryType === CL.PROGRAM_BINARY_TYPE_EXECUTABLE
@@ -26,4 +28,4 @@ const { program } =
 for (const file of pathsUnder(cache)) {
   if (file.endsWith('.so')) koffi.load(file);
 }
-if (program || device.platform.quirks.trialMayFail) printAtOnce(TRIAL_PASSED);
+if (program || context.quirks.trialMayFail) printAtOnce(TRIAL_PASSED);

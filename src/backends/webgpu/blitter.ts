@@ -1,5 +1,5 @@
 import { roundUp, volumeOf } from '../../common/size3';
-import { endOf, type Footprint } from '../formats/footprint';
+import { endOf, type Footprint, isTight } from '../formats/footprint';
 import { BINDING_GRANULE } from './allocator';
 import {
   BLIT_GROUP_SIZE,
@@ -8,7 +8,7 @@ import {
   blitPipeline,
   PATTERN_BYTES,
 } from './blit-shader';
-import { type GpuFootprint, isTight } from './footprints';
+import type { GpuFootprint } from './gpu-footprint';
 import type { Operations, Span } from './operations';
 import type { Pipeline, Pipelines } from './pipelines';
 

@@ -2,12 +2,13 @@ import { CLError } from '../../common/error';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { BackendMemory } from '../backend';
 import type { Command, Launch, RectSide, RectTransfer, Replay } from '../command';
-import { endOf, linearFootprint, rectFootprint } from '../formats/footprint';
+import { endOf, isTight, linearFootprint, rectFootprint, tightFootprint } from '../formats/footprint';
+import { unpackRows } from '../formats/rows';
 import { asRectCommand, type RectFill } from '../translating/images';
 import { type Deliver, whenWhole } from './downloads';
 import type { GpuEvent } from './event';
-import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
 import type { Gpu } from './gpu';
+import { type GpuFootprint, inBuffer } from './gpu-footprint';
 import type { GpuMemory } from './memory';
 import type { CommandEncoder, Span } from './operations';
 
@@ -109,7 +110,7 @@ export class MemoryCommand implements CommandEncoder {
       if (isTight(to)) {
         this.read(source, host.subarray(to.offset, endOf(to)));
       } else {
-        const scatter = (bytes: Uint8Array) => copyRows(bytes, packed, host, to);
+        const scatter = (bytes: Uint8Array) => unpackRows(bytes, host, to);
         this.readLater(source, host, whenWhole(size, scatter));
       }
     };

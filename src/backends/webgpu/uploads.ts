@@ -1,8 +1,8 @@
-import { volumeOf } from '../../common/size3';
-import { endOf, type Footprint, linearFootprint } from '../formats/footprint';
+import { type Footprint, isTight, linearFootprint, tightFootprint } from '../formats/footprint';
+import { packedRows } from '../formats/rows';
 import type { Allocator } from './allocator';
 import type { Blitter } from './blitter';
-import { copyRows, type GpuFootprint, inBuffer, isTight, tightFootprint } from './footprints';
+import { type GpuFootprint, inBuffer } from './gpu-footprint';
 import { addressOf } from './host-address';
 import { forEachChunk, type Operations } from './operations';
 import { INLINE_BYTES } from './protocol';
@@ -31,7 +31,7 @@ export class Uploads {
   }
 
   writeRect(to: GpuFootprint, host: Uint8Array, from: Footprint): void {
-    const bytes = gathered(host, from);
+    const bytes = packedRows(host, from);
     if (isTight(to)) this.write(to.buffer, to.offset, bytes);
     else this.writeThroughScratch(to, bytes);
   }
@@ -62,11 +62,4 @@ export class Uploads {
       this.blitter.copy(inBuffer(buffer, 0, tightFootprint(to.region)), to);
     });
   }
-}
-
-function gathered(host: Uint8Array, from: Footprint): Uint8Array {
-  if (isTight(from)) return host.subarray(from.offset, endOf(from));
-  const bytes = new Uint8Array(volumeOf(from.region));
-  copyRows(host, from, bytes, tightFootprint(from.region));
-  return bytes;
 }

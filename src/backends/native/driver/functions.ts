@@ -4,6 +4,14 @@
 export type Pointer = bigint;
 export const NULL: Pointer = 0n;
 
+/** A back-end object that stands for one of the driver's. */
+export interface DriverObject {
+  readonly handle: Pointer;
+}
+
+/** The three arguments that end every `clEnqueue*` call. */
+export type EventArguments = readonly [count: number, waitList: Pointer | BigUint64Array, eventRet: Pointer];
+
 interface Inputs {
   'void *': Pointer | ArrayBufferView;
   uint32_t: number;

@@ -1,4 +1,4 @@
-/** Opens the system's ICD loader, and binds as much of it as a platform may be asked. */
+/** Opens the system's ICD loader, and binds the functions that a platform's version has. */
 import koffi, { type LibraryHandle } from 'koffi';
 import { CLError } from '../../../common/error';
 import { readVariable } from '../../../host/environment';
@@ -101,7 +101,7 @@ function openLibrary(paths: readonly string[]): LibraryHandle {
   throw unavailable(`No OpenCL library could be loaded from ${paths.join(' or ')} (${failures[0]})${hint}`);
 }
 
-/** koffi unloads a library when its thread ends, under the feet of the driver's own threads. */
+/** koffi unloads a library when its thread ends, although the driver's own threads still run its code. */
 function keepLoaded(path: string): void {
   if (operatingSystem() === 'win32') koffi.load('kernel32.dll').func('void *LoadLibraryW(str16)')(path);
   else koffi.load(null).func('void *dlopen(str, int)')(path, RTLD_LAZY);

@@ -1,12 +1,11 @@
-import { CLError } from '../../../common/error';
 import type { Size3 } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { ImageDescription, ImageFormat } from '../../backend';
 import { pixelSize } from '../../formats/pixel';
-import type { NativeContext } from '../context';
+import { packedRows } from '../../formats/rows';
 import { create, words } from '../driver/calls';
+import type { DriverContext } from '../driver/driver-context';
 import { type Api, NULL, type Pointer } from '../driver/functions';
-import { HostRegion } from '../queue/host-region';
 import { NativeMemory } from './memory';
 
 export class NativeImage extends NativeMemory {
@@ -26,18 +25,13 @@ export class NativeImage extends NativeMemory {
 }
 
 export function createImage(
-  context: NativeContext,
+  context: DriverContext,
   flags: number,
   description: ImageDescription,
   data: Uint8Array | null,
 ): NativeImage {
   const { type, format, width, height, depth, arraySize } = description;
   const parent = description.parent as NativeMemory | null;
-  if (parent?.place && context.platform.quirks.lacksImagesOverSubBuffers)
-    throw new CLError(
-      'CL_INVALID_OPERATION',
-      `${context.platform.info.PLATFORM_NAME} cannot make an image from a sub-buffer.`,
-    );
   const rowPitch = parent && type === CL.MEM_OBJECT_IMAGE2D ? description.rowPitch : 0;
   const cFormat = Uint32Array.of(format.channelOrder, format.channelType);
   const cDescription = words([type, width, height, depth, arraySize, rowPitch, 0, 0, parent?.handle ?? NULL]);
@@ -54,9 +48,5 @@ export function createImage(
 function withoutPadding(description: ImageDescription, data: Uint8Array): Uint8Array {
   const { format, width, height, depth, arraySize, rowPitch, slicePitch } = description;
   const extent: Size3 = [width * pixelSize(format), height, depth * arraySize];
-  const region = new HostRegion(data, 0, extent, rowPitch, slicePitch);
-  if (region.isContiguous) return data;
-  const packed = new Uint8Array(region.size);
-  region.gather(packed);
-  return packed;
+  return packedRows(data, { offset: 0, region: extent, rowPitch, slicePitch });
 }

@@ -1,10 +1,8 @@
 import type { BackendMemory, BackendSampler } from '../../backend';
-import type { Api, Pointer } from '../driver/functions';
+import type { Api, DriverObject, Pointer } from '../driver/functions';
 import type { NativeSvm } from './svm';
 
-export interface NativeSampler extends BackendSampler {
-  readonly handle: Pointer;
-}
+export interface NativeSampler extends BackendSampler, DriverObject {}
 
 /** Where in another object a sub-buffer or an image lies. */
 export interface Place {

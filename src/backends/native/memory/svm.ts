@@ -3,12 +3,11 @@ import koffi from 'koffi';
 import { CLError } from '../../../common/error';
 import type { BackendSvm } from '../../backend';
 import type { SvmPointer } from '../../command';
-import type { NativeContext } from '../context';
+import type { DriverContext } from '../driver/driver-context';
 import type { Pointer } from '../driver/functions';
-import { makeRoomFor } from '../queue/follow-ups';
 
-const allocations = new WeakMap<ArrayBufferLike, NativeSvm>();
-const collected = new FinalizationRegistry<() => void>((free) => free());
+/** For memory whose ArrayBuffer cannot be detached: it is freed once that has been collected. */
+const freeWhenCollected = new FinalizationRegistry<() => void>((free) => free());
 
 export class NativeSvm implements BackendSvm {
   readonly bytes: Uint8Array;
@@ -16,13 +15,11 @@ export class NativeSvm implements BackendSvm {
   private holds = 1;
 
   constructor(
-    readonly context: NativeContext,
+    private readonly context: DriverContext,
     flags: number,
     size: number,
     alignment: number,
   ) {
-    // Memory that was freed while commands used it goes back first.
-    makeRoomFor(0);
     const address = context.api.clSVMAlloc(context.handle, flags, size, alignment);
     if (!address) {
       const reason = `The driver could not allocate ${size} bytes of shared virtual memory with alignment ${alignment}.`;
@@ -38,7 +35,6 @@ export class NativeSvm implements BackendSvm {
       );
     }
     this.address = address;
-    allocations.set(this.bytes.buffer, this);
     context.hold();
   }
 
@@ -58,7 +54,7 @@ export class NativeSvm implements BackendSvm {
     if (this.bytes.length === 0) return;
     const free = freeing(this.context, this.address);
     if (detach(this.bytes)) free();
-    else collected.register(this.bytes.buffer, free);
+    else freeWhenCollected.register(this.bytes.buffer, free);
   }
 }
 
@@ -66,14 +62,8 @@ export function svmAddress({ svm, offset }: SvmPointer): Pointer {
   return (svm as NativeSvm).addressAt(offset);
 }
 
-/** The address of a host array that is a view of this context's shared virtual memory. */
-export function svmAddressOf(host: Uint8Array, context: NativeContext): Pointer | undefined {
-  const svm = allocations.get(host.buffer);
-  return svm?.context === context ? svm.addressAt(host.byteOffset) : undefined;
-}
-
 /** Apart from the class, so that the closure cannot keep the ArrayBuffer alive. */
-function freeing(context: NativeContext, address: Pointer): () => void {
+function freeing(context: DriverContext, address: Pointer): () => void {
   return () =>
     context.afterSubmittedWork(() => {
       context.api.clSVMFree(context.handle, address);

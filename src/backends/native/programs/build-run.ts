@@ -2,13 +2,12 @@ import { CLError } from '../../../common/error';
 import { CL } from '../../../spec/constants';
 import { errorCodes } from '../../../spec/errors';
 import type { BuildJob, BuildOutcome, ProgramInput } from '../../backend';
-import type { NativeContext } from '../context';
-import type { NativeDevice } from '../device';
 import { driverError, queryValue, words } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
 import { badOptionsError, DriverOptions, optionsRefused } from './build-options';
-import { type SlowCall, slowCall } from './compiler-call';
+import { type CompilerCall, compilerCall } from './compiler-call';
 import { NativeProgram, type Origin } from './program';
+import type { ProgramContext, ProgramDevice } from './program-context';
 import { addressesOf, createProgram, cString } from './program-input';
 import { recursionIn } from './recursion';
 
@@ -28,6 +27,7 @@ const SILENT_FAULTS = {
   other: 'The driver refused the program and gave no log.\n',
 };
 
+/** One attempt at a build, compile or link: the driver's call, and what came of it. */
 export class BuildRun {
   private handle: Pointer | null = null;
   private status: number = CL.SUCCESS;
@@ -36,14 +36,14 @@ export class BuildRun {
   private readonly inputs: Pointer[] = [];
 
   constructor(
-    private readonly context: NativeContext,
-    private readonly device: NativeDevice,
+    private readonly context: ProgramContext,
+    private readonly device: ProgramDevice,
     private readonly job: BuildJob,
   ) {}
 
-  prepare(argumentInfo: boolean): SlowCall {
+  prepare(argumentInfo: boolean): CompilerCall {
     const { context, device, job, inputs } = this;
-    const { api, quirks } = context.platform;
+    const { api, quirks } = context;
     const options = new DriverOptions(job, quirks, argumentInfo);
     this.options = options;
     const target = [1, words([device.programHandle]), options.text] as const;
@@ -57,7 +57,7 @@ export class BuildRun {
       }
       const status = new Int32Array(1);
       const args = [context.handle, ...target, inputs.length, words(inputs), NULL, NULL, status] as const;
-      return slowCall(api.clLinkProgram, [...args], (handle) => {
+      return compilerCall(api.clLinkProgram, [...args], (handle) => {
         this.handle = handle;
         takeStatus(status[0]!);
       });
@@ -68,13 +68,13 @@ export class BuildRun {
       withPrelude(job.input, [...quirks.prelude, ...options.directives]),
     );
     if (job.step === 'build')
-      return slowCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);
+      return compilerCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);
     for (const text of job.headers.values())
       inputs.push(createProgram(context, device, { kind: 'source', text }));
     const names = [...job.headers.keys()].map(cString);
     const headers =
       inputs.length > 0 ? ([words(inputs), addressesOf(names)] as const) : ([NULL, NULL] as const);
-    return slowCall(
+    return compilerCall(
       api.clCompileProgram,
       [this.handle, ...target, inputs.length, ...headers, NULL, NULL],
       takeStatus,
@@ -89,7 +89,7 @@ export class BuildRun {
     const needsNoBuild = origin.kind === 'builtIn' && this.status === errorCodes.CL_INVALID_OPERATION;
     if (handle && (this.status === CL.SUCCESS || needsNoBuild)) {
       const program = new NativeProgram(this.context, this.device, handle, origin);
-      const isChecked = program.kernels.length > 0 && this.context.platform.quirks.missesRecursion;
+      const isChecked = program.kernels.length > 0 && this.context.quirks.missesRecursion;
       const recursion = isChecked ? recursionIn(program) : null;
       if (recursion) return { program: null, log: recursion };
       this.handle = null;

@@ -1,30 +1,32 @@
-/** A call into the driver's compiler, to make on this thread or on libuv's pool. */
 import type { DriverFunction } from '../driver/functions';
 
-export interface SlowCall {
-  now(): void;
-  /** One call at a time goes to the pool, which leaves its other threads to the program. */
-  inTurn(): Promise<void>;
+/** A call into the driver's compiler, to make on this thread or on libuv's pool. */
+export interface CompilerCall {
+  run(): void;
+  runOnPool(): Promise<void>;
 }
 
-let lastTurn: Promise<unknown> = Promise.resolve();
-
-export function slowCall<Args extends unknown[], Result>(
+export function compilerCall<Args extends unknown[], Result>(
   fn: DriverFunction<Args, Result>,
   args: Args,
   take: (result: Result) => void,
-): SlowCall {
-  const now = () => take(fn(...args));
-  const onPool = () =>
-    new Promise<Result>((resolve, reject) =>
-      fn.async(...args, (error, result) => (error ? reject(error) : resolve(result))),
-    ).then(take);
+): CompilerCall {
   return {
-    now,
-    inTurn() {
-      const turn = lastTurn.then(onPool);
-      lastTurn = turn.catch(() => {});
-      return turn;
-    },
+    run: () => take(fn(...args)),
+    runOnPool: () =>
+      new Promise<Result>((resolve, reject) =>
+        fn.async(...args, (error, result) => (error ? reject(error) : resolve(result))),
+      ).then(take),
   };
+}
+
+/** Gives libuv's pool one call at a time, which leaves its other threads to the program. */
+export class BackgroundCompiler {
+  private latest: Promise<unknown> = Promise.resolve();
+
+  run(call: CompilerCall): Promise<void> {
+    const done = this.latest.then(() => call.runOnPool());
+    this.latest = done.catch(() => {});
+    return done;
+  }
 }

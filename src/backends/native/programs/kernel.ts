@@ -1,15 +1,13 @@
 import { CLError } from '../../../common/error';
 import type { KernelParameter, KernelSignature } from '../../../compiler/signature';
 import { CL } from '../../../spec/constants';
-import type { BackendKernel, KernelLimits } from '../../backend';
+import type { BackendKernel, BackendQueue, KernelLimits } from '../../backend';
 import type { KernelArgument, Launch, SvmPointer } from '../../command';
 import { check, driverError, type Query, queryBytes, queryValue, words } from '../driver/calls';
-import { type Api, NULL, type Pointer } from '../driver/functions';
+import { type Api, type DriverObject, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
 import { handleOf, type NativeSampler } from '../memory/memory';
 import { svmAddress } from '../memory/svm';
-import type { EventArguments } from '../queue/commands';
-import type { NativeQueue } from '../queue/queue';
 import type { NativeProgram } from './program';
 
 const POINTER_SIZE = 8;
@@ -24,7 +22,7 @@ export class NativeKernel implements BackendKernel {
   /** What the driver's kernel holds now. */
   private readonly bound: (KernelArgument | null)[];
   /** Why a launch would crash the driver. */
-  private readonly obstacle: string | null;
+  private readonly crashReason: string | null;
   private boundIndirectSvm: readonly SvmPointer[] | null = null;
 
   constructor(
@@ -33,20 +31,20 @@ export class NativeKernel implements BackendKernel {
     private readonly signature: KernelSignature,
   ) {
     this.api = program.context.api;
-    // `renew` needs it, and a held launch may outlive the user's program.
+    // `replaceHandle` needs it, and a held launch may outlive the user's program.
     this.api.clRetainProgram(program.handle);
     this.bound = signature.parameters.map(() => null);
     this.limits = this.readLimits();
-    const { misreadsTypedefs } = program.context.platform.quirks;
+    const { misreadsTypedefs } = program.context.quirks;
     const misread = misreadsTypedefs ? signature.parameters.find(isHiddenByTypedef) : undefined;
-    this.obstacle = misread
+    this.crashReason = misread
       ? `The driver cannot run a kernel whose ${misread.kind} parameter ${misread.name} has a typedef for its type. Replace ${misread.typeName} with the type's own name.`
       : program.whyNotCompilable(signature.name);
   }
 
   launch(queue: Pointer, launch: Launch, events: EventArguments): void {
-    const { obstacle, handle } = this;
-    if (obstacle) throw new CLError('CL_INVALID_OPERATION', obstacle);
+    const { crashReason, handle } = this;
+    if (crashReason) throw new CLError('CL_INVALID_OPERATION', crashReason);
     this.bindChanged(launch.arguments);
     if (this.handle !== handle) this.bindChanged(launch.arguments);
     if (launch.indirectSvm.length > 0) this.bindIndirectSvm(launch.indirectSvm);
@@ -123,7 +121,7 @@ export class NativeKernel implements BackendKernel {
   }
 
   /** Exchanges the driver's kernel for one without arguments. */
-  private renew(): void {
+  private replaceHandle(): void {
     const fresh = this.program.createKernelHandle(this.signature.name);
     this.api.clReleaseKernel(this.handle);
     this.handle = fresh;
@@ -133,7 +131,7 @@ export class NativeKernel implements BackendKernel {
 
   private bind(index: number, argument: KernelArgument): void {
     const replacesSvm = this.bound[index]?.kind === 'svm' && argument.kind !== 'svm';
-    if (replacesSvm && this.program.context.platform.quirks.remembersSvmArguments) this.renew();
+    if (replacesSvm && this.program.context.quirks.remembersSvmArguments) this.replaceHandle();
     const status = this.set(index, argument);
     this.bound[index] = status === CL.SUCCESS ? argument : null;
     if (status !== CL.SUCCESS) throw this.refusal(index, argument, status);
@@ -150,7 +148,7 @@ export class NativeKernel implements BackendKernel {
       case 'sampler':
         return this.setHandle(index, (argument.sampler as NativeSampler).handle);
       case 'queue':
-        return this.setHandle(index, (argument.queue as NativeQueue).handle);
+        return this.setHandle(index, (argument.queue as BackendQueue & DriverObject).handle);
       case 'svm':
         return this.api.clSetKernelArgSVMPointer(this.handle, index, svmAddress(argument.pointer));
     }
@@ -164,7 +162,7 @@ export class NativeKernel implements BackendKernel {
     return this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, value.holdPointer(handle));
   }
 
-  /** A driver takes any 8 bytes for a handle and follows them, so find out with harmless values whether it wants one. */
+  /** A driver dereferences any 8 bytes given for a handle. Setting NULL, which is harmless, shows whether it wants one. */
   private refuseForgedHandle(index: number, bytes: Uint8Array): void {
     if (bytes.length !== POINTER_SIZE || bytes.every((byte) => byte === 0)) return;
     this.bound[index] = null;

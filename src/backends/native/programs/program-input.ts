@@ -2,16 +2,15 @@
 import koffi from 'koffi';
 import { CLError } from '../../../common/error';
 import type { ProgramInput } from '../../backend';
-import type { NativeContext } from '../context';
-import type { NativeDevice } from '../device';
 import { check, create, words } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
 import { vetBinary } from './binary-trial';
+import type { ProgramContext, ProgramDevice } from './program-context';
 
 /** Drivers read a binary's header without looking at its length, and text binaries up to a NUL. */
 const BINARY_PADDING = 256;
 
-export function createProgram(context: NativeContext, device: NativeDevice, input: ProgramInput): Pointer {
+export function createProgram(context: ProgramContext, device: ProgramDevice, input: ProgramInput): Pointer {
   const { api, handle } = context;
   switch (input.kind) {
     case 'source': {
@@ -59,10 +58,10 @@ function withoutNuls(text: string): string {
   );
 }
 
-function createWithBinary(context: NativeContext, device: NativeDevice, bytes: Uint8Array): Pointer {
+function createWithBinary(context: ProgramContext, device: ProgramDevice, bytes: Uint8Array): Pointer {
   const padded = new Uint8Array(bytes.length + BINARY_PADDING);
   padded.set(bytes);
-  vetBinary(padded.subarray(0, bytes.length), device);
+  vetBinary(padded.subarray(0, bytes.length), context, device);
   const binary = [words([device.programHandle]), words([bytes.length]), addressesOf([padded])] as const;
   try {
     return create('clCreateProgramWithBinary', (status) =>
@@ -78,7 +77,7 @@ function createWithBinary(context: NativeContext, device: NativeDevice, bytes: U
 }
 
 function createWithIl(
-  context: NativeContext,
+  context: ProgramContext,
   bytes: Uint8Array,
   constants: ReadonlyMap<number, Uint8Array>,
 ): Pointer {

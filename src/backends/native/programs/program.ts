@@ -2,13 +2,10 @@ import { CLError } from '../../../common/error';
 import type { KernelSignature } from '../../../compiler/signature';
 import { CL } from '../../../spec/constants';
 import type { BackendProgram } from '../../backend';
-import type { NativeContext } from '../context';
-import type { NativeDevice } from '../device';
 import { check, create, type Query, queryValue } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
-import { liveQueues } from '../queue/live-queues';
-import { trustBinary } from './binary-trial';
 import { NativeKernel } from './kernel';
+import type { ProgramContext, ProgramDevice } from './program-context';
 import { addressesOf } from './program-input';
 import { readKernelSignatures } from './signatures';
 import { kernelNames } from './source-names';
@@ -37,8 +34,8 @@ export class NativeProgram implements BackendProgram {
   private splittable: boolean | undefined;
 
   constructor(
-    readonly context: NativeContext,
-    readonly device: NativeDevice,
+    readonly context: ProgramContext,
+    readonly device: ProgramDevice,
     readonly handle: Pointer,
     readonly origin: Origin,
   ) {
@@ -71,15 +68,13 @@ export class NativeProgram implements BackendProgram {
   binary(): Uint8Array {
     if (this.origin.kind === 'loaded') return this.origin.bytes.slice();
     if (this.origin.kind === 'builtIn') return new Uint8Array();
-    const { platform, api } = this.context;
+    const { context } = this;
     // For a binary, PoCL compiles every kernel.
     for (const { name } of this.kernels) {
       const reason = this.whyNotCompilable(name);
       if (reason) throw new CLError('CL_INVALID_OPERATION', `The program has no binary. ${reason}`);
     }
-    if (platform.quirks.abortsOnBinaryDuringLaunch) {
-      for (const queue of liveQueues) if (queue.context.platform === platform) api.clFinish(queue.handle);
-    }
+    if (context.quirks.abortsOnBinaryDuringLaunch) context.finishPlatform();
     // The driver lists every device of the context, and only ours has a binary.
     const binaries = queryValue(this.query, CL.PROGRAM_BINARY_SIZES, 'size[]').map(
       (size) => new Uint8Array(size),
@@ -88,7 +83,7 @@ export class NativeProgram implements BackendProgram {
     if (!binary) return new Uint8Array();
     const addresses = addressesOf(binaries);
     check(this.query(CL.PROGRAM_BINARIES, addresses.byteLength, addresses, NULL), 'clGetProgramInfo');
-    trustBinary(binary);
+    context.thread.trustedBinaries.add(binary);
     return binary;
   }
 
@@ -105,7 +100,7 @@ export class NativeProgram implements BackendProgram {
 
   /** Null unless the driver would abort on compiling this kernel to machine code. */
   whyNotCompilable(name: string): string | null {
-    const { longestKernelName } = this.context.platform.quirks;
+    const { longestKernelName } = this.context.quirks;
     if (Buffer.byteLength(name) <= longestKernelName) return null;
     return `The driver cannot compile a kernel whose name is longer than ${longestKernelName} bytes: ${name}`;
   }
@@ -115,7 +110,7 @@ export class NativeProgram implements BackendProgram {
    * The driver's compiler is asked through one more build.
    */
   uncheckedSizeOf(typeName: string): number | null {
-    if (!this.context.platform.quirks.ignoresArgumentSizes) return null;
+    if (!this.context.quirks.ignoresArgumentSizes) return null;
     if (!this.probedSizes.has(typeName)) this.probedSizes.set(typeName, this.probeSize(typeName));
     return this.probedSizes.get(typeName) ?? null;
   }

@@ -5,7 +5,7 @@ const PROBE = 'strictcl_name_probe_';
 
 /** Gives a parameter's or type's name as the source spells it. */
 export function unprefixed(program: NativeProgram, text: string): string {
-  const prefix = program.context.platform.quirks.builtInPrefix;
+  const prefix = program.context.quirks.builtInPrefix;
   if (!prefix || !text.includes(prefix)) return text;
   return text.replace(/\w+/g, (name) => (mayBeRenamed(program, name) ? name.slice(prefix.length) : name));
 }
@@ -20,7 +20,7 @@ export function kernelNames(program: NativeProgram, driverNames: readonly string
 }
 
 function mayBeRenamed({ context, units }: NativeProgram, name: string): boolean {
-  const prefix = context.platform.quirks.builtInPrefix;
+  const prefix = context.quirks.builtInPrefix;
   if (!prefix || !name.startsWith(prefix) || !/^[a-z]\w*$/.test(name.slice(prefix.length))) return false;
   const spelled = new RegExp(`\\b${name}\\b`);
   return !units.some(({ text }) => spelled.test(text));

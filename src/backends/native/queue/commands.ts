@@ -2,14 +2,11 @@
 import { CL } from '../../../spec/constants';
 import type { Command, ImageBufferCopy, ImageCopy, ImageFill, SvmPointer } from '../../command';
 import { check, words } from '../driver/calls';
-import type { Api, Pointer } from '../driver/functions';
+import type { Api, EventArguments, Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
 import { handleOf } from '../memory/memory';
 import { svmAddress } from '../memory/svm';
 import type { NativeKernel } from '../programs/kernel';
-
-/** The three arguments that end every `clEnqueue*` call. */
-export type EventArguments = readonly [count: number, waitList: Pointer | BigUint64Array, eventRet: Pointer];
 
 const from = new Scratch(24);
 const to = new Scratch(24);

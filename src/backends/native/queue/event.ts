@@ -4,9 +4,7 @@ import type { BackendEvent, EventTimes } from '../../backend';
 import { check, driverError } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
-import { sweep } from './follow-ups';
 import type { HostRegion } from './host-region';
-import { whenSettled } from './poller';
 import type { NativeQueue } from './queue';
 
 export const NO_EVENTS: readonly NativeEvent[] = [];
@@ -17,13 +15,14 @@ export class NativeEvent implements BackendEvent {
   fallible = false;
   /** What a staged read has yet to fill. */
   target: HostRegion | null = null;
-  /** Whether the reads that it follows, and its own, have been delivered. */
+  /** Whether its follow-up has run, and with it those of the commands that it waited for. */
   isSwept = false;
   private driverStatus: number = CL.QUEUED;
   private error: CLError | null = null;
   private holds = 1;
-  /** If this event stands for several commands: that of the first, and the fallible ones before the last. */
+  /** If this event stands for a sequence of commands: the event of the first. */
   private beginning: NativeEvent | null = null;
+  /** The fallible events of that sequence, whose failures count as this one's. */
   private parts = NO_EVENTS;
 
   constructor(
@@ -40,7 +39,7 @@ export class NativeEvent implements BackendEvent {
   hasEnded(): boolean {
     if (this.driverStatus > CL.COMPLETE) {
       const status = this.queryStatus();
-      // Seeing CL_COMPLETE is no synchronisation point, but the wait for the event is one.
+      // Only a wait makes the command's writes visible to the host. Reading CL_COMPLETE does not.
       if (status === CL.COMPLETE) this.waitForDriver();
       else this.record(status);
     }
@@ -50,7 +49,7 @@ export class NativeEvent implements BackendEvent {
   status(): number {
     if (this.driverStatus > CL.COMPLETE) this.queue.ensureFlushed();
     if (!this.hasEnded()) return this.driverStatus;
-    if (!this.isSwept) sweep();
+    if (!this.isSwept) this.queue.followUps.sweep();
     return this.failure()?.code ?? CL.COMPLETE;
   }
 
@@ -62,10 +61,10 @@ export class NativeEvent implements BackendEvent {
 
   wait(): void {
     this.waitForDriver();
-    if (!this.isSwept) sweep();
+    if (!this.isSwept) this.queue.followUps.sweep();
   }
 
-  /** Delivers nothing. */
+  /** Unlike `wait`, this runs no follow-ups, so staged reads stay undelivered. */
   waitForDriver(): void {
     if (this.driverStatus <= CL.COMPLETE) return;
     const status = this.queue.api.clWaitForEvents(1, scratch.holdPointer(this.handle));
@@ -76,7 +75,7 @@ export class NativeEvent implements BackendEvent {
 
   async settled(): Promise<void> {
     this.hold();
-    await whenSettled(this);
+    await this.queue.context.thread.poller.whenSettled(this);
     this.release();
   }
 
@@ -97,7 +96,7 @@ export class NativeEvent implements BackendEvent {
       submitted: first.time(CL.PROFILING_COMMAND_SUBMIT),
       started: first.time(CL.PROFILING_COMMAND_START),
       ended,
-      completed: this.queue.mayHaveChildKernels ? this.time(CL.PROFILING_COMMAND_COMPLETE) : ended,
+      completed: this.queue.context.mayHaveChildKernels ? this.time(CL.PROFILING_COMMAND_COMPLETE) : ended,
     };
   }
 

@@ -13,92 +13,97 @@ export interface FollowUp {
   run(): void;
 }
 
-/** Past these, a new command first waits for the oldest, so that a host which outruns the device stays bounded. */
+/** Past these, a new command first waits for the oldest, which bounds the memory of a host that outruns the device. */
 const MAX_STAGED_BYTES = 256 << 20;
 const MAX_FOLLOW_UPS = 4096;
 const IDLE_SWEEP_MS = 20;
 
-/** All of them, each with its place in the order of submission. */
-const followUps = new Map<FollowUp, number>();
-const byQueue = new Map<NativeQueue, Set<FollowUp>>();
-const byTarget = new Map<ArrayBufferLike, Set<FollowUp>>();
-let submitted = 0;
-let stagedBytes = 0;
-let leftByLastSweep = 0;
-let idleSweep: NodeJS.Timeout | null = null;
+export class FollowUps {
+  /** All of them, each with its place in the order of submission. */
+  private readonly pending = new Map<FollowUp, number>();
+  private readonly byQueue = new Map<NativeQueue, Set<FollowUp>>();
+  private readonly byTarget = new Map<ArrayBufferLike, Set<FollowUp>>();
+  private submitted = 0;
+  private stagedBytes = 0;
+  private leftByLastSweep = 0;
+  private idleSweep: ReturnType<typeof setInterval> | null = null;
 
-export function follow(followUp: FollowUp): void {
-  followUp.event.hold();
-  followUps.set(followUp, submitted++);
-  stagedBytes += followUp.stagedBytes;
-  addTo(byQueue, followUp.event.queue, followUp);
-  if (followUp.target) addTo(byTarget, followUp.target.buffer, followUp);
-  idleSweep ??= setInterval(sweepWhileIdle, IDLE_SWEEP_MS).unref();
-}
+  add(followUp: FollowUp): void {
+    followUp.event.hold();
+    this.pending.set(followUp, this.submitted++);
+    this.stagedBytes += followUp.stagedBytes;
+    addTo(this.byQueue, followUp.event.queue, followUp);
+    if (followUp.target) addTo(this.byTarget, followUp.target.buffer, followUp);
+    this.idleSweep ??= setInterval(() => this.sweepWhileIdle(), IDLE_SWEEP_MS).unref();
+  }
 
-/** Runs the follow-ups of all commands that have ended, in the order of submission. */
-export function sweep(): void {
-  if (followUps.size === 0) return;
-  const ended: FollowUp[] = [];
-  // A command may end just after it was polled and before one that waited for it is, so poll until nothing changes.
-  for (let before = -1; before < ended.length; ) {
-    before = ended.length;
-    takeEnded(ended);
-  }
-  ended.sort((a, b) => followUps.get(a)! - followUps.get(b)!);
-  for (const followUp of ended) {
-    followUps.delete(followUp);
-    stagedBytes -= followUp.stagedBytes;
-    if (followUp.target) removeFrom(byTarget, followUp.target.buffer, followUp);
-  }
-  leftByLastSweep = followUps.size;
-  for (const followUp of ended) {
-    followUp.run();
-    followUp.event.isSwept = true;
-    followUp.event.release();
-  }
-}
-
-/** Sweeps only when the number has doubled, and frees half when full, so that the cost of a command stays constant. */
-export function makeRoomFor(bytes: number): void {
-  const isFull = followUps.size >= MAX_FOLLOW_UPS || stagedBytes + bytes > MAX_STAGED_BYTES;
-  if (isFull) {
-    let [count, total] = [followUps.size, stagedBytes + bytes];
-    for (const oldest of followUps.keys()) {
-      if (count <= MAX_FOLLOW_UPS / 2 && total <= MAX_STAGED_BYTES / 2) break;
-      oldest.event.waitForDriver();
-      count--;
-      total -= oldest.stagedBytes;
+  /** Runs the follow-ups of all commands that have ended, in the order of submission. */
+  sweep(): void {
+    if (this.pending.size === 0) return;
+    const ended: FollowUp[] = [];
+    // A command may end just after it was polled and before one that waited for it is, so poll until nothing changes.
+    for (let before = -1; before < ended.length; ) {
+      before = ended.length;
+      this.takeEnded(ended);
+    }
+    ended.sort((a, b) => this.pending.get(a)! - this.pending.get(b)!);
+    for (const followUp of ended) {
+      this.pending.delete(followUp);
+      this.stagedBytes -= followUp.stagedBytes;
+      if (followUp.target) removeFrom(this.byTarget, followUp.target.buffer, followUp);
+    }
+    this.leftByLastSweep = this.pending.size;
+    for (const followUp of ended) {
+      followUp.run();
+      followUp.event.isSwept = true;
+      followUp.event.release();
     }
   }
-  if (isFull || followUps.size > 2 * leftByLastSweep) sweep();
-}
 
-/** Delivers the reads that are still on their way into these bytes. */
-export function settleReadsInto(host: Uint8Array): void {
-  if (byTarget.size === 0) return;
-  for (const { event, target } of byTarget.get(host.buffer) ?? []) {
-    if (overlap(target!, host)) event.wait();
+  /**
+   * At a limit, waits until half of the room is free. Below it, sweeps only when the follow-ups have doubled in number.
+   * Both keep the average cost of a command constant.
+   */
+  makeRoomFor(bytes: number): void {
+    const isFull = this.pending.size >= MAX_FOLLOW_UPS || this.stagedBytes + bytes > MAX_STAGED_BYTES;
+    if (isFull) {
+      let [count, total] = [this.pending.size, this.stagedBytes + bytes];
+      for (const oldest of this.pending.keys()) {
+        if (count <= MAX_FOLLOW_UPS / 2 && total <= MAX_STAGED_BYTES / 2) break;
+        oldest.event.waitForDriver();
+        count--;
+        total -= oldest.stagedBytes;
+      }
+    }
+    if (isFull || this.pending.size > 2 * this.leftByLastSweep) this.sweep();
   }
-}
 
-function takeEnded(ended: FollowUp[]): void {
-  for (const [queue, waiting] of byQueue) {
-    for (const followUp of waiting) {
-      if (followUp.event.hasEnded()) {
-        ended.push(followUp);
-        removeFrom(byQueue, queue, followUp);
-      } else if (queue.inOrder) break;
+  /** Delivers the reads that are still on their way into these bytes. */
+  settleReadsInto(host: Uint8Array): void {
+    if (this.byTarget.size === 0) return;
+    for (const { event, target } of this.byTarget.get(host.buffer) ?? []) {
+      if (overlap(target!, host)) event.wait();
     }
   }
-}
 
-function sweepWhileIdle(): void {
-  for (const queue of byQueue.keys()) queue.ensureFlushed();
-  sweep();
-  if (followUps.size > 0) return;
-  clearInterval(idleSweep!);
-  idleSweep = null;
+  private takeEnded(ended: FollowUp[]): void {
+    for (const [queue, waiting] of this.byQueue) {
+      for (const followUp of waiting) {
+        if (followUp.event.hasEnded()) {
+          ended.push(followUp);
+          removeFrom(this.byQueue, queue, followUp);
+        } else if (queue.inOrder) break;
+      }
+    }
+  }
+
+  private sweepWhileIdle(): void {
+    for (const queue of this.byQueue.keys()) queue.ensureFlushed();
+    this.sweep();
+    if (this.pending.size > 0) return;
+    clearInterval(this.idleSweep!);
+    this.idleSweep = null;
+  }
 }
 
 function overlap(a: Uint8Array, b: Uint8Array): boolean {

@@ -1,4 +1,3 @@
-/** Waits for events without blocking. One timer serves them all, where blocking waits would use up libuv's pool. */
 import { CL } from '../../../spec/constants';
 import type { BackendEvent } from '../../backend';
 
@@ -6,31 +5,34 @@ import type { BackendEvent } from '../../backend';
 const EAGER_MS = 0.5;
 const LONGEST_PAUSE_MS = 8;
 
-const waiters = new Set<{ readonly event: BackendEvent; readonly resolve: () => void }>();
-let lastActivity = 0;
-let timer: NodeJS.Timeout | null = null;
-let immediate: NodeJS.Immediate | null = null;
+/** Waits for events without blocking. One timer serves them all, where blocking waits would use up libuv's pool. */
+export class EventPoller {
+  private readonly waiters = new Set<{ readonly event: BackendEvent; readonly resolve: () => void }>();
+  private lastActivity = 0;
+  private timer: ReturnType<typeof setTimeout> | null = null;
+  private immediate: ReturnType<typeof setImmediate> | null = null;
 
-export function whenSettled(event: BackendEvent): Promise<void> {
-  return new Promise((resolve) => {
-    waiters.add({ event, resolve });
-    lastActivity = performance.now();
-    if (timer) clearTimeout(timer);
-    timer = null;
-    immediate ??= setImmediate(poll);
-  });
-}
-
-function poll(): void {
-  timer = immediate = null;
-  for (const waiter of waiters) {
-    if (waiter.event.status() > CL.COMPLETE) continue;
-    waiters.delete(waiter);
-    waiter.resolve();
-    lastActivity = performance.now();
+  whenSettled(event: BackendEvent): Promise<void> {
+    return new Promise((resolve) => {
+      this.waiters.add({ event, resolve });
+      this.lastActivity = performance.now();
+      if (this.timer) clearTimeout(this.timer);
+      this.timer = null;
+      this.immediate ??= setImmediate(this.poll);
+    });
   }
-  if (waiters.size === 0) return;
-  const quiet = performance.now() - lastActivity;
-  if (quiet < EAGER_MS) immediate = setImmediate(poll);
-  else timer = setTimeout(poll, Math.min(quiet / 20, LONGEST_PAUSE_MS));
+
+  private readonly poll = (): void => {
+    this.timer = this.immediate = null;
+    for (const waiter of this.waiters) {
+      if (waiter.event.status() > CL.COMPLETE) continue;
+      this.waiters.delete(waiter);
+      waiter.resolve();
+      this.lastActivity = performance.now();
+    }
+    if (this.waiters.size === 0) return;
+    const idleMs = performance.now() - this.lastActivity;
+    if (idleMs < EAGER_MS) this.immediate = setImmediate(this.poll);
+    else this.timer = setTimeout(this.poll, Math.min(idleMs / 20, LONGEST_PAUSE_MS));
+  };
 }

@@ -1,29 +1,26 @@
 import { CL } from '../../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../../backend';
 import type { Command } from '../../command';
-import type { NativeContext } from '../context';
+import { packRows, unpackRows } from '../../formats/rows';
 import { check, words } from '../driver/calls';
-import { type Api, NULL, type Pointer } from '../driver/functions';
+import { type Api, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
-import { svmAddressOf } from '../memory/svm';
 import type { NativeKernel } from '../programs/kernel';
-import { type EventArguments, enqueueOnDevice } from './commands';
+import { enqueueOnDevice } from './commands';
 import { hostMemoryGone, NativeEvent } from './event';
-import { drainAtExit } from './exit';
-import { follow, makeRoomFor, settleReadsInto, sweep } from './follow-ups';
-import { liveQueues } from './live-queues';
-import { submitInTurn } from './sequence';
-import { returnStaging, takeStaging } from './staging';
+import type { FollowUps } from './follow-ups';
+import type { QueueContext } from './queue-context';
+import { submitSequence } from './sequence';
 import { type Transfer, transferOf } from './transfers';
 
 const eventOut = new Scratch(8);
 const shortWaitList = new Scratch(8 * 32);
-const SILENT: EventArguments = [0, NULL, NULL];
+const NO_EVENT: EventArguments = [0, NULL, NULL];
 const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
 
 export class NativeQueue implements BackendQueue {
   readonly api: Api;
-  readonly mayHaveChildKernels: boolean;
+  readonly followUps: FollowUps;
   /** How many commands the driver has accepted. */
   commandCount = 0;
   /** Whether commands may still be running. */
@@ -32,35 +29,32 @@ export class NativeQueue implements BackendQueue {
   private lastBarrier: NativeEvent | null = null;
 
   constructor(
-    readonly context: NativeContext,
+    readonly context: QueueContext,
     readonly handle: Pointer,
     readonly inOrder: boolean,
   ) {
     this.api = context.api;
-    this.mayHaveChildKernels = context.platform.devices.some(
-      ({ info }) => info.DEVICE_MAX_ON_DEVICE_QUEUES > 0,
-    );
+    this.followUps = context.thread.followUps;
     context.hold();
     context.queues.add(this);
-    liveQueues.add(this);
-    drainAtExit();
+    context.thread.liveQueues.add(this);
   }
 
   submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
     if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
-      (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : SILENT);
+      (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : NO_EVENT);
       return this.accept(wantEvent);
     }
     const event = this.enqueue(command, waitFor as readonly NativeEvent[], blocking, wantEvent);
     if (blocking && event) event.wait();
-    else if (blocking) sweep();
+    else if (blocking) this.followUps.sweep();
     if (wantEvent || (blocking ? event?.failure() : event?.fallible)) return event;
     event?.release();
     return null;
   }
 
   awaitReadsInto(host: Uint8Array): void {
-    settleReadsInto(host);
+    this.followUps.settleReadsInto(host);
   }
 
   flush(): void {
@@ -68,7 +62,7 @@ export class NativeQueue implements BackendQueue {
     check(this.api.clFlush(this.handle), 'clFlush');
   }
 
-  /** A failure shows in the status of the commands. */
+  /** Ignores a failure, which shows in the status of the commands. */
   ensureFlushed(): void {
     if (!this.flushed) this.api.clFlush(this.handle);
     this.flushed = true;
@@ -77,7 +71,7 @@ export class NativeQueue implements BackendQueue {
   finish(): void {
     const status = this.api.clFinish(this.handle);
     this.markIdle();
-    sweep();
+    this.followUps.sweep();
     check(status, 'clFinish');
   }
 
@@ -93,17 +87,17 @@ export class NativeQueue implements BackendQueue {
 
   afterSubmittedWork(run: () => void): void {
     const event = this.markSubmittedWork();
-    if (event) follow({ event, target: null, stagedBytes: 0, run });
+    if (event) this.followUps.add({ event, target: null, stagedBytes: 0, run });
     else run();
     event?.release();
   }
 
   release(): void {
     this.lastBarrier?.release();
-    makeRoomFor(0);
+    this.followUps.makeRoomFor(0);
     this.afterSubmittedWork(() => {
       this.markIdle();
-      liveQueues.delete(this);
+      this.context.thread.liveQueues.delete(this);
       this.context.queues.delete(this);
       this.api.clReleaseCommandQueue(this.handle);
       this.context.release();
@@ -113,19 +107,19 @@ export class NativeQueue implements BackendQueue {
   /** May return an event that was not asked for. A blocking command that returns none has ended. */
   private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
     if (command.kind === 'replay')
-      return submitInTurn(this, command.commands, waitFor, wantEvent || blocking);
+      return submitSequence(this, command.commands, waitFor, wantEvent || blocking);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
-    const { quirks } = this.context.platform;
+    const { quirks } = this.context;
     const restated = quirks.restate(command);
     const detour = quirks.detour(restated, this.context);
     if (detour) {
       try {
-        return submitInTurn(this, detour.commands, waitFor, wantEvent || blocking);
+        return submitSequence(this, detour.commands, waitFor, wantEvent || blocking);
       } finally {
         detour.temporary?.release();
       }
     }
-    const transfer = transferOf(restated, this.api, this.handle);
+    const transfer = transferOf(restated, this.api, this.handle, this.followUps);
     if (transfer) return this.transfer(transfer, waitFor, blocking, wantEvent);
     return this.run(restated, waitFor, wantEvent || blocking);
   }
@@ -152,12 +146,12 @@ export class NativeQueue implements BackendQueue {
     wantEvent: boolean,
   ) {
     const { region, isRead } = transfer;
-    if (blocking || !isRead) settleReadsInto(region.host);
+    if (blocking || !isRead) this.followUps.settleReadsInto(region.host);
     if (!region.isIntact) throw hostMemoryGone();
-    const direct = svmAddressOf(region.host, this.context) ?? (blocking ? region.host : null);
+    const direct = this.context.svmAddressOf(region.host) ?? (blocking ? region.host : null);
     if (direct === null || transfer.needsPacking) return this.stage(transfer, waitFor);
     const event = this.call(waitFor, wantEvent, (events) =>
-      transfer.enqueue(direct, region, blocking, events),
+      transfer.enqueue(direct, region.rows, blocking, events),
     );
     // A blocking write may return as soon as the driver has its own copy.
     if (blocking && isRead && this.inOrder) this.markIdle();
@@ -166,24 +160,25 @@ export class NativeQueue implements BackendQueue {
 
   private stage(transfer: Transfer, waitFor: readonly NativeEvent[]): NativeEvent {
     const { region, isRead } = transfer;
-    makeRoomFor(region.size);
-    const staging = takeStaging(region.size);
+    this.followUps.makeRoomFor(region.size);
+    const pool = this.context.thread.staging;
+    const staging = pool.take(region.size);
     let event: NativeEvent;
     try {
-      if (!isRead) region.gather(staging.bytes);
+      if (!isRead) packRows(region.host, region.rows, staging.bytes);
       event = this.call(waitFor, true, (events) => transfer.enqueue(staging.address, null, false, events))!;
     } catch (error) {
-      returnStaging(staging);
+      pool.giveBack(staging);
       throw error;
     }
     const run = () => {
-      if (isRead && !event.failure()) region.scatter(staging.bytes);
+      if (isRead && !event.failure()) unpackRows(staging.bytes, region.host, region.rows);
       event.target = null;
-      returnStaging(staging);
+      pool.giveBack(staging);
     };
     event.fallible = true;
     if (isRead) event.target = region;
-    follow({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
+    this.followUps.add({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
     return event;
   }
 
@@ -191,7 +186,7 @@ export class NativeQueue implements BackendQueue {
     // What a driver does with a failed event in a wait list is undefined.
     const waitFor = given.length === 0 ? given : given.filter((event) => !event.failedInDriver);
     if (waitFor.length === 0) {
-      enqueue(wantEvent ? WITH_EVENT : SILENT);
+      enqueue(wantEvent ? WITH_EVENT : NO_EVENT);
       return this.accept(wantEvent);
     }
     // A command need not start before the queues that it waits for have been flushed.

@@ -5,7 +5,7 @@ import type { NativeQueue } from './queue';
 const ONLY_A_MARKER: readonly Command[] = [{ kind: 'marker' }];
 
 /** Submits commands to run one after the other. The last one's event stands for them all. */
-export function submitInTurn(
+export function submitSequence(
   queue: NativeQueue,
   given: readonly Command[],
   waitFor: readonly NativeEvent[],

@@ -1,4 +1,4 @@
-/** Memory for non-blocking transfers. It is C's and not V8's, so that not even the end of a thread takes it from the driver. */
+/** Memory for non-blocking transfers. It comes from C's heap, so the driver can still use it after this thread has ended. */
 import koffi from 'koffi';
 import { CLError } from '../../../common/error';
 import type { Pointer } from '../driver/functions';
@@ -14,38 +14,40 @@ const MAX_SPARE_BYTES = 64 << 20;
 /** koffi counts the elements of an allocation in 32 bits. */
 const UNIT = koffi.array('uint8_t', SMALLEST_BLOCK);
 
-/** Used blocks by size. Reuse saves the page faults of fresh memory, which cost more than the copy. */
-const spares = new Map<number, Staging[]>();
-let spareBytes = 0;
+export class StagingPool {
+  /** Used blocks by size. Reuse saves the page faults of fresh memory, which cost more than the copy. */
+  private readonly spares = new Map<number, Staging[]>();
+  private spareBytes = 0;
 
-export function takeStaging(size: number): Staging {
-  const capacity = capacityFor(size);
-  const spare = spares.get(capacity)?.pop();
-  if (spare) {
-    spareBytes -= capacity;
-    return spare;
+  take(size: number): Staging {
+    const capacity = capacityFor(size);
+    const spare = this.spares.get(capacity)?.pop();
+    if (spare) {
+      this.spareBytes -= capacity;
+      return spare;
+    }
+    let address: Pointer | undefined;
+    try {
+      address = koffi.alloc(UNIT, capacity / SMALLEST_BLOCK) as Pointer;
+      return { address, bytes: new Uint8Array(koffi.view(address, capacity)) };
+    } catch {
+      if (address) koffi.free(address);
+      const reason = `A non-blocking transfer needs a copy of its ${size} bytes, and there is no memory for one.`;
+      throw new CLError('CL_OUT_OF_HOST_MEMORY', reason);
+    }
   }
-  let address: Pointer | undefined;
-  try {
-    address = koffi.alloc(UNIT, capacity / SMALLEST_BLOCK) as Pointer;
-    return { address, bytes: new Uint8Array(koffi.view(address, capacity)) };
-  } catch {
-    if (address) koffi.free(address);
-    const reason = `A non-blocking transfer needs a copy of its ${size} bytes, and there is no memory for one.`;
-    throw new CLError('CL_OUT_OF_HOST_MEMORY', reason);
-  }
-}
 
-export function returnStaging(staging: Staging): void {
-  const capacity = staging.bytes.length;
-  if (spareBytes + capacity > MAX_SPARE_BYTES) {
-    koffi.free(staging.address);
-    return;
+  giveBack(staging: Staging): void {
+    const capacity = staging.bytes.length;
+    if (this.spareBytes + capacity > MAX_SPARE_BYTES) {
+      koffi.free(staging.address);
+      return;
+    }
+    this.spareBytes += capacity;
+    const blocks = this.spares.get(capacity);
+    if (blocks) blocks.push(staging);
+    else this.spares.set(capacity, [staging]);
   }
-  spareBytes += capacity;
-  const blocks = spares.get(capacity);
-  if (blocks) blocks.push(staging);
-  else spares.set(capacity, [staging]);
 }
 
 function capacityFor(size: number): number {

@@ -3,14 +3,14 @@ import koffi from 'koffi';
 import type { Size3 } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { BufferTransfer, Command, ImageTransfer, RectTransfer, SvmPointer } from '../../command';
+import { type Footprint, linearFootprint, rectFootprint } from '../../formats/footprint';
 import { check } from '../driver/calls';
-import type { Api, Pointer } from '../driver/functions';
+import type { Api, EventArguments, Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
 import type { NativeImage } from '../memory/image';
 import { handleOf } from '../memory/memory';
 import { svmAddress } from '../memory/svm';
-import type { EventArguments } from './commands';
-import { settleReadsInto } from './follow-ups';
+import type { FollowUps } from './follow-ups';
 import { HostRegion } from './host-region';
 
 export interface Transfer {
@@ -18,10 +18,10 @@ export interface Transfer {
   readonly isRead: boolean;
   /** Whether the driver must not see the pitches of the user's array, even in a blocking call. */
   readonly needsPacking?: boolean;
-  /** @param layout The region, if `memory` is the user's array, or null if it holds the same rows packed. */
+  /** @param layout The region's rows if `memory` is the user's array, or null if it holds them packed. */
   enqueue(
     memory: Pointer | Uint8Array,
-    layout: HostRegion | null,
+    layout: Footprint | null,
     blocking: boolean,
     events: EventArguments,
   ): void;
@@ -33,7 +33,12 @@ const hostOrigin = new Scratch(24);
 const extent = new Scratch(24);
 
 /** Null for a command that stays on the device. */
-export function transferOf(command: Command, api: Api, queue: Pointer): Transfer | null {
+export function transferOf(
+  command: Command,
+  api: Api,
+  queue: Pointer,
+  followUps: FollowUps,
+): Transfer | null {
   switch (command.kind) {
     case 'readBuffer':
     case 'writeBuffer':
@@ -45,7 +50,7 @@ export function transferOf(command: Command, api: Api, queue: Pointer): Transfer
     case 'writeImage':
       return imageTransfer(command, api, queue);
     case 'copySvm':
-      return svmTransfer(command, api, queue);
+      return svmTransfer(command, api, queue, followUps);
     default:
       return null;
   }
@@ -56,7 +61,7 @@ function bufferTransfer({ kind, buffer, offset, host }: BufferTransfer, api: Api
   const name = isRead ? 'clEnqueueReadBuffer' : 'clEnqueueWriteBuffer';
   const size = host.length;
   return {
-    region: HostRegion.of(host, size),
+    region: new HostRegion(host, linearFootprint(0, size)),
     isRead,
     enqueue(memory, _layout, blocking, events) {
       check(api[name](queue, handleOf(buffer), Number(blocking), offset, size, memory, ...events), name);
@@ -68,10 +73,8 @@ function rectTransfer(command: RectTransfer, api: Api, queue: Pointer): Transfer
   const { buffer, bufferSide, host, hostSide, region } = command;
   const isRead = command.kind === 'readRect';
   const name = isRead ? 'clEnqueueReadBufferRect' : 'clEnqueueWriteBufferRect';
-  const [x, y, z] = hostSide.origin;
-  const start = x + y * hostSide.rowPitch + z * hostSide.slicePitch;
   return {
-    region: new HostRegion(host, start, region, hostSide.rowPitch, hostSide.slicePitch),
+    region: new HostRegion(host, rectFootprint(hostSide, region)),
     isRead,
     enqueue(memory, layout, blocking, events) {
       const status = api[name](
@@ -103,7 +106,12 @@ function imageTransfer(command: ImageTransfer, api: Api, queue: Pointer): Transf
   const rowPitch = isRowArray ? slicePitch : command.rowPitch;
   const hasSlices = isRowArray || type === CL.MEM_OBJECT_IMAGE2D_ARRAY || type === CL.MEM_OBJECT_IMAGE3D;
   return {
-    region: new HostRegion(host, 0, [region[0] * pixelSize, region[1], region[2]], rowPitch, slicePitch),
+    region: new HostRegion(host, {
+      offset: 0,
+      region: [region[0] * pixelSize, region[1], region[2]],
+      rowPitch,
+      slicePitch,
+    }),
     isRead,
     // NVIDIA's driver refuses pitches that are not whole pixels and rows.
     needsPacking: rowPitch % pixelSize !== 0 || slicePitch % rowPitch !== 0,
@@ -115,13 +123,21 @@ function imageTransfer(command: ImageTransfer, api: Api, queue: Pointer): Transf
   };
 }
 
-function svmTransfer({ src, dst, size }: Extract<Command, { kind: 'copySvm' }>, api: Api, queue: Pointer) {
+function svmTransfer(
+  { src, dst, size }: Extract<Command, { kind: 'copySvm' }>,
+  api: Api,
+  queue: Pointer,
+  followUps: FollowUps,
+) {
   if (isShared(src) && isShared(dst)) return null;
   const isRead = !isShared(dst);
   const other = isRead ? src : dst;
-  if (!isShared(other)) return hostCopy(other, dst as Uint8Array, size, api, queue);
+  if (!isShared(other)) {
+    followUps.settleReadsInto(other);
+    return hostCopy(other, dst as Uint8Array, size, api, queue);
+  }
   const transfer: Transfer = {
-    region: HostRegion.of((isRead ? dst : src) as Uint8Array, size),
+    region: new HostRegion((isRead ? dst : src) as Uint8Array, linearFootprint(0, size)),
     isRead,
     enqueue(memory, _layout, blocking, events) {
       const [to, from] = isRead ? [memory, svmAddress(other)] : [svmAddress(other), memory];
@@ -133,9 +149,8 @@ function svmTransfer({ src, dst, size }: Extract<Command, { kind: 'copySvm' }>, 
 
 /** Between two host arrays: a read whose bytes are already there when its marker ends. */
 function hostCopy(src: Uint8Array, dst: Uint8Array, size: number, api: Api, queue: Pointer): Transfer {
-  settleReadsInto(src);
   return {
-    region: HostRegion.of(dst, size),
+    region: new HostRegion(dst, linearFootprint(0, size)),
     isRead: true,
     enqueue(memory, _layout, blocking, events) {
       const target = typeof memory === 'bigint' ? new Uint8Array(koffi.view(memory, size)) : memory;

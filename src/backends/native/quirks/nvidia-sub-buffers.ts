@@ -1,5 +1,7 @@
-/** NVIDIA's driver can crash on freeing a sub-buffer before a later one that overlaps it. So the later one holds it. */
-import type { NativeContext } from '../context';
+/** NVIDIA's driver can crash on freeing a sub-buffer before a later one that overlaps it. So the later one keeps
+ * the earlier one alive. */
+
+import type { DriverContext } from '../driver/driver-context';
 import type { Pointer } from '../driver/functions';
 import { NativeBuffer, type NativeMemory, type Place } from '../memory/memory';
 
@@ -19,7 +21,7 @@ export class HoldingSubBuffer extends NativeBuffer {
   private holds = 1;
 
   constructor(
-    private readonly context: NativeContext,
+    private readonly context: DriverContext,
     handle: Pointer,
     size: number,
     place: Place,
@@ -37,9 +39,9 @@ export class HoldingSubBuffer extends NativeBuffer {
   }
 
   override release(): void {
-    // A running command keeps this one alive in the driver, past those that it holds.
-    if (this.overlapped.length > 0) this.context.afterSubmittedWork(() => this.letGo());
-    else this.letGo();
+    // While a command runs, the driver keeps this one. Those that it holds must not be freed before that.
+    if (this.overlapped.length > 0) this.context.afterSubmittedWork(() => this.dropHold());
+    else this.dropHold();
   }
 
   /** Equal regions are safe in any order. */
@@ -49,7 +51,7 @@ export class HoldingSubBuffer extends NativeBuffer {
   }
 
   /** Without recursion, as a sliding window makes a long chain. */
-  private letGo(): void {
+  private dropHold(): void {
     const pending: HoldingSubBuffer[] = [this];
     for (let next = pending.pop(); next; next = pending.pop()) {
       if (--next.holds > 0) continue;

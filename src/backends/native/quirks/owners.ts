@@ -60,7 +60,10 @@ export function anyOnOwners(command: Command): Command {
   }
 }
 
-/** A rectangle within one buffer must have equal pitches, which two of its sub-buffers need not. PoCL also misjudges overlap. */
+/**
+ * A copy between two sub-buffers has become one within their parent. Drivers refuse that if the pitches differ, and PoCL
+ * also misjudges whether the two sides overlap.
+ */
 export function copyByWayOfTemporary(command: Command, context: BackendContext): Detour | null {
   if (command.kind !== 'copyRect' || command.src !== command.dst) return null;
   const [width, height] = command.region;

@@ -70,7 +70,7 @@ const POCL_QUIRKS: Quirks = {
   lacksImagesOverSubBuffers: true,
   misreadsTypedefs: true,
   ignoresArgumentSizes: true,
-  // It compiles for the binary, and a launch that was running meanwhile releases that build for its own.
+  // Asking for a binary compiles the kernels again, and a running launch then releases the wrong build.
   abortsOnBinaryDuringLaunch: true,
   noDeviceHint: ', as when it cannot write its cache under HOME (POCL_CACHE_DIR names another folder)',
   garblesQuotes: true,

@@ -12,6 +12,7 @@ export interface Detour {
 export interface Quirks {
   /** Contexts and programs must name the root of a sub-device. */
   readonly knowsOnlyRootDevices: boolean;
+  /** Makes no sampler that repeats with coordinates that are not normalised. */
   readonly refusesUnnormalisedRepeat: boolean;
   readonly lacksImagesOverSubBuffers: boolean;
   /** Knows an image or sampler parameter by the name of its type, and reads the wrong memory behind a typedef. */
@@ -20,6 +21,7 @@ export interface Quirks {
   readonly ignoresArgumentSizes: boolean;
   /** Refuses to launch with a buffer for a parameter that once had an SVM pointer. */
   readonly remembersSvmArguments: boolean;
+  /** Can crash when a sub-buffer is freed before a newer one that overlaps it. */
   readonly needsOverlapsFreedNewestFirst: boolean;
   readonly abortsOnBinaryDuringLaunch: boolean;
   /** Answers a bad option of a link as it does a fault in the programs, and ignores one for a binary or IL. */

@@ -1,0 +1,27 @@
+import type { BackendContext } from '../../backend';
+import type { DriverContext } from '../driver/driver-context';
+import type { Pointer } from '../driver/functions';
+import type { Quirks } from '../quirks/quirks';
+import type { FollowUps } from './follow-ups';
+import type { LiveQueues } from './live-queues';
+import type { EventPoller } from './poller';
+import type { StagingPool } from './staging';
+
+/** What all queues of a thread share, whichever platform they are on: one host array may be used by any of them. */
+export interface QueueServices {
+  readonly followUps: FollowUps;
+  readonly staging: StagingPool;
+  readonly poller: EventPoller;
+  readonly liveQueues: LiveQueues;
+}
+
+/** What a queue needs of its context. */
+export interface QueueContext extends DriverContext, BackendContext {
+  readonly quirks: Quirks;
+  readonly thread: QueueServices;
+  readonly mayHaveChildKernels: boolean;
+  /** Released queues stay here until their commands have run. */
+  readonly queues: Set<{ afterSubmittedWork(action: () => void): void }>;
+  /** The address of a host array, if it is a view of this context's shared virtual memory. */
+  svmAddressOf(host: Uint8Array): Pointer | undefined;
+}
