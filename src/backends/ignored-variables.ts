@@ -1,4 +1,6 @@
-/** Warns of a variable that nothing reads. Its user would otherwise believe that a check had run, or a device was used. */
+/**
+ * Warns of a variable that nothing reads. Its user would otherwise believe that a check had run, or a device was used.
+ */
 import { givenVariables, type Variable, variables } from '../host/environment';
 import { warnOnce } from '../host/warnings';
 import type { BackendName } from './backend';

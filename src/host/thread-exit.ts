@@ -4,7 +4,7 @@ import { runInThisContext } from 'node:vm';
 
 /** How long `process.exit()` waits for commands in flight. A kernel that never ends must not hold it. */
 export const EXIT_GRACE_MS = 1000;
-/** Most work ends this soon. Blocking for it spares the program's 'beforeExit' listeners a second call. */
+/** Most work ends within this time. Waiting in the event loop would make Node call the 'beforeExit' listeners again. */
 const BLOCKING_WAIT_MS = 50;
 const POLL_MS = 5;
 

@@ -18,7 +18,7 @@ import type { Checks } from './checks';
 import { Monitor } from './monitor';
 import { hostMemoriesOf, offsetOf, PointerMap } from './pointer-map';
 import type { NdRange } from './range';
-import { hostMemoryOf, noMemory, printfMemory, Regions } from './regions';
+import { noMemory, printfMemory, Regions, storedMemoryOf } from './regions';
 
 const stops = new Int32Array(MAX_GROUP_SIZE);
 
@@ -149,12 +149,12 @@ function wordOf(
     return sizes[source.value][source.dimension];
   }
   const argument = launch.arguments[source.index]!;
-  const host = hostMemoryOf(argument);
-  if (source.kind === 'address') return host ? addresses.addressOf(host) + offsetOf(argument) : 0;
-  if (source.kind === 'size') return host ? host.size - offsetOf(argument) : 0;
+  const stored = storedMemoryOf(argument);
+  if (source.kind === 'address') return stored ? addresses.addressOf(stored) + offsetOf(argument) : 0;
+  if (source.kind === 'size') return stored ? stored.size - offsetOf(argument) : 0;
   const { property } = source;
-  const image = host?.image;
-  // A pointer chosen at run time asks this of every argument that it might be.
+  const image = stored?.image;
+  // Code that chooses an image at run time asks this of every candidate, and some may be null.
   if (!image) return 0;
   return property === 'channelOrder' || property === 'channelType' ? image.format[property] : image[property];
 }

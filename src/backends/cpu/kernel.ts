@@ -14,7 +14,7 @@ import type { Checks } from './checks';
 import { CompiledVariant } from './compiled-variant';
 import { hasCloseMemories, pointsIntoSvm } from './pointer-map';
 import { NdRange } from './range';
-import { hostMemoryOf } from './regions';
+import { storedMemoryOf } from './regions';
 
 const MAX_VARIANTS = 64;
 
@@ -68,15 +68,16 @@ export class CpuKernel implements InMemoryKernel {
 function factsOf(argument: KernelArgument, parameter: KernelParameter): ArgumentFacts {
   switch (argument.kind) {
     case 'local':
-      // The size only spaces addresses out. The largest serves for all, and accesses are checked against the real one.
+      // The size here only sets the distance between addresses, so the largest will do. Accesses are checked against
+      // the real size.
       return { kind: 'local', size: LOCAL_MEMORY_SIZE };
     case 'sampler':
       return { kind: 'sampler', bits: samplerBits((argument.sampler as InMemorySampler).description) };
     case 'memory':
     case 'svm': {
-      const host = hostMemoryOf(argument);
-      if (host?.image && parameter.kind === 'image') return { kind: 'image', ...host.image.format };
-      return { kind: host ? 'buffer' : 'null' };
+      const stored = storedMemoryOf(argument);
+      if (stored?.image && parameter.kind === 'image') return { kind: 'image', ...stored.image.format };
+      return { kind: stored ? 'buffer' : 'null' };
     }
     default:
       return { kind: 'value' };

@@ -51,7 +51,7 @@ class CpuContext extends InMemoryContext {
     return storage;
   }
 
-  /** The host writes to it unseen, so all of it counts as written. */
+  /** The host's writes to it cannot be tracked, so all of it counts as written. */
   allocateSvm(flags: number, size: number): InMemorySvm {
     const bytes = allocate(size);
     const range = this.addresses.reserveSvm(size);

@@ -8,14 +8,14 @@ import { type AccessSite, isWrite } from '../../compiler/js/interface';
 import type { KernelArgument, Launch } from '../command';
 import type { InMemorySvm, StoredMemory } from '../in-memory/memory';
 import type { ContextAddresses } from './addresses';
-import { globalMemory, hostMemoryOf, type RegionMemory } from './regions';
+import { globalMemory, type RegionMemory, storedMemoryOf } from './regions';
 
 export const offsetOf = (argument: KernelArgument): number =>
   argument.kind === 'svm' ? argument.pointer.offset : 0;
 
 export function hostMemoriesOf(launch: Launch): StoredMemory[] {
   const indirect = launch.indirectSvm.map(({ svm }) => (svm as InMemorySvm).memory);
-  const all = new Set([...launch.arguments.map(hostMemoryOf), ...indirect]);
+  const all = new Set([...launch.arguments.map(storedMemoryOf), ...indirect]);
   return [...all].filter((memory): memory is StoredMemory => memory !== null && memory.image === null);
 }
 
@@ -46,17 +46,19 @@ export class PointerMap {
     private readonly bound: readonly RegionMemory[],
     addresses: ContextAddresses,
   ) {
-    const hosts = hostMemoriesOf(launch).sort((a, b) => addresses.addressOf(a) - addresses.addressOf(b));
-    this.memories = hosts.map(globalMemory);
-    this.starts = hosts.map((host) => addresses.addressOf(host));
-    for (const [at, host] of hosts.entries()) {
-      this.reaches.push(Math.max(this.reaches.at(-1) ?? 0, this.starts[at]! + host.size));
+    const storedMemories = hostMemoriesOf(launch).sort(
+      (a, b) => addresses.addressOf(a) - addresses.addressOf(b),
+    );
+    this.memories = storedMemories.map(globalMemory);
+    this.starts = storedMemories.map((stored) => addresses.addressOf(stored));
+    for (const [at, stored] of storedMemories.entries()) {
+      this.reaches.push(Math.max(this.reaches.at(-1) ?? 0, this.starts[at]! + stored.size));
     }
     this.origins = regions.map((region, slot) => {
-      const { host } = bound[slot]!;
-      if (region.kind !== 'argument' || !host || host.image) return { offset: 0, address: 0 };
+      const { stored } = bound[slot]!;
+      if (region.kind !== 'argument' || !stored || stored.image) return { offset: 0, address: 0 };
       const offset = offsetOf(launch.arguments[region.index]!);
-      return { offset, address: addresses.addressOf(host) + offset };
+      return { offset, address: addresses.addressOf(stored) + offset };
     });
   }
 
@@ -75,7 +77,7 @@ export class PointerMap {
       if (allows(memory, site)) return memory;
       if (memory.found < memory.readable) nearMiss = memory;
     }
-    return own.host ? own : (nearMiss ?? own);
+    return own.stored ? own : (nearMiss ?? own);
   }
 
   private lastStartingBy(address: number): number {

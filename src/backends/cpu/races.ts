@@ -52,8 +52,8 @@ export class RaceDetector {
     const shadow = memory.shadow!;
     const { granuleBits, cellSize, classes } = shadow;
     const { own, rivals } = shadow.plans[site]!;
-    const isLocal = memory.host === null;
-    const start = isLocal ? 0 : memory.host.offset;
+    const isLocal = memory.stored === null;
+    const start = isLocal ? 0 : memory.stored.offset;
     const epoch = isLocal ? this.localEpoch : this.globalEpoch;
     const who = this.firstOfGroup + item;
     const end = (start + offset + size) >> granuleBits;
@@ -74,7 +74,7 @@ export class RaceDetector {
           item,
         );
       }
-      // A record that is still unordered stays, as whatever races with a later access races with it too.
+      // An earlier access that no barrier has ordered is kept: whatever races with this one races with that one too.
       let record = cell + own;
       if (page[record + WHO] !== who && this.isUnordered(page, record, isLocal, epoch)) {
         if (classes[own / RECORD] === 'write') continue;

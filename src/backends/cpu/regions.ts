@@ -23,12 +23,12 @@ export class RegionMemory implements JsMemory {
   /** Null where no race can happen, or none is looked for. */
   shadow: Shadow | null = null;
 
-  /** @param host The memory object that the bytes belong to. */
+  /** @param stored The memory object that the bytes belong to. */
   constructor(
     readonly bytes: Uint8Array,
     readonly space: 'global' | 'constant' | 'local' | 'private',
     readOnly = space === 'constant',
-    readonly host: StoredMemory | null = null,
+    readonly stored: StoredMemory | null = null,
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.readable = bytes.length;
@@ -42,18 +42,18 @@ export const noMemory = new RegionMemory(new Uint8Array(0), 'constant');
 export const printfMemory = new RegionMemory(allocate(PRINTF_BUFFER_SIZE), 'private');
 
 /** A pointer into shared virtual memory gives the whole allocation. */
-export function hostMemoryOf(argument: KernelArgument): StoredMemory | null {
+export function storedMemoryOf(argument: KernelArgument): StoredMemory | null {
   if (argument.kind === 'svm') return (argument.pointer.svm as InMemorySvm).memory;
   return argument.kind === 'memory' ? (argument.memory as StoredMemory | null) : null;
 }
 
-export function globalMemory(host: StoredMemory): RegionMemory {
-  const { storage, offset, size, flags } = host;
+export function globalMemory(stored: StoredMemory): RegionMemory {
+  const { storage, offset, size, flags } = stored;
   const memory = new RegionMemory(
     storage.piece(offset, size),
     'global',
     (flags & CL.MEM_READ_ONLY) !== 0,
-    host,
+    stored,
   );
   memory.defined = storage.defined?.piece(offset, size) ?? null;
   return memory;
@@ -75,8 +75,8 @@ export class Regions {
       const argument = args[region.index]!;
       if (argument.kind === 'local') return this.scratch(slot, 'local', argument.size);
       if (argument.kind === 'value') return new RegionMemory(argument.bytes, 'constant');
-      const host = hostMemoryOf(argument);
-      return host ? globalMemory(host) : noMemory;
+      const stored = storedMemoryOf(argument);
+      return stored ? globalMemory(stored) : noMemory;
     });
   }
 
@@ -108,13 +108,13 @@ export class Regions {
 export function describeRegion(
   region: Region,
   signature: KernelSignature,
-  host: StoredMemory | null,
+  stored: StoredMemory | null,
 ): { name: string; elementSize: number | null } {
   if (region.kind === 'allocation')
     return { name: `${region.space} variable '${region.name}'`, elementSize: null };
   if (region.kind !== 'argument') return { name: 'shared virtual memory', elementSize: null };
   const { name, kind, layout } = signature.parameters[region.index]!;
-  const elementSize = host?.image && kind === 'image' ? pixelSize(host.image.format) : layout?.size;
+  const elementSize = stored?.image && kind === 'image' ? pixelSize(stored.image.format) : layout?.size;
   return {
     name: `argument ${region.index} '${name}'`,
     elementSize: (kind !== 'value' && elementSize) || null,

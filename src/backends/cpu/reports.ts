@@ -6,7 +6,7 @@ import { describeLocation, excerpt } from '../../compiler/log';
 import type { KernelSignature } from '../../compiler/signature';
 import type { Conflict } from './races';
 import type { NdRange } from './range';
-import { describeRegion, hostMemoryOf, type RegionMemory } from './regions';
+import { describeRegion, type RegionMemory, storedMemoryOf } from './regions';
 import { type AccessClass, classOf } from './shadow';
 
 /** One access by one work-item. The offset counts from the start of the memory. */
@@ -26,7 +26,7 @@ const nouns: Record<AccessClass, string> = {
   atomic: 'atomic update',
 };
 
-/** An address below this comes from a null pointer and an index; any other has gone astray. */
+/** An invalid address below this is reported as a null pointer plus an index. */
 const NEAR_NULL = 2 ** 24;
 
 export class Reports {
@@ -40,12 +40,12 @@ export class Reports {
   badAccess(access: Access): CLError {
     const { site, memory, offset } = access;
     const action = nouns[classOf(site)];
-    if (this.js.regions[site.slot]!.kind === 'null' && !memory.host) return this.badPointer(access);
+    if (this.js.regions[site.slot]!.kind === 'null' && !memory.stored) return this.badPointer(access);
     if (offset < 0 || offset + site.size > this.sizeOf(access)) {
       return this.report(`out-of-bounds ${action}`, access, this.place(access));
     }
     if (isWrite(site) && memory.writable === 0) {
-      const cause = memory.host ? '; it was created with CL_MEM_READ_ONLY' : '';
+      const cause = memory.stored ? '; it was created with CL_MEM_READ_ONLY' : '';
       return this.report(`${action} of read-only memory`, access, this.place(access) + cause);
     }
     const rule = `; the offset must be a multiple of ${site.align}`;
@@ -61,7 +61,7 @@ export class Reports {
       return this.report(`${action} through a wild pointer`, access, `${place}, ${hint}`);
     }
     const nulls = this.signature.parameters.flatMap(({ kind, name }, index) =>
-      kind === 'buffer' && !hostMemoryOf(this.range.launch.arguments[index]!)
+      kind === 'buffer' && !storedMemoryOf(this.range.launch.arguments[index]!)
         ? [`; argument ${index} '${name}' is null`]
         : [],
     );
@@ -114,7 +114,7 @@ export class Reports {
 
   private place(access: Access): string {
     const { site, memory, offset } = access;
-    const { name, elementSize } = describeRegion(this.js.regions[site.slot]!, this.signature, memory.host);
+    const { name, elementSize } = describeRegion(this.js.regions[site.slot]!, this.signature, memory.stored);
     const size = this.sizeOf(access);
     const bytes = `${counted(site.size, 'byte')} at offset ${offset}`;
     // Without a type, the access itself is the best guess at an element.

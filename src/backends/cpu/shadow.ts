@@ -37,7 +37,7 @@ interface Plan {
 
 /**
  * A cell for each granule of a storage, in pages made on first use. It holds the last write, and for each other class
- * that the kernel has, two accesses by different work-items: one of those is not by whoever comes next.
+ * that the kernel has, two accesses by different work-items, so that at least one is not by the next to come.
  */
 export class Shadow {
   readonly granuleBits: number;
@@ -76,7 +76,7 @@ export class Shadow {
     return this.pages[index];
   }
 
-  /** Pages are cut from ever larger blocks. One by one, they would take the host's last bytes, which crashes V8. */
+  /** Pages are cut from ever larger blocks. Small allocations would use up the host's last bytes, and crash V8. */
   private newPage(): Uint32Array {
     const words = this.cellSize << PAGE_BITS;
     if (this.spare.length === 0) {
@@ -101,15 +101,15 @@ export function attachShadows(
   const sharers = new Map<object, RegionMemory[]>();
   for (const memory of memories) {
     if (memory.space !== 'local' && memory.space !== 'global') continue;
-    const key = memory.host?.storage ?? memory;
+    const key = memory.stored?.storage ?? memory;
     sharers.set(key, [...(sharers.get(key) ?? []), memory]);
   }
   for (const group of sharers.values()) {
     const own = new Map(
       [...sites.entries()].filter(([, site]) => group.some((memory) => reaches(site, memory))),
     );
-    const size = group[0]!.host?.storage.size ?? group[0]!.readable;
-    const starts = group.map(({ host }) => host?.offset ?? 0);
+    const size = group[0]!.stored?.storage.size ?? group[0]!.readable;
+    const starts = group.map(({ stored }) => stored?.offset ?? 0);
     const shadow = [...own.values()].some(isWrite) ? new Shadow(own, size, starts) : null;
     for (const memory of group) memory.shadow = shadow;
   }

@@ -1,4 +1,7 @@
-/** A program that may crash: loads the binary on its standard input. Its arguments are a platform, a device and PoCL's cache. */
+/**
+ * A program that may crash: loads the binary on its standard input. Its arguments are a platform, a device and PoCL's
+ * cache.
+ */
 import koffi from 'koffi';
 import { pathsUnder } from '../../host/files';
 import { printAtOnce, receiveRun } from '../../host/subprocess';

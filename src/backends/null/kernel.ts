@@ -30,7 +30,7 @@ export class NullKernel implements InMemoryKernel {
 
   run(): void {}
 
-  /** Sub-groups are as small as lets the largest work-group have CL_DEVICE_MAX_NUM_SUB_GROUPS of them. */
+  /** The sub-group size is the least that divides the largest work-group into CL_DEVICE_MAX_NUM_SUB_GROUPS or fewer. */
   subGroupInfo(param: number, input: readonly number[], resultLength: number): number[] {
     const { maxGroupSize } = this.limits;
     const size = Math.ceil(maxGroupSize / this.info.DEVICE_MAX_NUM_SUB_GROUPS);

@@ -5,7 +5,7 @@ import { FIRST_BUFFER_ADDRESS } from '../../compiler/specialisation';
 
 const ALIGNMENT = 256;
 
-/** A link of a ring, in the order of addresses. */
+/** A node of a circular list, which is in the order of addresses. */
 export class AddressRange {
   previous: AddressRange = this;
   next: AddressRange = this;
@@ -16,7 +16,10 @@ export class AddressRange {
   ) {}
 }
 
-/** Searches on from the last reservation, which is quick, and slow to reuse an address that stale pointers may hold. */
+/**
+ * Searches on from the last reservation. That is quick, and delays the reuse of an address that a stale pointer may
+ * hold.
+ */
 export class AddressSpace {
   private readonly head: AddressRange;
   private last: AddressRange;
@@ -86,7 +89,8 @@ export class BufferAddresses {
   /** Gives an address to each buffer of a launch. */
   place(owners: readonly Owner[]): void {
     if (this.tryToPlace(owners)) return;
-    // The launch's own buffers may stand in each other's way, and near the limit there is no room for wide gaps.
+    // The launch's own buffers may fragment the space, so all are placed anew: with wide gaps if they fit, else with
+    // narrow ones.
     for (const gap of [BUFFER_GAP, ALIGNMENT]) {
       this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, this.end, gap);
       this.reserved.clear();

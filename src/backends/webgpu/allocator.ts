@@ -8,7 +8,10 @@ import type { Timeline } from './timeline';
 
 /** The size of a binding must be a multiple of this. */
 export const BINDING_GRANULE = 16;
-/** Smaller buffers are made without waiting for the outcome, until memory has once run out. */
+/**
+ * From this size, the host waits to hear whether a buffer could be made. After memory has run out once, it always
+ * waits.
+ */
 const CONFIRMED_SIZE = 256 << 10;
 const MIN_SCRATCH_SIZE = 64 << 10;
 const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
@@ -22,7 +25,7 @@ export class Allocator {
   private lastId = 0;
   private liveBytes = 0;
   private spareScratch: Span | null = null;
-  /** A software adapter is granted more than the machine has, and the system kills the process that uses it. */
+  /** A software adapter can allocate more than the machine has, and the system kills the process once that is used. */
   private readonly budget: number;
 
   constructor(
@@ -43,7 +46,7 @@ export class Allocator {
     return span;
   }
 
-  /** The operations so far still find it. */
+  /** Operations that were written before this can still use the buffer. */
   free(span: Span): void {
     this.liveBytes -= span.size;
     this.connection.unlessLost(() => {

@@ -44,7 +44,7 @@ function parkAll(): void {
   exiting = true;
   const areParked = [...running].every((connection) => connection.park(EXIT_GRACE_MS));
   if (areParked) return;
-  // The process goes on after a worker thread, which therefore has to wait.
+  // Only the main thread can force an exit. A worker thread must wait for the GPU, as the process goes on after it.
   exiting = !(isMainThread && forceExit());
   for (const connection of running) {
     if (exiting) connection.park();
@@ -76,8 +76,8 @@ export class Connection {
   private spinTimes = { hostForWorker: 0, hostForChunk: 0 };
   private lastLifeCheckAt = milliseconds();
 
-  /** Calls `meanwhile` as the worker starts. Throws an error that says why, if there is no adapter. */
-  constructor(adapterName: string, meanwhile?: () => void) {
+  /** Calls `whileStarting` as the worker starts. Throws an error that says why, if there is no adapter. */
+  constructor(adapterName: string, whileStarting?: () => void) {
     const { port1, port2 } = new MessageChannel();
     const setup = { shared: this.shared, port: port2, adapterName, shield: null };
     this.port = port1;
@@ -90,7 +90,7 @@ export class Connection {
     running.add(this);
     // Stopping a thread while it loads koffi aborts the process, so that must not be left for the first large transfer.
     if (!isMainThread) optionalKoffi();
-    meanwhile?.();
+    whileStarting?.();
 
     const deadline = milliseconds() + START_LIMIT_MILLISECONDS;
     this.waitUntil(() => this.started !== null || milliseconds() > deadline);
@@ -107,7 +107,7 @@ export class Connection {
     );
   }
 
-  /** For what has no point on a lost device, and must not fail there. */
+  /** Runs an action such as a release, which on a lost device is needless and must not throw. */
   unlessLost(action: () => void): void {
     try {
       if (this.lossReason === null) action();
@@ -139,7 +139,10 @@ export class Connection {
     this.drainPort();
   }
 
-  /** For callers that poll for a condition, and would do so for ever if the worker had vanished or were parked. */
+  /**
+   * Keeps a caller from polling for ever: resumes a parked worker until the condition holds, and notices a vanished
+   * one.
+   */
   ensureProgress(condition: () => boolean): void {
     if (exiting) this.waitUntil(condition);
     if (milliseconds() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();

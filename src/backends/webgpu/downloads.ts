@@ -4,7 +4,7 @@ import { forEachChunk, type Operations, type Span } from './operations';
 import { INLINE_BYTES, Sink } from './protocol';
 import type { Timeline } from './timeline';
 
-/** A host that has asked for more than this, and not looked, waits before it may ask again. */
+/** When reads of this many bytes have not been delivered yet, a further read first waits for them. */
 const MAX_UNDELIVERED_BYTES = 256 << 20;
 
 /** Takes a read's bytes in order, a chunk at a time. `at` is the chunk's offset within the read. */

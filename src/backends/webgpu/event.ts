@@ -5,7 +5,7 @@ import type { Gpu } from './gpu';
 
 const HOST_MEMORY_GONE = 'the host memory of a read was detached or shrunk before it finished';
 
-/** What became of one command. Besides those that callers ask for, each read has one. */
+/** The status of one command. A read always has one, even if its caller asked for none. */
 export class GpuEvent implements BackendEvent {
   serial = Infinity;
   fallible = false;
@@ -30,7 +30,7 @@ export class GpuEvent implements BackendEvent {
 
   status(): number {
     const { timeline, connection } = this.gpu;
-    // A loss is final, so it must be known before the last look at what has completed.
+    // Read the loss first. Nothing completes after one, so the look at completed commands that follows is final.
     const lost = connection.lossReason !== null;
     const completed = timeline.hasCompleted(this.serial);
     if (!completed && lost) this.error ??= connection.lossError();

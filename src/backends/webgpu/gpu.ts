@@ -8,7 +8,7 @@ import type { AdapterFacts } from './protocol';
 import { Timeline } from './timeline';
 import { Uploads } from './uploads';
 
-/** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it until it is spent. */
+/** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it. */
 export class Gpu {
   readonly adapter: AdapterFacts;
   readonly connection: Connection;
@@ -33,8 +33,8 @@ export class Gpu {
     this.downloads = new Downloads(this.connection, this.operations, this.timeline);
   }
 
-  /** Whether a new context needs a new device. Only closing one frees the memory that its small buffers once had. */
-  isSpent(): boolean {
+  /** Whether a new context needs a new device. Dawn pools the memory of small buffers until the device is closed. */
+  needsReplacing(): boolean {
     this.connection.checkLife();
     return this.connection.lossReason !== null || (this.allocator.hasRunOut && this.liveContexts === 0);
   }

@@ -15,7 +15,7 @@ export const startWebGpu: StartBackend = () => {
   const target = targetOf(info, gpu.adapter);
 
   function createContext(): GpuContext {
-    if (gpu.isSpent()) {
+    if (gpu.needsReplacing()) {
       gpu.close();
       gpu = new Gpu(adapterName);
     }

@@ -19,11 +19,11 @@ const vendorIds: Readonly<Record<string, number>> = {
   qualcomm: 0x5143,
 };
 
-/** WebGPU does not tell. Programs size their ranges by this, and too many groups cost less than too few. */
+/** WebGPU does not report the number. Programs size their ranges by it, and too many groups cost less than too few. */
 const ASSUMED_GPU_COMPUTE_UNITS = 64;
 
 export function deviceInfoOf(adapter: AdapterFacts): DeviceInfo {
-  // WebGPU does not tell this either. OpenCL wants a quarter of it to fit in one buffer.
+  // WebGPU does not report its memory either. OpenCL requires that one buffer can hold a quarter of it.
   const globalMemorySize = Math.min(4 * adapter.maxBufferSize, usableMemorySize());
   return translatedDeviceInfo({
     name: `${adapter.name} (WebGPU, ${adapter.driver})`,

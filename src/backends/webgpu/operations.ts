@@ -48,23 +48,23 @@ export class Operations {
     this.record(Op.CreateBuffer, buffer, size, 0);
   }
 
-  /** Waits for the outcome, and returns Dawn's message if it failed. */
+  /** Waits for the worker, and returns Dawn's message if it failed. */
   tryCreateBuffer(buffer: number, size: number): string | null {
     this.record(Op.CreateBuffer, buffer, size, 1);
-    return this.outcome();
+    return this.awaitRefusal();
   }
 
   destroyBuffer(buffer: number): void {
     this.record(Op.DestroyBuffer, buffer);
   }
 
-  /** Waits for the outcome, and returns Dawn's message if it failed. */
+  /** Waits for the worker, and returns Dawn's message if it failed. */
   tryCreatePipeline(pipeline: number, description: PipelineDescription): string | null {
     this.connection.send(description);
     this.record(Op.CreatePipeline, pipeline);
     // Compiling is no part of a command's time.
     if (this.timedSerial !== null) this.startTiming(this.timedSerial);
-    return this.outcome();
+    return this.awaitRefusal();
   }
 
   destroyPipeline(pipeline: number): void {
@@ -119,7 +119,7 @@ export class Operations {
     this.record(Op.Timestamp, serial, Edge.Start);
   }
 
-  /** For a command of several parts, whose start must not move when a later part compiles. */
+  /** Compiling a pipeline restarts a command's timing. This prevents it, once a first part of the command has run. */
   keepStartTime(): void {
     this.timedSerial = null;
   }
@@ -139,7 +139,7 @@ export class Operations {
     for (let i = 0; i < operands.length; i++) this.words[at + i] = operands[i]!;
   }
 
-  private outcome(): string | null {
+  private awaitRefusal(): string | null {
     this.ring.drain();
     return this.connection.takeRefusal();
   }

@@ -4,7 +4,10 @@ import type { Operations } from './operations';
 import type { PipelineDescription } from './protocol';
 
 const MAX_PIPELINES = 512;
-/** Those of released programs, kept in case the same source is built again. One takes 280 KiB on lavapipe. */
+/**
+ * How many pipelines of released programs are kept, in case the same source is built again. One takes 280 KiB on
+ * lavapipe.
+ */
 const MAX_RETIRED = 16;
 
 /** Compiled code in the worker. Once evicted, it must be asked for again. */
@@ -19,7 +22,7 @@ export interface Pipeline {
 export class Pipelines {
   evictions = 0;
   private readonly byDigest = new Map<string, Pipeline>();
-  /** Each with its last use at that time, oldest first. */
+  /** Oldest first, each with the `lastUse` that it had when it was retired. */
   private readonly retired = new Map<Pipeline, number>();
   private lastId = 0;
   private uses = 0;

@@ -9,7 +9,7 @@ export class RingWriter {
   private head = 0;
   /** While `recordsOf` runs, where each new record starts. */
   private starts: number[] | null = null;
-  /** Records may end before this without a look at the worker's position. */
+  /** The ring is known to be free up to here, so records that end before it need not read the worker's position. */
   private knownFreeEnd = RING_WORDS;
 
   constructor(private readonly connection: Connection) {
@@ -62,7 +62,7 @@ export class RingWriter {
     return Atomics.load(this.control, Slot.Tail);
   }
 
-  /** The head never catches up with the tail, for that would look like an empty ring. */
+  /** The head never catches up with the tail, because that would look like an empty ring. */
   private makeRoom(length: number): void {
     if (this.head + length >= RING_WORDS) {
       this.waitFor(() => this.tail > length && this.tail <= this.head);

@@ -10,12 +10,12 @@ const FAILED = 2;
 export const SHARED_COPY_BYTES = 40;
 
 /**
- * A copy that the worker starts and the waiting host joins in, piece by piece. One thread alone would copy a large
- * transfer at half the speed of a single huge `memcpy`, which bypasses the caches as a chunk's does not.
+ * A copy that the worker starts and the waiting host joins in, piece by piece. One huge `memcpy` bypasses the caches,
+ * and that of a chunk does not. Copying chunks on one thread would therefore run at half the speed.
  */
 export class SharedCopy {
   private readonly counters: Int32Array;
-  /** Target address, source address and size. They stand while any piece is unfinished. */
+  /** Target address, source address and size. They do not change while any piece is unfinished. */
   private readonly job: BigUint64Array;
 
   constructor(memory: SharedArrayBuffer) {

@@ -10,7 +10,7 @@ const MAX_COMMAND_RECORDS = 1024;
 /** These only name buffers and pipelines, so doing them again does the command again. */
 const isRepeatable = (op: number) => op === Op.Dispatch || op === Op.Copy || op === Op.Clear;
 
-/** The ring records that the commands of one command buffer came to. Those of neighbours mostly lie side by side. */
+/** The ring records of one command buffer's commands. Consecutive commands mostly have adjacent records. */
 export class StoredRecords {
   private words = new Uint32Array(256);
   private used = 0;
@@ -36,7 +36,7 @@ export class StoredRecords {
     return this.commands[position] === command;
   }
 
-  /** Any record may name the pipeline that has gone. */
+  /** Drops all records if a pipeline has been evicted since they were stored, because any of them may name it. */
   dropIfOlderThan(evictions: number): void {
     if (evictions === this.evictions) return;
     this.evictions = evictions;
@@ -64,7 +64,9 @@ export class StoredRecords {
     this.commands[position] = command;
   }
 
-  /** Appends the stored commands from `first` on to the ring, and returns the position of the first that is not stored. */
+  /**
+   * Appends the stored commands from `first` on to the ring, and returns the position of the first that is not stored.
+   */
   repeat(commands: readonly Command[], first: number): number {
     let start = 0;
     let end = 0;

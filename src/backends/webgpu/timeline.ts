@@ -54,7 +54,7 @@ export class Timeline {
     try {
       writeOperations();
     } catch (error) {
-      // The serial is spent, or the next command would inherit these timestamps.
+      // Use up the serial, or the next command would inherit these timestamps.
       this.operations.endTiming(serial);
       this.endCommand(false);
       throw error;
@@ -69,7 +69,7 @@ export class Timeline {
     this.flushed = this.issued;
   }
 
-  /** If so, its reads have delivered. */
+  /** Once it has, its reads have reached host memory. */
   hasCompleted(serial: number): boolean {
     if (serial <= this.completed) return true;
     const lowBits = Atomics.load(this.connection.shared.control, Slot.Completed);
@@ -102,7 +102,7 @@ export class Timeline {
     });
   }
 
-  /** One loop serves them all, so that progress costs the same however many there are. */
+  /** One loop serves all waiters, so the cost of a wake-up does not grow with their number. */
   private async serveWaiters(): Promise<void> {
     while (this.waiters.size > 0) {
       await this.connection.until(() => this.hasCompleted(this.firstAwaited));

@@ -19,7 +19,7 @@ const SOURCE = `
     data[get_global_id(0)] = sum;
   }`;
 
-/** The compiler's first run is several times slower than its second. This has it while the GPU worker starts. */
+/** The compiler's first run is several times slower than its second, so it is made while the GPU worker starts. */
 export function warmUpCompiler(): void {
   const { module } = build({ text: SOURCE }, parseCompileOptions('', 'build'), typicalTarget()).result!;
   for (const kernel of module.kernels) emitWgsl(kernel, typicalVariant(kernel));

@@ -162,7 +162,9 @@ export class NativeKernel implements BackendKernel {
     return this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, value.holdPointer(handle));
   }
 
-  /** A driver dereferences any 8 bytes given for a handle. Setting NULL, which is harmless, shows whether it wants one. */
+  /**
+   * A driver dereferences any 8 bytes given for a handle. Setting NULL, which is harmless, shows whether it wants one.
+   */
   private refuseForgedHandle(index: number, bytes: Uint8Array): void {
     if (bytes.length !== POINTER_SIZE || bytes.every((byte) => byte === 0)) return;
     this.bound[index] = null;

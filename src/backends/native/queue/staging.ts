@@ -1,4 +1,7 @@
-/** Memory for non-blocking transfers. It comes from C's heap, so the driver can still use it after this thread has ended. */
+/**
+ * Memory for non-blocking transfers. It comes from C's heap, so the driver can still use it after this thread has
+ * ended.
+ */
 import koffi from 'koffi';
 import { CLError } from '../../../common/error';
 import type { Pointer } from '../driver/functions';

@@ -53,7 +53,10 @@ function holdsPadding(
   return (origin[1] + region[1]) * rowPitch <= size && (origin[2] + region[2]) * slicePitch <= size;
 }
 
-/** All slices but the last, all rows of that one but the last, and the last row. The padding of each lies before the next. */
+/**
+ * All slices but the last, all rows of that one but the last, and the last row. The padding of each lies before the
+ * next.
+ */
 function piecesOf([width, height, depth]: Size3): Piece[] {
   const pieces: Piece[] = [
     { origin: [0, 0, 0], region: [width, height, depth - 1] },

@@ -82,7 +82,8 @@ const POCL_QUIRKS: Quirks = {
   // Without the option on its link too, it hides the info.
   argumentInfoAttempts: () => [true],
   acceptableOptions,
-  // It trusts every length in a binary, hands its bitcode to LLVM, and copies its files into a cache that later builds use.
+  // It trusts every length in a binary, hands its bitcode to LLVM, and copies its files into a cache that later builds
+  // use.
   needsTrial(binary) {
     checkPoclBinary(binary);
     return true;
@@ -110,7 +111,10 @@ function restate(command: Command): Command {
   return restated.kind === 'fillImage' ? { ...restated, color: preRounded(restated) } : restated;
 }
 
-/** PoCL truncates a normalised colour where it must round. A quarter step past the right value comes out right either way. */
+/**
+ * PoCL truncates a normalised colour where it must round. A quarter step past the right value comes out right either
+ * way.
+ */
 function preRounded({ image, color }: ImageFill): Uint8Array {
   const scale = NORMALISED_SCALES.get((image as NativeImage).format.channelType);
   if (!scale) return color;

@@ -37,7 +37,10 @@ export class Batcher {
   private readonly inFlight: Batch[] = [];
   private open: Batch | null = null;
   private openPass: GPUComputePassEncoder | null = null;
-  /** Follows how long operations take, so that slow kernels go one by one and small ones by the hundred. */
+  /**
+   * Operations in a batch. It adapts to their time: slow kernels are submitted one by one, and quick ones by the
+   * hundred.
+   */
   private operationLimit = 4;
   private lastRetiredAt = 0n;
   private estimatedUpTo = 0n;
@@ -107,12 +110,12 @@ export class Batcher {
     this.timestamps?.write(encoder, index);
   }
 
-  /** The operations so far still find it. */
+  /** Operations that were written before this can still use the buffer. */
   destroy(buffer: GPUBuffer): void {
     this.addOperation().garbage.push(buffer);
   }
 
-  /** Dawn keeps the memory of a destroyed buffer until a later submission has finished. This makes one. */
+  /** Dawn keeps the memory of a destroyed buffer until a later submission has finished. This makes such a submission. */
   reclaimMemory(): void {
     this.submit();
     this.submitEmptyBatch();
@@ -150,7 +153,10 @@ export class Batcher {
     }, this.onRejection);
   }
 
-  /** Returns whether any batch had finished. A lost device finishes them all, so none counts after a fault. */
+  /**
+   * Returns whether any batch had finished. After a fault none counts, because a lost device reports them all as
+   * finished.
+   */
   retire(): boolean {
     const before = this.inFlight.length;
     while (this.inFlight[0]?.done && this.faults.first === null) {

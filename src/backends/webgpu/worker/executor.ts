@@ -17,7 +17,7 @@ export class Executor {
   private readonly pipelines = new Map<number, Pipeline>();
   /** Dawn crashes on a view of shared memory, so immediate data is copied here first. */
   private readonly immediates: Uint32Array;
-  /** Dawn takes this in a third of the time that it needs to recognise the typed array. */
+  /** Passing Dawn the ArrayBuffer takes a third of the time that passing the typed array does. */
   private readonly immediateBuffer: ArrayBuffer;
   // What the current compute pass has been told already.
   private pass: GPUComputePassEncoder | null = null;
@@ -142,7 +142,7 @@ export class Executor {
     noteDroppedPipeline();
   }
 
-  /** Tells the host if not. */
+  /** Runs the action, and sends the host Dawn's message if it fails. */
   private succeeds(action: () => void): boolean {
     const reason = this.faults.attempt(action);
     if (reason !== null) this.host.post({ kind: 'refused', reason });

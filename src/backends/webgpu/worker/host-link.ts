@@ -42,7 +42,7 @@ export class HostLink {
     this.announce();
   }
 
-  /** To or from memory that the host has lent, and so is waiting for. */
+  /** Copies to or from the host's memory. The host is blocked meanwhile, and helps with the copy. */
   copyTogether(target: bigint, source: bigint, size: number): void {
     this.sharedCopy.run(target, source, size, () => this.announce());
   }

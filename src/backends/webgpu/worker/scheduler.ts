@@ -8,7 +8,7 @@ import type { Shield } from './shield';
 
 /** After so many records, finished batches get their turn. */
 const RECORDS_PER_TURN = 256;
-/** How many milliseconds work waits for company, unless it is flushed. */
+/** How many milliseconds a batch stays open for more operations, unless it is flushed. */
 const LINGER_IF_IDLE = 0.04;
 const LINGER_IF_RUNNING = 2;
 
@@ -32,7 +32,7 @@ export class Scheduler {
     this.spinTimes = spinTimesFor(adapter);
   }
 
-  /** Ends with the first fault, and gives its reason. An exception in a turn becomes one, as any uncaught one does. */
+  /** Runs until the first fault, and gives its reason. An uncaught exception counts as a fault. */
   run(): Promise<string> {
     return new Promise((resolve) => {
       const turn = (): void => {
@@ -97,7 +97,7 @@ export class Scheduler {
     this.shield?.raise();
   }
 
-  /** Naps grow with the wait, so that they add only a few percent to it. */
+  /** Sleeps longer as the wait goes on, so that sleeping adds only a few percent to it. */
   private awaitGpu(): void {
     const waited = performance.now() - this.lastActiveAt;
     if (waited < this.spinTimes.workerForGpu) return;

@@ -4,9 +4,11 @@ import type { WorkerSetup } from '../protocol';
 import { startWorker } from '../start-worker';
 import { Shield } from './shield';
 
-/** Stopping the host takes this long even if the worker is idle. */
+/** The length of one native wait. Terminating the host can take this long, even if the worker is idle. */
 const ROUND_MILLISECONDS = 50;
-/** The worker loads koffi before it can take the mutex, and must not be stopped in that either. */
+/**
+ * The first wait is longer: the worker must load koffi before it can take the mutex, and stopping it then would abort.
+ */
 const FIRST_ROUND_MILLISECONDS = 2000;
 
 const shield = Shield.create();
@@ -16,9 +18,9 @@ worker.on('exit', () => {
   hasEnded = true;
 });
 
-function stand(milliseconds: number): void {
+function guard(milliseconds: number): void {
   if (!shield || hasEnded) return;
-  shield.stand(milliseconds);
-  setImmediate(stand, ROUND_MILLISECONDS);
+  shield.guard(milliseconds);
+  setImmediate(guard, ROUND_MILLISECONDS);
 }
-stand(FIRST_ROUND_MILLISECONDS);
+guard(FIRST_ROUND_MILLISECONDS);

@@ -10,7 +10,7 @@ import { optionalKoffi } from '../../../host/addons';
 
 /** Room for libuv's mutex or condition variable on any system. */
 const PRIMITIVE_BYTES = 128;
-/** How long a busy worker may put off a termination, before it lets the GPU run dry to allow one. */
+/** How long a busy worker may put off a termination, before it waits for the GPU to go idle and allows one. */
 const LONGEST_HOLD_MILLISECONDS = 500;
 const RETRY_MILLISECONDS = 0.1;
 
@@ -67,7 +67,7 @@ export class Shield {
   }
 
   /** For the shield thread. Returns after that time or once the worker has joined, but only when it may be stopped. */
-  stand(milliseconds: number): void {
+  guard(milliseconds: number): void {
     this.libuv.timedWait(this.condition, this.mutex, milliseconds * 1e6);
     Atomics.add(this.rounds, 0, 1);
     Atomics.notify(this.rounds, 0);

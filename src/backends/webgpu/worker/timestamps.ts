@@ -11,7 +11,10 @@ export class Timestamps {
   /** What to add to a GPU time. */
   private offset: bigint | null = null;
   private latest = 0n;
-  /** A kernel that does nothing, once empty passes have proved to get no timestamps, as is reported of Metal. */
+  /**
+   * A kernel that does nothing. It is used once an empty pass has got no timestamps, as is reported to happen on
+   * Metal.
+   */
   private filler: GPUComputePipeline | null = null;
 
   constructor(private readonly device: GPUDevice) {
@@ -51,8 +54,8 @@ export class Timestamps {
   }
 
   /**
-   * WebGPU does not relate the two clocks, and they drift. But a batch ran between its submission and now, so the
-   * offset moves just as far as that demands. Intervals within a batch stay exact, and time never runs backwards.
+   * WebGPU does not relate the two clocks, and they drift. A batch must have run between its submission and now, so
+   * the offset moves just far enough to make that true. Intervals within a batch stay exact, and time never runs backwards.
    */
   private toHostClock(gpuTimes: BigUint64Array, submittedAt: bigint): bigint[] {
     const least = larger(submittedAt, this.latest) - gpuTimes[0]!;

@@ -16,7 +16,7 @@ const browserFolders = [
   '/opt/microsoft/msedge',
 ];
 
-/** Dawn would find that out too, but with warnings on stderr. False where it cannot tell. */
+/** Asks the loader, because Dawn prints warnings when it finds no driver. False where the loader cannot be asked. */
 export function lacksVulkanDriver(): boolean {
   const koffi = operatingSystem() === 'linux' && !hasUsualManifest() ? optionalKoffi() : null;
   if (!koffi) return false;
@@ -34,7 +34,7 @@ export function lacksVulkanDriver(): boolean {
   return result === VK_ERROR_INCOMPATIBLE_DRIVER;
 }
 
-/** Asking the loader starts every driver an extra time, which a machine that plainly has one is spared. */
+/** Asking the loader starts every driver an extra time. Where a manifest is in its usual place, that is skipped. */
 function hasUsualManifest(): boolean {
   const named = namedManifests();
   if (named) return named.split(':').some(exists);
@@ -47,8 +47,9 @@ function namedManifests(): string | undefined {
 
 /**
  * Shows the loader an installed browser's SwiftShader, unless the user has named the drivers. Returns whether it did.
- * The only way is a variable of the whole process. It is never unset, for another thread may be starting too, and so it
- * must hide no adapter that works. Loaders before 1.3.207 only know the one that replaces all drivers.
+ * That takes an environment variable, which stays set because another thread may be starting too. So where other
+ * adapters work, it must be the variable that adds a driver. Otherwise it is the one that replaces all drivers, which
+ * loaders before 1.3.207 know too.
  */
 export function offerBrowserSwiftShader(hasOtherAdapters: boolean): boolean {
   const manifest = browserFolders.map((folder) => `${folder}/vk_swiftshader_icd.json`).find(exists);
@@ -64,7 +65,7 @@ export function offerBrowserSwiftShader(hasOtherAdapters: boolean): boolean {
   return true;
 }
 
-/** The loader reads the real environment. Node's copy is that only if the host is the main thread. */
+/** The loader reads C's environment, which Node only changes if the host is the main thread. */
 function setVariable(variable: VariableName, value: string): void {
   const libc = optionalKoffi()?.load(null);
   if (libc) libc.func('int setenv(const char *, const char *, int)')(variable, value, 1);
