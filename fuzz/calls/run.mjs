@@ -1,4 +1,4 @@
-// Random calls, valid and invalid, over the whole API. conformance/README.md says what they are held against.
+// Random calls, valid and invalid, over the whole API. fuzz/README.md says what they are held against.
 import {
   count,
   jobsOption,
