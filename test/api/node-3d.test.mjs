@@ -91,6 +91,7 @@ describe('errors', () => {
     ['Argument 1 must be of type `Object`', () => cl.createCommandQueue(context)],
     ['Argument 0 must be a CL Wrapper.', () => cl.finish({})],
     ['Argument 1 must be of type `Array`', () => cl.createContext(null, null)],
+    ['Argument 3 must be of type `Object`', () => cl.createImageWithProperties(context, null, 0, null, {})],
     ['Argument 1 must be of type `String`', () => cl.createProgram(context, 5)],
     ['Argument 2 must be of type `Number`', () => cl.createBuffer(context, 0, 'four')],
     ['Argument 1 must be of type `Number`', () => cl.getPlatformInfo(platform, 'name')],
