@@ -3,6 +3,7 @@ import cl from 'strictcl';
 import node3d from 'strictcl/node-3d';
 import { describe, expect, test } from 'vitest';
 import { buildKernel, enqueueKernel, openDevice, setArguments } from '../../harness/opencl.mjs';
+import { isNvidia } from '../support/drivers.mjs';
 import { expectError } from '../support/refusals.mjs';
 
 const opened = openDevice();
@@ -59,18 +60,15 @@ describe('a launch is held to the limits of the device', () => {
   });
 
   // NVIDIA's compiler refuses such a kernel itself.
-  test.skipIf(/NVIDIA/.test(info(cl.DEVICE_VENDOR)) && process.env.STRICTCL_BACKEND === 'native')(
-    'on the bytes of parameters',
-    () => {
-      const withBytes = (size) => {
-        const kernel = buildKernel(opened, `struct S { char bytes[${size}]; }; kernel void k(struct S s) {}`);
-        cl.setKernelArg(kernel, 0, 'struct', new Uint8Array(size));
-        enqueueKernel(opened, kernel, 1);
-        return cl.finish(opened.queue);
-      };
-      const most = info(cl.DEVICE_MAX_PARAMETER_SIZE);
-      expect(withBytes(most)).toBe(cl.SUCCESS);
-      expectError(() => withBytes(most + 1), 'CL_OUT_OF_RESOURCES', `${most + 1} bytes of parameters`);
-    },
-  );
+  test.skipIf(isNvidia({ device }))('on the bytes of parameters', () => {
+    const withBytes = (size) => {
+      const kernel = buildKernel(opened, `struct S { char bytes[${size}]; }; kernel void k(struct S s) {}`);
+      cl.setKernelArg(kernel, 0, 'struct', new Uint8Array(size));
+      enqueueKernel(opened, kernel, 1);
+      return cl.finish(opened.queue);
+    };
+    const most = info(cl.DEVICE_MAX_PARAMETER_SIZE);
+    expect(withBytes(most)).toBe(cl.SUCCESS);
+    expectError(() => withBytes(most + 1), 'CL_OUT_OF_RESOURCES', `${most + 1} bytes of parameters`);
+  });
 });

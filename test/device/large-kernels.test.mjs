@@ -9,6 +9,7 @@ import {
   runSource,
   setArguments,
 } from '../../harness/opencl.mjs';
+import { isNvidia } from '../support/drivers.mjs';
 
 const opened = openDevice();
 const backend = process.env.STRICTCL_BACKEND;
@@ -116,7 +117,8 @@ describe('large private arrays', () => {
   });
 });
 
-describe('all the local memory that a kernel leaves free', () => {
+// NVIDIA's driver pads more than it reports.
+describe.skipIf(isNvidia(opened))('all the local memory that a kernel leaves free', () => {
   test.each([
     ['local int a, c;', 1],
     ['local char a; local short c;', 1],

@@ -9,6 +9,7 @@ import {
   runSource,
   setArguments,
 } from '../../harness/opencl.mjs';
+import { isNvidia } from '../support/drivers.mjs';
 
 const opened = openDevice();
 const counting = (first) => Int32Array.from({ length: 8 }, (_, at) => first + at);
@@ -42,7 +43,8 @@ describe('a stored pointer may lie outside its region', () => {
     ['union { global int *p; size_t n; } u; u.n = (size_t)(b - 1); o[0] = u.p[one];', 20],
   ])('%s', (code, value) => expect(evaluate(code)).toBe(value));
 
-  test('in a table of constants', () => {
+  // NVIDIA's assembler refuses the negative offset.
+  test.skipIf(isNvidia(opened))('in a table of constants', () => {
     const tables =
       'constant int x[] = { 1, 2 }, y[] = { 3, 4 }; constant int *constant t[] = { x - 1, y - 1 };';
     expect(evaluate('o[0] = t[one][2] * 10 + t[1 - one][1];', tables)).toBe(41);

@@ -3,6 +3,7 @@ import koffi from 'koffi';
 import cl from 'strictcl';
 import { Context } from 'strictcl/compute';
 import { describe, expect, test } from 'vitest';
+import { isNvidia } from '../support/drivers.mjs';
 import { poclVersion, real, standIn } from './stand-in.mjs';
 
 const refusal = (codeName) => expect.objectContaining({ codeName });
@@ -18,7 +19,9 @@ function reloaded(program) {
 }
 
 describe('the name of a built-in function', () => {
-  const names = ['_cl_mine', 'atomic_add', 'convert_int4_sat', 'dot', 'normalize', 'plain', 'vload4'];
+  // NVIDIA's macros turn these two into the names of other built-ins, which cannot be undone.
+  const aliases = isNvidia({ device }) ? [] : ['atomic_add', 'convert_int4_sat'];
+  const names = ['_cl_mine', ...aliases, 'dot', 'normalize', 'plain', 'vload4'];
   const source = names.map(storing).join('\n');
 
   test.each([

@@ -124,15 +124,6 @@ describe('the end of a device', () => {
 });
 
 describe('the device survives', () => {
-  test('a refused shader with large private variables, whose error names them', () => {
-    expectToPassWith(
-      'bad-shader',
-      `const rig = openRig('kernel void bad(global int *out) { int own[4096]; own[out[0]] = 1234567; *out = own[out[1]]; }');
-      const kernel = rig.kernel('bad', [rig.buffer(new Int32Array(2))]);
-      assert.throws(() => rig.launch(kernel, [1]), refusal('CL_OUT_OF_RESOURCES', /16384 bytes of private/))`,
-    );
-  });
-
   test("a shader that Dawn refuses, whose error carries Dawn's message", () => {
     expectToPassWith(
       'bad-shader',

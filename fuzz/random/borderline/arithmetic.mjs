@@ -67,11 +67,11 @@ function literal({ name, least }, value) {
 export function sumNearEnd(chance) {
   const type = chance.oneIn(2) ? INT : chance.pick(INTEGERS);
   const { name, least, most } = type;
-  const start = chance.pick([least, most - 3n, most / 2n]);
+  const start = chance.pick([least, least, most - 3n, most / 2n]);
   let [low, sum] = [start, 'x'];
-  for (let terms = chance.between(1, 3); terms > 0; ) {
-    const term = chance.pick([most, most, most - 1n, least, least + 1n, most / 2n + 1n, 1n, 2n]);
-    const sign = chance.pick(['+', '+', '-']);
+  for (let terms = chance.pick([1, 2, 2, 2, 3]); terms > 0; ) {
+    const term = chance.pick([most, most, most - 1n, most - 5n, least, least + 1n, most / 2n + 1n, 2n]);
+    const sign = chance.pick(['+', '+', '+', '-']);
     const next = sign === '+' ? low + term : low - term;
     if (least < 0n && (next < least || next + 3n > most)) continue;
     [low, sum] = [next, `${sum} ${sign} ${literal(type, term)}`];

@@ -17,8 +17,8 @@ export function borderlineProgram(chance, seed) {
   const pointers = new Pointers(chance, seed);
   const prologue = [
     'uint id = get_global_id(0), trace = 0;',
-    // No compiler can know that two random words differ.
-    'uint zero = input[1] == input[2];',
+    // No compiler can know that one random word is no multiple of another.
+    'uint zero = input[input[1] % input[2] == 0] - input[0];',
     `global uint *mine = first + ${SLICE_LENGTH} * id;`,
   ];
   const earlier = chance.oneIn(3) ? { kernel: `earlier${seed}`, isReversed: chance.oneIn(2) } : null;

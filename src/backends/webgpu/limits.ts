@@ -50,6 +50,7 @@ const typicalAdapter: AdapterFacts = {
   driver: '',
   software: false,
   fusedFma: true,
+  dropsStrayWrites: false,
   subgroups: false,
   subgroupSize: 32,
   maxBufferSize: 2 ** 27,

@@ -117,6 +117,8 @@ export interface AdapterFacts {
   readonly driver: string;
   readonly software: boolean;
   readonly fusedFma: boolean;
+  /** As in `WgslVariant`. */
+  readonly dropsStrayWrites: boolean;
   readonly subgroups: boolean;
   readonly subgroupSize: number;
   /** The largest buffer that can be bound whole. */

@@ -77,10 +77,10 @@ function operation(expr: Op, shader: Shader): string {
   const codes = operands.map((operand) => expression(operand, shader));
   const [a, b, c] = codes as [string, string, string];
   if (op === 'select') return `select(${c}, ${b}, ${bare(a)})`;
-  if (op === 'bitcast') return reinterpret(type, source.type, a);
-  if (op === 'convert') {
-    const converted = conversion(type, source.type, a, shader);
-    return type === 'f32' ? floatFromInteger(converted, shader) : converted;
+  if (op === 'bitcast' || op === 'convert') {
+    const make = (code: string): string =>
+      op === 'bitcast' ? reinterpret(type, source.type, code) : conversion(type, source.type, code, shader);
+    return type === 'f32' ? floatFromInteger(expr, a, make, shader) : make(a);
   }
   if (source.type === 'bool' && op === 'not') return `(!${a})`;
   if (source.type === 'bool' && op === 'xor') return `(${a} != ${b})`;

@@ -32,12 +32,21 @@ export function floatConstant(value: number, { kernel, parameters }: Shader): st
 }
 
 /**
- * A driver that saw the integer to be zero would fold a NaN out of its products, and one that saw it come from a float
- * would truncate that in place, keeping the sign of -0.5.
- * @param converted The WGSL that converts an integer to a float.
+ * Hides where a float came from. A driver that saw the integer to be zero would fold a NaN out of its products, and one
+ * that saw it come from a float would truncate that in place, keeping the sign of -0.5.
+ * @param make Gives the WGSL of the float, from that of the integer.
  */
-export function floatFromInteger(converted: string, { kernel, parameters }: Shader): string {
-  return kernel.finiteMath && kernel.unsafeMath ? converted : `(${converted} + ${parameters.opaque(0)})`;
+export function floatFromInteger(
+  { op, operands: [integer] }: Op,
+  code: string,
+  make: (code: string) => string,
+  shader: Shader,
+): string {
+  const { kernel, parameters } = shader;
+  if ((kernel.finiteMath && kernel.unsafeMath) || shader.isUnknown(integer!)) return make(code);
+  // A sum could change the bits of a NaN or a denormal.
+  if (op === 'bitcast') return make(`(${code} | ${parameters.opaqueBits(0, integer!.type)})`);
+  return `(${make(code)} + ${parameters.opaque(0)})`;
 }
 
 /** @param write Writes an operand. */

@@ -10,6 +10,7 @@ import type { WgslKernel, WgslVariant } from './interface';
 import { LaunchValues } from './launch-values';
 import { inliningBudget, legalise } from './legalise';
 import { Names } from './names';
+import { unknownIntegersIn } from './nonzero';
 import { Parameters } from './parameters';
 import type { Shader } from './shader';
 import { StoragePlan } from './storage';
@@ -23,7 +24,20 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
   const storage = new StoragePlan(resolved, variant, names, parameters, launch);
-  const shader: Shader = { kernel, variant, names, helpers: new Helpers(), parameters, launch, storage };
+  const isUnknown = unknownIntegersIn(
+    resolved.functions,
+    (region) => !storage.placeOf(region).storage.writable,
+  );
+  const shader: Shader = {
+    kernel,
+    variant,
+    names,
+    helpers: new Helpers(),
+    parameters,
+    launch,
+    storage,
+    isUnknown,
+  };
 
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
   launch.enterMain();

@@ -1,4 +1,4 @@
-import type { IrKernel } from '../ir/ir';
+import type { Expr, IrKernel } from '../ir/ir';
 import type { Helpers } from './helpers';
 import type { WgslVariant } from './interface';
 import type { LaunchValues } from './launch-values';
@@ -15,4 +15,6 @@ export interface Shader {
   readonly parameters: Parameters;
   readonly launch: LaunchValues;
   readonly storage: StoragePlan;
+  /** See `nonzero.ts`. */
+  readonly isUnknown: (integer: Expr) => boolean;
 }

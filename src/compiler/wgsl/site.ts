@@ -2,7 +2,7 @@
  * The elements that one access touches, and the conditions under which it may write them.
  *
  * WebGPU keeps a write inside its array, but may move it onto the last element, and knows nothing of sub-buffers. So each
- * write is tested here, and dropped if it is outside its region.
+ * write is tested here, and dropped if it is outside its region, unless the adapter is known to do just that.
  */
 import { apply, placeOf, u32 } from '../ir/build';
 import type { Expr, MemoryStatement } from '../ir/ir';
@@ -46,6 +46,7 @@ export class Site {
   readonly lines: string[] = [];
   private readonly place: Place;
   private readonly bytes: Expr;
+  private readonly isLeftToAdapter: boolean;
   private readonly firstPositions = new Map<number, string>();
 
   constructor(
@@ -55,10 +56,14 @@ export class Site {
     const { region, bytes } = placeOf(access.pointer);
     this.place = shader.storage.placeOf(region);
     this.storage = this.place.storage;
+    const { bound, neighbours } = this.place;
+    // What an atomic gives must be ours to choose, so that a loop which retries it ends.
+    this.isLeftToAdapter = bound === 'array' && shader.variant.dropsStrayWrites && access.kind === 'store';
     const unit = 4 * this.storage.width;
-    const isExact = !this.place.neighbours && divideExactly(bytes, unit) !== undefined;
-    const isChecked = access.kind !== 'load' && this.place.bound !== 'unchecked';
-    this.bytes = isChecked ? saturated(bytes, isExact ? unit : 1) : bytes;
+    // An adapter may multiply the index by the element's size before it tests it.
+    const isExact = !neighbours && !this.isLeftToAdapter && divideExactly(bytes, unit) !== undefined;
+    this.bytes =
+      access.kind === 'load' || bound === 'unchecked' ? bytes : saturated(bytes, isExact ? unit : 1);
   }
 
   /** The element that lies `step` elements into an access that starts on one. */
@@ -106,7 +111,7 @@ export class Site {
   /** WGSL, unless the outcome is known. */
   private boundsTest(size: number, step: number): string | boolean {
     const { bound, neighbours } = this.place;
-    if (bound === 'unchecked') return true;
+    if (bound === 'unchecked' || this.isLeftToAdapter) return true;
     if (typeof bound === 'number' && this.bytes.kind === 'constant')
       return Number(this.bytes.value) + step * size < bound;
 
@@ -142,7 +147,7 @@ export class Site {
     if (first.kind === 'constant' && !neighbours) {
       // WGSL refuses a literal index out of range, even in code that never runs.
       const { length, width } = this.storage;
-      const last = length ? (4 * length * width) / unit - 1 : 2 ** 31;
+      const last = length ? (4 * length * width) / unit - 1 : 2 ** 31 / unit;
       const fixed = Number(first.value) + step + (typeof start === 'number' ? start / unit : 0);
       index = `${Math.min(fixed, last)}u`;
       if (typeof start === 'string') index = `(${index} + ${inUnits(start, unit)})`;

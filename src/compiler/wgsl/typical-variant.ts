@@ -28,6 +28,7 @@ export function typicalVariant(kernel: IrKernel, localSize?: Size3): WgslVariant
     partial: false,
     folded: false,
     software: false,
+    dropsStrayWrites: false,
     subgroups: false,
     immediateBytes: 0,
     localMemorySize: Number.POSITIVE_INFINITY,

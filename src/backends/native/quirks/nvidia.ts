@@ -15,6 +15,7 @@ export const NVIDIA_QUIRKS: Quirks = {
   remembersSvmArguments: true,
   needsOverlapsFreedNewestFirst: true,
   hidesBadOptions: true,
+  garblesQuotes: true,
   trialMayFail: false,
   argumentInfoAttempts,
   // The driver refuses this one, which only permits an optimisation.

@@ -68,6 +68,7 @@ export class Variants {
       partial: range.partial,
       folded: range.folded,
       software: this.gpu.adapter.software,
+      dropsStrayWrites: this.gpu.adapter.dropsStrayWrites,
       subgroups: this.gpu.adapter.subgroups,
       immediateBytes: this.gpu.adapter.immediateBytes,
       localMemorySize: this.gpu.adapter.localMemorySize,

@@ -3,7 +3,7 @@
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
-import { isFmaFused } from './fma-probe';
+import { probe } from './probes';
 import { lacksVulkanDriver, offerBrowserSwiftShader } from './vulkan-drivers';
 
 const dawnFlags = [
@@ -56,7 +56,7 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
     requiredLimits: Object.fromEntries(raisedLimits.map((limit) => [limit, adapter.limits[limit]])),
   });
   try {
-    return { device, facts: describe(adapter.info, device, await isFmaFused(device)) };
+    return { device, facts: { ...describe(adapter.info, device), ...(await probe(device)) } };
   } catch (error) {
     device.destroy();
     throw error;
@@ -96,7 +96,10 @@ function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
   return `WebGPU found no adapter. ${adviceBySystem[operatingSystem()] ?? VULKAN_ADVICE}`;
 }
 
-function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice, fusedFma: boolean): AdapterFacts {
+function describe(
+  info: GPUAdapterInfo,
+  { limits, features }: GPUDevice,
+): Omit<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'> {
   // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
   const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
   const largest = Math.min(allocatable, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
@@ -105,7 +108,6 @@ function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice, fusedFm
     vendor: info.vendor,
     driver: info.description,
     software: info.isFallbackAdapter,
-    fusedFma,
     subgroups: features.has('subgroups'),
     subgroupSize: info.subgroupMaxSize || 32,
     maxBufferSize: largest - (largest % BINDING_ALIGNMENT),
