@@ -60,7 +60,7 @@ describe('a launch is held to the limits of the device', () => {
   });
 
   // NVIDIA's compiler refuses such a kernel itself.
-  test.skipIf(isNvidia({ device }))('on the bytes of parameters', () => {
+  test.skipIf(isNvidia(opened))('on the bytes of parameters', () => {
     const withBytes = (size) => {
       const kernel = buildKernel(opened, `struct S { char bytes[${size}]; }; kernel void k(struct S s) {}`);
       cl.setKernelArg(kernel, 0, 'struct', new Uint8Array(size));
