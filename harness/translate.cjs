@@ -1,8 +1,8 @@
 // Runs the compiler alone, with no device, on the first kernel of a source.
 const { build } = require('../dist/compiler');
 const { parseCompileOptions } = require('../dist/compiler/options');
-const { emitWgsl } = require('../dist/compiler/wgsl');
-const { typicalVariant } = require('../dist/compiler/wgsl/typical-variant');
+const { emitWgsl } = require('../dist/compiler/back/wgsl');
+const { typicalVariant } = require('../dist/compiler/back/wgsl/typical-variant');
 const { targets } = require('../dist/cli/targets');
 
 function kernelOf(text, options = '') {

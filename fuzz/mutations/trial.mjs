@@ -10,9 +10,9 @@ const { buildTranslated } = require('../../dist/backends/translating/program');
 const { requireLaunchable } = require('../../dist/cli/launchable');
 const { targets } = require('../../dist/cli/targets');
 const { CLError } = require('../../dist/common/error');
-const { emitJs } = require('../../dist/compiler/js');
-const { emitWgsl } = require('../../dist/compiler/wgsl');
-const { typicalVariant } = require('../../dist/compiler/wgsl/typical-variant');
+const { emitJs } = require('../../dist/compiler/back/js');
+const { emitWgsl } = require('../../dist/compiler/back/wgsl');
+const { typicalVariant } = require('../../dist/compiler/back/wgsl/typical-variant');
 
 const binaries = new Map();
 

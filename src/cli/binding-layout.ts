@@ -1,7 +1,8 @@
 /** Says in words what a host must bind to run a translated kernel. */
+
+import type { ParameterSource, WgslKernel, WgslVariant } from '../compiler/back/wgsl/interface';
 import type { KernelSignature } from '../compiler/signature';
 import type { ArgumentFacts } from '../compiler/specialisation';
-import type { ParameterSource, WgslKernel, WgslVariant } from '../compiler/wgsl/interface';
 import { formatParameter } from './signatures';
 
 const WORDS_PER_LINE = 8;

@@ -1,7 +1,7 @@
 import { CLError } from '../common/error';
 import { volumeOf } from '../common/size3';
 import type { IrKernel } from '../compiler/ir/ir';
-import { describeKernel } from '../compiler/passes';
+import { describeKernel } from '../compiler/pipeline';
 
 /** Dawn's highest tier of limits. */
 export const MAX_GROUP_SIZE = 1024;

@@ -2,9 +2,9 @@
 import { CLError } from '../common/error';
 import { type Size3, volumeOf } from '../common/size3';
 import { build } from '../compiler';
+import { emitWgsl } from '../compiler/back/wgsl';
+import { typicalVariant } from '../compiler/back/wgsl/typical-variant';
 import type { IrKernel } from '../compiler/ir/ir';
-import { emitWgsl } from '../compiler/wgsl';
-import { typicalVariant } from '../compiler/wgsl/typical-variant';
 import { describeLayout } from './binding-layout';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
 import { ExitStatus, UsageError } from './exit-status';

@@ -1,12 +1,12 @@
 /** The compiler: text in, the intermediate form and kernel signatures out. It reads no files and throws for no source. */
 import { CLError } from '../common/error';
-import { type CheckedUnit, checkUnit, signaturesOf } from './check';
 import { CompilationStopped, type Diagnostic, Diagnostics } from './diagnostics';
+import { type CheckedUnit, checkUnit, signaturesOf } from './front/check';
+import { lowerProgram } from './front/lower';
+import { preprocess, type Source } from './front/preprocess';
 import type { IrModule } from './ir/ir';
 import { filterDiagnostics, renderLog } from './log';
-import { lowerProgram } from './lower';
 import { type CompileOptions, parseCompileOptions, type WarningPolicy } from './options';
-import { preprocess, type Source } from './preprocess';
 import type { KernelSignature } from './signature';
 import type { Target } from './target';
 import type { LanguageOptions, PreprocessedUnit } from './token';

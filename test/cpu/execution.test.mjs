@@ -99,7 +99,7 @@ test('values of every type outlive barriers in any kind of statement', () => {
 describe('the JavaScript', () => {
   const { build } = require('../../dist/compiler');
   const { parseCompileOptions } = require('../../dist/compiler/options');
-  const { emitJs } = require('../../dist/compiler/js');
+  const { emitJs } = require('../../dist/compiler/back/js');
   const { targetOf } = require('../../dist/backends/translating/device-info');
   const { inMemoryDeviceInfo } = require('../../dist/backends/in-memory/device');
 

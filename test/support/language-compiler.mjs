@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 const compiler = require('../../dist/compiler');
-const { decodeBinary, encodeBinary } = require('../../dist/compiler/binary');
+const { decodeBinary, encodeBinary } = require('../../dist/backends/translating/binary');
 const { parseCompileOptions } = require('../../dist/compiler/options');
 
 export const target = {

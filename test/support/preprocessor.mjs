@@ -6,7 +6,7 @@ const require = createRequire(import.meta.url);
 const { CompilationStopped, Diagnostics } = require('../../dist/compiler/diagnostics');
 const { renderLog } = require('../../dist/compiler/log');
 const { parseCompileOptions } = require('../../dist/compiler/options');
-const { preprocess } = require('../../dist/compiler/preprocess');
+const { preprocess } = require('../../dist/compiler/front/preprocess');
 
 /** Gives the tokens joined by spaces, or null after a fatal error, and the log. `files` stand in for the disk. */
 export function preprocessed(text, { options = '', files = {}, headers = {}, path } = {}) {

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { libraryFor } = require('../../dist/compiler/check/library');
+const { libraryFor } = require('../../dist/compiler/front/check/library');
 const { openLibrary } = require('../../dist/compiler/library');
 const { fill, readTemplates } = require('../../dist/compiler/library/template');
 

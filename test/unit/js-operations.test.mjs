@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { emitOperation } = require('../../dist/compiler/js/operations');
-const { helpers } = require('../../dist/compiler/js/helpers');
+const { emitOperation } = require('../../dist/compiler/back/js/operations');
+const { helpers } = require('../../dist/compiler/back/js/helpers');
 
 const settings = { seed: 5, numRuns: 300 };
 const integerTypes = ['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64'];

@@ -21,7 +21,7 @@ const orders = {
 };
 
 /** Pairs of folders whose files still import each other in a circle. Do not add to this. */
-const entangled = [['src/compiler/check', 'src/compiler/check/warnings']];
+const entangled = [['src/compiler/front/check', 'src/compiler/front/check/warnings']];
 
 const root = new URL('../../', import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), 'utf8');

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 
 const require = createRequire(import.meta.url);
-const { describeKernel } = require('../../dist/compiler/passes');
+const { describeKernel } = require('../../dist/compiler/pipeline');
 const { kernelOf, wgslOf } = require('../../harness/translate.cjs');
 
 describe('a binding is typed from its uses', () => {

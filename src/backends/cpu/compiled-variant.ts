@@ -1,7 +1,6 @@
 /** One variant of a kernel, as JavaScript that is ready to run. */
 import { volumeOf } from '../../common/size3';
-import type { IrKernel, IrModule } from '../../compiler/ir/ir';
-import { emitJs, instantiate } from '../../compiler/js';
+import { emitJs, instantiate } from '../../compiler/back/js';
 import {
   ENDED,
   INPUT_SIZE,
@@ -10,7 +9,8 @@ import {
   type JsKernel,
   type JsVariant,
   MAX_GROUP_SIZE,
-} from '../../compiler/js/interface';
+} from '../../compiler/back/js/interface';
+import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { printedBytes } from '../../compiler/printf';
 import { writeStandardOutput } from '../../host/standard-output';
 import type { ContextAddresses } from './addresses';

@@ -1,6 +1,6 @@
+import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
-import { MAX_GROUP_SIZE } from '../../compiler/js/interface';
-import { describeKernel } from '../../compiler/passes';
+import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
 import type { ArgumentFacts } from '../../compiler/specialisation';
 import type { KernelLimits } from '../backend';

@@ -1,7 +1,7 @@
 /** What generated code calls while it runs: the reports of the standing checks, and the optional checks. */
 import { CLError } from '../../common/error';
 import { volumeOf } from '../../common/size3';
-import { type AccessSite, isWrite, type JsKernel, type JsRuntime } from '../../compiler/js/interface';
+import { type AccessSite, isWrite, type JsKernel, type JsRuntime } from '../../compiler/back/js/interface';
 import type { KernelSignature } from '../../compiler/signature';
 import type { PointerMap } from './pointer-map';
 import { type Conflict, RaceDetector } from './races';

@@ -3,8 +3,9 @@
  * for: it points into the middle of shared virtual memory, or was loaded and may belong to memory that is not an
  * argument, or to one of several that overlap.
  */
+
+import { type AccessSite, isWrite } from '../../compiler/back/js/interface';
 import type { Region } from '../../compiler/ir/ir';
-import { type AccessSite, isWrite } from '../../compiler/js/interface';
 import type { KernelArgument, Launch } from '../command';
 import type { InMemorySvm, StoredMemory } from '../in-memory/memory';
 import type { ContextAddresses } from './addresses';

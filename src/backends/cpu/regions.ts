@@ -1,7 +1,7 @@
 /** The memory behind each region of a kernel, for one launch. */
 import { CLError } from '../../common/error';
+import type { JsKernel, JsMemory } from '../../compiler/back/js/interface';
 import type { Allocation, Region } from '../../compiler/ir/ir';
-import type { JsKernel, JsMemory } from '../../compiler/js/interface';
 import { PRINTF_BUFFER_SIZE } from '../../compiler/printf';
 import type { KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';

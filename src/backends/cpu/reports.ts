@@ -1,7 +1,7 @@
 /** The words of each fault that a kernel can have. */
 import { counted } from '../../common/counted';
 import { CLError } from '../../common/error';
-import { type AccessSite, isWrite, type JsKernel } from '../../compiler/js/interface';
+import { type AccessSite, isWrite, type JsKernel } from '../../compiler/back/js/interface';
 import { describeLocation, excerpt } from '../../compiler/log';
 import type { KernelSignature } from '../../compiler/signature';
 import type { Conflict } from './races';

@@ -1,5 +1,5 @@
 /** The memory in which the race check keeps earlier accesses. */
-import { type AccessSite, isWrite } from '../../compiler/js/interface';
+import { type AccessSite, isWrite } from '../../compiler/back/js/interface';
 import { allocate } from '../in-memory/storage';
 import type { RegionMemory } from './regions';
 

@@ -1,4 +1,4 @@
-import { MAX_GROUP_SIZE } from '../../compiler/js/interface';
+import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import { translatedDeviceInfo } from '../translating/device-info';

@@ -2,7 +2,7 @@
 import { CLError } from '../../common/error';
 import { readSignatures } from '../../compiler';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
-import { describeKernel } from '../../compiler/passes';
+import { describeKernel } from '../../compiler/pipeline';
 import type { KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import type { BackendProgram, BuildJob, BuildOutcome } from '../backend';

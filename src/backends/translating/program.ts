@@ -1,13 +1,13 @@
 /** Programs on the back ends that use our own compiler. */
 import { CLError } from '../../common/error';
 import { build, compile, type Executable, link, type Outcome } from '../../compiler';
-import { decodeBinary, encodeBinary, type ProgramBinary } from '../../compiler/binary';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
 import type { KernelSignature } from '../../compiler/signature';
 import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
+import { decodeBinary, encodeBinary, type ProgramBinary } from './binary';
 import { readSourceFile } from './source-file';
 
 /** All kernel objects of one function share one of these, and so what it has compiled. */

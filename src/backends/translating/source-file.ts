@@ -1,4 +1,4 @@
-import { MAX_SOURCE_SIZE } from '../../compiler/preprocess/limits';
+import { MAX_SOURCE_SIZE } from '../../compiler/front/preprocess/limits';
 import { readTextFile, sizeOfPlainFile } from '../../host/files';
 
 const MAX_BYTES_PER_CHARACTER = 3;

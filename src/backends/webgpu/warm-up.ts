@@ -1,7 +1,7 @@
 import { build } from '../../compiler';
+import { emitWgsl } from '../../compiler/back/wgsl';
+import { typicalVariant } from '../../compiler/back/wgsl/typical-variant';
 import { parseCompileOptions } from '../../compiler/options';
-import { emitWgsl } from '../../compiler/wgsl';
-import { typicalVariant } from '../../compiler/wgsl/typical-variant';
 import { typicalTarget } from './limits';
 
 const SOURCE = `

@@ -3,8 +3,8 @@
  * macros that we cannot see. So this goes by the names in all branches of the source, not by our own compiler's result.
  */
 import { CLError } from '../../../common/error';
+import { possibleNames } from '../../../compiler/front/preprocess/names';
 import { parseCompileOptions } from '../../../compiler/options';
-import { possibleNames } from '../../../compiler/preprocess/names';
 import { hasVendorOptions } from './build-options';
 import type { SourceUnit } from './program';
 

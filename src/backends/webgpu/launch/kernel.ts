@@ -1,9 +1,9 @@
 import { CLError } from '../../../common/error';
 import { volumeOf } from '../../../common/size3';
+import { chooseSpills, spillSize } from '../../../compiler/back/wgsl/spills';
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
-import { describeKernel } from '../../../compiler/passes';
+import { describeKernel } from '../../../compiler/pipeline';
 import type { KernelFacts } from '../../../compiler/specialisation';
-import { chooseSpills, spillSize } from '../../../compiler/wgsl/spills';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
 import type { TranslatedKernel } from '../../translating/program';

@@ -1,6 +1,7 @@
 /** Fills in the values that a kernel's shader takes with each dispatch. */
+
+import type { ParameterSource, WgslKernel } from '../../../compiler/back/wgsl/interface';
 import type { ImageProperty } from '../../../compiler/ir/ir';
-import type { ParameterSource, WgslKernel } from '../../../compiler/wgsl/interface';
 import type { ImageDescription } from '../../backend';
 import type { Launch } from '../../command';
 import type { GpuMemory } from '../memory';

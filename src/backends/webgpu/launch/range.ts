@@ -1,6 +1,6 @@
 /** Turns an OpenCL range into WebGPU dispatches, which have whole groups of one size, and only so many. */
 import { type Size3, volumeOf } from '../../../common/size3';
-import { FOLDED_ROW_LENGTH } from '../../../compiler/wgsl/interface';
+import { FOLDED_ROW_LENGTH } from '../../../compiler/back/wgsl/interface';
 import type { Launch } from '../../command';
 import type { AdapterFacts } from '../protocol';
 

@@ -1,8 +1,8 @@
 import { roundUp, type Size3 } from '../../../common/size3';
+import { emitWgsl } from '../../../compiler/back/wgsl';
+import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
 import type { Allocation, IrKernel } from '../../../compiler/ir/ir';
 import type { ArgumentFacts, KernelFacts } from '../../../compiler/specialisation';
-import { emitWgsl } from '../../../compiler/wgsl';
-import type { WgslKernel } from '../../../compiler/wgsl/interface';
 import type { KernelArgument } from '../../command';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';

@@ -1,0 +1,82 @@
+/** Translates one kernel, as one variant launches it, into a WGSL shader. */
+import type { IrKernel } from '../../ir/ir';
+import { countStatements } from '../../ir/walk';
+import { resolveKernel } from '../../pipeline';
+import type { ResolvedKernel } from '../../specialisation';
+import { inlinedSize } from '../../transform/rounds';
+import { writeBody, writeFunction } from './function-writer';
+import { Helpers } from './helpers';
+import type { WgslKernel, WgslVariant } from './interface';
+import { LaunchValues } from './launch-values';
+import { inliningBudget, legalise } from './legalise';
+import { Names } from './names';
+import { unknownIntegersIn } from './nonzero';
+import { Parameters } from './parameters';
+import type { Shader } from './shader';
+import { StoragePlan } from './storage';
+
+const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
+enable chromium_disable_uniformity_analysis;`;
+
+export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
+  const resolved = legalise(resolveFor(kernel, variant), variant);
+  const names = new Names();
+  const parameters = new Parameters(kernel.signature, names);
+  const launch = new LaunchValues(variant, parameters);
+  const storage = new StoragePlan(resolved, variant, names, parameters, launch);
+  const isUnknown = unknownIntegersIn(
+    resolved.functions,
+    (region) => !storage.placeOf(region).storage.writable,
+  );
+  const shader: Shader = {
+    kernel,
+    variant,
+    names,
+    helpers: new Helpers(),
+    parameters,
+    launch,
+    storage,
+    isUnknown,
+  };
+
+  const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
+  launch.enterMain();
+  const body = writeBody(resolved.functions.at(-1)!, shader);
+  const idle = launch.pastTheEnd();
+  const inputs = launch.declare();
+  const block = parameters.declare(variant.immediateBytes, storage.nextBinding);
+  const main = [
+    `@compute @workgroup_size(${variant.localSize.join(', ')})`,
+    `fn main(${inputs.entryParameters.join(', ')}) {`,
+    ...[...inputs.prologue, ...(idle ? [`if ${idle} { return; }`] : [])].map((line) => `  ${line}`),
+    ...body,
+    '}',
+  ];
+  const sections = [
+    (hasBarriers(resolved) || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
+    launch.usesSubgroups && 'enable subgroups;',
+    block.code,
+    [...storage.declarations, ...inputs.variables].join('\n'),
+    ...shader.helpers.code,
+    ...functions,
+    main.join('\n'),
+  ];
+  return {
+    code: `${sections.filter(Boolean).join('\n\n')}\n`,
+    storage: storage.bindings,
+    parameters: block.layout,
+    constants: storage.constants,
+    printf: storage.printf,
+    spills: storage.spills,
+  };
+}
+
+function resolveFor(kernel: IrKernel, variant: WgslVariant): ResolvedKernel {
+  const unrolled = resolveKernel(kernel, variant, { unroll: true, mergeConstants: true });
+  const isTooLarge = variant.software && inlinedSize(unrolled.functions.at(-1)!) > inliningBudget(variant);
+  return isTooLarge ? resolveKernel(kernel, variant, { mergeConstants: true }) : unrolled;
+}
+
+function hasBarriers({ functions }: ResolvedKernel): boolean {
+  return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === 'barrier') > 0);
+}

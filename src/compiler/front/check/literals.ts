@@ -1,0 +1,70 @@
+import type { Location, Refuse } from '../../diagnostics';
+import { characterValue, type IntegerLiteral, readInteger, readQuoted } from '../../lexical';
+import type { Checker } from './checker';
+import { roundToFloat } from './float-literal';
+import { constantOf } from './fold';
+import type { Expression, Variable } from './tree';
+import { type Element, intType, numberType, qualify, type Type } from './types';
+
+const floatLiteral =
+  /^((?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)p[+-]?\d+)([fhl]?)$/;
+
+const refusing =
+  (checker: Checker, location: Location): Refuse =>
+  (reason) =>
+    checker.reject(location, reason);
+
+export function checkNumber(checker: Checker, text: string, location: Location): Expression {
+  const integer = readInteger(text, refusing(checker, location));
+  if (integer) return constantOf(numberType(elementOf(integer)), integer.value, location);
+  const lower = text.toLowerCase();
+  const float = floatLiteral.exec(lower);
+  if (!float || !/[.ep]/.test(lower)) checker.reject(location, `invalid numeric constant '${text}'`);
+  return checkFloat(checker, float[1]!, float[2]!, location);
+}
+
+/** The first type that holds the value, of those that its base and suffix allow. */
+function elementOf({ value, isDecimal, suffix }: IntegerLiteral): Element {
+  const [isUnsigned, isLong] = [suffix.includes('u'), suffix.includes('l')];
+  if (!isLong && !isUnsigned && value < 2 ** 31) return 'int';
+  if (!isLong && (isUnsigned || !isDecimal) && value < 2 ** 32) return 'uint';
+  return !isUnsigned && value < 2 ** 63 ? 'long' : 'ulong';
+}
+
+function checkFloat(checker: Checker, digits: string, suffix: string, location: Location): Expression {
+  const { hasDouble, hasHalf, options } = checker.dialect;
+  if (suffix === 'h' && !hasHalf) checker.reject(location, 'half precision constant requires cl_khr_fp16');
+  const isDouble = hasDouble && (checker.inLibrary || !options.singlePrecisionConstants);
+  const element = suffix === 'h' ? 'half' : suffix !== 'f' && isDouble ? 'double' : 'float';
+  const value = roundToFloat(digits, element === 'double' ? 64 : 32);
+  if (value === Infinity) {
+    checker.diagnostics.warning(
+      location,
+      `magnitude of floating-point constant too large for type '${element}'`,
+    );
+  }
+  return { ...constantOf(numberType(element), value, location), isLiteral: true };
+}
+
+export function checkCharacter(checker: Checker, spelled: string, location: Location): Expression {
+  const refuse = refusing(checker, location);
+  const bytes = readQuoted(spelled, refuse);
+  if (bytes.length > 1) checker.diagnostics.warning(location, 'multi-character character constant');
+  return constantOf(intType, characterValue(bytes, refuse), location);
+}
+
+/** A string is a `constant` array without a name. */
+export function checkString(checker: Checker, pieces: readonly string[], location: Location): Expression {
+  const refuse = refusing(checker, location);
+  const bytes = Buffer.concat([...pieces.map((piece) => readQuoted(piece, refuse)), Buffer.of(0)]);
+  const array: Type = { kind: 'array', element: numberType('char'), length: bytes.length };
+  const variable: Variable = {
+    kind: 'variable',
+    name: 'string',
+    location,
+    type: qualify(array, { space: 'constant' }),
+    align: 1,
+    data: { bytes: new Uint8Array(bytes), pointers: new Map() },
+  };
+  return { kind: 'variable', type: variable.type, location, variable };
+}

@@ -1,0 +1,182 @@
+/** Structs, unions and enums: their tags, members and layout. */
+import { roundUp } from '../../../common/size3';
+import type { Location } from '../../diagnostics';
+import { constant } from '../../ir/build';
+import { MAX_NESTING, MAX_OBJECT_SIZE } from '../parse/limits';
+import type { Attribute, EnumSpecifier, RecordSpecifier, SharedItem } from '../parse/syntax';
+import { hasAttribute, requestedAlignment, reviewAttributes } from './attributes';
+import type { Checker } from './checker';
+import { checkSharedItem } from './declarations';
+import { derive } from './declarators';
+import { checkIntegerConstant } from './expressions';
+import { requirePlainSpecifiers, resolveSpecifiers } from './specifiers';
+import { quote } from './spelling';
+import {
+  alignOfType,
+  depthOf,
+  type Element,
+  elements,
+  type Field,
+  hasConstPart,
+  innermostElement,
+  isComplete,
+  numberType,
+  type RecordDeclaration,
+  type RecordLayout,
+  type RecordType,
+  scalarOf,
+  sizeOfType,
+  type Type,
+} from './types';
+
+interface Member {
+  readonly name: string;
+  readonly type: Type;
+  readonly location: Location;
+  readonly attributes: readonly Attribute[];
+}
+
+/** As in clang, `struct __attribute__((packed)) S;` counts for the definition that follows. */
+const earlyAttributes = new WeakMap<RecordDeclaration, readonly Attribute[]>();
+
+/** @param standsAlone For `struct S;`, which starts a new type whatever the scopes around it have. */
+export function resolveRecord(checker: Checker, specifier: RecordSpecifier, standsAlone = false): Type {
+  const { kind: keyword, tag, body, location } = specifier;
+  const earlier =
+    tag && (body || standsAlone ? checker.scope.tags.get(tag.text) : checker.lookUpTag(tag.text));
+  if (earlier && (earlier.kind !== 'record' || earlier.record.keyword !== keyword)) {
+    checker.reject(location, `use of '${tag.text}' with tag type that does not match previous declaration`);
+  }
+  const type: RecordType = earlier ?? {
+    kind: 'record',
+    record: { keyword, tag: tag?.text ?? null, layout: null },
+  };
+  if (tag && !earlier) checker.scope.tags.set(tag.text, type);
+  if (!body) {
+    if (specifier.attributes.length > 0) earlyAttributes.set(type.record, specifier.attributes);
+    return type;
+  }
+  const attributes = specifier.attributes.concat(earlyAttributes.get(type.record) ?? []);
+  reviewAttributes(checker, attributes);
+  // A pragma among the fields counts from the next struct on.
+  const packing = checker.packings.at(-1)!.align;
+  const members = body.flatMap((item) => checker.attempt(() => resolveMembers(checker, item)) ?? []);
+  if (type.record.layout) checker.reject(tag!.location, `redefinition of '${tag!.text}'`);
+  type.record.layout = layOut(checker, { ...specifier, attributes }, members, packing);
+  return type;
+}
+
+function resolveMembers(checker: Checker, item: SharedItem): Member[] {
+  if (item.kind !== 'declaration') {
+    checkSharedItem(checker, item);
+    return [];
+  }
+  const { specifiers, items, location } = item;
+  requirePlainSpecifiers(checker, specifiers, 'a field');
+  const base = resolveSpecifiers(checker, specifiers);
+  if (items.length === 0) {
+    const isAnonymous = 'body' in specifiers.base && !specifiers.base.tag;
+    return isAnonymous ? [{ name: '', type: base, location, attributes: specifiers.attributes }] : [];
+  }
+  return items.map(({ declarator }) => {
+    const type = derive(checker, base, declarator.derivations);
+    const { kind } = innermostElement(type);
+    const at = declarator.location;
+    if (type.space) checker.reject(at, 'field may not be qualified with an address space');
+    if (!isComplete(type) && type.kind !== 'array')
+      checker.reject(at, `field has incomplete type ${quote(type)}`);
+    if (kind === 'image' || kind === 'sampler' || kind === 'event') {
+      checker.reject(at, `the ${quote(type)} type cannot be used to declare a structure or union field`);
+    }
+    reviewAttributes(checker, declarator.attributes);
+    const attributes = specifiers.attributes.concat(declarator.attributes);
+    return { name: declarator.name!.text, type, location: at, attributes };
+  });
+}
+
+function layOut(
+  checker: Checker,
+  specifier: RecordSpecifier,
+  members: readonly Member[],
+  packing: number,
+): RecordLayout {
+  const isPacked = hasAttribute(specifier.attributes, 'packed');
+  const fields: Field[] = [];
+  let [end, align, depth] = [0, requestedAlignment(checker, specifier.attributes) || 1, 1];
+  for (const member of members) {
+    const { name, type, attributes, location } = member;
+    if (
+      !isComplete(type) &&
+      (member !== members.at(-1) || member === members[0] || specifier.kind === 'union')
+    ) {
+      checker.diagnostics.error(
+        location,
+        `flexible array member '${name}' must end a struct that has other fields`,
+      );
+    }
+    const natural = isPacked || hasAttribute(attributes, 'packed') ? 1 : alignOfType(type);
+    const fieldAlign = Math.min(Math.max(natural, requestedAlignment(checker, attributes)), packing);
+    const offset = specifier.kind === 'union' ? 0 : roundUp(end, fieldAlign);
+    fields.push({ name, type, offset, align: fieldAlign });
+    end = Math.max(end, offset + sizeOfType(type));
+    align = Math.max(align, fieldAlign);
+    depth = Math.max(depth, 1 + depthOf(type));
+  }
+  if (depth > MAX_NESTING) checker.tooDeep(specifier.location);
+  if (end > MAX_OBJECT_SIZE) {
+    checker.reject(
+      specifier.location,
+      `${specifier.kind} is too large: the limit is ${MAX_OBJECT_SIZE} bytes`,
+    );
+  }
+  return {
+    fields,
+    indexByName: indexMembers(checker, members),
+    size: roundUp(end, align),
+    align,
+    depth,
+    hasConstField: members.some(({ type }) => hasConstPart(type)),
+  };
+}
+
+function indexMembers(checker: Checker, members: readonly Member[]): Map<string, number> {
+  const indexByName = new Map<string, number>();
+  members.forEach(({ name, type, location }, index) => {
+    for (const key of name ? [name] : (type as RecordType).record.layout!.indexByName.keys()) {
+      if (indexByName.has(key)) checker.diagnostics.error(location, `duplicate member '${key}'`);
+      indexByName.set(key, index);
+    }
+  });
+  return indexByName;
+}
+
+/** As in clang, an enum is unsigned unless a member is negative, and its members are `int` where they fit. */
+export function resolveEnum(checker: Checker, { tag, members, attributes, location }: EnumSpecifier): Type {
+  if (!members) {
+    const type = checker.lookUpTag(tag!.text);
+    return type?.kind === 'number'
+      ? type
+      : checker.reject(location, `'enum ${tag!.text}' has not been defined`);
+  }
+  if (tag && checker.scope.tags.has(tag.text)) checker.reject(tag.location, `redefinition of '${tag.text}'`);
+  let [value, lowest, highest] = [-1n, 0n, 0n];
+  for (const { name, value: node } of members) {
+    value = (node && checker.attempt(() => checkIntegerConstant(checker, node))) ?? value + 1n;
+    const type = firstThatHolds(['int', 'uint', 'long'], value, value);
+    const member = { type, value: constant(scalarOf(type), value), location: name.location };
+    checker.attempt(() => checker.declare(name.text, { kind: 'enumerator', ...member }));
+    if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
+  }
+  const small: Element[] = hasAttribute(attributes, 'packed') ? ['uchar', 'char', 'ushort', 'short'] : [];
+  const holder = firstThatHolds([...small, 'uint', 'int', 'ulong', 'long'], lowest, highest);
+  const type = { ...holder, alias: `enum ${tag?.text ?? '(unnamed)'}` };
+  if (tag) checker.scope.tags.set(tag.text, type);
+  return type;
+}
+
+function firstThatHolds(candidates: readonly Element[], lowest: bigint, highest: bigint): Type {
+  const holds = (element: Element): boolean =>
+    [lowest, highest].every((value) => BigInt(constant(elements[element].scalar, value).value) === value);
+  return numberType(candidates.find(holds) ?? 'ulong');
+}

@@ -1,0 +1,82 @@
+/**
+ * Links checked units and lowers them to the IR.
+ *
+ * Needs:   units that were checked without errors, for a target with 32-bit addresses.
+ * Leaves:  a kernel for each one defined, over just the functions that kernels reach. Nothing is optimised.
+ * Refuses: missing, duplicate and mismatched symbols, and recursion across units.
+ */
+
+import type { Diagnostics } from '../../diagnostics';
+import { argumentRegion, pointerTo } from '../../ir/build';
+import type { Expr, IrFunction, IrModule } from '../../ir/ir';
+import { sizeOf } from '../../ir/scalar';
+import type { Target } from '../../target';
+import { orderCalls } from '../check/call-graph';
+import { signatureOf } from '../check/signatures';
+import type { Callee, CheckedUnit, UserFunction } from '../check/tree';
+import { lanesOf, scalarOf, type Type } from '../check/types';
+import { lowerFunction } from './calls';
+import { SharedEnvironment } from './environment';
+import { Linker } from './link';
+
+export function lowerProgram(
+  units: readonly CheckedUnit[],
+  target: Target,
+  diagnostics: Diagnostics,
+): IrModule {
+  const linker = new Linker(units, diagnostics);
+  const kernelsOf = (unit: CheckedUnit): UserFunction[] => unit.functions.filter(({ kernel }) => kernel);
+  const reached = orderCalls(
+    units.flatMap(kernelsOf),
+    (callee, at) => linker.functionFor(callee, at),
+    diagnostics,
+  );
+  diagnostics.stopOnErrors();
+
+  const lowered = new Map<Callee | null, IrFunction>();
+  const environment: SharedEnvironment = new SharedEnvironment(
+    {
+      functionFor: (callee) =>
+        lowered.get(linker.functionFor(callee, callee.location)) ?? environment.functionFor(callee.builtin!),
+      variableFor: (variable, location) => linker.variableFor(variable, location),
+    },
+    Boolean(target.trackUninitialised),
+  );
+  for (const callee of reached) lowered.set(callee, lowerFunction(callee, callee.body!, environment));
+  diagnostics.stopOnErrors();
+
+  // Emitters relax a kernel with all that it calls, so one strict unit keeps them all strict.
+  const math = {
+    unsafeMath: units.every(({ options }) => options.unsafeMath),
+    finiteMath: units.every(({ options }) => options.finiteMath),
+  };
+  const kernels = units.flatMap((unit) =>
+    kernelsOf(unit).map((kernel) => ({
+      signature: signatureOf(kernel, unit.options),
+      entry: entryOf(kernel, lowered.get(kernel)!),
+      ...math,
+    })),
+  );
+  return { kernels, printfSites: environment.printf.sites, printfStrings: environment.printf.strings };
+}
+
+function entryOf({ name, parameterTypes, location }: UserFunction, callee: IrFunction): IrFunction {
+  const operands = parameterTypes.flatMap(argumentLanes);
+  return {
+    name,
+    parameters: [],
+    results: [],
+    body: [{ kind: 'call', callee, operands, targets: [], location }],
+  };
+}
+
+function argumentLanes(parameter: Type, index: number): Expr[] {
+  const type = scalarOf(parameter);
+  if (type === 'ptr') return [pointerTo(argumentRegion(index))];
+  return Array.from({ length: lanesOf(parameter) }, (_, lane) => ({
+    kind: 'argument',
+    type,
+    index,
+    offset: lane * sizeOf(type),
+  }));
+}

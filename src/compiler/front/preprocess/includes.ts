@@ -1,0 +1,84 @@
+/** Finds the files that `#include` names. */
+import { dirname, isAbsolute, join, normalize } from 'node:path';
+import type { SourceFile } from '../../diagnostics';
+import { expandAll, type PreprocessorState } from './expander';
+import { type PpToken, spell } from './lexer';
+import { DirectiveError } from './macro';
+
+/** Gives undefined where there is no such file, and throws an Error that says why if one cannot be read. */
+export type ReadFile = (path: string) => string | undefined;
+
+export interface HeaderName {
+  readonly name: string;
+  readonly quoted: boolean;
+  readonly token: PpToken;
+}
+
+export interface FoundFile extends SourceFile {
+  /** Whether it was given to `compileProgram`, and so is not on disk. */
+  readonly embedded: boolean;
+}
+
+/** "name", <name>, or macros that give one of those */
+export function readHeaderName(
+  directive: PpToken,
+  operands: readonly PpToken[],
+  state: PreprocessorState,
+): HeaderName {
+  const tokens = operands[0]?.kind === 'identifier' ? expandAll(operands, state) : operands;
+  const token = tokens[0] ?? directive;
+  const end = tokens.findIndex(({ text }) => text === '>');
+  const quoted = token.kind === 'string';
+  if (!quoted && (token.text !== '<' || end < 0))
+    throw new DirectiveError(token, 'expected "FILENAME" or <FILENAME>');
+  const name = quoted ? token.text.slice(1, -1) : spell(tokens.slice(1, end));
+  if (name === '') throw new DirectiveError(token, 'empty filename');
+  return { name, quoted, token };
+}
+
+/** Sources written on Windows separate folders with backslashes. */
+const portable = (name: string): string => normalize(name.replaceAll('\\', '/'));
+
+export class IncludePath {
+  private readonly embedded = new Map<string, FoundFile>();
+  private readonly onDisk = new Map<string, FoundFile | undefined>();
+  readonly folders: readonly string[];
+
+  constructor(
+    folders: readonly string[],
+    headers: ReadonlyMap<string, string>,
+    private readonly readFile: ReadFile,
+  ) {
+    this.folders = [...folders, '.'];
+    for (const [given, text] of headers) {
+      const name = portable(given);
+      if (!this.embedded.has(name)) this.embedded.set(name, { name, text, embedded: true });
+    }
+  }
+
+  /** @param includer Null for a source that came from no file. */
+  find(header: HeaderName, includer: FoundFile | null): FoundFile | undefined {
+    const name = portable(header.name);
+    if (isAbsolute(name)) return this.embedded.get(name) ?? this.read(name, header);
+    let found: FoundFile | undefined;
+    if (header.quoted && includer) {
+      const beside = join(dirname(includer.name), name);
+      found = includer.embedded ? this.embedded.get(beside) : this.read(beside, header);
+    }
+    found ??= this.embedded.get(name);
+    for (const folder of this.folders) found ??= this.read(join(folder, name), header);
+    return found;
+  }
+
+  private read(path: string, header: HeaderName): FoundFile | undefined {
+    if (!this.onDisk.has(path)) {
+      try {
+        const text = this.readFile(path);
+        this.onDisk.set(path, text === undefined ? undefined : { name: path, text, embedded: false });
+      } catch (error) {
+        throw new DirectiveError(header.token, `cannot read '${path}': ${(error as Error).message}`);
+      }
+    }
+    return this.onDisk.get(path);
+  }
+}
