@@ -210,7 +210,7 @@ export function enqueuing<Args extends unknown[]>(
 }
 
 /** Checks all three, and returns the wait list. */
-export function decodeEventTail(...[count, waitList, eventOut]: EventTail): WaitList {
+export function decodeEventTail(count: Size, waitList: WaitList, eventOut: ListOut<EventHandle>): WaitList {
   requireListOut(eventOut, 'event');
   return count === 0 && isNull(waitList)
     ? null
