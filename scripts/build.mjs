@@ -1,6 +1,6 @@
-// Builds dist/: the CommonJS code, the files that it reads at run time, and the ES-module wrappers.
+// Builds dist/: the CommonJS code, the compiler's library as a module, and the ES-module wrappers.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,16 +13,24 @@ const tsc = join(
 );
 
 const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inherit' });
-cpSync(join(root, 'src'), join(root, 'dist'), {
-  recursive: true,
-  filter: (path) => statSync(path).isDirectory() || /\.(cl|h|wgsl)$/.test(path),
-});
+embedFiles();
 process.exitCode = status ?? 1;
 
 // Each API's entry loads its index.js at first use. The ES wrappers only forward, so that all share one instance.
 for (const entry of Object.values(require('../package.json').exports)) {
   const folder = entry.require && join(root, dirname(entry.require));
   if (folder && existsSync(join(folder, 'index.js'))) writeEntry(folder);
+}
+
+/** Writes the module that src/compiler/embedded.d.ts declares. */
+function embedFiles() {
+  const folder = join(root, 'src/compiler');
+  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.(cl|wgsl)$/.test(name));
+  const texts = names
+    .sort()
+    .map((name) => [name.replaceAll('\\', '/'), readFileSync(join(folder, name), 'utf8')]);
+  const module = `exports.embedded = ${JSON.stringify(Object.fromEntries(texts), null, 2)};\n`;
+  writeFileSync(join(root, 'dist/compiler/embedded.js'), module);
 }
 
 function writeEntry(folder) {

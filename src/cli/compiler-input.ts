@@ -1,6 +1,6 @@
 /** What `check` and `translate` share: build options on the command line, and kernel files. */
 import { existsSync } from 'node:fs';
-import { readSourceFile } from '../backends/translating/source-file';
+import { readSourceFile, sourceFiles } from '../backends/translating/source-file';
 import type { Source } from '../compiler';
 import { type CompileOptions, macroDirective, parseCompileOptions } from '../compiler/options';
 import { asUsage, type Options, parseCommandLine } from './command-line';
@@ -49,7 +49,7 @@ export function openSource(path: string): Source | null {
   let problem: string;
   try {
     const text = readSourceFile(path);
-    if (text !== undefined) return { text, path, readFile: readSourceFile };
+    if (text !== undefined) return { text, path, files: sourceFiles };
     problem = existsSync(path) ? 'it is not a plain file' : 'there is no such file';
   } catch (error) {
     problem = (error as Error).message;

@@ -1,9 +1,9 @@
 /** What the `cpu` and `webgpu` devices support, known without starting either. */
-import { inMemoryDeviceInfo } from '../backends/in-memory/device';
+import { CPU_ABILITIES, inMemoryDeviceInfo } from '../backends/in-memory/device';
 import { targetOf } from '../backends/translating/device-info';
 import { typicalTarget } from '../backends/webgpu/limits';
 
 export const targets = {
-  cpu: targetOf(inMemoryDeviceInfo(''), { fusedFma: true }),
+  cpu: targetOf(inMemoryDeviceInfo(''), CPU_ABILITIES),
   webgpu: typicalTarget(),
 };

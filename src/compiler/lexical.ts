@@ -32,28 +32,28 @@ export function readInteger(text: string, refuse: Refuse): IntegerLiteral | null
 const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27 };
 const QUOTED_PART = /\\([0-7]{1,3})|\\x([\da-fA-F]+)|\\(?:u([\da-fA-F]{4})|U([\da-fA-F]{8}))|\\(.)|[^\\]+/gsu;
 
+const utf8 = (text: string): number[] => [...new TextEncoder().encode(text)];
 const isUnicodeScalar = (code: number): boolean => code < 0xd800 || (code > 0xdfff && code <= 0x10_ffff);
 
 /** The bytes between the quotes of a string or a character constant, in UTF-8. */
-export function readQuoted(text: string, refuse: Refuse): Buffer {
+export function readQuoted(text: string, refuse: Refuse): number[] {
   const parts = [...text.slice(1, -1).matchAll(QUOTED_PART)];
-  const pieces = parts.map(([part, octal, hex, shortCode, longCode, letter]) => {
+  return parts.flatMap(([part, octal, hex, shortCode, longCode, letter]) => {
     if (letter && 'xuU'.includes(letter)) refuse(`escape sequence ${part} lacks its hexadecimal digits`);
-    if (letter) return ESCAPES[letter] ? Buffer.of(ESCAPES[letter]) : Buffer.from(letter);
+    if (letter) return ESCAPES[letter] ?? utf8(letter);
     const digits = octal ?? hex ?? shortCode ?? longCode;
-    if (!digits) return Buffer.from(part);
+    if (!digits) return utf8(part);
     const value = Number.parseInt(digits, octal ? 8 : 16);
     const isByte = Boolean(octal ?? hex);
     if (isByte ? value > 0xff : !isUnicodeScalar(value)) refuse(`escape sequence ${part} out of range`);
-    return isByte ? Buffer.of(value) : Buffer.from(String.fromCodePoint(value));
+    return isByte ? value : utf8(String.fromCodePoint(value));
   });
-  return Buffer.concat(pieces);
 }
 
 /** The `int` that a character constant with these bytes stands for. */
-export function characterValue(bytes: Buffer, refuse: Refuse): number {
+export function characterValue(bytes: readonly number[], refuse: Refuse): number {
   if (bytes.length === 0) refuse('empty character constant');
-  return bytes.length === 1 ? bytes.readInt8() : bytes.reduce((value, byte) => (value << 8) | byte, 0);
+  return bytes.length === 1 ? (bytes[0]! << 24) >> 24 : bytes.reduce((value, byte) => (value << 8) | byte, 0);
 }
 
 /** The attributes that are obeyed, or are only hints. */

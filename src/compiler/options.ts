@@ -126,6 +126,7 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
       unsafeMath: relaxed || flags.has('-cl-unsafe-math-optimizations'),
       correctlyRoundedDivide: step !== 'foreign' && flags.has('-cl-fp32-correctly-rounded-divide-sqrt'),
       uniformWorkGroups: version < 200 || flags.has('-cl-uniform-work-group-size'),
+      unoptimised: flags.has('-cl-opt-disable'),
     },
     warnings: flags.has('-w') ? 'hide' : flags.has('-Werror') ? 'fail' : 'show',
   };

@@ -44,7 +44,7 @@ export function printedBytes(module: IrModule, buffer: Uint8Array): Uint8Array {
   }
   if (claimedEnd > PRINTF_BUFFER_SIZE)
     text += `\n[strictcl: the printf buffer of ${PRINTF_BUFFER_SIZE} bytes is full; the rest was dropped]\n`;
-  return Buffer.from(text, 'latin1');
+  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
 }
 
 function readOperands(site: PrintfSite, buffer: Uint8Array, start: number): ConstantValue[][] {

@@ -12,6 +12,11 @@ export interface Specialisation {
   readonly arguments: readonly ArgumentFacts[];
   /** The size of the groups that will run, or null to read it at run time. */
   readonly localSize: Size3 | null;
+  /** False if the groups that run are the whole range, with no offset. See `WgslVariant`, also for `folded`. */
+  readonly partial?: boolean;
+  readonly folded?: boolean;
+  /** By argument, for a target on which only those with the same binding can share bytes. */
+  readonly placements?: readonly ({ readonly binding: number } | null)[];
 }
 
 /**
@@ -23,9 +28,7 @@ export interface ResolvedKernel {
   readonly kernel: IrKernel;
   /** Callees come before their callers, so the entry is last. */
   readonly functions: readonly IrFunction[];
-  /** The regions that some statement accesses. */
-  readonly regions: ReadonlyMap<Region, { readonly written: boolean }>;
-  /** The bytes of each constant allocation among them, with the pointers filled in. */
+  /** The bytes of each constant allocation that is read, with the pointers filled in. */
   readonly constants: ReadonlyMap<Allocation, Uint8Array>;
   /**
    * The buffer arguments that are told apart only by an address. Where some of them touch or overlap, an access that

@@ -21,6 +21,8 @@ export interface LanguageOptions {
   readonly correctlyRoundedDivide: boolean;
   /** Always set below OpenCL C 2.0. */
   readonly uniformWorkGroups: boolean;
+  /** Set by `-cl-opt-disable`. It changes no result, so a binary does not keep it. */
+  readonly unoptimised?: boolean;
 }
 
 /** One preprocessed source. Its last token is of kind `end`. */

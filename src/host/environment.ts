@@ -15,6 +15,7 @@ export const variables = {
   STRICTCL_PROFILE: { reader: 'null', values: 'A JSON file' },
   STRICTCL_TRACE: { reader: 'any', values: '`0`, `1`, or a file that ends in `.log`, `.txt` or `.json`' },
   STRICTCL_LEAKS: { reader: 'any', values: '`0`, `1`' },
+  STRICTCL_VERIFY: { reader: 'any', values: '`0`, `1`' },
 
   VK_DRIVER_FILES: { reader: 'vulkan', values: 'Manifest files, with colons' },
   VK_ICD_FILENAMES: { reader: 'vulkan', values: 'Manifest files, with colons' },
@@ -33,6 +34,13 @@ export type VariableName = keyof typeof variables;
 /** The value without white space around it. An empty one counts as unset. */
 export function readVariable(name: VariableName): string | undefined {
   return process.env[name]?.trim() || undefined;
+}
+
+/** For a variable that is 0 or 1. */
+export function isSwitchedOn(name: VariableName): boolean {
+  const value = readVariable(name) ?? '0';
+  if (value !== '0' && value !== '1') throw new Error(`${name} is "${value}", but it may be 0 or 1`);
+  return value === '1';
 }
 
 /** C libraries see the change only if the main thread makes it, or a worker that shares its environment. */

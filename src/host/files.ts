@@ -1,5 +1,7 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import paths from 'node:path';
+
+export { paths };
 
 /** The Encoding Standard's "decode". Its successor, @exodus/bytes, is an ES module, which jest cannot `require`. */
 interface Decoder {
@@ -29,7 +31,7 @@ export function exists(path: string): boolean {
 /** The paths of everything in a folder and its sub-folders. None if the folder is absent. */
 export function pathsUnder(folder: string): string[] {
   if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name));
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => paths.join(folder, name));
 }
 
 /** A file descriptor, or null if the folder cannot be opened. */

@@ -19,12 +19,8 @@ function sourceOf(declarations, pieces) {
   return [declarations, ...functions, kernel].join('\n');
 }
 
-function evaluate(opened, declarations, pieces) {
-  const program = buildProgram(
-    opened,
-    sourceOf(declarations, pieces),
-    '-w -cl-opt-disable -cl-kernel-arg-info',
-  );
+function evaluate(opened, declarations, pieces, options) {
+  const program = buildProgram(opened, sourceOf(declarations, pieces), `-w -cl-kernel-arg-info ${options}`);
   const out = new BigInt64Array(pieces.length).fill(UNWRITTEN);
   runKernel(opened, program, 'run', [out, new Int32Array(64 * pieces.length), 0, 1], 1);
   return out;
@@ -35,6 +31,9 @@ const isOtherDriver = ({ platform }) =>
   process.env.STRICTCL_TEST_SETUP === 'native' &&
   !cl.getPlatformInfo(platform, cl.PLATFORM_VERSION).includes('PoCL');
 
+/** Our compiler runs with and without its optional passes. A driver has fewer chances to be wrong without its own. */
+const builds = process.env.STRICTCL_BACKEND === 'native' ? ['-cl-opt-disable'] : ['', '-cl-opt-disable'];
+
 /** @param groups By title, rows of `[value, code]`. */
 export function describeCases(declarations, groups) {
   const rows = Object.values(groups).flat();
@@ -43,13 +42,14 @@ export function describeCases(declarations, groups) {
   for (const [title, group] of Object.entries(groups)) {
     describe.skipIf(isOtherDriver(opened))(title, () => {
       beforeAll(() => {
-        values ??= evaluate(
-          opened,
-          declarations,
-          rows.map(([, code]) => code),
-        );
+        const pieces = rows.map(([, code]) => code);
+        values ??= builds.map((options) => evaluate(opened, declarations, pieces, options));
       });
-      for (const row of group) test(row[1], () => expect(values[rows.indexOf(row)]).toBe(BigInt(row[0])));
+      for (const row of group) {
+        test(row[1], () =>
+          expect(values.map((all) => all[rows.indexOf(row)])).toEqual(builds.map(() => BigInt(row[0]))),
+        );
+      }
     });
   }
 }

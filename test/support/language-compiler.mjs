@@ -8,6 +8,9 @@ const { parseCompileOptions } = require('../../dist/compiler/options');
 
 export const target = {
   addressBits: 32,
+  checksOnly: false,
+  accurateNativeMath: false,
+  verify: true,
   extensions: [],
   features: ['__opencl_c_images', '__opencl_c_int64'],
   deviceVersion: 300,
@@ -17,7 +20,7 @@ export const target = {
   fusedFma: true,
   floatDenormals: false,
 };
-export const withDouble = { ...target, extensions: ['cl_khr_fp64'] };
+export const withDouble = { ...target, extensions: ['cl_khr_fp64'], accurateNativeMath: true };
 
 export const build = (text, options = '', on = target) =>
   compiler.build({ text }, parseCompileOptions(options, 'build'), on);

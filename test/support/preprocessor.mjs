@@ -1,5 +1,6 @@
 // Drives the preprocessor alone.
 import { createRequire } from 'node:module';
+import paths from 'node:path';
 import { target } from './language-compiler.mjs';
 
 const require = createRequire(import.meta.url);
@@ -10,7 +11,12 @@ const { preprocess } = require('../../dist/compiler/front/preprocess');
 
 /** Gives the tokens joined by spaces, or null after a fatal error, and the log. `files` stand in for the disk. */
 export function preprocessed(text, { options = '', files = {}, headers = {}, path } = {}) {
-  const source = { text, path, headers: new Map(Object.entries(headers)), readFile: (name) => files[name] };
+  const source = {
+    text,
+    path,
+    headers: new Map(Object.entries(headers)),
+    files: { read: (name) => files[name], paths },
+  };
   const diagnostics = new Diagnostics();
   let output = null;
   try {

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import paths from 'node:path';
 import { expect, test } from 'vitest';
 import { build, target } from '../support/language-compiler.mjs';
 import { preprocessed } from '../support/preprocessor.mjs';
@@ -52,11 +53,11 @@ test.each([
 });
 
 test('a file that cannot be read is reported with the cause', () => {
-  const readFile = () => {
+  const read = () => {
     throw new Error('permission denied');
   };
   const { log } = compiler.build(
-    { text: '#include "a.h"', readFile },
+    { text: '#include "a.h"', files: { read, paths } },
     parseCompileOptions('', 'build'),
     target,
   );

@@ -9,7 +9,7 @@ import type {
   ImageFormat,
 } from '../backend';
 import { InMemoryContext } from '../in-memory/context';
-import { inMemoryDeviceInfo } from '../in-memory/device';
+import { CPU_ABILITIES, inMemoryDeviceInfo } from '../in-memory/device';
 import { InMemorySvm } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
@@ -22,7 +22,7 @@ import { CpuKernel } from './kernel';
 export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
   const checks = parseChecks(checkSetting);
   const info = inMemoryDeviceInfo('strictcl cpu');
-  const target = { ...targetOf(info, { fusedFma: true }), trackUninitialised: checks.uninit };
+  const target = { ...targetOf(info, CPU_ABILITIES), trackUninitialised: checks.uninit };
   return [
     {
       backend: 'cpu',

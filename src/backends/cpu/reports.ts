@@ -42,7 +42,7 @@ export class Reports {
     const action = nouns[classOf(site)];
     if (this.js.regions[site.slot]!.kind === 'null' && !memory.stored) return this.badPointer(access);
     if (offset < 0 || offset + site.size > this.sizeOf(access)) {
-      return this.report(`out-of-bounds ${action}`, access, this.place(access));
+      return this.report(`out-of-bounds ${action}`, access, this.place(access) + this.svmHint(access));
     }
     if (isWrite(site) && memory.writable === 0) {
       const cause = memory.stored ? '; it was created with CL_MEM_READ_ONLY' : '';
@@ -50,6 +50,15 @@ export class Reports {
     }
     const rule = `; the offset must be a multiple of ${site.align}`;
     return this.report(`misaligned ${action}`, access, this.place(access) + rule);
+  }
+
+  /** A pointer that was loaded is taken for one into the nearest memory that the launch knows. */
+  private svmHint({ memory }: Access): string {
+    const mayBeOther =
+      memory.stored?.storage.address != null && this.js.inputs.some(({ kind }) => kind === 'address');
+    return mayBeOther
+      ? '; if the pointer is to other shared virtual memory, give that to clSetKernelExecInfo'
+      : '';
   }
 
   private badPointer(access: Access): CLError {

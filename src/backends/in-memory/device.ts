@@ -1,9 +1,11 @@
 import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
-import { translatedDeviceInfo } from '../translating/device-info';
+import { type Abilities, translatedDeviceInfo } from '../translating/device-info';
 
 export const LOCAL_MEMORY_SIZE = 64 * 1024;
+
+export const CPU_ABILITIES: Abilities = { checksOnly: false, fusedFma: true, accurateNativeMath: true };
 
 /** `null` has the limits of `cpu`, so a program that passes on one is accepted by the other. */
 export function inMemoryDeviceInfo(name: string): DeviceInfo {

@@ -1,6 +1,6 @@
 import type { Target } from '../../compiler/target';
 import type { DeviceInfo } from '../../spec/device-queries';
-import { targetOf } from '../translating/device-info';
+import { CHECKED_ONLY, targetOf } from '../translating/device-info';
 import { check, listItems, type Query, queryBytes, words } from './driver/calls';
 import type { Pointer } from './driver/functions';
 import { readDeviceInfo } from './driver/info';
@@ -24,7 +24,7 @@ export class NativeDevice implements ProgramDevice {
   ) {
     this.query = (...args) => platform.api.clGetDeviceInfo(handle, ...args);
     this.info = readDeviceInfo(this.query, platform.version);
-    this.target = targetOf(this.info, { fusedFma: true });
+    this.target = targetOf(this.info, CHECKED_ONLY);
   }
 
   get root(): NativeDevice {

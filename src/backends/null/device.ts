@@ -4,7 +4,7 @@ import { nanoseconds } from '../../host/clock';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import type { BackendDevice } from '../backend';
-import { targetOf } from '../translating/device-info';
+import { CHECKED_ONLY, targetOf } from '../translating/device-info';
 import type { DeviceProfile } from './profile';
 
 export class NullDevice implements BackendDevice {
@@ -13,7 +13,7 @@ export class NullDevice implements BackendDevice {
 
   constructor(readonly profile: DeviceProfile) {
     this.info = profile.info;
-    this.target = targetOf(profile.info, { fusedFma: true });
+    this.target = targetOf(profile.info, CHECKED_ONLY);
   }
 
   partition(properties: readonly number[]): NullDevice[] {

@@ -4,11 +4,11 @@
  * They hold preprocessed tokens and never the intermediate form, so that every later release can open them. The
  * `Stored` types are version 1 and must not change: a new layout gets a new version, and this one stays readable.
  */
-import { constants } from 'node:buffer';
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+
 import { CLError } from '../../common/error';
 import type { SourceFile } from '../../compiler/diagnostics';
 import type { PreprocessedUnit, Token } from '../../compiler/token';
+import { crc32, deflate, inflateToText } from '../../host/compression';
 
 const BINARY_KINDS = ['object', 'library', 'executable'] as const;
 
@@ -98,7 +98,7 @@ function storeUnit({ tokens, options }: PreprocessedUnit): StoredUnit {
 }
 
 export function encodeBinary({ kind, units }: ProgramBinary): Uint8Array {
-  const body = deflateRawSync(JSON.stringify({ kind, units: units.map(storeUnit) }));
+  const body = deflate(JSON.stringify({ kind, units: units.map(storeUnit) }));
   const bytes = Buffer.alloc(HEADER_SIZE + body.length);
   bytes.write(MAGIC);
   bytes.writeUInt32LE(VERSION, VERSION_AT);
@@ -161,7 +161,7 @@ function restoreUnit(stored: StoredUnit): PreprocessedUnit {
 export function decodeBinary(bytes: Uint8Array): ProgramBinary {
   const body = checkedBody(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   try {
-    const content = inflateRawSync(body, { maxOutputLength: constants.MAX_STRING_LENGTH }).toString();
+    const content = inflateToText(body);
     const { kind, units }: { kind: ProgramBinary['kind']; units: StoredUnit[] } = JSON.parse(content);
     expectThat(BINARY_KINDS.includes(kind));
     return { kind, units: units.map(restoreUnit) };

@@ -2,6 +2,7 @@
 import type { Size3 } from '../../common/size3';
 import { PRINTF_BUFFER_SIZE } from '../../compiler/printf';
 import type { Target } from '../../compiler/target';
+import { isSwitchedOn } from '../../host/environment';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
 import type { NameVersion } from '../../spec/info-types';
@@ -238,8 +239,14 @@ const absentFeatures = {
   DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: false,
 } as const;
 
+/** What a device's info does not tell. */
+export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath'>;
+
+/** For a device whose programs our compiler only reads. */
+export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true, accurateNativeMath: true };
+
 /** What the compiler must know of any device, translated or not. */
-export function targetOf(info: DeviceInfo, { fusedFma }: { readonly fusedFma: boolean }): Target {
+export function targetOf(info: DeviceInfo, abilities: Abilities): Target {
   const asMacro = (version: number): number => 100 * (version >> 22) + 10 * ((version >> 12) & 0x3ff);
   return {
     addressBits: info.DEVICE_ADDRESS_BITS === 64 ? 64 : 32,
@@ -249,7 +256,8 @@ export function targetOf(info: DeviceInfo, { fusedFma }: { readonly fusedFma: bo
     languageVersions: info.DEVICE_OPENCL_C_ALL_VERSIONS.map(({ version }) => asMacro(version)),
     embeddedProfile: info.DEVICE_PROFILE === 'EMBEDDED_PROFILE',
     imageSupport: info.DEVICE_IMAGE_SUPPORT,
-    fusedFma,
+    ...abilities,
+    verify: isSwitchedOn('STRICTCL_VERIFY'),
     correctlyRoundedDivide: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0,
     floatDenormals: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_DENORM) !== 0,
   };

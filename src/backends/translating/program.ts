@@ -8,7 +8,7 @@ import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
 import { decodeBinary, encodeBinary, type ProgramBinary } from './binary';
-import { readSourceFile } from './source-file';
+import { sourceFiles } from './source-file';
 
 /** All kernel objects of one function share one of these, and so what it has compiled. */
 export interface TranslatedKernel extends BackendKernel {
@@ -88,7 +88,7 @@ export function buildTranslated(job: BuildJob, target: Target, makeKernel: MakeK
   if (input.kind !== 'source')
     throw new CLError('CL_INVALID_OPERATION', `the program has no source to ${job.step}`);
 
-  const source = { text: input.text, readFile: readSourceFile };
+  const source = { text: input.text, files: sourceFiles };
   if (job.step === 'build') return executable(build(source, options, target));
   const { result, log } = compile({ ...source, headers: job.headers }, options, target);
   return { program: result && unlinked({ kind: 'object', units: [result] }), log };

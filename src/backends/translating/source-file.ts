@@ -1,5 +1,6 @@
+import type { Files } from '../../compiler/files';
 import { MAX_SOURCE_SIZE } from '../../compiler/front/preprocess/limits';
-import { readTextFile, sizeOfPlainFile } from '../../host/files';
+import { paths, readTextFile, sizeOfPlainFile } from '../../host/files';
 
 const MAX_BYTES_PER_CHARACTER = 3;
 
@@ -11,3 +12,6 @@ export function readSourceFile(path: string): string | undefined {
     throw new Error(`its ${size} bytes are over the limit of ${MAX_SOURCE_SIZE} characters`);
   return readTextFile(path);
 }
+
+/** The disk, for `#include`. */
+export const sourceFiles: Files = { read: readSourceFile, paths };

@@ -2,17 +2,17 @@
 
 import { readVariable } from '../../host/environment';
 import type { StartBackend } from '../backend';
-import { targetOf, translatedPlatformInfo } from '../translating/device-info';
+import { translatedPlatformInfo } from '../translating/device-info';
 import { GpuContext } from './context';
 import { Gpu } from './gpu';
-import { deviceInfoOf } from './limits';
+import { deviceInfoOf, targetOfAdapter } from './limits';
 import { warmUpCompiler } from './warm-up';
 
 export const startWebGpu: StartBackend = () => {
   const adapterName = readVariable('STRICTCL_ADAPTER') ?? '';
   let gpu = new Gpu(adapterName, warmUpCompiler);
   const info = deviceInfoOf(gpu.adapter);
-  const target = targetOf(info, gpu.adapter);
+  const target = targetOfAdapter(gpu.adapter);
 
   function createContext(): GpuContext {
     if (gpu.needsReplacing()) {

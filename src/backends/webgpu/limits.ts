@@ -64,5 +64,13 @@ const typicalAdapter: AdapterFacts = {
 
 /** For compiling without a device. */
 export function typicalTarget(): Target {
-  return targetOf(deviceInfoOf(typicalAdapter), typicalAdapter);
+  return targetOfAdapter(typicalAdapter);
+}
+
+export function targetOfAdapter(adapter: AdapterFacts): Target {
+  return targetOf(deviceInfoOf(adapter), {
+    checksOnly: false,
+    fusedFma: adapter.fusedFma,
+    accurateNativeMath: false,
+  });
 }

@@ -55,6 +55,11 @@ function evaluateExactly(
       return isFloat(operands[0]!.type) && !isFloat(type) ? truncate(a as number, type) : a;
     case 'bitcast':
       return reinterpret(operands[0]!, type);
+    case 'lowWord':
+    case 'highWord':
+      return BigInt(reinterpret(operands[0]!, 'u64')!) >> (op === 'lowWord' ? 0n : 32n);
+    case 'fromWords':
+      return reinterpret({ kind: 'constant', type: 'u64', value: BigInt(a) | (BigInt(b) << 32n) }, type);
   }
   if (isFloat(type)) return evaluateFloat(op, type, a as number, b as number, c as number);
   if (type === 'bool' && op === 'not') return Number(!a);

@@ -1,5 +1,6 @@
 /**
- * The intermediate form that both emitters read: typed, structured and scalar.
+ * The intermediate form: typed, structured and scalar. The comments here are its one meaning, for every pass and
+ * emitter, and `verify.ts` checks what can be checked of them.
  *
  * - A vector is one value per lane. Only loads and stores still have lanes, because width matters to memory.
  * - Expressions are pure and read only locals, so they may be moved, repeated or dropped.
@@ -50,7 +51,8 @@ export type Region = Allocation | ArgumentRegion | { readonly kind: 'printf' } |
 
 /**
  * Operands have the result's type unless a comment says otherwise. Integer arithmetic wraps at the type's width,
- * and the type says whether it is signed.
+ * unless `Op.noWrap` says that it cannot, and the type says whether it is signed. Float arithmetic is IEEE's, rounded to
+ * the nearest even after each operation; only the kernel's `unsafeMath` and `finiteMath` let anything regroup it.
  */
 export type Operation =
   // Integers and floats. Integer division by zero gives any value but never traps.
@@ -106,6 +108,10 @@ export type Operation =
   | 'convert'
   // Between integers and floats of one size.
   | 'bitcast'
+  // The u32 halves of an f64's bits, and (low, high) back to an f64. They stand in for `bitcast` where there are no longs.
+  | 'lowWord'
+  | 'highWord'
+  | 'fromWords'
   // (ptr, u32 bytes), wrapping, gives a ptr.
   | 'offset';
 
@@ -203,7 +209,7 @@ export interface Clear extends MemoryOperation {
 export type AtomicOperation =
   'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
 
-/** A relaxed read-modify-write of an i32 or u32. `target` gets the old value. */
+/** A relaxed read-modify-write of a 32-bit integer, or of a long on a device that only checks programs. `target` gets the old value. */
 export interface Atomic extends MemoryOperation {
   readonly kind: 'atomic';
   readonly op: AtomicOperation;
@@ -229,6 +235,21 @@ export interface Call {
   /** One per result of the callee, assigned after all operands were read. */
   readonly targets: readonly Local[];
   readonly location: Location | null;
+}
+
+/** Reads and writes of images, and what a whole group does together, such as an async copy. */
+export type BuiltInFamily = 'image' | 'collective';
+
+/** A call of a built-in function that a device may have an instruction for. It stays whole until a target is known. */
+export interface BuiltIn extends Omit<Call, 'kind'> {
+  readonly kind: 'builtIn';
+  readonly family: BuiltInFamily;
+  /** OpenCL C's name, such as `read_imagef`. */
+  readonly name: string;
+  /** Tells the overloads apart, such as `read_only image2d_t` and `int2`. */
+  readonly parameterTypes: readonly string[];
+  /** The library's code for it, over plain memory and barriers. */
+  readonly callee: IrFunction;
 }
 
 /**
@@ -261,6 +282,7 @@ export interface Switch {
 export type Statement =
   | MemoryStatement
   | Call
+  | BuiltIn
   | Loop
   | Switch
   | Assign
@@ -297,6 +319,12 @@ export interface IrKernel {
   /** Whether the build options allow reassociation, and ignoring NaN and infinity. */
   readonly unsafeMath: boolean;
   readonly finiteMath: boolean;
+  /** False under `-cl-opt-disable`. */
+  readonly optimise: boolean;
+  /** Whether the result of each pass is verified. */
+  readonly verify: boolean;
+  /** One of the library's private functions, for a pass that lowers an operation to a call. */
+  readonly helper: (name: string) => IrFunction;
 }
 
 export interface IrModule {

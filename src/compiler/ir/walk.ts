@@ -2,6 +2,8 @@
 import { withOperands } from './build';
 import type { Block, Expr, IrFunction, Local, MemoryStatement, Statement } from './ir';
 
+const NONE: readonly never[] = [];
+
 /** Visits operands before the expression that holds them. */
 export function forEachExpr(expr: Expr, visit: (expr: Expr) => void): void {
   if (expr.kind === 'op') for (const operand of expr.operands) forEachExpr(operand, visit);
@@ -15,16 +17,28 @@ export function forEachRead(expr: Expr, visit: (local: Local) => void): void {
 
 /** Replaces everything but operations, and folds what that makes foldable. */
 export function mapLeaves(expr: Expr, replace: (leaf: Expr) => Expr): Expr {
-  if (expr.kind === 'image') return replace({ ...expr, image: mapLeaves(expr.image, replace) });
+  if (expr.kind === 'image') {
+    const image = mapLeaves(expr.image, replace);
+    return replace(image === expr.image ? expr : { ...expr, image });
+  }
   if (expr.kind !== 'op') return replace(expr);
-  const operands = expr.operands.map((operand) => mapLeaves(operand, replace));
-  const unchanged = operands.every((operand, at) => operand === expr.operands[at]);
-  return unchanged ? expr : withOperands(expr, operands);
+  let operands: Expr[] | null = null;
+  for (let at = 0; at < expr.operands.length; at++) {
+    const operand = mapLeaves(expr.operands[at]!, replace);
+    if (operand === expr.operands[at]) continue;
+    operands ??= expr.operands.slice();
+    operands[at] = operand;
+  }
+  return operands ? withOperands(expr, operands) : expr;
 }
 
 export function isMemoryStatement(statement: Statement): statement is MemoryStatement {
-  return 'pointer' in statement;
+  const { kind } = statement;
+  return kind === 'load' || kind === 'store' || kind === 'copy' || kind === 'clear' || kind === 'atomic';
 }
+
+export const isJump = (statement: Statement | undefined): boolean =>
+  statement?.kind === 'break' || statement?.kind === 'continue' || statement?.kind === 'return';
 
 /** The expressions of the statement itself, without those of its blocks. */
 export function operandsOf(statement: Statement): readonly Expr[] {
@@ -41,6 +55,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
     case 'atomic':
       return [statement.pointer, ...statement.operands];
     case 'call':
+    case 'builtIn':
       return statement.operands;
     case 'if':
       return [statement.condition];
@@ -54,7 +69,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
     case 'fence':
       return [statement.flags];
     default:
-      return [];
+      return NONE;
   }
 }
 
@@ -72,6 +87,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
     case 'atomic':
       return { ...statement, pointer: replace(statement.pointer), operands: statement.operands.map(replace) };
     case 'call':
+    case 'builtIn':
       return { ...statement, operands: statement.operands.map(replace) };
     case 'if':
       return { ...statement, condition: replace(statement.condition) };
@@ -91,8 +107,10 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
 
 /** The locals that the statement itself assigns. */
 export function targetsOf(statement: Statement): readonly Local[] {
-  if ('target' in statement) return [statement.target];
-  return 'targets' in statement ? statement.targets : [];
+  if (statement.kind === 'assign' || statement.kind === 'atomic') return [statement.target];
+  return statement.kind === 'load' || statement.kind === 'call' || statement.kind === 'builtIn'
+    ? statement.targets
+    : NONE;
 }
 
 export function mapTargets<Kind extends Statement>(statement: Kind, replace: (local: Local) => Local): Kind {
@@ -109,22 +127,33 @@ export function blocksOf(statement: Statement): readonly Block[] {
     case 'switch':
       return [...statement.cases.map((branch) => branch.body), statement.otherwise];
     default:
-      return [];
+      return NONE;
   }
 }
 
+/** Gives the same statement if no block changes. */
 export function mapBlocks(statement: Statement, replace: (block: Block) => Block): Statement {
   switch (statement.kind) {
-    case 'if':
-      return { ...statement, accept: replace(statement.accept), reject: replace(statement.reject) };
-    case 'loop':
-      return { ...statement, body: replace(statement.body), continuing: replace(statement.continuing) };
-    case 'switch':
-      return {
-        ...statement,
-        cases: statement.cases.map((branch) => ({ ...branch, body: replace(branch.body) })),
-        otherwise: replace(statement.otherwise),
-      };
+    case 'if': {
+      const [accept, reject] = [replace(statement.accept), replace(statement.reject)];
+      return accept === statement.accept && reject === statement.reject
+        ? statement
+        : { ...statement, accept, reject };
+    }
+    case 'loop': {
+      const [body, continuing] = [replace(statement.body), replace(statement.continuing)];
+      return body === statement.body && continuing === statement.continuing
+        ? statement
+        : { ...statement, body, continuing };
+    }
+    case 'switch': {
+      const cases = statement.cases.map(({ values, body }) => ({ values, body: replace(body) }));
+      const otherwise = replace(statement.otherwise);
+      const isSame =
+        otherwise === statement.otherwise &&
+        cases.every(({ body }, at) => body === statement.cases[at]!.body);
+      return isSame ? statement : { ...statement, cases, otherwise };
+    }
     default:
       return statement;
   }
@@ -138,11 +167,35 @@ export function forEachStatement(block: Block, visit: (statement: Statement) => 
   }
 }
 
-/** Replaces each statement, nested ones first, by any number of others. */
+/** Replaces each statement, nested ones first, by any number of others. Gives the same block if none changes. */
 export function rewriteStatements(block: Block, replace: (statement: Statement) => Statement | Block): Block {
-  return block.flatMap((statement) =>
-    replace(mapBlocks(statement, (nested) => rewriteStatements(nested, replace))),
-  );
+  const rewrite = (original: Block): Block => {
+    let output: Statement[] | null = null;
+    for (let at = 0; at < original.length; at++) {
+      const replaced = replace(mapBlocks(original[at]!, rewrite));
+      if (!output && replaced === original[at]) continue;
+      output ??= original.slice(0, at);
+      if ('kind' in replaced) output.push(replaced);
+      else for (const statement of replaced) output.push(statement);
+    }
+    return output ?? original;
+  };
+  return rewrite(block);
+}
+
+/** Replaces each statement by one that may need others to run before its operands are read. */
+export function expandStatements(
+  block: Block,
+  replace: (statement: Statement, before: Statement[]) => Statement,
+): Block {
+  return rewriteStatements(block, (statement) => {
+    const before: Statement[] = [];
+    const replaced = replace(statement, before);
+    // A loop reads its operand at the end of each round.
+    return replaced.kind === 'loop'
+      ? { ...replaced, continuing: [...replaced.continuing, ...before] }
+      : [...before, replaced];
+  });
 }
 
 export function countStatements(
@@ -187,19 +240,55 @@ export function reachableFrom(entry: IrFunction): IrFunction[] {
   const found = new Set<IrFunction>();
   const visit = (fn: IrFunction): void => {
     if (found.has(fn)) return;
-    forEachStatement(fn.body, (statement) => statement.kind === 'call' && visit(statement.callee));
+    calleesOf(fn).forEach(visit);
     found.add(fn);
   };
   visit(entry);
   return [...found];
 }
 
-/** Gives every reachable function a new body, and keeps calls pointing at the new functions. */
-export function rewriteFunctions(entry: IrFunction, newBody: (fn: IrFunction) => Block): IrFunction {
-  const rewritten = new Map<IrFunction, IrFunction>();
+const callees = new WeakMap<IrFunction, ReadonlySet<IrFunction>>();
+
+export function calleesOf(fn: IrFunction): ReadonlySet<IrFunction> {
+  if (!callees.has(fn)) {
+    const found = new Set<IrFunction>();
+    forEachStatement(fn.body, (statement) => statement.kind === 'call' && found.add(statement.callee));
+    callees.set(fn, found);
+  }
+  return callees.get(fn)!;
+}
+
+/**
+ * Gives every reachable function a new body, and keeps calls pointing at the new functions. A function stays the same
+ * object if nothing in it or below it changes.
+ */
+export function rewriteFunctions(
+  entry: IrFunction,
+  newBody: (fn: IrFunction) => Block,
+  newSignature?: (fn: IrFunction) => Pick<IrFunction, 'parameters' | 'results'>,
+): IrFunction {
+  const changed = new Map<IrFunction, IrFunction>();
   const redirect = (statement: Statement): Statement =>
-    statement.kind === 'call' ? { ...statement, callee: rewritten.get(statement.callee)! } : statement;
-  for (const fn of reachableFrom(entry))
-    rewritten.set(fn, { ...fn, body: rewriteStatements(newBody(fn), redirect) });
-  return rewritten.get(entry)!;
+    statement.kind === 'call' && changed.has(statement.callee)
+      ? { ...statement, callee: changed.get(statement.callee)! }
+      : statement;
+  for (const fn of reachableFrom(entry)) {
+    const body = [...calleesOf(fn)].some((callee) => changed.has(callee))
+      ? rewriteStatements(newBody(fn), redirect)
+      : newBody(fn);
+    if (body !== fn.body || newSignature) changed.set(fn, { ...fn, ...newSignature?.(fn), body });
+  }
+  return changed.get(entry) ?? entry;
+}
+
+/** `mapLeaves` on every expression of every reachable function. */
+export function substituteLeaves(entry: IrFunction, replace: (leaf: Expr) => Expr): IrFunction {
+  const substitute = (expr: Expr): Expr => mapLeaves(expr, replace);
+  return rewriteFunctions(entry, ({ body }) =>
+    rewriteStatements(body, (statement) =>
+      operandsOf(statement).every((operand) => substitute(operand) === operand)
+        ? statement
+        : mapOperands(statement, substitute),
+    ),
+  );
 }

@@ -15,6 +15,8 @@ import type { Specialisation } from '../specialisation';
 const WINDOWS_END = 1 << 24;
 /** Between larger variables, so that a pointer somewhat outside one is still nearest to it. */
 const GAP = 1 << 18;
+/** An address further than this from every region is wild, and belongs to the null region. */
+const MAX_DISTANCE = 1 << 26;
 
 /** A pointer as integers: the number of its region, and the offset there. */
 export interface TagAndBytes {
@@ -75,19 +77,14 @@ export class Addresses {
    */
   decode(value: Expr, regions: readonly Region[], spill: Spill): TagAndBytes {
     const address = spill(value);
-    const [, first, second] = regions;
-    if (!first) return { tag: u32(0), bytes: address };
-    if (!second && !this.hasWindow(first)) {
-      const isNull = spill(compare('eq', address, u32(0)));
-      const bytes = select(isNull, address, apply('sub', address, this.baseOf(first)));
-      return { tag: select(isNull, u32(0), this.tagOf(first)), bytes };
-    }
+    if (regions.length === 1) return { tag: u32(0), bytes: address };
 
     const bits = u32(this.windowBits);
     const window = apply('shr', apply('add', address, u32((3 << this.windowBits) >> 3)), bits);
-    let tag = spill(select(compare('lt', address, u32(WINDOWS_END)), window, u32(0)));
+    const isInWindow = spill(compare('lt', address, u32(WINDOWS_END)));
+    let tag = spill(select(isInWindow, window, u32(0)));
     let bytes = spill(apply('sub', address, apply('shl', tag, bits)));
-    let least = spill(apply('sub', apply('max', address, u32(WINDOWS_END)), u32(WINDOWS_END)));
+    let least = spill(select(isInWindow, u32(0), u32(MAX_DISTANCE)));
     for (const region of regions.filter((each) => !this.hasWindow(each))) {
       const [own, size] = [spill(apply('sub', address, this.baseOf(region))), this.sizeOf(region)];
       const outside = apply('min', apply('neg', own), apply('sub', own, size));

@@ -9,21 +9,19 @@
 import { roundUp } from '../../common/size3';
 import { offset, pointerTo, u32 } from '../ir/build';
 import type { Allocation, ConstantContents, Expr, IrFunction, Region } from '../ir/ir';
-import {
-  forEachExpr,
-  forEachStatement,
-  mapLeaves,
-  mapOperands,
-  operandsOf,
-  reachableFrom,
-  rewriteFunctions,
-  rewriteStatements,
-} from '../ir/walk';
+import type { Pass } from '../ir/pass';
+import { forEachExpr, forEachStatement, operandsOf, reachableFrom, substituteLeaves } from '../ir/walk';
 
 const MAX_SEPARATE_CONSTANTS = 5;
 const LEAST_ALIGNMENT = 16;
 
-export function mergeConstants(entry: IrFunction): IrFunction {
+export const mergeConstants: Pass = {
+  name: 'merge-constants',
+  isFor: ({ reportsFaults }) => !reportsFaults,
+  run: merge,
+};
+
+function merge(entry: IrFunction): IrFunction {
   const constants = constantsOf(entry);
   if (constants.size <= MAX_SEPARATE_CONSTANTS) return entry;
 
@@ -55,9 +53,7 @@ export function mergeConstants(entry: IrFunction): IrFunction {
     leaf.kind === 'region' && starts.has(leaf.region)
       ? offset(pointerTo(merged), u32(starts.get(leaf.region)!))
       : leaf;
-  return rewriteFunctions(entry, ({ body }) =>
-    rewriteStatements(body, (statement) => mapOperands(statement, (expr) => mapLeaves(expr, move))),
-  );
+  return substituteLeaves(entry, move);
 }
 
 function constantsOf(entry: IrFunction): Set<Allocation> {

@@ -1,7 +1,7 @@
 /**
  * Keeps statements and expressions shallow, since WGSL lets ifs nest about 60 deep and expressions about 120.
  *
- * Needs:   to run last, as `optimise` would put the expressions together again.
+ * Needs:   to run last, as `simplify` would put the expressions together again.
  * Refuses: loops and switches that nest deeper than WGSL allows.
  *
  *   if (a) { A; if (b) B }   =>   p = a; if (p) A; q = p & b; if (q) B;
@@ -10,47 +10,49 @@ import { CLError } from '../../common/error';
 import type { Location } from '../diagnostics';
 import { apply, assign, read } from '../ir/build';
 import type { Block, Expr, Local, Statement } from '../ir/ir';
-import { blocksOf, mapBlocks, mapOperands, rewriteStatements } from '../ir/walk';
+import type { Pass } from '../ir/pass';
+import { blocksOf, expandStatements, mapBlocks, mapOperands, rewriteFunctions } from '../ir/walk';
 import { describeLocation, excerpt } from '../log';
 
 /** An `if` with more levels of statements than this is taken apart. */
 const MAX_HEIGHT = 12;
 const MAX_EXPRESSION_DEPTH = 14;
 
-/** Dawn counts a statement and its block as a level each, and a case as one more. */
-const MAX_LEVELS = 127;
-/** What each kind takes, with the lines that the emitter writes for it. Any other takes one. */
+/** Dawn counts a statement and its block as a level each, and a case as one more. These include the lines that the emitter writes for it. Any other takes one. */
 const levels: Partial<Record<Statement['kind'], number>> = { if: 2, loop: 2, switch: 3, store: 5, atomic: 7 };
 
-export function limitNesting(body: Block, kernelName: string): Block {
+export const limitNesting: Pass = {
+  name: 'limit-nesting',
+  isFor: ({ maxNesting }) => maxNesting !== null,
+  run: (entry, { capabilities }) =>
+    rewriteFunctions(entry, ({ body }) => limit(body, capabilities.maxNesting!, entry.name)),
+};
+
+function limit(body: Block, maxLevels: number, kernelName: string): Block {
   const flat = flatten(body, null);
-  const tooDeep = findTooDeep(flat, 1, null);
+  const tooDeep = findTooDeep(flat, maxLevels - 1, null);
   if (tooDeep !== undefined) {
     const reason =
-      `kernel "${kernelName}" nests deeper than WebGPU's limit of ${MAX_LEVELS} levels, of which a loop takes 2 and ` +
+      `kernel "${kernelName}" nests deeper than WebGPU's limit of ${maxLevels} levels, of which a loop takes 2 and ` +
       'a switch 3. Move the inner ones into a function.';
     const where = tooDeep ? `${describeLocation(tooDeep)}: ${reason}\n${excerpt(tooDeep)}` : reason;
     throw new CLError('CL_OUT_OF_RESOURCES', where);
   }
-  return rewriteStatements(flat, (statement) => {
-    const before: Statement[] = [];
-    const shallow = mapOperands(statement, (expr) => splitDeep(expr, 0, before));
-    return shallow.kind === 'loop'
-      ? { ...shallow, continuing: [...shallow.continuing, ...before] }
-      : [...before, shallow];
-  });
+  return expandStatements(flat, (statement, before) =>
+    mapOperands(statement, (expr) => splitDeep(expr, 0, before)),
+  );
 }
 
 /** Undefined if the block is shallow enough, or else the place of the innermost loop or switch that has one. */
-function findTooDeep(block: Block, level: number, around: Location | null): Location | null | undefined {
+function findTooDeep(block: Block, levelsLeft: number, around: Location | null): Location | null | undefined {
   for (const statement of block) {
-    const inner = level + (levels[statement.kind] ?? 1);
+    const inner = levelsLeft - (levels[statement.kind] ?? 1);
     const location =
       ((statement.kind === 'loop' || statement.kind === 'switch') && statement.location) || around;
-    if (inner > MAX_LEVELS) return location;
+    if (inner < 0) return location;
     for (const [at, nested] of blocksOf(statement).entries()) {
       // A `continuing` block lies inside the loop's body.
-      const found = findTooDeep(nested, statement.kind === 'loop' ? inner + at : inner, location);
+      const found = findTooDeep(nested, statement.kind === 'loop' ? inner - at : inner, location);
       if (found !== undefined) return found;
     }
   }

@@ -27,6 +27,7 @@ import {
   withoutWrap,
 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, MemoryStatement, Op, Region, Statement } from '../ir/ir';
+import type { Pass } from '../ir/pass';
 import { isMemoryStatement, mapBlocks, mapOperands } from '../ir/walk';
 import type { KernelSignature } from '../signature';
 import type { Specialisation } from '../specialisation';
@@ -47,33 +48,31 @@ interface Program {
   readonly confusable: Set<Region>;
 }
 
-export interface Resolution {
-  readonly entry: IrFunction;
-  readonly addresses: Addresses;
-  /** See `ResolvedKernel`. */
-  readonly confusable: ReadonlySet<Region>;
-}
+export const resolvePointers: Pass = {
+  name: 'resolve-pointers',
+  removes: 'pointers',
+  run(entry, context) {
+    const program = analyse(entry, context.kernel.signature, context.specialisation);
+    context.layout = { bytesOf: (table) => program.addresses.bytesOf(table), confusable: program.confusable };
+    return resolve(program.pointsTo.entry, program);
+  },
+};
 
-export function resolvePointers(
+function analyse(
   entry: IrFunction,
   signature: KernelSignature,
   specialisation: Specialisation | null,
-): Resolution {
+): Program {
   const buffers = signature.parameters.flatMap(({ kind }, index) =>
     kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
   );
   const pointsTo = new PointsTo(entry, buffers);
-  const program: Program = {
+  return {
     pointsTo,
     addresses: new Addresses(pointsTo.numbers, signature, specialisation),
     dispatcher: new Dispatcher(pointsTo.numbers),
     resolved: new Map(),
     confusable: new Set(),
-  };
-  return {
-    entry: resolve(pointsTo.entry, program),
-    addresses: program.addresses,
-    confusable: program.confusable,
   };
 }
 

@@ -3,12 +3,13 @@
  *
  * Needs:  resolved pointers.
  * Leaves: a clamp on the index of each pointer that is kept in a local or in memory and may be written through. The
- *         pointer of the write itself is left to `site.ts`, which can often divide the stride out instead.
+ *         pointer of the write itself is left to the emitter, which can often divide the stride out instead.
  *
  *   p = i * 4; a[p] = x;   =>   p = clamp(i, -2^29, 2^29) * 4; a[p] = x;
  */
 import { apply, constant, convert, withOperands } from '../ir/build';
 import type { Expr, IrFunction, Local, Statement } from '../ir/ir';
+import type { Pass } from '../ir/pass';
 import {
   forEachRead,
   forEachStatement,
@@ -40,7 +41,13 @@ export function saturated(bytes: Expr, exempt = 1): Expr {
   return withOperands(bytes, [convert('u32', clamped), stride]);
 }
 
-export function saturateOffsets(entry: IrFunction): IrFunction {
+export const saturateOffsets: Pass = {
+  name: 'saturate-offsets',
+  isFor: ({ reportsFaults }) => !reportsFaults,
+  run: saturateAll,
+};
+
+function saturateAll(entry: IrFunction): IrFunction {
   const written = writtenThrough(reachableFrom(entry));
   const saturate = (statement: Statement, fn: IrFunction): Statement => {
     if (statement.kind === 'store')

@@ -3,7 +3,7 @@
  * one before twice are a million copies. Large functions become states of one loop, where a call is a jump.
  *
  * Leaves:  functions that reach a barrier as they were, since work-items would meet it in different rounds of the loop.
- *          No `optimise` may follow, as a local is now assigned in one round and read in a later one.
+ *          No `simplify` may follow, as a local is now assigned in one round and read in a later one.
  * Refuses: a kernel that is still too large, naming the function that has the most to do with it.
  *
  *   A; f(x); B;   =>   do { if (state == 0) { A; p = x; back = 1; state = 2; }
@@ -11,8 +11,10 @@
  *                           if (state == 2) { the body of f; state = back; } } while (state != 3);
  */
 import { CLError } from '../../common/error';
+import { inlinedSize } from '../analysis/size';
 import { assign, compare, read, select, u32 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
+import type { Pass } from '../ir/pass';
 import {
   codeSize,
   countStatements,
@@ -22,15 +24,19 @@ import {
   reachableFrom,
   rewriteFunctions,
 } from '../ir/walk';
-import { inlinedSize } from '../transform/rounds';
 
 /** Smaller functions stay functions. Each is tried in turn, as a call that is a jump costs more to run. */
 const LEAST_SHARED_SIZES = [4096, 512, 64];
 /** Times the budget, and times the size of the code before inlining. */
 const TOLERATED_EXCESS = 6;
 
-/** @param budget In statements and operations, with all calls inlined. */
-export function shareCalls(entry: IrFunction, budget: number): IrFunction {
+export const shareCalls: Pass = {
+  name: 'share-calls',
+  isFor: ({ inliningBudget }) => inliningBudget !== null,
+  run: (entry, { capabilities }) => share(entry, capabilities.inliningBudget!),
+};
+
+function share(entry: IrFunction, budget: number): IrFunction {
   if (inlinedSize(entry) <= budget) return entry;
   const ownSize = reachableFrom(entry).reduce((sum, { body }) => sum + codeSize(body), 0);
   const goal = Math.max(budget / 8, 2 * ownSize);

@@ -1,7 +1,7 @@
 /**
  * Rewrites memory accesses into the only kind that WGSL has: aligned 32-bit words.
  *
- * Needs:  resolved pointers.
+ * Needs:  resolved pointers, and no longs.
  * Leaves: no `copy` or `clear`, no access to the null region, and only loads and stores of i32, u32 or f32 lanes that
  *         are aligned to 4 or more. A store of one u8 or u16 that other work-items can reach stays, as it needs atomics.
  *         A misalignment that `alignment.ts` cannot see makes an access read or write the words below it.
@@ -38,7 +38,8 @@ import type {
   Statement,
   Store,
 } from '../ir/ir';
-import { isLong, sizeOf } from '../ir/scalar';
+import type { Pass, PassContext } from '../ir/pass';
+import { sizeOf } from '../ir/scalar';
 import {
   forEachStatement,
   isMemoryStatement,
@@ -51,7 +52,19 @@ import {
 /** Longer copies become loops. */
 const MAX_UNROLLED_STEPS = 16;
 
-export function toWordAccesses(entry: IrFunction, isWritable: (region: Region) => boolean): IrFunction {
+export const toWordAccesses: Pass = {
+  name: 'word-accesses',
+  isFor: ({ byteAccesses }) => !byteAccesses,
+  removes: 'byte accesses',
+  run: lowerAccesses,
+};
+
+function lowerAccesses(entry: IrFunction, { kernel }: PassContext): IrFunction {
+  // A pointer that was stored may seem to reach anything, constants included.
+  const isWritable = (region: Region): boolean =>
+    region.kind === 'argument'
+      ? kernel.signature.parameters[region.index]!.kind !== 'value'
+      : region.kind !== 'allocation' || region.space !== 'constant';
   const withFloats = regionsReadAsFloats(entry);
   const alignmentOf = alignmentsIn(reachableFrom(entry));
   const inWords = (statement: Statement): Statement | Block => {
@@ -189,10 +202,8 @@ function loadWords(load: Load): Block {
   const pieces = parts.map((part, at) => ({ start: at * unit, size: unit, value: read(part) }));
 
   const laneAt = (start: number): Expr => {
-    const low = gather(pieces, start, Math.min(sizeOf(type), 4));
-    if (!isLong(type)) return type === 'f32' ? bitcast(type, low) : convert(type, low);
-    const high = apply('shl', convert('u64', gather(pieces, start + 4, 4)), u32(32));
-    return convert(type, apply('or', high, convert('u64', low)));
+    const bits = gather(pieces, start, sizeOf(type));
+    return type === 'f32' ? bitcast(type, bits) : convert(type, bits);
   };
   return [
     ...loads,
@@ -201,22 +212,20 @@ function loadWords(load: Load): Block {
   ];
 }
 
-function piecesOf(value: Expr, start: number): Piece[] {
+function pieceOf(value: Expr, start: number): Piece {
   const size = sizeOf(value.type);
-  if (size === 4) return [{ start, size, value: bitcast('u32', value) }];
-  if (size < 4) return [{ start, size, value: convert('u32', convert(unsignedOf(size), value)) }];
-  return [0, 4].map((at) => ({
-    start: start + at,
-    size: 4,
-    value: convert('u32', apply('shr', value, u32(8 * at))),
-  }));
+  return {
+    start,
+    size,
+    value: size === 4 ? bitcast('u32', value) : convert('u32', convert(unsignedOf(size), value)),
+  };
 }
 
 function storeWords(store: Store): Block {
   const { type } = store.values[0]!;
   if (sizeOf(type) === 4 && store.align >= 4) return [store];
   const lanes = store.values.map((): Local => ({ name: 'stored', type }));
-  const pieces = lanes.flatMap((lane, at) => piecesOf(read(lane), at * sizeOf(type)));
+  const pieces = lanes.map((lane, at) => pieceOf(read(lane), at * sizeOf(type)));
   const [size, unit] = [sizeOf(type) * lanes.length, Math.min(store.align, 4)];
   const words = unit === 4 ? Math.floor(size / 4) : 0;
 

@@ -1,6 +1,5 @@
 /** Finds the templates that may define a name. Files are read once, and only when a name could be in them. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { embedded } from '../embedded';
 import { readTemplates, type Template } from './template';
 
 /** Each group of files, after the names that it holds. A name belongs to the first group that matches. */
@@ -9,9 +8,10 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^get_|barrier|fence|async|^wait_group|^prefetch/, ['work-group']],
   [/^_*atom/, ['atomic']],
   [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
+  [/^__(wide_|u?long_(divide|to_float)|(float|double)_to_u?long)/, ['long']],
   [/_series$/, ['series']],
   // Of two definitions with one signature the first wins, so those for some devices and options lead.
-  [/./, ['host', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
+  [/./, ['accurate-native', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
 ];
 
 function mathFiles(): string[] {
@@ -30,7 +30,7 @@ const indexes = new Map<readonly string[], Index>();
 function readIndex(files: readonly string[]): Index {
   const index: Index = { byName: new Map(), patterns: [] };
   for (const file of files) {
-    for (const template of readTemplates(readFileSync(join(__dirname, 'cl', `${file}.cl`), 'utf8'))) {
+    for (const template of readTemplates(embedded[`library/cl/${file}.cl`]!)) {
       const { name } = template;
       if (name.includes('$')) index.patterns.push({ prefix: name.slice(0, name.indexOf('$')), template });
       else index.byName.set(name, [...(index.byName.get(name) ?? []), template]);

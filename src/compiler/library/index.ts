@@ -17,8 +17,8 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     images: target.imageSupport,
     finiteMath: options.finiteMath,
     unsafeMath: options.unsafeMath,
-    // Only devices that never run code have 64-bit addresses.
-    longAtomics: target.addressBits === 64 && target.extensions.includes('cl_khr_int64_base_atomics'),
+    accurateNativeMath: target.accurateNativeMath,
+    longAtomics: target.checksOnly && target.extensions.includes('cl_khr_int64_base_atomics'),
     version2: options.version >= 200,
   };
   const raised = Object.entries(flags).flatMap(([name, holds]) => (holds ? [name] : []));

@@ -8,10 +8,16 @@
  */
 import { apply } from '../ir/build';
 import type { Block, Local, Statement } from '../ir/ir';
+import type { FunctionPass } from '../ir/pass';
 import { blocksOf, forEachRead, forEachStatement, mapBlocks, operandsOf, targetsOf } from '../ir/walk';
 
+export const removeDeadCode: FunctionPass = {
+  name: 'remove-dead-code',
+  run: ({ body }, { capabilities }) => withoutDeadCode(body, capabilities.reportsFaults),
+};
+
 /** @param keepLoads Whether a load counts as an effect, as it does where accesses are checked. */
-export function removeDeadCode(body: Block, keepLoads: boolean): Block {
+function withoutDeadCode(body: Block, keepLoads: boolean): Block {
   const isPure = (statement: Statement): boolean =>
     statement.kind === 'assign' || (statement.kind === 'load' && !statement.volatile && !keepLoads);
   const needed = neededLocals(body, isPure);

@@ -1,26 +1,50 @@
 /**
- * Puts a function's body in the place of a call.
+ * Puts the body of each small callee in the place of its call.
  *
- * Needs:  a callee whose only `return`, if it has any, is its last statement.
- * Leaves: fresh locals for each call, and the call's location on the library's statements, which have none.
+ * Leaves: fresh locals for each call, and the call's location on the library's statements, which have none. A callee
+ *         that returns from anywhere but its end stays a call.
  *
  *   y = twice(a);   =>   x = a; y = x + x;
  */
 import type { Location } from '../diagnostics';
 import { assign, read } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Statement } from '../ir/ir';
-import { codeSize, countStatements, mapBlocks, mapLeaves, mapOperands, mapTargets } from '../ir/walk';
+import type { FunctionPass } from '../ir/pass';
+import {
+  codeSize,
+  countStatements,
+  mapBlocks,
+  mapLeaves,
+  mapOperands,
+  mapTargets,
+  rewriteStatements,
+} from '../ir/walk';
 
 /** In statements and operations. */
 const MAX_INLINED_SIZE = 48;
 
-export function isWorthInlining({ body }: IrFunction): boolean {
+export const inlineCalls: FunctionPass = {
+  name: 'inline-calls',
+  run: ({ body }) =>
+    rewriteStatements(body, (each) =>
+      each.kind === 'call' && isWorthInlining(each.callee) ? inlined(each) : each,
+    ),
+};
+
+const verdicts = new WeakMap<IrFunction, boolean>();
+
+function isWorthInlining(fn: IrFunction): boolean {
+  if (!verdicts.has(fn)) verdicts.set(fn, isSmallAndStraight(fn));
+  return verdicts.get(fn)!;
+}
+
+function isSmallAndStraight({ body }: IrFunction): boolean {
   const returns = countStatements(body, (statement) => statement.kind === 'return');
   if (returns > (body.at(-1)?.kind === 'return' ? 1 : 0)) return false;
   return codeSize(body) <= MAX_INLINED_SIZE;
 }
 
-export function inlined({ callee, operands, targets, location }: Call): Block {
+function inlined({ callee, operands, targets, location }: Call): Block {
   const copies = new Map<Local, Local>();
   const copyOf = (local: Local): Local => {
     if (!copies.has(local)) copies.set(local, { name: local.name, type: local.type });

@@ -8,6 +8,7 @@
  *   t = a * b; x = t + c;   =>   x = a * b + c;
  */
 import type { Block, Expr, IrFunction, Local, Statement } from '../ir/ir';
+import type { FunctionPass } from '../ir/pass';
 import {
   blocksOf,
   forEachRead,
@@ -25,7 +26,9 @@ const MAX_DEPTH = 10;
 const depthOf = (expr: Expr): number =>
   expr.kind === 'op' ? 1 + Math.max(...expr.operands.map(depthOf)) : 0;
 
-export function mergeTemporaries(fn: IrFunction): Block {
+export const mergeTemporaries: FunctionPass = { name: 'merge-temporaries', run: merged };
+
+function merged(fn: IrFunction): Block {
   const reads = new Map<Local, number>();
   const writes = new Map(fn.parameters.map((parameter) => [parameter, 1]));
   const count = (counts: Map<Local, number>, local: Local) => counts.set(local, (counts.get(local) ?? 0) + 1);
@@ -52,15 +55,19 @@ export function mergeTemporaries(fn: IrFunction): Block {
 
     for (const original of block) {
       // A loop's condition is read again on each round, so nothing moves into it.
-      const merged =
+      const statement =
         original.kind === 'loop' ? original : mapOperands(original, (expr) => mapLeaves(expr, take));
-      if (blocksOf(merged).length > 0) movable.clear();
-      for (const target of targetsOf(merged)) lastWrite.set(target, output.length);
-      if (merged.kind === 'assign' && reads.get(merged.target) === 1 && writes.get(merged.target) === 1) {
-        if (depthOf(merged.value) < MAX_DEPTH)
-          movable.set(merged.target, { value: merged.value, at: output.length });
+      if (blocksOf(statement).length > 0) movable.clear();
+      for (const target of targetsOf(statement)) lastWrite.set(target, output.length);
+      if (
+        statement.kind === 'assign' &&
+        reads.get(statement.target) === 1 &&
+        writes.get(statement.target) === 1
+      ) {
+        if (depthOf(statement.value) < MAX_DEPTH)
+          movable.set(statement.target, { value: statement.value, at: output.length });
       }
-      output.push(mapBlocks(merged, mergeBlock));
+      output.push(mapBlocks(statement, mergeBlock));
     }
     return output.filter((statement) => statement !== null);
   };

@@ -6,19 +6,24 @@
  *
  * Needs:  resolved pointers.
  * Leaves: the same accesses in the same order, except that loads of what never changes may come before the loop.
- *         Statements are repeated as they are, so `optimise` must follow.
+ *         Statements are repeated as they are, so `simplify` must follow.
  *
  *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
  */
+import { inlinedSizeOf } from '../analysis/size';
+import { accessedRegions } from '../analysis/usage';
 import { apply, breakIf, compare, convert, goesOnIf, placeOf, u32 } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
+import type { Pass } from '../ir/pass';
 import { isOp } from '../ir/reduce';
 import {
-  codeSize,
+  countStatements,
   forEachRead,
   forEachStatement,
   jumpsOut,
   operandsOf,
+  reachableFrom,
+  rewriteFunctions,
   rewriteStatements,
   targetsOf,
 } from '../ir/walk';
@@ -30,14 +35,45 @@ const MAX_SIZE = 512;
 /** Rounds that keep their exits only save the counter, which matters in the smallest loops. */
 const MAX_SIZE_WITH_EXITS = 96;
 
-const functionSizes = new WeakMap<IrFunction, number>();
+export const widenLoops: Pass = {
+  name: 'widen-loops',
+  optional: true,
+  isFor: ({ hasCostlyLoops }) => hasCostlyLoops,
+  run(entry, { specialisation }) {
+    const functions = reachableFrom(entry);
+    // Without placements, any two arguments may share bytes.
+    const memoryOf = (region: Region): Region | number =>
+      region.kind === 'argument' ? (specialisation?.placements?.[region.index]?.binding ?? -1) : region;
+    const written = new Set(
+      [...accessedRegions(functions)].flatMap(([region, use]) => (use.written ? [memoryOf(region)] : [])),
+    );
+    // Beside an inner loop or a barrier, the counter costs nothing.
+    const slowFunctions = new Set<IrFunction>();
+    const isSlow = (block: Block): boolean =>
+      countStatements(
+        block,
+        (each) =>
+          each.kind === 'loop' ||
+          each.kind === 'barrier' ||
+          (each.kind === 'call' && slowFunctions.has(each.callee)),
+      ) > 0;
+    for (const fn of functions) if (isSlow(fn.body)) slowFunctions.add(fn);
+    return rewriteFunctions(entry, ({ body }) =>
+      widen(body, isSlow, (region) => !written.has(memoryOf(region))),
+    );
+  },
+};
 
 /** @param isUnchanging Whether nothing in the kernel writes the region. */
-export function widenLoops(body: Block, isUnchanging: (region: Region) => boolean): Block {
+function widen(
+  body: Block,
+  isSlow: (round: Block) => boolean,
+  isUnchanging: (region: Region) => boolean,
+): Block {
   return rewriteStatements(body, (loop) => {
     if (loop.kind !== 'loop') return loop;
     const round = oneRound(loop);
-    if (!round || inlinedSize(round) > MAX_SIZE) return loop;
+    if (!round || isSlow(round) || inlinedSizeOf(round) > MAX_SIZE) return loop;
 
     const writes = new Writes(round);
     const hoisted = writes.fixedLoads(round, isUnchanging);
@@ -45,24 +81,10 @@ export function widenLoops(body: Block, isUnchanging: (region: Region) => boolea
     const enough = test && !jumpsOut(rest, 'break') && writes.enoughRounds(test, rest);
     // A loop with a constant bound and step has no counter added, and the driver unrolls it.
     if (enough === 'constant') return loop;
-    if (!enough) return inlinedSize(round) > MAX_SIZE_WITH_EXITS ? loop : repeating([], round);
+    if (!enough) return inlinedSizeOf(round) > MAX_SIZE_WITH_EXITS ? loop : repeating([], round);
     const widened = repeating([breakIf(apply('not', enough))], rest);
     return [...hoisted, widened, { ...loop, body: loop.body.slice(hoisted.length) }];
   });
-}
-
-/** Infinite with a loop or a barrier inside, beside which the counter costs nothing. */
-function inlinedSize(block: Block): number {
-  let size = codeSize(block);
-  forEachStatement(block, (statement) => {
-    if (statement.kind === 'loop' || statement.kind === 'barrier') size = Number.POSITIVE_INFINITY;
-    else if (statement.kind === 'call') {
-      if (!functionSizes.has(statement.callee))
-        functionSizes.set(statement.callee, inlinedSize(statement.callee.body));
-      size += functionSizes.get(statement.callee)!;
-    }
-  });
-  return size;
 }
 
 function repeating(head: Block, round: Block): Loop {

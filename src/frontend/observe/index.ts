@@ -1,11 +1,9 @@
 /** Reads STRICTCL_TRACE and STRICTCL_LEAKS. What they switch on is only loaded then. */
 
-import { readVariable, type VariableName } from '../../host/environment';
+import { isSwitchedOn, readVariable } from '../../host/environment';
 import { watchers } from '../../objects/watchers';
 import type { Language } from '../prototypes';
 import type { Tracer } from './tracing';
-
-const setting = (variable: VariableName): string => readVariable(variable) ?? '0';
 
 function startTracing(value: string): Tracer | null {
   if (value === '0') return null;
@@ -22,14 +20,9 @@ function startTracing(value: string): Tracer | null {
   );
 }
 
-function startWatchingLeaks(value: string): void {
-  if (value === '0') return;
-  if (value !== '1') throw new Error(`STRICTCL_LEAKS is "${value}", but it may be 0 or 1`);
+if (isSwitchedOn('STRICTCL_LEAKS'))
   watchers.ownership = new (require('./leaks') as typeof import('./leaks')).LeakReport();
-}
-
-startWatchingLeaks(setting('STRICTCL_LEAKS'));
-const tracer = startTracing(setting('STRICTCL_TRACE'));
+const tracer = startTracing(readVariable('STRICTCL_TRACE') ?? '0');
 
 /** Without a trace, this is the implementation itself. */
 export function observed<Call extends (...args: never[]) => unknown>(

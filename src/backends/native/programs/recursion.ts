@@ -5,10 +5,10 @@ import type { NativeProgram } from './program';
 export function recursionIn({ units, device }: NativeProgram): string | null {
   if (!units.some(({ text }) => mayRecurse(text))) return null;
   const { findRecursion } = require('../../../compiler') as typeof import('../../../compiler');
-  const { readSourceFile } =
+  const { sourceFiles } =
     require('../../translating/source-file') as typeof import('../../translating/source-file');
   const sources = units.map(({ text, headers, options }) => ({
-    source: { text, headers, readFile: readSourceFile },
+    source: { text, headers, files: sourceFiles },
     options,
   }));
   return findRecursion(sources, device.target);

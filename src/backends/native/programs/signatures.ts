@@ -204,11 +204,11 @@ function agree(reported: readonly KernelParameter[], ours: readonly KernelParame
 function readWithOurCompiler({ units, device }: NativeProgram): KernelSignature[] {
   if (units.length === 0) return [];
   const { readSignatures } = require('../../../compiler') as typeof import('../../../compiler');
-  const { readSourceFile } =
+  const { sourceFiles } =
     require('../../translating/source-file') as typeof import('../../translating/source-file');
   const { target } = device;
   return units.flatMap(
     ({ text, options, headers }) =>
-      readSignatures({ text, headers, readFile: readSourceFile }, options, target) ?? [],
+      readSignatures({ text, headers, files: sourceFiles }, options, target) ?? [],
   );
 }

@@ -1,6 +1,7 @@
 /** The code of a function that reaches no barrier, and of the parts of any other function that do not. */
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../../ir/ir';
 import { isFloat, isLong } from '../../ir/scalar';
+import { notLowered } from '../not-lowered';
 import { emitAccess, emitDeclare } from './accesses';
 import type { Words } from './operations';
 import { asType, Scope } from './scope';
@@ -84,6 +85,8 @@ export class FunctionEmitter {
       case 'fence':
         // Work-items take turns, so every access already takes effect in order.
         break;
+      case 'builtIn':
+        throw notLowered('JavaScript', `the built-in ${statement.name}`);
       case 'barrier':
         throw new Error('A function with a barrier must be resumable.');
       default:

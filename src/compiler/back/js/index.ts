@@ -1,6 +1,8 @@
 /** Translates a kernel to JavaScript that checks each of its memory accesses. */
+
+import type { Capabilities } from '../../capabilities';
 import type { IrFunction, IrKernel } from '../../ir/ir';
-import { resolveKernel } from '../../pipeline';
+import { prepareKernel } from '../../pipeline';
 import { readWords } from './accesses';
 import { FunctionEmitter, WORK_ITEM } from './function';
 import { helpers } from './helpers';
@@ -17,8 +19,19 @@ import { ResumableEmitter } from './resumable';
 import { wordsNamed } from './scope';
 import { Tables } from './tables';
 
+export const CAPABILITIES: Capabilities = {
+  // V8 keeps pairs of words in registers, where it would allocate a BigInt.
+  longs: false,
+  byteAccesses: true,
+  builtIns: [],
+  reportsFaults: true,
+  hasCostlyLoops: false,
+  inliningBudget: null,
+  maxNesting: null,
+};
+
 export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
-  const { functions, constants } = resolveKernel(kernel, variant, { keepLoads: true });
+  const { functions, constants } = prepareKernel(kernel, variant, CAPABILITIES);
   const tables = new Tables(kernel, variant, functions);
   const bodies = functions.map((fn) => {
     const pauses = tables.pauses.get(fn);

@@ -6,7 +6,6 @@
  */
 import type { Operation, ScalarType } from '../../ir/ir';
 import { isFloat, isLong, isSigned, sizeOf } from '../../ir/scalar';
-import { longOperation } from './long-operations';
 
 export type Words = readonly string[];
 
@@ -25,11 +24,13 @@ export function emitOperation(
   out: Output,
 ): Words {
   const [a, b = [], c = []] = operands as [Words, Words?, Words?];
+  if (op === 'lowWord' || op === 'highWord')
+    return [bitcast('u64', 'f64', a, out)[op === 'lowWord' ? 0 : 1]!];
+  if (op === 'fromWords') return bitcast('f64', 'u64', [a[0]!, b[0]!], out);
   if (op === 'select') return b.map((word, at) => out.temporary(`${a[0]} ? ${word} : ${c[at]}`));
   if (op === 'convert') return convert(type, operandType, a, out);
   if (op === 'bitcast') return bitcast(type, operandType, a, out);
   const worksOn = type === 'bool' ? operandType : type;
-  if (isLong(worksOn)) return longOperation(op, isSigned(worksOn), a, b, out);
   const code =
     comparison(op, worksOn, a[0]!, b[0]!) ??
     (type === 'bool' ? logical(op, a[0]!, b[0]!) : undefined) ??

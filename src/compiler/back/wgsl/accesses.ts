@@ -2,6 +2,7 @@
 import { placeOf } from '../../ir/build';
 import type { Atomic, Load, Store } from '../../ir/ir';
 import { sizeOf } from '../../ir/scalar';
+import { notLowered } from '../not-lowered';
 import { expression } from './expressions';
 import { noteArrival } from './fences';
 import { bare, reinterpret } from './scalars';
@@ -16,6 +17,8 @@ export interface Written {
 }
 
 export function writeLoad(load: Load, shader: Shader): Written {
+  const { type } = load.targets[0]!;
+  if (sizeOf(type) !== 4) throw notLowered('WGSL', `a load of ${type}`);
   const site = new Site(load, shader);
   const { width, scalar, atomic } = site.storage;
   const lanes = load.targets.length;
@@ -31,7 +34,7 @@ export function writeLoad(load: Load, shader: Shader): Written {
       .map((_, lane) => site.word(lane, lanes))
       .map((word) => (atomic ? site.awaited(`atomicLoad(&${word})`) : word));
   }
-  return { lines: site.lines, values: words.map((word) => reinterpret(load.targets[0]!.type, scalar, word)) };
+  return { lines: site.lines, values: words.map((word) => reinterpret(type, scalar, word)) };
 }
 
 export function writeStore(store: Store, shader: Shader): Written {

@@ -1,9 +1,9 @@
 /** Writes expressions. Each result can stand as an operand without further parentheses. */
 import { placeOf } from '../../ir/build';
 import type { ArgumentRegion, Expr, Op, Operation, ScalarType } from '../../ir/ir';
-import { isLong, isSigned, sizeOf } from '../../ir/scalar';
+import { isSigned, sizeOf } from '../../ir/scalar';
+import { notLowered } from '../not-lowered';
 import { floatConstant, floatFromInteger, floatOperation } from './floats';
-import { longOperation } from './longs';
 import { bare, integerLiteral, narrow, reinterpret, wgslType } from './scalars';
 import type { Shader } from './shader';
 
@@ -30,6 +30,8 @@ const functions: Partial<Record<Operation, string>> = {
 };
 
 export function expression(expr: Expr, shader: Shader): string {
+  // This refuses the types that WGSL lacks.
+  wgslType(expr.type);
   switch (expr.kind) {
     case 'constant':
       if (expr.type === 'f32') return floatConstant(expr.value as number, shader);
@@ -50,14 +52,13 @@ export function expression(expr: Expr, shader: Shader): string {
     case 'op':
       return operation(expr, shader);
     case 'region':
-      throw new Error('A pointer is left after resolution.');
+      throw notLowered('WGSL', 'a pointer');
   }
 }
 
 function argument(type: ScalarType, index: number, offset: number, { parameters }: Shader): string {
   if (sizeOf(type) === 4) return parameters.argumentWord(index, offset, type);
   const word = parameters.argumentWord(index, offset, 'u32');
-  if (isLong(type)) return `vec2u(${word}, ${parameters.argumentWord(index, offset + 4, 'u32')})`;
   if (type === 'bool') return `((${word} & 0xffu) != 0u)`;
   const shifted = offset % 4 > 0 ? `(${word} >> ${8 * (offset % 4)}u)` : word;
   return narrow(type, isSigned(type) ? `i32(${bare(shifted)})` : shifted);
@@ -70,9 +71,6 @@ function operation(expr: Op, shader: Shader): string {
     return shader.parameters.opaqueBits(Number(source.value) >>> 0);
   if (source.type === 'f32' && op !== 'convert' && op !== 'bitcast') {
     return floatOperation(expr, (operand) => expression(operand, shader), shader);
-  }
-  if (isLong(source.type) && op !== 'convert' && op !== 'bitcast') {
-    return longOperation(expr, (operand) => expression(operand, shader), shader);
   }
   const codes = operands.map((operand) => expression(operand, shader));
   const [a, b, c] = codes as [string, string, string];
@@ -125,17 +123,7 @@ function wordOperation({ op, type, operands }: Op, codes: readonly string[], { h
 
 function conversion(to: ScalarType, from: ScalarType, code: string, { helpers, variant }: Shader): string {
   if (from === 'u32' && to === 'f32' && variant.software) return helpers.call('uint_to_float', code);
-  if (isLong(to)) {
-    if (isLong(from)) return code;
-    if (from === 'f32') return helpers.call('float_to_long', code);
-    return isSigned(from)
-      ? helpers.call('long_from_int', code)
-      : `vec2u(${from === 'bool' ? `u32(${code})` : code}, 0u)`;
-  }
-  if (isLong(from) && to === 'f32')
-    return helpers.call(isSigned(from) ? 'long_to_float' : 'ulong_to_float', code);
-  const [held, word] = isLong(from) ? ['u32', `${code}.x`] : [wgslType(from), code];
-  const converted = held === wgslType(to) ? word : `${wgslType(to)}(${bare(word)})`;
+  const converted = wgslType(from) === wgslType(to) ? code : `${wgslType(to)}(${bare(code)})`;
   const fits = from === 'bool' || (sizeOf(from) < sizeOf(to) && (isSigned(to) || !isSigned(from)));
   return fits ? converted : narrow(to, converted);
 }

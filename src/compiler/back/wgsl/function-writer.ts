@@ -14,6 +14,7 @@ import type {
 } from '../../ir/ir';
 import { normalise } from '../../ir/scalar';
 import { jumpsOut } from '../../ir/walk';
+import { notLowered } from '../not-lowered';
 import { type Written, writeAtomic, writeLoad, writeStore } from './accesses';
 import { expression } from './expressions';
 import { coversSpace, fenceCode } from './fences';
@@ -166,6 +167,10 @@ class FunctionWriter {
       case 'fence':
         if (this.shader.storage.hasFenced) this.line(fenceCode(this.shader.parameters));
         break;
+      case 'declare':
+        break;
+      default:
+        throw notLowered('WGSL', `a statement of kind ${statement.kind}`);
     }
   }
 

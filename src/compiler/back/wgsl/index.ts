@@ -1,14 +1,14 @@
 /** Translates one kernel, as one variant launches it, into a WGSL shader. */
+
+import type { Capabilities } from '../../capabilities';
 import type { IrKernel } from '../../ir/ir';
 import { countStatements } from '../../ir/walk';
-import { resolveKernel } from '../../pipeline';
+import { prepareKernel } from '../../pipeline';
 import type { ResolvedKernel } from '../../specialisation';
-import { inlinedSize } from '../../transform/rounds';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
 import { LaunchValues } from './launch-values';
-import { inliningBudget, legalise } from './legalise';
 import { Names } from './names';
 import { unknownIntegersIn } from './nonzero';
 import { Parameters } from './parameters';
@@ -18,8 +18,19 @@ import { StoragePlan } from './storage';
 const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
 enable chromium_disable_uniformity_analysis;`;
 
+export const capabilitiesOf = ({ software }: WgslVariant): Capabilities => ({
+  longs: false,
+  byteAccesses: false,
+  builtIns: [],
+  reportsFaults: false,
+  // Dawn gives each loop that it cannot prove finite a counter.
+  hasCostlyLoops: true,
+  inliningBudget: software ? 40_000 : 200_000,
+  maxNesting: 127,
+});
+
 export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
-  const resolved = legalise(resolveFor(kernel, variant), variant);
+  const resolved = prepareKernel(kernel, variant, capabilitiesOf(variant));
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
   const launch = new LaunchValues(variant, parameters);
@@ -69,12 +80,6 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     printf: storage.printf,
     spills: storage.spills,
   };
-}
-
-function resolveFor(kernel: IrKernel, variant: WgslVariant): ResolvedKernel {
-  const unrolled = resolveKernel(kernel, variant, { unroll: true, mergeConstants: true });
-  const isTooLarge = variant.software && inlinedSize(unrolled.functions.at(-1)!) > inliningBudget(variant);
-  return isTooLarge ? resolveKernel(kernel, variant, { mergeConstants: true }) : unrolled;
 }
 
 function hasBarriers({ functions }: ResolvedKernel): boolean {

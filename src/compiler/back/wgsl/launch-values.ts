@@ -1,6 +1,5 @@
 /** The work-item functions, from WGSL's built-in inputs and the dispatch's parameters. */
-import { u32 } from '../../ir/build';
-import type { Dimension, Expr, LaunchValue } from '../../ir/ir';
+import type { Dimension, LaunchValue } from '../../ir/ir';
 import { FOLDED_ROW_LENGTH, type WgslVariant } from './interface';
 import type { Parameters } from './parameters';
 
@@ -14,14 +13,6 @@ const builtins = {
 };
 
 type Input = keyof typeof builtins;
-
-/** What a dispatch of a whole range without an offset leaves no doubt about. */
-export function knownForVariant(leaf: Expr, { partial, folded, localSize }: WgslVariant): Expr {
-  if (leaf.kind !== 'launch' || partial) return leaf;
-  if (folded && leaf.dimension > 0 && (leaf.value === 'globalId' || leaf.value === 'groupId')) return u32(0);
-  if (leaf.value === 'globalOffset') return u32(0);
-  return leaf.value === 'enqueuedLocalSize' ? u32(localSize[leaf.dimension]) : leaf;
-}
 
 export class LaunchValues {
   private readonly inputs = new Set<Input>();

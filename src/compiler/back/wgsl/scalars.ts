@@ -1,19 +1,15 @@
 /** How scalars look in WGSL. Bytes and shorts are held in 32 bits, already extended. */
 import type { ConstantValue, ScalarType } from '../../ir/ir';
-import { isLong, isSigned, sizeOf } from '../../ir/scalar';
+import { isSigned, sizeOf } from '../../ir/scalar';
+import { notLowered } from '../not-lowered';
 
 export function wgslType(type: ScalarType): string {
   if (type === 'bool' || type === 'f32') return type;
-  return isLong(type) ? 'vec2u' : isSigned(type) ? 'i32' : 'u32';
+  if (type === 'ptr' || sizeOf(type) > 4) throw notLowered('WGSL', `a value of type ${type}`);
+  return isSigned(type) ? 'i32' : 'u32';
 }
 
 export function integerLiteral(type: ScalarType, value: ConstantValue): string {
-  if (typeof value === 'bigint') {
-    const words = [value, value >> 32n].map((word) =>
-      integerLiteral('u32', Number(BigInt.asUintN(32, word))),
-    );
-    return `vec2u(${words.join(', ')})`;
-  }
   if (isSigned(type)) return value < 0 ? `i32(${value})` : `${value}i`;
   return value > 0xffff ? `0x${value.toString(16)}u` : `${value}u`;
 }

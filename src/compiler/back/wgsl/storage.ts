@@ -265,9 +265,11 @@ export class StoragePlan {
       return this.variable(region, region.size, 'private', declared && !other ? only : undefined);
     }
     const { index } = region as ArgumentRegion;
-    const { size } = this.resolved.kernel.signature.parameters[index]!.layout!;
+    const { name, kind, layout } = this.resolved.kernel.signature.parameters[index]!;
+    if (kind !== 'value')
+      throw new Error(`The kernel's code uses argument ${index} '${name}', which the launch does not bind.`);
     return {
-      storage: uniformStorage(this.parameters.argumentArray(index), size),
+      storage: uniformStorage(this.parameters.argumentArray(index), layout!.size),
       start: 0,
       bound: 'unchecked',
     };

@@ -41,7 +41,7 @@ export class Dialect {
     readonly options: LanguageOptions,
   ) {
     this.hasDouble = target.extensions.includes('cl_khr_fp64');
-    this.hasHalf = target.addressBits === 64 && target.extensions.includes('cl_khr_fp16');
+    this.hasHalf = target.checksOnly && target.extensions.includes('cl_khr_fp16');
     const isWide = target.addressBits === 64;
     this.sizeType = { ...numberType(isWide ? 'ulong' : 'uint'), alias: 'size_t', isAddressSized: true };
     this.differenceType = {

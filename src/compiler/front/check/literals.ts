@@ -56,7 +56,7 @@ export function checkCharacter(checker: Checker, spelled: string, location: Loca
 /** A string is a `constant` array without a name. */
 export function checkString(checker: Checker, pieces: readonly string[], location: Location): Expression {
   const refuse = refusing(checker, location);
-  const bytes = Buffer.concat([...pieces.map((piece) => readQuoted(piece, refuse)), Buffer.of(0)]);
+  const bytes = Uint8Array.from([...pieces.flatMap((piece) => readQuoted(piece, refuse)), 0]);
   const array: Type = { kind: 'array', element: numberType('char'), length: bytes.length };
   const variable: Variable = {
     kind: 'variable',

@@ -54,7 +54,9 @@ function stringOf(value: Expression): string | undefined {
     return source && source.kind === 'address' ? stringOf(source) : undefined;
   }
   const end = data?.bytes.indexOf(0) ?? -1;
-  return end < 0 ? undefined : Buffer.from(data!.bytes.subarray(0, end)).toString('latin1');
+  return end < 0
+    ? undefined
+    : Array.from(data!.bytes.subarray(0, end), (byte) => String.fromCharCode(byte)).join('');
 }
 
 /** Replaces each literal by its position in `strings`. */

@@ -4,8 +4,9 @@
  */
 
 import { read } from '../../ir/build';
-import type { Expr, IrFunction, Local, ScalarType } from '../../ir/ir';
+import type { BuiltInFamily, Expr, IrFunction, Local, ScalarType } from '../../ir/ir';
 import { rootOf } from '../check/objects';
+import { spell } from '../check/spelling';
 import type { CallExpression, Callee, Expression, FunctionBody, Variable } from '../check/tree';
 import {
   alignOfType,
@@ -27,17 +28,33 @@ function resultsOf(type: Type): ScalarType[] {
   return type.kind === 'void' || isAggregate(type) ? [] : new Array(lanesOf(type)).fill(scalarOf(type));
 }
 
+function familyOf(name: string): BuiltInFamily | null {
+  if (/^(read|write)_image/.test(name)) return 'image';
+  return /^(async_work_group|wait_group_events)/.test(name) ? 'collective' : null;
+}
+
 export function lowerCall(emitter: Emitter, { callee, operands, type, location }: CallExpression): Expr[] {
   const lanes = emitter.inOrder(operands, (operand) => lowerOperand(emitter, operand)).flat();
   const hidden = isAggregate(type) ? [newMemory(emitter, 'result', type, alignOfType(type)).pointer] : [];
   const targets = resultsOf(type).map((result) => emitter.temporary(result));
-  emitter.emit({
-    kind: 'call',
+  const call = {
     callee: emitter.environment.functionFor(callee),
     operands: [...hidden, ...lanes],
     targets,
     location: emitter.locate(location),
-  });
+  };
+  const family = callee.kind === 'library' && !emitter.inLibrary && familyOf(callee.name);
+  emitter.emit(
+    family
+      ? {
+          kind: 'builtIn',
+          family,
+          name: callee.name,
+          parameterTypes: callee.parameterTypes.map((each) => spell(each)),
+          ...call,
+        }
+      : { kind: 'call', ...call },
+  );
   return [...hidden, ...targets.map(read)];
 }
 

@@ -37,7 +37,7 @@ export class Emitter {
 
   constructor(
     readonly environment: Environment,
-    private readonly inLibrary: boolean,
+    readonly inLibrary: boolean,
   ) {}
 
   get hasLabels(): boolean {

@@ -26,7 +26,8 @@ export class SharedEnvironment implements Environment {
 
   functionFor(callee: Callee): IrFunction {
     if (callee.kind === 'user') return this.definitions.functionFor(callee);
-    if (!functions.has(callee)) functions.set(callee, lowerFunction(callee, callee.load(), library));
+    if (!functions.has(callee))
+      functions.set(callee, lowerFunction(callee, callee.load(), libraryEnvironment));
     return functions.get(callee)!;
   }
 
@@ -53,7 +54,7 @@ export class SharedEnvironment implements Environment {
   }
 }
 
-const library: Environment = new SharedEnvironment(
-  { functionFor: (callee) => library.functionFor(callee), variableFor: (variable) => variable },
+export const libraryEnvironment: Environment = new SharedEnvironment(
+  { functionFor: (callee) => libraryEnvironment.functionFor(callee), variableFor: (variable) => variable },
   false,
 );

@@ -12,11 +12,12 @@ import type { Expr, IrFunction, IrModule } from '../../ir/ir';
 import { sizeOf } from '../../ir/scalar';
 import type { Target } from '../../target';
 import { orderCalls } from '../check/call-graph';
+import { libraryFor } from '../check/library';
 import { signatureOf } from '../check/signatures';
 import type { Callee, CheckedUnit, UserFunction } from '../check/tree';
 import { lanesOf, scalarOf, type Type } from '../check/types';
 import { lowerFunction } from './calls';
-import { SharedEnvironment } from './environment';
+import { libraryEnvironment, SharedEnvironment } from './environment';
 import { Linker } from './link';
 
 export function lowerProgram(
@@ -50,11 +51,18 @@ export function lowerProgram(
     unsafeMath: units.every(({ options }) => options.unsafeMath),
     finiteMath: units.every(({ options }) => options.finiteMath),
   };
+  const helperOf =
+    ({ options }: CheckedUnit) =>
+    (name: string) =>
+      libraryEnvironment.functionFor(libraryFor(target, options).overloads(name)[0]!);
   const kernels = units.flatMap((unit) =>
     kernelsOf(unit).map((kernel) => ({
       signature: signatureOf(kernel, unit.options),
       entry: entryOf(kernel, lowered.get(kernel)!),
       ...math,
+      optimise: !unit.options.unoptimised,
+      verify: Boolean(target.verify),
+      helper: helperOf(unit),
     })),
   );
   return { kernels, printfSites: environment.printf.sites, printfStrings: environment.printf.strings };

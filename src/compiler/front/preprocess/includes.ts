@@ -1,12 +1,10 @@
 /** Finds the files that `#include` names. */
-import { dirname, isAbsolute, join, normalize } from 'node:path';
+
 import type { SourceFile } from '../../diagnostics';
+import type { Files } from '../../files';
 import { expandAll, type PreprocessorState } from './expander';
 import { type PpToken, spell } from './lexer';
 import { DirectiveError } from './macro';
-
-/** Gives undefined where there is no such file, and throws an Error that says why if one cannot be read. */
-export type ReadFile = (path: string) => string | undefined;
 
 export interface HeaderName {
   readonly name: string;
@@ -36,9 +34,6 @@ export function readHeaderName(
   return { name, quoted, token };
 }
 
-/** Sources written on Windows separate folders with backslashes. */
-const portable = (name: string): string => normalize(name.replaceAll('\\', '/'));
-
 export class IncludePath {
   private readonly embedded = new Map<string, FoundFile>();
   private readonly onDisk = new Map<string, FoundFile | undefined>();
@@ -47,18 +42,19 @@ export class IncludePath {
   constructor(
     folders: readonly string[],
     headers: ReadonlyMap<string, string>,
-    private readonly readFile: ReadFile,
+    private readonly files: Files,
   ) {
     this.folders = [...folders, '.'];
     for (const [given, text] of headers) {
-      const name = portable(given);
+      const name = this.portable(given);
       if (!this.embedded.has(name)) this.embedded.set(name, { name, text, embedded: true });
     }
   }
 
   /** @param includer Null for a source that came from no file. */
   find(header: HeaderName, includer: FoundFile | null): FoundFile | undefined {
-    const name = portable(header.name);
+    const name = this.portable(header.name);
+    const { isAbsolute, join, dirname } = this.files.paths;
     if (isAbsolute(name)) return this.embedded.get(name) ?? this.read(name, header);
     let found: FoundFile | undefined;
     if (header.quoted && includer) {
@@ -70,10 +66,20 @@ export class IncludePath {
     return found;
   }
 
+  /** The same for all the paths that lead to one file. */
+  identityOf({ name, embedded }: FoundFile): string {
+    return embedded ? name : this.files.paths.resolve(name);
+  }
+
+  /** Sources written on Windows separate folders with backslashes. */
+  private portable(name: string): string {
+    return this.files.paths.normalize(name.replaceAll('\\', '/'));
+  }
+
   private read(path: string, header: HeaderName): FoundFile | undefined {
     if (!this.onDisk.has(path)) {
       try {
-        const text = this.readFile(path);
+        const text = this.files.read(path);
         this.onDisk.set(path, text === undefined ? undefined : { name: path, text, embedded: false });
       } catch (error) {
         throw new DirectiveError(header.token, `cannot read '${path}': ${(error as Error).message}`);

@@ -6,11 +6,12 @@
  * Refuses: faulty directives, stray characters, and whatever passes a limit of `limits.ts`.
  */
 import type { Diagnostics } from '../../diagnostics';
+import { type Files, NO_FILES } from '../../files';
 import type { CompileOptions } from '../../options';
 import type { Target } from '../../target';
 import type { PreprocessedUnit, Token } from '../../token';
 import { Expander } from './expander';
-import { IncludePath, type ReadFile } from './includes';
+import { IncludePath } from './includes';
 import { lexFragment, type PpToken } from './lexer';
 import { MAX_TOKENS } from './limits';
 import { predefinedMacros } from './predefined';
@@ -22,8 +23,8 @@ export interface Source {
   readonly path?: string;
   /** Source text by include name. */
   readonly headers?: ReadonlyMap<string, string>;
-  /** Without it, only `headers` can be included. */
-  readonly readFile?: ReadFile;
+  /** Without it, only `headers` can be included, by their exact names. */
+  readonly files?: Files;
 }
 
 const DIGRAPHS = new Map([
@@ -39,12 +40,12 @@ export function preprocess(
   target: Target,
   diagnostics: Diagnostics,
 ): PreprocessedUnit {
-  const { text, path, headers = new Map(), readFile = () => undefined } = source;
+  const { text, path, headers = new Map(), files = NO_FILES } = source;
   const file = { name: path ?? '<source>', text };
   const state = { macros: predefinedMacros(target, options.language), diagnostics, expansionCost: 0 };
   const reader = new Reader(
     state,
-    new IncludePath(options.includeFolders, headers, readFile),
+    new IncludePath(options.includeFolders, headers, files),
     target.extensions,
   );
   for (const definition of options.definitions) {

@@ -1,5 +1,7 @@
 /** The macros that exist before the first line of a source. */
+
 import { Diagnostics, type Location } from '../../diagnostics';
+import { NO_FILES } from '../../files';
 import { builtinMacros } from '../../library/macros';
 import { positionOf } from '../../position';
 import type { Target } from '../../target';
@@ -45,7 +47,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
 
 function parseDefinitions(text: string): MacroTable {
   const state = { macros: new Map(), diagnostics: new Diagnostics(), expansionCost: 0 };
-  const reader = new Reader(state, new IncludePath([], new Map(), () => undefined), []);
+  const reader = new Reader(state, new IncludePath([], new Map(), NO_FILES), []);
   reader.open({ name: '<built-in>', text }, null);
   reader.next();
   return state.macros;

@@ -1,5 +1,4 @@
 /** Reads a source and what it includes, obeys the directives, and hands on all other tokens unexpanded. */
-import { resolve } from 'node:path';
 import type { Location, SourceFile } from '../../diagnostics';
 import { positionOf } from '../../position';
 import { evaluateCondition, isDefined } from './condition';
@@ -13,8 +12,6 @@ import { Pragmas } from './pragmas';
 
 /** What UTF-16 looks like when it is decoded as UTF-8 or Latin-1. */
 const MISREAD_UTF16 = /^(?:\ufffd\ufffd|\xff\xfe|\xfe\xff)?\0?(?:[^\0]\0){3}/;
-
-const identityOf = (file: FoundFile): string => (file.embedded ? file.name : resolve(file.name));
 
 export class Reader {
   private readonly files: OpenFile[] = [];
@@ -67,7 +64,7 @@ export class Reader {
   pragma(location: Location, words: readonly PpToken[]): PpToken | null {
     if (words[0]?.text !== 'once') return this.pragmas.obey(location, words);
     const found = this.files.at(-1)?.found;
-    if (found) this.includedOnce.add(identityOf(found));
+    if (found) this.includedOnce.add(this.includePath.identityOf(found));
     return null;
   }
 
@@ -153,7 +150,8 @@ export class Reader {
         location,
         `'${header.name}' file not found (searched ${this.includePath.folders.join(', ')})`,
       );
-    if (macros.has(this.guards.get(found) ?? '') || this.includedOnce.has(identityOf(found))) return;
+    if (macros.has(this.guards.get(found) ?? '') || this.includedOnce.has(this.includePath.identityOf(found)))
+      return;
     if (this.files.length > MAX_INCLUDE_DEPTH)
       diagnostics.fatal(location, `#include nests deeper than the limit of ${MAX_INCLUDE_DEPTH}`);
     if (++this.includeCount > MAX_INCLUDES)

@@ -1,6 +1,7 @@
-// Only the cpu back end has doubles. Its own operations are within an ulp of a double for every argument, and faster
-// than a series in floats, for which JavaScript has to round each step.
+// For a device whose native operations are within an ulp of a double for every argument. They are then faster than a
+// series in floats, for which JavaScript has to round each step.
 
+@if accurateNativeMath
 @if cl_khr_fp64
 float tan(float x) { return (float)tan((double)x); }
 float exp2(float x) { return __op_nativeExp2(x); }

@@ -1,0 +1,19 @@
+import type { BuiltInFamily } from './ir/ir';
+
+/** What an emitter and the device behind it can do. `pipeline.ts` lowers the rest, and the emitter refuses what is left. */
+export interface Capabilities {
+  /** 64-bit integers. */
+  readonly longs: boolean;
+  /** Loads and stores of any size and alignment, and copies. Without them there are only aligned words. */
+  readonly byteAccesses: boolean;
+  /** The built-ins that the emitter implements itself. The others become calls into the library. */
+  readonly builtIns: readonly BuiltInFamily[];
+  /** Whether each access is checked and a fault reported. Then no load is idle, and every variable keeps its own bounds. */
+  readonly reportsFaults: boolean;
+  /** Whether a loop costs enough beyond its body that short ones are worth writing out. */
+  readonly hasCostlyLoops: boolean;
+  /** For a driver that inlines every call: how many statements and operations it compiles in bearable time. */
+  readonly inliningBudget: number | null;
+  /** How deep statements may nest, in the levels that `legalise/nesting.ts` counts. */
+  readonly maxNesting: number | null;
+}

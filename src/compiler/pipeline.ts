@@ -1,0 +1,69 @@
+/** The passes between lowering and an emitter, in their order. Each says which targets it is for, and if it is optional. */
+import { accessedRegions, allocationsIn, factsOf } from './analysis/usage';
+import type { Capabilities } from './capabilities';
+import type { IrFunction, IrKernel } from './ir/ir';
+import { type Pass, type PassContext, runPasses } from './ir/pass';
+import { reachableFrom } from './ir/walk';
+import { bindLaunch } from './legalise/bind-launch';
+import { expandBuiltIns } from './legalise/expand-built-ins';
+import { lowerLongs } from './legalise/longs';
+import { mergeConstants } from './legalise/merge-constants';
+import { limitNesting } from './legalise/nesting';
+import { resolvePointers } from './legalise/resolve-pointers';
+import { saturateOffsets } from './legalise/saturate';
+import { shareCalls } from './legalise/share-calls';
+import { toWordAccesses } from './legalise/word-accesses';
+import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
+import { enterKernel } from './transform/enter-kernel';
+import { simplify, unroll } from './transform/simplify';
+import { widenLoops } from './transform/widen-loops';
+
+export const PASSES: readonly Pass[] = [
+  expandBuiltIns,
+  bindLaunch,
+  enterKernel,
+  simplify,
+  mergeConstants,
+  resolvePointers,
+  unroll,
+  simplify,
+  lowerLongs,
+  toWordAccesses,
+  widenLoops,
+  simplify,
+  saturateOffsets,
+  shareCalls,
+  limitNesting,
+];
+
+/** @param observe Is shown the result of each pass that runs. */
+export function prepareKernel(
+  kernel: IrKernel,
+  specialisation: Specialisation,
+  capabilities: Capabilities,
+  observe?: (pass: string, entry: IrFunction) => void,
+): ResolvedKernel {
+  const context: PassContext = { kernel, specialisation, capabilities, removed: new Set() };
+  const functions = reachableFrom(runPasses(PASSES, kernel.entry, context, observe));
+  const layout = context.layout!;
+  const tables = allocationsIn(accessedRegions(functions), 'constant');
+  const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
+  return { kernel, functions, constants, confusable: layout.confusable };
+}
+
+/** Keeps every access, so that what holds for it holds for all targets. */
+const ANY_TARGET: Capabilities = {
+  longs: true,
+  byteAccesses: true,
+  builtIns: [],
+  reportsFaults: true,
+  hasCostlyLoops: false,
+  inliningBudget: null,
+  maxNesting: null,
+};
+
+export function describeKernel(kernel: IrKernel): KernelFacts {
+  const context: PassContext = { kernel, specialisation: null, capabilities: ANY_TARGET, removed: new Set() };
+  const entry = runPasses(PASSES.slice(0, PASSES.indexOf(resolvePointers) + 1), kernel.entry, context);
+  return factsOf(reachableFrom(entry), kernel.signature);
+}
