@@ -11,7 +11,11 @@ const BUFFER_NAMES = ['traces', 'first', 'second'];
 export async function runSeeds(setup, seeds, settings = {}) {
   const { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = settings;
   const batches = chunks(seeds, batchSize).map((batch) => ({ seeds: batch, options }));
-  const { device, answers } = await runInChildren(WORKER, batches, { env: setups[setup], jobs, timeout });
+  const { device, answers } = await runInChildren(WORKER, batches, {
+    env: { ...setups[setup], STRICTCL_VERIFY: '1' },
+    jobs,
+    timeout,
+  });
   const outcomes = [];
   for (const [at, { result, crash }] of answers.entries()) {
     const failure = crash ? { refusal: crash, hasCrashed: true } : result.refusal && result;

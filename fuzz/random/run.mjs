@@ -11,22 +11,33 @@ import {
 import { differenceOf, runReference, runSeeds } from './compare.mjs';
 import { generateProgram } from './generate.mjs';
 
-async function compareAll({ setup: chosen, seed: firstSeed, sample, jobs, timeout }) {
-  for (const setup of ['native', ...chosen]) requireSetup(setup);
-  const limits = { jobs, timeout };
-  const reference = await runReference(firstSeed, sample, limits);
+function report(setup, seeds, expected, actual, agreement) {
+  const differences = seeds
+    .map((seed, at) => ({ seed, difference: differenceOf(expected[at], actual[at]) }))
+    .filter(({ difference }) => difference);
+  for (const { seed, difference } of differences) console.log(`FAIL ${setup}, seed ${seed}: ${difference}`);
+  console.log(`${seeds.length - differences.length} of ${seeds.length} programs ${agreement}.`);
+  if (differences.length > 0) process.exitCode = 1;
+}
+
+async function compareWithDriver({ setup: chosen, seed: firstSeed, sample, jobs, timeout }) {
+  requireSetup('native');
+  const reference = await runReference(firstSeed, sample, { jobs, timeout });
   const { seeds, skipped } = reference;
   if (skipped.length > 0)
     console.log(`Replaced, as the native driver crashes on them: seeds ${skipped.join(', ')}.`);
   for (const setup of chosen) {
-    const { device, outcomes } = await runSeeds(setup, seeds, limits);
-    const differences = seeds
-      .map((seed, at) => ({ seed, difference: differenceOf(reference.outcomes[at], outcomes[at]) }))
-      .filter(({ difference }) => difference);
-    for (const { seed, difference } of differences) console.log(`FAIL ${setup}, seed ${seed}: ${difference}`);
-    const agreeing = seeds.length - differences.length;
-    console.log(`${agreeing} of ${seeds.length} programs on ${device} agree with ${reference.device}.`);
-    if (differences.length > 0) process.exitCode = 1;
+    const { device, outcomes } = await runSeeds(setup, seeds, { jobs, timeout });
+    report(setup, seeds, reference.outcomes, outcomes, `on ${device} agree with ${reference.device}`);
+  }
+}
+
+async function compareWithUnoptimised({ setup: chosen, seed: firstSeed, sample, jobs, timeout }) {
+  const seeds = Array.from({ length: sample }, (_, at) => firstSeed + at);
+  for (const setup of chosen) {
+    const plain = await runSeeds(setup, seeds, { jobs, timeout, options: '-cl-opt-disable' });
+    const { device, outcomes } = await runSeeds(setup, seeds, { jobs, timeout });
+    report(setup, seeds, plain.outcomes, outcomes, `on ${device} agree with and without the optional passes`);
   }
 }
 
@@ -36,7 +47,11 @@ const options = readCommandLine('Compares seeded random kernels with the native 
   seed: count('that of the first program', 1),
   jobs: jobsOption(),
   timeout: count('seconds that one batch of programs may take', 300),
+  unoptimised: flag('compare each setup with itself under -cl-opt-disable, not with the driver'),
   print: flag('only print the program of --seed'),
 });
 if (options.print) process.stdout.write(generateProgram(options.seed).source);
-else await compareAll(options);
+else {
+  for (const setup of options.setup) requireSetup(setup);
+  await (options.unoptimised ? compareWithUnoptimised : compareWithDriver)(options);
+}

@@ -1,5 +1,5 @@
 /** `strictcl check`: each file is a program of its own. */
-import { build, compile, type Outcome, type Source, signaturesIn } from '../compiler';
+import { build, type Compilation, compile, type Source, signaturesIn } from '../compiler';
 import type { CompileOptions } from '../compiler/options';
 import type { KernelSignature } from '../compiler/signature';
 import type { Target } from '../compiler/target';
@@ -35,7 +35,11 @@ function targetNamed(name: string): Target {
   throw new UsageError(`--for takes ${Object.keys(targets).join(' or ')}, not "${name}"`);
 }
 
-function builtKernels(source: Source, options: CompileOptions, target: Target): Outcome<KernelSignature[]> {
+function builtKernels(
+  source: Source,
+  options: CompileOptions,
+  target: Target,
+): Compilation<KernelSignature[]> {
   const { result, log } = build(source, options, target);
   return { result: result ? result.module.kernels.map(({ signature }) => signature) : null, log };
 }
@@ -44,7 +48,7 @@ function compiledKernels(
   source: Source,
   options: CompileOptions,
   target: Target,
-): Outcome<KernelSignature[]> {
+): Compilation<KernelSignature[]> {
   const { result, log } = compile(source, options, target);
   return { result: result && signaturesIn(result, target), log };
 }

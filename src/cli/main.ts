@@ -18,6 +18,8 @@ const USAGE = `Usage:
   strictcl translate FILE        Print WGSL with its binding layout
     --kernel NAME                Only this kernel
     --local-size X[,Y[,Z]]       The work-group size (default: the required one, or 64)
+    --emit wgsl|ir               WGSL (default), or the compiler's intermediate form
+    --after PASS                 With --emit ir: as that pass leaves it; "lower" is the start, "all" each
 
   strictcl --version, strictcl --help
 

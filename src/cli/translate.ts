@@ -1,10 +1,13 @@
-/** `strictcl translate`: the shaders that `webgpu` would run, each under a comment that says what to bind. */
+/** `strictcl translate`: the shaders that `webgpu` would run, each under a comment that says what to bind, or their intermediate form. */
 import { CLError } from '../common/error';
 import { type Size3, volumeOf } from '../common/size3';
 import { build } from '../compiler';
-import { emitWgsl } from '../compiler/back/wgsl';
+import { capabilitiesOf, emitWgsl } from '../compiler/back/wgsl';
+import type { WgslVariant } from '../compiler/back/wgsl/interface';
 import { typicalVariant } from '../compiler/back/wgsl/typical-variant';
 import type { IrKernel } from '../compiler/ir/ir';
+import { printKernel } from '../compiler/ir/print';
+import { PASSES, prepareKernel } from '../compiler/pipeline';
 import { describeLayout } from './binding-layout';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
 import { ExitStatus, UsageError } from './exit-status';
@@ -16,9 +19,12 @@ export function translate(words: string[]): ExitStatus {
   const { values, paths, options } = parseCompilerCommand(words, {
     kernel: { type: 'string' },
     'local-size': { type: 'string' },
+    emit: { type: 'string' },
+    after: { type: 'string' },
   });
   if (paths.length > 1) throw new UsageError(`translate takes one file, and got ${paths.length}`);
   const localSize = values['local-size'] === undefined ? undefined : parseLocalSize(values['local-size']);
+  const print = choosePrinter(values.emit ?? 'wgsl', values.after);
   const source = openSource(paths[0]!);
   if (!source) return ExitStatus.failure;
   const { result, log } = build(source, options, targets.webgpu);
@@ -27,7 +33,7 @@ export function translate(words: string[]): ExitStatus {
   const kernels = chooseKernels(result.module.kernels, values.kernel);
   if (kernels.length === 0) return fail(paths[0]!, 'there is no kernel to translate');
   try {
-    console.log(kernels.map((kernel) => shaderOf(kernel, localSize)).join('\n\n'));
+    console.log(kernels.map((kernel) => print(kernel, variantOf(kernel, localSize))).join('\n\n'));
     return ExitStatus.success;
   } catch (error) {
     if (error instanceof CLError) return fail(paths[0]!, error.reason);
@@ -57,12 +63,44 @@ function chooseKernels(kernels: readonly IrKernel[], wanted: string | undefined)
   throw new UsageError(`there is no kernel "${wanted}"; the kernels are ${names}`);
 }
 
-function shaderOf(kernel: IrKernel, localSize: Size3 | undefined): string {
+function choosePrinter(
+  form: string,
+  after: string | undefined,
+): (kernel: IrKernel, variant: WgslVariant) => string {
+  if (form !== 'wgsl' && form !== 'ir') throw new UsageError(`--emit takes wgsl or ir, not "${form}"`);
+  if (after === undefined) return form === 'wgsl' ? shaderOf : intermediateFormOf;
+  if (form !== 'ir') throw new UsageError('--after needs --emit ir');
+  const names = ['lower', ...new Set(PASSES.map(({ name }) => name)), 'all'];
+  if (!names.includes(after))
+    throw new UsageError(`--after takes one of ${names.join(', ')}, not "${after}"`);
+  return (kernel, variant) => stagesOf(kernel, variant, after);
+}
+
+function variantOf(kernel: IrKernel, localSize: Size3 | undefined): WgslVariant {
   const { signature } = kernel;
   if (localSize && signature.requiredGroupSize && `${localSize}` !== `${signature.requiredGroupSize}`)
     throw new UsageError(`kernel "${signature.name}" requires --local-size ${signature.requiredGroupSize}`);
   requireLaunchable(kernel);
-  const variant = typicalVariant(kernel, localSize);
+  return typicalVariant(kernel, localSize);
+}
+
+function intermediateFormOf(kernel: IrKernel, variant: WgslVariant): string {
+  const { functions } = prepareKernel(kernel, variant, capabilitiesOf(variant));
+  return `// ${formatSignature(kernel.signature)}\n\n${printKernel(functions.at(-1)!)}`;
+}
+
+function stagesOf(kernel: IrKernel, variant: WgslVariant, wanted: string): string {
+  const stages: string[] = [];
+  prepareKernel(kernel, variant, capabilitiesOf(variant), (pass, entry) => {
+    if (wanted === pass || wanted === 'all')
+      stages.push(`// ${kernel.signature.name}, after ${pass}`, printKernel(entry));
+  });
+  if (stages.length === 0) throw new UsageError(`-cl-opt-disable leaves out the pass ${wanted}`);
+  return stages.join('\n\n');
+}
+
+function shaderOf(kernel: IrKernel, variant: WgslVariant): string {
+  const { signature } = kernel;
   const wgsl = emitWgsl(kernel, variant);
   const heading = [formatSignature(signature), '', ...describeLayout(signature, variant, wgsl)];
   return `${heading.map((line) => `// ${line}`.trimEnd()).join('\n')}\n\n${wgsl.code.trimEnd()}`;

@@ -13,25 +13,29 @@ import type { LanguageOptions, PreprocessedUnit } from './token';
 
 export type { Source };
 
-export interface Outcome<Result> {
+export interface Compilation<Result> {
   /** Null if there were errors. */
   readonly result: Result | null;
   readonly log: string;
 }
 
-export interface Executable {
+export interface LinkedProgram {
   /** What a binary stores. */
   readonly units: readonly PreprocessedUnit[];
   readonly module: IrModule;
 }
 
 /** Checks one source, for linking later. */
-export function compile(source: Source, options: CompileOptions, target: Target): Outcome<PreprocessedUnit> {
+export function compile(
+  source: Source,
+  options: CompileOptions,
+  target: Target,
+): Compilation<PreprocessedUnit> {
   return run(options.warnings, (diagnostics) => checkSource(source, options, target, diagnostics).unit);
 }
 
 /** Compiles and links one source. */
-export function build(source: Source, options: CompileOptions, target: Target): Outcome<Executable> {
+export function build(source: Source, options: CompileOptions, target: Target): Compilation<LinkedProgram> {
   return run(options.warnings, (diagnostics) => {
     const { unit, checked } = checkSource(source, options, target, diagnostics);
     return { units: [unit], module: lowerProgram([checked], target, diagnostics) };
@@ -39,7 +43,7 @@ export function build(source: Source, options: CompileOptions, target: Target): 
 }
 
 /** The units are checked again, as they may come from binaries. Their warnings were given when they were compiled. */
-export function link(units: readonly PreprocessedUnit[], target: Target): Outcome<Executable> {
+export function link(units: readonly PreprocessedUnit[], target: Target): Compilation<LinkedProgram> {
   return run('hide', (diagnostics) => {
     for (const { options } of units) requireSupport(options, target, diagnostics);
     const checked = units.map((unit) => checkUnit(unit, target, diagnostics));
@@ -115,7 +119,10 @@ function requireSupport(options: LanguageOptions, target: Target, diagnostics: D
     diagnostics.fatal(null, 'the device does not support -cl-fp32-correctly-rounded-divide-sqrt');
 }
 
-function run<Result>(warnings: WarningPolicy, work: (diagnostics: Diagnostics) => Result): Outcome<Result> {
+function run<Result>(
+  warnings: WarningPolicy,
+  work: (diagnostics: Diagnostics) => Result,
+): Compilation<Result> {
   const diagnostics = new Diagnostics();
   let result: Result | null = null;
   try {

@@ -7,11 +7,13 @@ const setup = process.env.STRICTCL_TEST_SETUP;
 const firstSeed = { cpu: 1, swiftshader: 101, lavapipe: 201, webgpu: 301 }[setup];
 
 test.skipIf(setup === 'native' || !probeSetup('native'))(
-  'random kernels agree with the native driver',
+  'random kernels agree with the native driver, with and without the optional passes',
   async () => {
     const reference = await runReference(firstSeed, setup === 'cpu' ? 6 : 3);
-    const { outcomes } = await runSeeds(setup, reference.seeds);
-    const differences = outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome));
-    expect(differences).toEqual(reference.seeds.map(() => null));
+    for (const options of ['', '-cl-opt-disable']) {
+      const { outcomes } = await runSeeds(setup, reference.seeds, { options });
+      const differences = outcomes.map((outcome, at) => differenceOf(reference.outcomes[at], outcome));
+      expect(differences).toEqual(reference.seeds.map(() => null));
+    }
   },
 );

@@ -16,12 +16,11 @@ const orders = {
     'common',
     'spec',
   ],
+  'src/compiler': ['back', ['legalise', 'transform'], 'analysis', 'front', 'library', 'ir'],
+  'src/compiler/front': ['lower', 'check', 'parse', 'preprocess'],
   'src/backends': [['native', 'webgpu', 'cpu', 'null'], 'in-memory', 'translating', 'formats'],
   'src/backends/native': ['queue', 'programs', 'quirks', 'memory', 'driver'],
 };
-
-/** Pairs of folders whose files still import each other in a circle. Do not add to this. */
-const entangled = [['src/compiler/front/check', 'src/compiler/front/check/warnings']];
 
 const root = new URL('../../', import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), 'utf8');
@@ -72,16 +71,12 @@ test('every source file is in a layer', () => {
 
 test('no import circle crosses a folder', () => {
   const crossing = edges.filter(([file, target]) => posix.dirname(file) !== posix.dirname(target));
-  const isKnown = (edge) =>
-    entangled.some((pair) => edge.every((file) => pair.includes(posix.dirname(file))));
-  const inCircles = crossing.filter(
-    ([file, target]) => !isKnown([file, target]) && reachableFrom(target).has(file),
-  );
+  const inCircles = crossing.filter(([file, target]) => reachableFrom(target).has(file));
   expect(inCircles.map((edge) => edge.join(' imports '))).toEqual([]);
 });
 
 test("the back ends and the layers below them leave Node's modules and `process` to src/host", () => {
-  const portable = sources.filter((file) => /^src\/(backends|common|spec)\//.test(file));
+  const portable = sources.filter((file) => /^src\/(backends|compiler|common|spec)\//.test(file));
   expect(portable.filter((file) => /'node:|(?<![`\w.-])process\.\w/.test(read(file)))).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 /** Programs on the back ends that use our own compiler. */
 import { CLError } from '../../common/error';
-import { build, compile, type Executable, link, type Outcome } from '../../compiler';
+import { build, type Compilation, compile, type LinkedProgram, link } from '../../compiler';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
 import type { KernelSignature } from '../../compiler/signature';
@@ -67,7 +67,7 @@ export function loadTranslated(bytes: Uint8Array, makeKernel: MakeKernel): Backe
 
 export function buildTranslated(job: BuildJob, target: Target, makeKernel: MakeKernel): BuildOutcome {
   const unlinked = (contents: ProgramBinary) => new TranslatedProgram(contents, null, makeKernel);
-  const executable = ({ result, log }: Outcome<Executable>): BuildOutcome => ({
+  const executable = ({ result, log }: Compilation<LinkedProgram>): BuildOutcome => ({
     program:
       result && new TranslatedProgram({ kind: 'executable', units: result.units }, result.module, makeKernel),
     log,

@@ -42,7 +42,9 @@ export const withoutWrap = (op: 'add' | 'sub' | 'mul', a: Expr, b: Expr): Expr =
   folded({ kind: 'op', type: a.type, op, operands: [a, b], noWrap: true });
 
 /** The same operation on operands that have the same values. */
-export const withOperands = (expr: Op, operands: readonly Expr[]): Expr => folded({ ...expr, operands });
+export function withOperands({ type, op, noWrap }: Op, operands: readonly Expr[]): Expr {
+  return folded(noWrap ? { kind: 'op', type, op, operands, noWrap } : { kind: 'op', type, op, operands });
+}
 
 /** No region reaches this far, in either direction. */
 const FAR_OFFSET = 2 ** 31;

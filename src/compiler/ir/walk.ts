@@ -73,10 +73,11 @@ export function operandsOf(statement: Statement): readonly Expr[] {
   }
 }
 
+/** The commonest statements are written out, as V8 is slow to spread objects of many shapes. */
 export function mapOperands<Kind extends Statement>(statement: Kind, replace: (expr: Expr) => Expr): Kind {
   switch (statement.kind) {
     case 'assign':
-      return { ...statement, value: replace(statement.value) };
+      return { kind: 'assign', target: statement.target, value: replace(statement.value) } as Kind;
     case 'load':
     case 'clear':
       return { ...statement, pointer: replace(statement.pointer) };
@@ -90,7 +91,12 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
     case 'builtIn':
       return { ...statement, operands: statement.operands.map(replace) };
     case 'if':
-      return { ...statement, condition: replace(statement.condition) };
+      return {
+        kind: 'if',
+        condition: replace(statement.condition),
+        accept: statement.accept,
+        reject: statement.reject,
+      } as Kind;
     case 'switch':
       return { ...statement, selector: replace(statement.selector) };
     case 'loop':
@@ -114,8 +120,18 @@ export function targetsOf(statement: Statement): readonly Local[] {
 }
 
 export function mapTargets<Kind extends Statement>(statement: Kind, replace: (local: Local) => Local): Kind {
-  if ('target' in statement) return { ...statement, target: replace(statement.target) };
-  return 'targets' in statement ? { ...statement, targets: statement.targets.map(replace) } : statement;
+  switch (statement.kind) {
+    case 'assign':
+      return { kind: 'assign', target: replace(statement.target), value: statement.value } as Kind;
+    case 'atomic':
+      return { ...statement, target: replace(statement.target) };
+    case 'load':
+    case 'call':
+    case 'builtIn':
+      return { ...statement, targets: statement.targets.map(replace) };
+    default:
+      return statement;
+  }
 }
 
 export function blocksOf(statement: Statement): readonly Block[] {
@@ -138,7 +154,7 @@ export function mapBlocks(statement: Statement, replace: (block: Block) => Block
       const [accept, reject] = [replace(statement.accept), replace(statement.reject)];
       return accept === statement.accept && reject === statement.reject
         ? statement
-        : { ...statement, accept, reject };
+        : { kind: 'if', condition: statement.condition, accept, reject };
     }
     case 'loop': {
       const [body, continuing] = [replace(statement.body), replace(statement.continuing)];

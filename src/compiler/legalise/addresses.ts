@@ -16,7 +16,7 @@ const WINDOWS_END = 1 << 24;
 /** Between larger variables, so that a pointer somewhat outside one is still nearest to it. */
 const GAP = 1 << 18;
 /** An address further than this from every region is wild, and belongs to the null region. */
-const MAX_DISTANCE = 1 << 26;
+const MAX_DISTANCE = 1 << 24;
 
 /** A pointer as integers: the number of its region, and the offset there. */
 export interface TagAndBytes {
@@ -95,6 +95,14 @@ export class Addresses {
       least = spill(apply('min', distance, least));
     }
     return { tag, bytes };
+  }
+
+  /** For an address that can only be null or derived from the region, however far from it. */
+  decodeWithin(value: Expr, region: Region, spill: Spill): TagAndBytes {
+    const address = spill(value);
+    const isNull = spill(compare('eq', address, u32(0)));
+    const bytes = select(isNull, address, apply('sub', address, this.baseOf(region)));
+    return { tag: select(isNull, u32(0), this.tagOf(region)), bytes };
   }
 
   private hasWindow(region: Region): boolean {

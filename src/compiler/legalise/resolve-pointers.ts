@@ -257,6 +257,9 @@ class Resolver {
     const regions = this.regionsOf(pointer);
     const buffers = regions.filter((region) => addresses.isBuffer(region));
     if (buffers.length > 1) for (const buffer of buffers) confusable.add(buffer);
+    // A cast may be of any integer, and a report should call that wild.
+    if (pointer.kind === 'local' && regions.length === 2 && buffers.length === 1)
+      return addresses.decodeWithin(address, buffers[0]!, this.spill);
     return addresses.decode(address, regions, this.spill);
   }
 

@@ -9,6 +9,7 @@ import type { GpuMemory, GpuSampler } from '../memory';
 import type { Pipeline } from '../pipelines';
 import type { PipelineDescription } from '../protocol';
 import type { BindingPlan } from './bindings';
+import { checkBindings } from './check-bindings';
 import type { RangePlan } from './range';
 
 const MAX_VARIANTS = 64;
@@ -74,6 +75,7 @@ export class Variants {
       localMemorySize: this.gpu.adapter.localMemorySize,
       spills: this.spills,
     });
+    checkBindings(wgsl, bindings, this.facts);
     const description = describePipeline(wgsl);
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;

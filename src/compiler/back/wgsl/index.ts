@@ -75,6 +75,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   return {
     code: `${sections.filter(Boolean).join('\n\n')}\n`,
     storage: storage.bindings,
+    access: kernel.signature.parameters.map((_, index) => storage.accessTo(index)),
     parameters: block.layout,
     constants: storage.constants,
     printf: storage.printf,

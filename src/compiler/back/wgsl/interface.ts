@@ -1,7 +1,7 @@
 /** What the WGSL emitter and the `webgpu` back end agree on. */
 import type { Size3 } from '../../../common/size3';
 import type { Allocation, Dimension, ImageProperty } from '../../ir/ir';
-import type { Specialisation } from '../../specialisation';
+import type { KernelFacts, Specialisation } from '../../specialisation';
 
 /** Where a buffer or image argument lies. Arguments that share a GPU buffer must share a binding. */
 export interface Placement {
@@ -77,6 +77,8 @@ export interface WgslKernel {
   readonly code: string;
   /** The storage buffers of the variant's placements, by binding number. The shader need not use them all. */
   readonly storage: readonly { readonly writable: boolean }[];
+  /** For each argument, how the shader uses the buffer or image behind it. */
+  readonly access: KernelFacts['access'];
   readonly parameters: {
     /** A uniform buffer's binding number, or null for immediate data. */
     readonly binding: number | null;

@@ -6,7 +6,7 @@
  */
 import { CLError } from '../../../common/error';
 import { roundUp, volumeOf } from '../../../common/size3';
-import { placeOf, printfRegion } from '../../ir/build';
+import { argumentRegion, placeOf, printfRegion } from '../../ir/build';
 import type {
   Allocation,
   ArgumentRegion,
@@ -111,6 +111,12 @@ export class StoragePlan {
 
   placeOf(region: Region): Place {
     return this.places.get(region)!;
+  }
+
+  accessTo(index: number): WgslKernel['access'][number] {
+    const region = argumentRegion(index);
+    if (this.places.get(region)?.storage.space !== 'storage') return 'none';
+    return this.accesses.get(region)!.some(({ kind }) => kind !== 'load') ? 'write' : 'read';
   }
 
   variablesOf(fn: IrFunction): readonly string[] {

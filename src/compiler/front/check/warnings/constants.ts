@@ -1,11 +1,11 @@
 /** Constants that do not fit where they are used. */
 import type { Location } from '../../../diagnostics';
 import type * as syntax from '../../parse/syntax';
-import type { Checker } from '../checker';
 import { integerValue } from '../fold';
 import { quote } from '../spelling';
 import type { Binary, Expression } from '../tree';
 import { elements, isIntegerScalar, type NumberType, type Type, unqualified } from '../types';
+import type { Reporter } from './reporter';
 import { isComparison, isFromMacro, withoutParentheses } from './written';
 
 /** Kernels are written for either width of `size_t`, so no range of it is relied on. */
@@ -18,10 +18,10 @@ function rangeOf(type: Type): readonly [least: bigint, greatest: bigint] | null 
 }
 
 /** For an implicit conversion. A value that fits either the signed or the unsigned type is taken as bits. */
-export function warnIfChanged(checker: Checker, value: Expression, converted: Expression): void {
+export function warnIfChanged(reporter: Reporter, value: Expression, converted: Expression): void {
   const range = value.kind === 'constant' && rangeOf(converted.type);
   const result = integerValue(converted);
-  if (!range || result === null || checker.inLibrary) return;
+  if (!range || result === null || reporter.inLibrary) return;
   const count = range[1] - range[0] + 1n;
   const given = integerValue(value);
   const isChanged =
@@ -31,7 +31,7 @@ export function warnIfChanged(checker: Checker, value: Expression, converted: Ex
   if (!isChanged) return;
   const types = `from ${quote(value.type)} to ${quote(unqualified(converted.type))}`;
   const shown = given ?? Number(Number(value.lanes[0]!.value).toPrecision(7));
-  checker.warnIfReachable(
+  reporter.warnIfReachable(
     value.location,
     `implicit conversion ${types} changes value from ${shown} to ${result}`,
   );
@@ -45,7 +45,7 @@ const exactly: Readonly<Record<string, (a: bigint, b: bigint) => bigint>> = {
 
 /** @param sides Before they were converted to the types that `binary` has them in. */
 export function warnOfOperands(
-  checker: Checker,
+  reporter: Reporter,
   node: syntax.Expression & { readonly kind: 'binary' },
   sides: readonly [Expression, Expression],
   { operator, left, right, type, location }: Binary,
@@ -54,7 +54,7 @@ export function warnOfOperands(
   if (a !== null && b !== null) {
     const [range, exact] = [rangeOf(type), exactly[operator]?.(a, b)];
     if (range && range[0] < 0n && exact !== undefined && (exact < range[0] || exact > range[1]))
-      checker.warnIfReachable(location, `overflow in expression: ${exact} does not fit type ${quote(type)}`);
+      reporter.warnIfReachable(location, `overflow in expression: ${exact} does not fit type ${quote(type)}`);
     return;
   }
   const value = a ?? b;
@@ -62,7 +62,7 @@ export function warnOfOperands(
   const other = sides[a === null ? 0 : 1];
   const [own, common] = [rangeOf(other.type), rangeOf(left.type)];
   if (!own || !common || own[0] < common[0] || (own[0] <= value && value <= own[1])) return;
-  checker.warnIfReachable(
+  reporter.warnIfReachable(
     location,
     `comparison of constant ${value} with expression of type ${quote(other.type)} always has the same result`,
   );
@@ -77,7 +77,7 @@ export function noteAddressOf(operand: syntax.Expression): void {
 }
 
 export function warnIfOutOfBounds(
-  checker: Checker,
+  reporter: Reporter,
   node: syntax.Expression,
   element: Expression,
   location: Location,
@@ -88,7 +88,7 @@ export function warnIfOutOfBounds(
   if (index === null || length === null || (element.base.kind === 'member' && length <= 1)) return;
   if (index >= 0 && index < length + Number(addressed.has(node))) return;
   const place = index < 0 ? 'before the beginning' : 'past the end';
-  checker.warnIfReachable(
+  reporter.warnIfReachable(
     location,
     `array index ${index} is ${place} of the array, whose length is ${length}`,
   );

@@ -1,9 +1,9 @@
 /** Operators that are easily mistaken for others, or that bind otherwise than they seem to. */
 import type * as syntax from '../../parse/syntax';
-import type { Checker } from '../checker';
 import { integerValue } from '../fold';
 import type { Expression } from '../tree';
 import { boolType, isIntegerScalar, sameType } from '../types';
+import type { Reporter } from './reporter';
 import { isComparison, isFromMacro, isLogical, looksBoolean } from './written';
 
 type Binary = syntax.Expression & { readonly kind: 'binary' };
@@ -14,7 +14,7 @@ const bindsLater = (outer: string, inner: string): string =>
   `operator '${outer}' has lower precedence than '${inner}'; '${inner}' will be evaluated first`;
 
 /** The condition of an `if` or a loop. */
-export function warnOfCondition({ diagnostics }: Checker, node: syntax.Expression): void {
+export function warnOfCondition({ diagnostics }: Reporter, node: syntax.Expression): void {
   if (node.kind !== 'assign' || (node.operator !== '=' && node.operator !== '|=')) return;
   const comparison = node.operator === '=' ? '==' : '!=';
   diagnostics.warning(
@@ -24,7 +24,7 @@ export function warnOfCondition({ diagnostics }: Checker, node: syntax.Expressio
 }
 
 export function warnOfChoice(
-  { diagnostics }: Checker,
+  { diagnostics }: Reporter,
   { condition, location }: syntax.Expression & { kind: 'conditional' },
 ): void {
   if (
@@ -35,9 +35,9 @@ export function warnOfChoice(
     diagnostics.warning(location, bindsLater('?:', condition.operator));
 }
 
-export function warnOfOperator(checker: Checker, node: Binary, left: Expression, right: Expression): void {
+export function warnOfOperator(reporter: Reporter, node: Binary, left: Expression, right: Expression): void {
   const mistake = mistakeIn(node, left, right);
-  if (mistake && !isFromMacro(node)) checker.diagnostics.warning(node.location, mistake);
+  if (mistake && !isFromMacro(node)) reporter.diagnostics.warning(node.location, mistake);
 }
 
 function mistakeIn(node: Binary, left: Expression, right: Expression): string | null {

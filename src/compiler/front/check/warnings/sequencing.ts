@@ -1,6 +1,6 @@
 /** Finds `a[i] = i++` and its kin, on whose order compilers differ. */
 import type * as syntax from '../../parse/syntax';
-import type { Checker } from '../checker';
+import type { Reporter } from './reporter';
 import { isLogical, withoutParentheses } from './written';
 
 function operandsOf(node: syntax.Expression): readonly syntax.Expression[] {
@@ -58,8 +58,8 @@ function isPendingIn(value: syntax.Expression, name: string): boolean {
 const Use = { named: 1, changed: 2 } as const;
 type Uses = Map<string, number>;
 
-export function warnIfUnsequenced(checker: Checker, root: syntax.Expression): void {
-  if (checker.inLibrary) return;
+export function warnIfUnsequenced(reporter: Reporter, root: syntax.Expression): void {
+  if (reporter.inLibrary) return;
   // Parents before their operands. A chain of operators is too deep for recursion.
   const nodes = [root];
   for (const node of nodes) for (const operand of operandsOf(node)) nodes.push(operand);
@@ -75,7 +75,7 @@ export function warnIfUnsequenced(checker: Checker, root: syntax.Expression): vo
       changed,
     );
     if (typeof uses === 'string') {
-      checker.warnIfReachable(node.location, `unsequenced modification and access to '${uses}'`);
+      reporter.warnIfReachable(node.location, `unsequenced modification and access to '${uses}'`);
       return;
     }
     usesIn.set(node, uses);

@@ -1,7 +1,7 @@
 /** Expressions that are evaluated for their effect, and have none. */
 import type * as syntax from '../../parse/syntax';
-import type { Checker } from '../checker';
 import type { Expression } from '../tree';
+import type { Reporter } from './reporter';
 import { isComparison, isFromMacro, isLogical } from './written';
 
 function isPointless(node: syntax.Expression): boolean {
@@ -32,24 +32,24 @@ const isPureCall = (value: Expression): boolean =>
   value.callee.parameterTypes.every(({ kind }) => kind === 'number');
 
 export function warnIfUnused(
-  checker: Checker,
+  reporter: Reporter,
   node: syntax.Expression,
   value: Expression,
   message = 'expression result unused',
 ): void {
-  if (checker.inLibrary || value.type.kind === 'void') return;
+  if (reporter.inLibrary || value.type.kind === 'void') return;
   if (value.kind === 'load' && value.object.type.isVolatile) return;
   if (node.kind === 'comma' && value.kind === 'comma') {
     // `(x = y, 0)` is how macros hide the value of an assignment.
     if (node.items.at(-1)!.kind !== 'number')
-      warnIfUnused(checker, node.items.at(-1)!, value.items.at(-1)!, message);
+      warnIfUnused(reporter, node.items.at(-1)!, value.items.at(-1)!, message);
   } else if (node.kind === 'call') {
     if (isPureCall(value) && !isFromMacro(node))
-      checker.warnIfReachable(
+      reporter.warnIfReachable(
         node.location,
         'the result of a built-in function that has no other effect is unused',
       );
   } else if (isPointless(node)) {
-    checker.warnIfReachable(node.location, isComparison(node) ? 'comparison result unused' : message);
+    reporter.warnIfReachable(node.location, isComparison(node) ? 'comparison result unused' : message);
   }
 }
