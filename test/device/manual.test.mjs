@@ -1,8 +1,18 @@
 // The manual's samples print what their comments say. Those of one page continue one another.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 const root = new URL('../../', import.meta.url);
 const textOf = (path) => readFileSync(new URL(path, root), 'utf8');
@@ -10,8 +20,10 @@ const samplesOf = (page) => [...textOf(page).matchAll(/^```js\r?\n(.*?)^```/gms)
 
 const pages = ['README.md', ...readdirSync(new URL('docs/', root)).map((name) => `docs/${name}`)];
 const continuesReadme = 'docs/memory.md';
+const tutorial = 'docs/tutorial.md';
+const hasSamples = (page) => page.endsWith('.md') && page !== tutorial && samplesOf(page).length > 0;
 
-for (const page of pages.filter((path) => path.endsWith('.md') && samplesOf(path).length > 0)) {
+for (const page of pages.filter(hasSamples)) {
   // That page shows shared virtual memory, which only cpu is sure to have.
   test.runIf(page !== continuesReadme || process.env.STRICTCL_BACKEND === 'cpu')(page, () => {
     const script = [...(page === continuesReadme ? samplesOf('README.md') : []), ...samplesOf(page)].join(
@@ -38,4 +50,49 @@ test('the first sample of strictcl/compute is the vector add of the examples, in
   const [sample] = samplesOf('docs/compute.md');
   expect(textOf('examples/compute-vector-add.mjs')).toBe(sample);
   expect(sample.trimEnd().split('\n').length).toBeLessThan(10);
+});
+
+/** A scratch project that has the package installed. */
+function createProject() {
+  const folder = mkdtempSync(join(tmpdir(), 'strictcl-tutorial-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(fileURLToPath(root), join(folder, 'node_modules/strictcl'), 'junction');
+  return folder;
+}
+
+/** A diff's lines as they are before (`-`) or after (`+`) it. */
+const sideOf = (diff, sign) =>
+  diff
+    .split('\n')
+    .filter((line) => line[0] === ' ' || line[0] === sign)
+    .map((line) => line.slice(1))
+    .join('\n');
+
+test('a reader who follows the tutorial sees what it shows', () => {
+  const cwd = createProject();
+  const here = process.env.STRICTCL_BACKEND;
+  const blocks = textOf(tutorial)
+    .replaceAll('\r', '')
+    .matchAll(/^```(js|c|json|diff|console)\n(.*?)^```/gms);
+  const ran = [];
+
+  for (const [, language, text] of blocks) {
+    if (language === 'console') {
+      const [, settings, args, shown] = /^\$ (.*?)node (.*?)\n(.*)/s.exec(text);
+      const given = Object.fromEntries([...settings.matchAll(/(\w+)=(\S+)/g)].map((match) => match.slice(1)));
+      const env = { ...process.env, FORCE_COLOR: '0', ...given };
+      // A step that needs a driver runs in that driver's setup.
+      if (![here, 'cpu', 'null'].includes(env.STRICTCL_BACKEND)) continue;
+      const printed = execFileSync(process.execPath, args.split(' '), { cwd, env, encoding: 'utf8' });
+      expect(printed.trim()).toBe(shown.trim());
+      ran.push(given.STRICTCL_BACKEND);
+    } else if (language === 'diff') {
+      const kernel = join(cwd, 'reverse.cl');
+      writeFileSync(kernel, readFileSync(kernel, 'utf8').replace(sideOf(text, '-'), sideOf(text, '+')));
+    } else {
+      writeFileSync(join(cwd, language === 'json' ? 'small-gpu.json' : /^\/\/ (.*)/.exec(text)[1]), text);
+    }
+  }
+  expect(ran).toEqual(expect.arrayContaining([here, 'cpu', 'null']));
 });
