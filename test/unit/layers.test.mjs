@@ -65,6 +65,12 @@ test.each(Object.entries(orders))('imports point down in %s', (folder, order) =>
   expect(between.filter(({ from, to }) => depthOf(to) <= depthOf(from))).toEqual([]);
 });
 
+test('docs/architecture.md names every folder of those orders', () => {
+  const page = read('docs/architecture.md');
+  const parts = Object.values(orders).flat(2);
+  expect(parts.filter((part) => !page.includes(`\`${part}/\``))).toEqual([]);
+});
+
 test('every source file is in a layer', () => {
   expect(sources.filter((file) => !partOf('src', file))).toEqual([]);
 });
