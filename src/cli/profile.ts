@@ -17,13 +17,24 @@ interface FormatEntry {
 }
 
 /**
- * Uses the back end's answers, without the front end's extensions, which are added again when `null` loads the
- * profile.
+ * Uses the back end's answers, to which `null` adds the front end's own again. Only the lists of extensions are those
+ * that a program sees, as `null` shows every extension of a profile.
  */
 export function profileOf(platforms: readonly Platform[]): string {
-  const described = platforms.map(({ backend, devices }) => ({
-    info: backend.info,
-    devices: devices.map((device) => ({ info: device.backend.info, imageFormats: imageFormatsOf(device) })),
+  const described = platforms.map(({ backend, info, devices }) => ({
+    info: {
+      ...backend.info,
+      PLATFORM_EXTENSIONS: info.PLATFORM_EXTENSIONS,
+      PLATFORM_EXTENSIONS_WITH_VERSION: info.PLATFORM_EXTENSIONS_WITH_VERSION,
+    },
+    devices: devices.map((device) => ({
+      info: {
+        ...device.backend.info,
+        DEVICE_EXTENSIONS: device.info.DEVICE_EXTENSIONS,
+        DEVICE_EXTENSIONS_WITH_VERSION: device.info.DEVICE_EXTENSIONS_WITH_VERSION,
+      },
+      imageFormats: imageFormatsOf(device),
+    })),
   }));
   return JSON.stringify({ platforms: described }, null, 2);
 }

@@ -89,7 +89,7 @@ describe.skipIf(backend === 'native')('a chain of functions that each call the o
 describe('large private arrays', () => {
   test.each([
     [2048, [300]],
-    [16000, [1100]],
+    [20000, [1100]],
     [4000, [70, 9, 5]],
   ])('%d words, with a run-time index, in a range of %j', (length, global) => {
     const count = global.reduce((product, size) => product * size);

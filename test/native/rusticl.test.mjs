@@ -49,7 +49,8 @@ function contents(buffer, length) {
   return [...bytes];
 }
 
-describe('a column whose height equals its row pitch', () => {
+// NVIDIA's driver, playing Rusticl, would refuse a rectangle that ends with its buffer.
+describe.runIf(poclVersion)('a column whose height equals its row pitch', () => {
   const shape = [[0, 0, 0], [0, 0, 0], [1, 4, 1], 4, 0, 4, 0];
   const column = [1, 0, 0, 0, 5, 0, 0, 0, 9, 0, 0, 0, 13];
 
