@@ -2,90 +2,41 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { arithmetic, bitsOf, comparisons, integers, nearest, wrap } from '../support/exact-arithmetic.mjs';
 
 const require = createRequire(import.meta.url);
 const { emitOperation } = require('../../dist/compiler/back/js/operations');
 const { helpers } = require('../../dist/compiler/back/js/helpers');
 
 const settings = { seed: 5, numRuns: 300 };
-const integerTypes = ['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64'];
-const bitsOf = (type) => Number(type.slice(1));
-const wrap = (type, value) => BigInt[type[0] === 'i' ? 'asIntN' : 'asUintN'](bitsOf(type), value);
+const integerTypes = ['i8', 'u8', 'i16', 'u16', 'i32', 'u32'];
 
-function toWords(type, value) {
-  if (typeof value !== 'bigint') return [value];
-  return (bitsOf(type) === 64 ? [0n, 32n] : [0n]).map((shift) => Number(BigInt.asIntN(32, value >> shift)));
-}
+/** Generated code holds every integer as an int32. */
+const held = (value) => (typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : value);
 
-/** A function from the operands' values to the result's words. */
+/** A function from the operands' values to the result. */
 function compile(op, type, operandTypes) {
   const lines = [];
   const out = {
     line: (code) => lines.push(code),
     temporary: (code) => `t${lines.push(`const t${lines.length + 1} = ${code};`)}`,
   };
-  const names = operandTypes.map((each, at) => (/^[iu]64/.test(each) ? [`a${at}`, `b${at}`] : [`a${at}`]));
-  const words = emitOperation(op, type, operandTypes.at(-1), names, out);
+  const names = operandTypes.map((_, at) => `a${at}`);
+  const result = emitOperation(op, type, operandTypes.at(-1), names, out);
   const scope = { ...helpers, imul: Math.imul, fround: Math.fround };
-  const run = new Function(...Object.keys(scope), ...names.flat(), `${lines.join('\n')} return [${words}];`);
-  return (...values) =>
-    run(...Object.values(scope), ...values.flatMap((value, at) => toWords(operandTypes[at], value)));
+  const run = new Function(...Object.keys(scope), ...names, `${lines.join('\n')} return ${result};`);
+  return (...values) => run(...Object.values(scope), ...values.map(held));
 }
-
-/** Any magnitude, and often next to a power of two. */
-const integers = (type) =>
-  fc
-    .tuple(
-      fc.oneof(fc.bigInt(-(2n ** 64n), 2n ** 64n), fc.constantFrom(2n ** 64n, -(2n ** 64n))),
-      fc.bigInt(0n, 64n),
-      fc.bigInt(-1n, 1n),
-    )
-    .map(([value, shift, nudge]) => wrap(type, (value >> shift) + nudge));
-
-const arithmetic = {
-  add: (a, b) => a + b,
-  sub: (a, b) => a - b,
-  mul: (a, b) => a * b,
-  div: (a, b) => (b ? a / b : 0n),
-  rem: (a, b) => (b ? a % b : 0n),
-  and: (a, b) => a & b,
-  or: (a, b) => a | b,
-  xor: (a, b) => a ^ b,
-  min: (a, b) => (a < b ? a : b),
-  max: (a, b) => (a > b ? a : b),
-  neg: (a) => -a,
-  not: (a) => ~a,
-};
-const comparisons = {
-  eq: (a, b) => a === b,
-  ne: (a, b) => a !== b,
-  lt: (a, b) => a < b,
-  le: (a, b) => a <= b,
-};
 
 function agree(op, type, operandTypes, reference, inputs = operandTypes.map(integers)) {
   const run = compile(op, type, operandTypes);
   fc.assert(
     fc.property(...inputs, (...values) => {
       const exact = reference(...values);
-      const expected = toWords(type, typeof exact === 'bigint' ? wrap(type, exact) : exact);
-      const found = run(...values);
-      return expected.every((word, at) => Object.is(word, found[at]));
+      return Object.is(run(...values), held(typeof exact === 'bigint' ? wrap(type, exact) : exact));
     }),
     settings,
   );
-}
-
-/** `integer` times 2^`exponent`, rounded to the nearest float of the type, ties to even. */
-function nearest(type, integer, exponent) {
-  if (integer < 0n) return -nearest(type, -integer, exponent);
-  const [precision, tiniest] = type === 'f32' ? [24, -149] : [53, -1074];
-  const place = Math.max(exponent + integer.toString(2).length - precision, tiniest, exponent);
-  const unit = 2n ** BigInt(place - exponent);
-  const [down, twiceRest] = [integer / unit, 2n * (integer % unit)];
-  const kept = twiceRest > unit || (twiceRest === unit && down % 2n) ? down + 1n : down;
-  const value = Number(kept) * 2 ** (place >> 1) * 2 ** (place - (place >> 1));
-  return type === 'f32' ? Math.fround(value) : value;
 }
 
 describe.each(integerTypes)('%s', (type) => {
@@ -120,9 +71,26 @@ test('bit counts and high products', () => {
   agree('ctz', 'u32', ['u32'], (a) => /0*$/.exec(digits(a))[0].length);
 });
 
-test('a long just past a tie between floats rounds up', () => {
-  expect(compile('convert', 'f32', ['i64'])(2n ** 62n + 2n ** 38n + 1n)).toEqual([2 ** 62 + 2 ** 39]);
-  expect(compile('convert', 'f32', ['i64'])(-(2n ** 62n + 2n ** 38n + 1n))).toEqual([-(2 ** 62 + 2 ** 39)]);
+test('a float that is out of range becomes the nearest word', () => {
+  const outside = [-1e10, 1e10, NaN];
+  expect(outside.map((value) => compile('convert', 'i32', ['f32'])(value))).toEqual([
+    -(2 ** 31),
+    2 ** 31 - 1,
+    0,
+  ]);
+  expect(outside.map((value) => compile('convert', 'u32', ['f32'])(value) >>> 0)).toEqual([
+    0,
+    2 ** 32 - 1,
+    0,
+  ]);
+});
+
+test('bit casts, and the words of a double', () => {
+  expect(compile('bitcast', 'u32', ['f32'])(1.5)).toBe(0x3fc0_0000);
+  expect(compile('bitcast', 'f32', ['u32'])(0xc000_0000n)).toBe(-2);
+  expect(compile('lowWord', 'u32', ['f64'])(Math.PI)).toBe(0x5444_2d18);
+  expect(compile('highWord', 'u32', ['f64'])(Math.PI)).toBe(0x4009_21fb);
+  expect(compile('fromWords', 'f64', ['u32', 'u32'])(0x5444_2d18n, 0x4009_21fbn)).toBe(Math.PI);
 });
 
 describe.each([
@@ -150,7 +118,7 @@ describe.each([
         const ec = Math.min(Math.max(ea + eb + gap, lowest), highest);
         const least = Math.min(ea + eb, ec);
         const exact = ((a * b) << BigInt(ea + eb - least)) + (c << BigInt(ec - least));
-        const [found] = fma(nearest(type, a, ea), nearest(type, b, eb), nearest(type, c, ec));
+        const found = fma(nearest(type, a, ea), nearest(type, b, eb), nearest(type, c, ec));
         return Object.is(found, nearest(type, exact, exact ? least : 0));
       },
     );
@@ -159,10 +127,10 @@ describe.each([
 
   test('follows IEEE 754 on zeros and infinities', () => {
     const large = 2 ** (highest + 20);
-    expect(fma(0, Infinity, 1)).toEqual([NaN]);
-    expect(fma(large, large, -Infinity)).toEqual([-Infinity]);
-    expect(fma(-0, 1, -0)).toEqual([-0]);
-    expect(fma(2, 3, -6)).toEqual([0]);
-    expect(fma(2 ** lowest, -(2 ** lowest), 0)).toEqual([-0]);
+    expect(fma(0, Infinity, 1)).toBe(NaN);
+    expect(fma(large, large, -Infinity)).toBe(-Infinity);
+    expect(fma(-0, 1, -0)).toBe(-0);
+    expect(fma(2, 3, -6)).toBe(0);
+    expect(fma(2 ** lowest, -(2 ** lowest), 0)).toBe(-0);
   });
 });

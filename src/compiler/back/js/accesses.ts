@@ -1,9 +1,9 @@
 /** The code of memory statements. Each access is checked before it touches anything. */
 import { placeOf } from '../../ir/build';
 import type { Allocation, Atomic, Expr, Load, MemoryStatement, Region, ScalarType, Store } from '../../ir/ir';
-import { isLong, sizeOf } from '../../ir/scalar';
+import { sizeOf } from '../../ir/scalar';
 import { type AccessSite, isWrite } from './interface';
-import { emitOperation, type Words } from './operations';
+import { emitOperation } from './operations';
 import type { Scope } from './scope';
 
 /** The names of a memory, its view, and an offset that has passed its check. */
@@ -25,25 +25,13 @@ const accessors: Partial<Record<ScalarType, string>> = {
 
 const plus = (offset: string, bytes: number): string => (bytes ? `${offset} + ${bytes}` : offset);
 
-/** The code that reads each word of a scalar. */
-export function readWords(view: string, offset: string, skip: number, type: ScalarType): Words {
-  const read = (bytes: number): string =>
-    `${view}.get${accessors[type] ?? 'Int32'}(${plus(offset, bytes)}, true)`;
-  if (type === 'bool') return [`${read(skip)} !== 0`];
-  return isLong(type) ? [read(skip), read(skip + 4)] : [read(skip)];
+export function readCode(view: string, offset: string, type: ScalarType): string {
+  const read = `${view}.get${accessors[type] ?? 'Int32'}(${offset}, true)`;
+  return type === 'bool' ? `${read} !== 0` : read;
 }
 
-function writeWords(
-  scope: Scope,
-  { view, offset }: Place,
-  skip: number,
-  type: ScalarType,
-  words: Words,
-): void {
-  for (const [at, word] of words.entries()) {
-    scope.line(`${view}.set${accessors[type] ?? 'Int32'}(${plus(offset, skip + 4 * at)}, ${word}, true);`);
-  }
-}
+const writeCode = (view: string, offset: string, type: ScalarType, value: string): string =>
+  `${view}.set${accessors[type] ?? 'Int32'}(${offset}, ${value}, true);`;
 
 export function emitAccess(scope: Scope, statement: MemoryStatement): void {
   const { observed } = scope.tables.variant;
@@ -83,34 +71,34 @@ function load(scope: Scope, statement: Load): void {
     size * targets.length,
   );
   for (const [lane, target] of targets.entries()) {
-    scope.assign(target, readWords(view, offset, lane * size, scope.heldAs(target)));
+    scope.assign(target, readCode(view, plus(offset, lane * size), scope.heldAs(target)));
   }
 }
 
 function store(scope: Scope, statement: Store): void {
   const { values } = statement;
   const size = sizeOf(values[0]!.type);
-  const place = reach(scope, statement, 'write', size * values.length);
+  const { view, offset } = reach(scope, statement, 'write', size * values.length);
   for (const [lane, value] of values.entries()) {
     const type = scope.isRaw(value) ? 'i32' : value.type;
-    writeWords(scope, place, lane * size, type, scope.valueAs(type, value));
+    scope.line(writeCode(view, plus(offset, lane * size), type, scope.valueAs(type, value)));
   }
 }
 
 /** Work-items take turns, so a plain read and write is atomic. */
 function atomic(scope: Scope, statement: Atomic): void {
   const { op, target } = statement;
-  const [a, b] = statement.operands.map((operand) => scope.word(operand)) as [string, string];
-  const place = reach(scope, statement, statement.isStore ? 'atomicStore' : 'atomic', 4);
-  const old = scope.temporary(readWords(place.view, place.offset, 0, 'i32')[0]!);
+  const [a, b] = statement.operands.map((operand) => scope.value(operand)) as [string, string];
+  const { view, offset } = reach(scope, statement, statement.isStore ? 'atomicStore' : 'atomic', 4);
+  const old = scope.temporary(readCode(view, offset, 'i32'));
   const next =
     op === 'exchange'
-      ? [a]
+      ? a
       : op === 'compareExchange'
-        ? [`${old} === ${a} ? ${b} : ${old}`]
-        : emitOperation(op, target.type, target.type, [[old], [a]], scope);
-  writeWords(scope, place, 0, 'i32', next);
-  scope.assign(target, [old]);
+        ? `${old} === ${a} ? ${b} : ${old}`
+        : emitOperation(op, target.type, target.type, [old, a], scope);
+  scope.line(writeCode(view, offset, 'i32', next));
+  scope.assign(target, old);
 }
 
 function reach(
@@ -126,7 +114,7 @@ function reach(
   const number = tables.sites.push(site) - 1;
   const origin = `${tables.at(location)}, item`;
   // A copy of the offset, since a load may assign to the local that holds it.
-  const offset = bytes.kind === 'local' ? scope.temporary(scope.word(bytes)) : scope.word(bytes);
+  const offset = bytes.kind === 'local' ? scope.temporary(scope.value(bytes)) : scope.value(bytes);
 
   let place: Place = { memory: `memory${site.slot}`, view: `view${site.slot}`, offset };
   if (tables.variant.located && mayLeave(scope, region)) {

@@ -1,9 +1,8 @@
 /** The code of a function that reaches no barrier, and of the parts of any other function that do not. */
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../../ir/ir';
-import { isFloat, isLong } from '../../ir/scalar';
+import { isFloat } from '../../ir/scalar';
 import { notLowered } from '../not-lowered';
 import { emitAccess, emitDeclare } from './accesses';
-import type { Words } from './operations';
 import { asType, Scope } from './scope';
 import type { Tables } from './tables';
 
@@ -26,7 +25,7 @@ export class FunctionEmitter {
 
   emit(): string {
     const { fn, scope } = this;
-    const parameters = fn.parameters.flatMap((parameter) => scope.variable(parameter));
+    const parameters = fn.parameters.map((parameter) => scope.variable(parameter));
     for (const parameter of fn.parameters) scope.retype(parameter, scope.variable(parameter));
     this.body(fn.body);
     return [
@@ -55,7 +54,7 @@ export class FunctionEmitter {
         scope.assign(statement.target, scope.valueAs(scope.heldAs(statement.target), statement.value));
         break;
       case 'if':
-        scope.line(`if (${scope.word(statement.condition)}) {`);
+        scope.line(`if (${scope.value(statement.condition)}) {`);
         this.block(statement.accept, jumps);
         if (statement.reject.length > 0) scope.line('} else {');
         this.block(statement.reject, jumps);
@@ -72,7 +71,7 @@ export class FunctionEmitter {
         scope.line(jumps[statement.kind]);
         break;
       case 'call':
-        scope.line(`${this.invocation(statement, this.operandWords(statement))};`);
+        scope.line(`${this.invocation(statement, this.operandValues(statement))};`);
         this.takeResults(statement);
         break;
       case 'return':
@@ -103,7 +102,7 @@ export class FunctionEmitter {
     scope.line('}');
     this.block(continuing, jumps);
     scope.startStatement();
-    if (exitIf) scope.line(`if (${scope.word(exitIf)}) break;`);
+    if (exitIf) scope.line(`if (${scope.value(exitIf)}) break;`);
     scope.line('}');
   }
 
@@ -111,7 +110,7 @@ export class FunctionEmitter {
     const { scope } = this;
     const label = this.labels++;
     const jumps = { ...outer, break: `break switch${label};` };
-    scope.line(`switch${label}: switch (${scope.word(selector)}) {`);
+    scope.line(`switch${label}: switch (${scope.value(selector)}) {`);
     for (const { values, body } of cases) {
       scope.line(caseLabels(values));
       this.block(body, jumps);
@@ -122,29 +121,28 @@ export class FunctionEmitter {
     scope.line('}');
   }
 
-  protected operandWords({ callee, operands }: Call): Words {
+  protected operandValues({ callee, operands }: Call): string[] {
     const { scope } = this;
-    return operands.flatMap((operand, at) => scope.valueAs(scope.heldAs(callee.parameters[at]!), operand));
+    return operands.map((operand, at) => scope.valueAs(scope.heldAs(callee.parameters[at]!), operand));
   }
 
-  protected invocation({ callee, location }: Call, words: Words): string {
-    return `${this.tables.nameOf(callee)}(${[WORK_ITEM, this.tables.at(location), ...words].join(', ')})`;
+  protected invocation({ callee, location }: Call, values: readonly string[]): string {
+    return `${this.tables.nameOf(callee)}(${[WORK_ITEM, this.tables.at(location), ...values].join(', ')})`;
   }
 
   protected takeResults({ callee, targets }: Call): void {
     for (const [at, target] of targets.entries()) {
       const result = this.tables.resultsOf(callee)[at]!;
       const type = this.scope.heldAs(result);
-      const words = this.cellsOf(result, at).map((cell) => asType(type, cell));
-      this.scope.assign(target, words, type);
+      this.scope.assign(target, asType(type, this.cellOf(result, at)), type);
     }
   }
 
   private giveResults(values: readonly Expr[]): void {
     for (const [at, value] of values.entries()) {
       const result = this.tables.resultsOf(this.fn)[at]!;
-      this.scope.storeCells(
-        this.cellsOf(result, at),
+      this.scope.storeCell(
+        this.cellOf(result, at),
         result.type,
         this.scope.valueAs(this.scope.heldAs(result), value),
       );
@@ -152,9 +150,8 @@ export class FunctionEmitter {
   }
 
   /** Results travel through typed arrays, so that returning several allocates nothing. */
-  private cellsOf(result: Local, at: number): string[] {
-    if (isFloat(this.scope.heldAs(result))) return [`floatResults[${at}]`];
-    return (isLong(result.type) ? [2 * at, 2 * at + 1] : [2 * at]).map((cell) => `intResults[${cell}]`);
+  private cellOf(result: Local, at: number): string {
+    return `${isFloat(this.scope.heldAs(result)) ? 'float' : 'int'}Results[${at}]`;
   }
 }
 

@@ -1,4 +1,4 @@
-/** The functions that generated code calls. Integers are held as int32, and 64-bit ones as two, low first. */
+/** The functions that generated code calls. Integers are held as int32. */
 import { roundHalfToEven } from '../../ir/evaluate';
 import { fmaDouble, fmaFloat } from '../../ir/fma';
 
@@ -13,35 +13,6 @@ function popcount(value: number): number {
   const pairs = value - ((value >>> 1) & 0x5555_5555);
   const nibbles = (pairs & 0x3333_3333) + ((pairs >>> 2) & 0x3333_3333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f_0f0f, 0x0101_0101) >>> 24;
-}
-
-/** The quotient and the remainder that `divideLong` last gave. */
-const division = new Int32Array(4);
-const longDivision = new BigInt64Array(division.buffer);
-
-/** The high words carry the sign: they are negative only for a negative `long`. */
-function divideLong(aLow: number, aHigh: number, bLow: number, bHigh: number): void {
-  const a = aHigh * WORD + (aLow >>> 0);
-  const b = bHigh * WORD + (bLow >>> 0);
-  if (b === 0 || (Number.isSafeInteger(a) && Number.isSafeInteger(b))) {
-    const remainder = a % b;
-    const quotient = (a - remainder) / b;
-    division[0] = quotient;
-    division[1] = Math.floor(quotient / WORD);
-    division[2] = remainder;
-    division[3] = Math.floor(remainder / WORD);
-  } else {
-    const dividend = (BigInt(aHigh) << 32n) + BigInt(aLow >>> 0);
-    const divisor = (BigInt(bHigh) << 32n) + BigInt(bLow >>> 0);
-    longDivision[0] = dividend / divisor;
-    longDivision[1] = dividend % divisor;
-  }
-}
-
-/** Going through a double would round twice, so the bits that a double drops are folded into one that it keeps. */
-function longToFloat(low: number, high: number): number {
-  const kept = Math.abs(high) >= 2 ** 20 && low & 0xfff ? (low & ~0xfff) | 0x1000 : low;
-  return Math.fround(high * WORD + (kept >>> 0));
 }
 
 function copyBytes(to: DataView, toOffset: number, from: DataView, fromOffset: number, size: number): void {
@@ -61,9 +32,6 @@ const scratch = new ArrayBuffer(8);
 export const helpers = {
   mulHi,
   popcount,
-  division,
-  divideLong,
-  longToFloat,
   copyBytes,
   clearBytes,
   fmaFloat,

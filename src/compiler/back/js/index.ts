@@ -3,7 +3,7 @@
 import type { Capabilities } from '../../capabilities';
 import type { IrFunction, IrKernel } from '../../ir/ir';
 import { prepareKernel } from '../../pipeline';
-import { readWords } from './accesses';
+import { readCode } from './accesses';
 import { FunctionEmitter, WORK_ITEM } from './function';
 import { helpers } from './helpers';
 import {
@@ -16,7 +16,6 @@ import {
   MAX_GROUP_SIZE,
 } from './interface';
 import { ResumableEmitter } from './resumable';
-import { wordsNamed } from './scope';
 import { Tables } from './tables';
 
 export const CAPABILITIES: Capabilities = {
@@ -42,7 +41,7 @@ export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
     "'use strict';",
     'const { imul, fround } = Math;',
     `const { ${Object.keys(helpers).join(', ')} } = helpers;`,
-    `const intResults = new Int32Array(${2 * results}), floatResults = new Float64Array(${results});`,
+    `const intResults = new Int32Array(${results}), floatResults = new Float64Array(${results});`,
     ...bodies,
     setter('bind(memories, inputs)', launchVariables(tables)),
     setter('enterGroup(group)', groupVariables()),
@@ -86,10 +85,9 @@ function launchVariables({ regions, inputs }: Tables): Variables {
       [`memory${slot}`, `memories[${slot}]`] as const,
       ...['view', 'readable', 'writable'].map((field) => [field + slot, `memory${slot}.${field}`] as const),
     ]),
-    ...inputs.items.flatMap(({ type }, index) => {
-      const values = readWords('inputs', String(index * INPUT_SIZE), 0, type);
-      return wordsNamed(`p${index}`, type).map((name, at) => [name, values[at]!] as const);
-    }),
+    ...inputs.items.map(
+      ({ type }, index) => [`p${index}`, readCode('inputs', String(index * INPUT_SIZE), type)] as const,
+    ),
   ];
 }
 

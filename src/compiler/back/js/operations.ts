@@ -1,13 +1,11 @@
 /**
  * The JavaScript for each operation.
  *
- * A value is a list of words, each a name or a literal, so that a template may repeat it. A bool is a boolean and a
- * float a number. An integer is an int32 (a u32 too, which keeps V8 from boxing it), and a 64-bit one is two, low first.
+ * A value is a name or a literal, so that a template may repeat it. A bool is a boolean and a float a number. An integer
+ * is an int32, even a u32, which keeps V8 from boxing it.
  */
 import type { Operation, ScalarType } from '../../ir/ir';
-import { isFloat, isLong, isSigned, sizeOf } from '../../ir/scalar';
-
-export type Words = readonly string[];
+import { isFloat, isSigned, sizeOf } from '../../ir/scalar';
 
 export interface Output {
   line(code: string): void;
@@ -20,25 +18,34 @@ export function emitOperation(
   op: Operation,
   type: ScalarType,
   operandType: ScalarType,
-  operands: readonly Words[],
+  operands: readonly string[],
   out: Output,
-): Words {
-  const [a, b = [], c = []] = operands as [Words, Words?, Words?];
-  if (op === 'lowWord' || op === 'highWord')
-    return [bitcast('u64', 'f64', a, out)[op === 'lowWord' ? 0 : 1]!];
-  if (op === 'fromWords') return bitcast('f64', 'u64', [a[0]!, b[0]!], out);
-  if (op === 'select') return b.map((word, at) => out.temporary(`${a[0]} ? ${word} : ${c[at]}`));
-  if (op === 'convert') return convert(type, operandType, a, out);
-  if (op === 'bitcast') return bitcast(type, operandType, a, out);
+): string {
+  const [a, b, c] = operands as [string, string, string];
+  switch (op) {
+    case 'select':
+      return out.temporary(`${a} ? ${b} : ${c}`);
+    case 'convert':
+      return convert(type, operandType, a, out);
+    case 'bitcast':
+      return bitcast(type, operandType, a, out);
+    case 'lowWord':
+    case 'highWord':
+      out.line(`asDouble[0] = ${a};`);
+      return out.temporary(`asInts[${op === 'lowWord' ? 0 : 1}]`);
+    case 'fromWords':
+      out.line(`asInts[0] = ${a}; asInts[1] = ${b};`);
+      return out.temporary('asDouble[0]');
+  }
   const worksOn = type === 'bool' ? operandType : type;
-  const code =
-    comparison(op, worksOn, a[0]!, b[0]!) ??
-    (type === 'bool' ? logical(op, a[0]!, b[0]!) : undefined) ??
-    (isFloat(type) ? float(op, type, a[0]!, b[0]!, c[0]!) : wrap(type, integer(op, type, a[0]!, b[0]!)));
-  return [out.temporary(code)];
+  return out.temporary(
+    comparison(op, worksOn, a, b) ??
+      (type === 'bool' ? logical(op, a, b) : undefined) ??
+      (isFloat(type) ? float(op, type, a, b, c) : wrap(type, integer(op, type, a, b))),
+  );
 }
 
-const asNumber = (type: ScalarType, word: string): string => (type === 'u32' ? `(${word} >>> 0)` : word);
+const asNumber = (type: ScalarType, value: string): string => (type === 'u32' ? `(${value} >>> 0)` : value);
 
 function wrap(type: ScalarType, code: string): string {
   const spare = 32 - 8 * sizeOf(type);
@@ -153,37 +160,24 @@ function float(op: Operation, type: ScalarType, a: string, b: string, c: string)
   }
 }
 
-function convert(to: ScalarType, from: ScalarType, value: Words, out: Output): Words {
-  const low = from === 'bool' ? out.temporary(`${value[0]} ? 1 : 0`) : value[0]!;
-  if (isFloat(to)) return [out.temporary(toFloat(to, from, low, value[1]!))];
-  if (isFloat(from)) return truncate(to, low, out);
-  if (!isLong(to)) return [sizeOf(to) === 4 ? low : out.temporary(wrap(to, low))];
-  return [low, value[1] ?? (isSigned(from) ? out.temporary(`${low} >> 31`) : '0')];
+function convert(to: ScalarType, from: ScalarType, given: string, out: Output): string {
+  const value = from === 'bool' ? out.temporary(`${given} ? 1 : 0`) : given;
+  if (isFloat(to))
+    return out.temporary(to === 'f32' ? `fround(${asNumber(from, value)})` : asNumber(from, value));
+  if (isFloat(from)) return truncate(to, value, out);
+  return sizeOf(to) === 4 ? value : out.temporary(wrap(to, value));
 }
 
-function toFloat(to: ScalarType, from: ScalarType, low: string, highWord: string): string {
-  if (!isLong(from)) return to === 'f32' ? `fround(${asNumber(from, low)})` : asNumber(from, low);
-  const high = isSigned(from) ? highWord : `(${highWord} >>> 0)`;
-  return to === 'f32' ? `longToFloat(${low}, ${high})` : `${high} * 4294967296 + (${low} >>> 0)`;
-}
-
-/** Out of range this saturates, as constant folding and GPUs do. */
-function truncate(to: ScalarType, value: string, out: Output): Words {
-  const limit = 2n ** BigInt((isLong(to) ? 64 : 32) - Number(isSigned(to)));
-  const largest = isSigned(to) ? 0x7fff_ffff : -1;
-  const lowest = isSigned(to) ? -limit : 0n;
+/** Out of a word's range this saturates, as constant folding and GPUs do. */
+function truncate(to: ScalarType, value: string, out: Output): string {
+  const [lowest, limit] = isSigned(to) ? [-(2 ** 31), 2 ** 31] : [0, 2 ** 32];
   const within = out.temporary(`${value} < ${lowest} ? ${lowest} : ${value}`);
-  const saturated = (top: number, code: string): string => `${value} >= ${limit} ? ${top} : ${code} | 0`;
-  if (!isLong(to)) return [out.temporary(wrap(to, saturated(largest, within)))];
-  const high = `Math.floor(Math.trunc(${within}) / 4294967296)`;
-  return [out.temporary(saturated(-1, within)), out.temporary(saturated(largest, high))];
+  return out.temporary(wrap(to, `${value} >= ${limit} ? ${(limit - 1) | 0} : ${within} | 0`));
 }
 
-export function bitcast(to: ScalarType, from: ScalarType, value: Words, out: Output): Words {
-  if (isFloat(from)) {
-    out.line(`${from === 'f32' ? 'asFloat' : 'asDouble'}[0] = ${value[0]};`);
-    return (isLong(to) ? [0, 1] : [0]).map((at) => out.temporary(`asInts[${at}]`));
-  }
-  for (const [at, word] of value.entries()) out.line(`asInts[${at}] = ${word};`);
-  return [out.temporary(to === 'f32' ? 'asFloat[0]' : 'asDouble[0]')];
+/** Between a float and a word. Casts between integers have become conversions. */
+export function bitcast(to: ScalarType, from: ScalarType, value: string, out: Output): string {
+  const cellOf = (type: ScalarType): string => (isFloat(type) ? 'asFloat[0]' : 'asInts[0]');
+  out.line(`${cellOf(from)} = ${value};`);
+  return out.temporary(cellOf(to));
 }

@@ -31,7 +31,7 @@ export class ResumableEmitter extends FunctionEmitter {
     this.stateCell = intCell();
     for (const local of new Set([...pauses.needed.values()].flatMap((locals) => [...locals]))) {
       const nextCell = isFloat(this.scope.heldAs(local)) ? floatCell : intCell;
-      this.scope.homes.set(local, this.scope.variable(local).map(nextCell));
+      this.scope.homes.set(local, nextCell());
     }
   }
 
@@ -53,13 +53,13 @@ export class ResumableEmitter extends FunctionEmitter {
     else if (statement.kind === 'if') {
       const [reject, end] = [this.states++, this.states++];
       const rejects = statement.reject.length > 0;
-      this.scope.line(`if (!${this.scope.word(statement.condition)}) ${goTo(rejects ? reject : end)}`);
+      this.scope.line(`if (!${this.scope.value(statement.condition)}) ${goTo(rejects ? reject : end)}`);
       this.block(statement.accept, jumps);
       if (rejects) this.scope.line(`${goTo(end)} case ${reject}:`);
       this.block(statement.reject, jumps);
       this.scope.line(`case ${end}:`);
     } else if (statement.kind === 'barrier') {
-      const stop = `${this.tables.at(statement.location)} << 3 | ${this.scope.word(statement.flags)} & 7`;
+      const stop = `${this.tables.at(statement.location)} << 3 | ${this.scope.value(statement.flags)} & 7`;
       this.pause(stop);
       this.restore(statement);
     }
@@ -74,7 +74,7 @@ export class ResumableEmitter extends FunctionEmitter {
     scope.line(`case ${next}:`);
     this.block(continuing, jumps);
     scope.startStatement();
-    scope.line(`${exitIf ? `if (!${scope.word(exitIf)}) ` : ''}${goTo(head)} case ${end}:`);
+    scope.line(`${exitIf ? `if (!${scope.value(exitIf)}) ` : ''}${goTo(head)} case ${end}:`);
   }
 
   private pausingSwitch({ selector, cases, otherwise }: Switch, outer: Jumps): void {
@@ -83,7 +83,7 @@ export class ResumableEmitter extends FunctionEmitter {
     const starts = cases.map(() => this.states++);
     const jumps = { ...outer, break: goTo(end) };
     const choices = cases.map(({ values }, at) => `${caseLabels(values)} ${goTo(starts[at]!)}`);
-    scope.line(`switch (${scope.word(selector)}) { ${choices.join(' ')} }`);
+    scope.line(`switch (${scope.value(selector)}) { ${choices.join(' ')} }`);
     this.block(otherwise, jumps);
     for (const [at, { body }] of cases.entries()) {
       scope.line(`${goTo(end)} case ${starts[at]}:`);
@@ -96,12 +96,12 @@ export class ResumableEmitter extends FunctionEmitter {
   private pausingCall(call: Call): void {
     const { scope } = this;
     const end = this.states++;
-    const words = this.operandWords(call);
-    const stop = scope.temporary(this.invocation(call, words));
+    const values = this.operandValues(call);
+    const stop = scope.temporary(this.invocation(call, values));
     scope.line(`if (${stop} === ${ENDED}) ${goTo(end)}`);
     const again = this.invocation(
       call,
-      words.map(() => '0'),
+      values.map(() => '0'),
     );
     this.pause(stop);
     scope.line(`${stop} = ${again}; if (${stop} !== ${ENDED}) return ${stop};`);

@@ -2,27 +2,29 @@
 import { constant, placeOf } from '../../ir/build';
 import type { ArgumentRegion, Constant, Expr, Local, Op, ScalarType } from '../../ir/ir';
 import { floatBits, isFloat, isLong } from '../../ir/scalar';
-import { bitcast, emitOperation, type Output, type Words } from './operations';
+import { notLowered } from '../not-lowered';
+import { bitcast, emitOperation, type Output } from './operations';
 import { makesBits, movedOperands } from './raw-floats';
 import type { Tables } from './tables';
 
-export const wordsNamed = (name: string, type: ScalarType): Words =>
-  isLong(type) ? [name, `${name}h`] : [name];
+/** Tells V8 the type of a value from elsewhere, so that it can keep the variables that get it in registers. */
+export function asType(type: ScalarType, code: string): string {
+  return type === 'bool' ? `!!${code}` : isFloat(type) ? `(+${code})` : `(${code} | 0)`;
+}
 
-/** Tells V8 the type of a word from elsewhere, so that it can keep the variables that get it in registers. */
-export function asType(type: ScalarType, word: string): string {
-  return type === 'bool' ? `!!${word}` : isFloat(type) ? `(+${word})` : `(${word} | 0)`;
+function requireLowered(type: ScalarType): void {
+  if (type === 'ptr' || isLong(type)) throw notLowered('JavaScript', `a value of type ${type}`);
 }
 
 /** Each operation gets a temporary. V8 sees through them, and no expression nests too deep for its parser. */
 export class Scope implements Output {
   readonly lines: string[] = [];
-  /** The cells of typed arrays that each assignment to a local also writes. */
-  readonly homes = new Map<Local, Words>();
-  private readonly locals = new Map<Local, Words>();
+  /** The cell of a typed array that each assignment to a local also writes. */
+  readonly homes = new Map<Local, string>();
+  private readonly locals = new Map<Local, string>();
   private temporaries = 0;
   private mostTemporaries = 0;
-  private readonly computed = new Map<Expr, Words>();
+  private readonly computed = new Map<Expr, string>();
 
   constructor(readonly tables: Tables) {}
 
@@ -43,8 +45,9 @@ export class Scope implements Output {
     return name;
   }
 
-  variable(local: Local): Words {
-    if (!this.locals.has(local)) this.locals.set(local, wordsNamed(`x${this.locals.size}`, local.type));
+  variable(local: Local): string {
+    requireLowered(local.type);
+    if (!this.locals.has(local)) this.locals.set(local, `x${this.locals.size}`);
     return this.locals.get(local)!;
   }
 
@@ -52,92 +55,85 @@ export class Scope implements Output {
   declarations(parameters: readonly Local[]): string {
     const variables = [...this.locals]
       .filter(([local]) => !parameters.includes(local))
-      .flatMap(([{ type }, words]) => words.map((word) => `${word} = ${type === 'bool' ? 'false' : '0'}`));
+      .map(([{ type }, name]) => `${name} = ${type === 'bool' ? 'false' : '0'}`);
     const all = [...variables, ...Array.from({ length: this.mostTemporaries }, (_, at) => `t${at}`)];
     return all.length > 0 ? `var ${all.join(', ')};` : '';
   }
 
-  /** The type whose words hold a local: a raw float is held as an integer. */
+  /** The type that a local is held as: a raw float is held as an integer. */
   heldAs(local: Local): ScalarType {
     return this.tables.rawFloats.has(local) ? 'i32' : local.type;
   }
 
-  /** The words of `expr`, held as `type`. */
-  valueAs(type: ScalarType, expr: Expr): Words {
-    return expr.type === 'f32' && type !== 'f32' ? [this.bits(expr)] : this.value(expr);
+  /** The value of `expr`, held as `type`. */
+  valueAs(type: ScalarType, expr: Expr): string {
+    return expr.type === 'f32' && type !== 'f32' ? this.bits(expr) : this.value(expr);
   }
 
-  /** @param heldAs How `words` hold the value. */
-  assign(target: Local, words: Words, heldAs = this.heldAs(target)): void {
-    const names = this.variable(target);
-    const value = heldAs === this.heldAs(target) ? words : bitcast(this.heldAs(target), heldAs, words, this);
-    for (const [at, name] of names.entries()) this.line(`${name} = ${value[at]};`);
+  /** @param heldAs The type that `code` gives. */
+  assign(target: Local, code: string, heldAs = this.heldAs(target)): void {
+    const name = this.variable(target);
+    const value = heldAs === this.heldAs(target) ? code : bitcast(this.heldAs(target), heldAs, code, this);
+    this.line(`${name} = ${value};`);
     this.saveHome(target);
   }
 
   saveHome(local: Local): void {
-    const cells = this.homes.get(local);
-    if (cells) this.storeCells(cells, local.type, this.variable(local));
+    const cell = this.homes.get(local);
+    if (cell) this.storeCell(cell, local.type, this.variable(local));
   }
 
-  /** Sets a local to words whose type V8 cannot know. */
-  retype(local: Local, words: Words): void {
-    for (const [at, name] of this.variable(local).entries()) {
-      this.line(`${name} = ${asType(this.heldAs(local), words[at]!)};`);
-    }
+  /** Sets a local to a value whose type V8 cannot know. */
+  retype(local: Local, code: string): void {
+    this.line(`${this.variable(local)} = ${asType(this.heldAs(local), code)};`);
   }
 
-  /** Writes a value to cells of typed arrays, from which `asType` reads it. */
-  storeCells(cells: readonly string[], type: ScalarType, words: Words): void {
-    for (const [at, cell] of cells.entries())
-      this.line(`${cell} = ${words[at]}${type === 'bool' ? ' ? 1 : 0' : ''};`);
+  /** Writes a value to a cell of a typed array, from which `asType` reads it. */
+  storeCell(cell: string, type: ScalarType, value: string): void {
+    this.line(`${cell} = ${value}${type === 'bool' ? ' ? 1 : 0' : ''};`);
   }
 
-  word(expr: Expr): string {
-    return this.value(expr)[0]!;
-  }
-
-  value(expr: Expr): Words {
+  value(expr: Expr): string {
+    requireLowered(expr.type);
     if (!this.computed.has(expr)) this.computed.set(expr, this.compute(expr));
     return this.computed.get(expr)!;
   }
 
-  private compute(expr: Expr): Words {
+  private compute(expr: Expr): string {
     switch (expr.kind) {
       case 'constant':
         return literal(expr);
       case 'op':
         return this.operation(expr);
       case 'local': {
-        const words = this.variable(expr.local);
-        return this.tables.rawFloats.has(expr.local) ? bitcast('f32', 'i32', words, this) : words;
+        const name = this.variable(expr.local);
+        return this.tables.rawFloats.has(expr.local) ? bitcast('f32', 'i32', name, this) : name;
       }
       case 'argument':
         return this.argument(expr, expr.type);
       case 'launch':
-        return [asType('u32', this.launchValue(expr))];
+        return asType('u32', this.launchValue(expr));
       case 'address':
       case 'size':
-        return [this.tables.input({ kind: expr.kind, index: expr.index }, 'u32')];
+        return this.tables.input({ kind: expr.kind, index: expr.index }, 'u32');
       case 'image': {
         const { index } = placeOf(expr.image).region as ArgumentRegion;
-        return [this.tables.input({ kind: 'image', index, property: expr.property }, 'u32')];
+        return this.tables.input({ kind: 'image', index, property: expr.property }, 'u32');
       }
       case 'region':
-        throw new Error('The pointer has not been resolved.');
+        throw notLowered('JavaScript', 'a pointer');
     }
   }
 
-  private operation({ op, type, operands }: Op): Words {
+  private operation({ op, type, operands }: Op): string {
     const last = operands.at(-1)!;
-    if (op === 'bitcast' && last.type === 'f32') return [this.bits(last)];
+    if (op === 'bitcast' && last.type === 'f32') return this.bits(last);
     const values = operands.map((operand) => this.value(operand));
     return emitOperation(op, type, last.type, values, this);
   }
 
-  private argument({ index, offset }: { index: number; offset: number }, type: ScalarType): Words {
-    const name = this.tables.input({ kind: 'argument', index, offset }, type);
-    return wordsNamed(name, type).map((word) => asType(type, word));
+  private argument({ index, offset }: { index: number; offset: number }, type: ScalarType): string {
+    return asType(type, this.tables.input({ kind: 'argument', index, offset }, type));
   }
 
   private launchValue({ value, dimension }: Extract<Expr, { kind: 'launch' }>): string {
@@ -154,29 +150,27 @@ export class Scope implements Output {
   }
 
   private bits(expr: Expr): string {
-    if (expr.kind === 'constant') return literal(constant('i32', floatBits(expr.value as number)))[0]!;
-    if (!this.isRaw(expr)) return bitcast('i32', 'f32', this.value(expr), this)[0]!;
-    if (expr.kind === 'local') return this.variable(expr.local)[0]!;
-    if (expr.kind === 'argument') return this.argument(expr, 'i32')[0]!;
+    if (expr.kind === 'constant') return literal(constant('i32', floatBits(expr.value as number)));
+    if (!this.isRaw(expr)) return bitcast('i32', 'f32', this.value(expr), this);
+    if (expr.kind === 'local') return this.variable(expr.local);
+    if (expr.kind === 'argument') return this.argument(expr, 'i32');
     const [a, b, c] = (expr as Op).operands as [Expr, Expr, Expr];
     switch ((expr as Op).op) {
       case 'select':
-        return this.temporary(`${this.word(a)} ? ${this.bits(b)} : ${this.bits(c)}`);
+        return this.temporary(`${this.value(a)} ? ${this.bits(b)} : ${this.bits(c)}`);
       case 'neg':
         return this.temporary(`${this.bits(a)} ^ -2147483648`);
       case 'abs':
         return this.temporary(`${this.bits(a)} & 2147483647`);
       default:
-        return this.word(a);
+        return this.value(a);
     }
   }
 }
 
-function literal({ type, value }: Constant): Words {
+function literal({ type, value }: Constant): string {
   const text = (number: number): string =>
     number < 0 || Object.is(number, -0) ? `(-${-number})` : String(number);
-  if (type === 'bool') return [value ? 'true' : 'false'];
-  if (isFloat(type)) return [text(Number(value))];
-  if (!isLong(type)) return [text(Number(value) | 0)];
-  return [0n, 32n].map((shift) => text(Number(BigInt.asIntN(32, BigInt(value) >> shift))));
+  if (type === 'bool') return value ? 'true' : 'false';
+  return text(isFloat(type) ? Number(value) : Number(value) | 0);
 }

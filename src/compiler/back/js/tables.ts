@@ -64,7 +64,7 @@ export class Tables {
     return location ? String(this.locations.numberOf(location)) : 'at';
   }
 
-  /** The name of an input's first word. A second word has `h` appended. */
+  /** The name of the variable that holds an input. */
   input(source: InputSource, type: ScalarType): string {
     return `p${this.inputs.numberOf({ source, type }, JSON.stringify([source, type]))}`;
   }
