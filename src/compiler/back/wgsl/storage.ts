@@ -18,6 +18,7 @@ import type {
 import { sizeOf } from '../../ir/scalar';
 import { forEachStatement, isMemoryStatement } from '../../ir/walk';
 import type { ResolvedKernel } from '../../specialisation';
+import { notLowered } from '../not-lowered';
 import { FENCE_VARIABLES, fencedSpaces, type SharedSpace } from './fences';
 import type { WgslKernel, WgslVariant } from './interface';
 import type { LaunchValues } from './launch-values';
@@ -134,10 +135,12 @@ export class StoragePlan {
       forEachStatement(fn.body, (statement) => {
         if (statement.kind === 'declare') use(statement.allocation, fn).declared = true;
         if (!isMemoryStatement(statement)) return;
+        if (statement.kind === 'copy' || statement.kind === 'clear')
+          throw notLowered('WGSL', `a statement of kind ${statement.kind}`);
         const { region } = placeOf(statement.pointer);
         use(region, fn);
         if (!this.accesses.has(region)) this.accesses.set(region, []);
-        this.accesses.get(region)!.push(statement as Access);
+        this.accesses.get(region)!.push(statement);
       });
     }
     return users;
