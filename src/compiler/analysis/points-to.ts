@@ -20,7 +20,7 @@ export interface Instance {
   readonly callees: Map<Call, Instance>;
 }
 
-/** Past this many, all further callers of a function share one instance. */
+/** Once a function has this many instances, all its further callers share one. */
 const MAX_INSTANCES = 64;
 /** Each sweep follows one more link of a chain of pointers. Past this many, memory is no longer told apart. */
 const MAX_EXACT_SWEEPS = 12;

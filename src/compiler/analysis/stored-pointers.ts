@@ -122,7 +122,7 @@ export class StoredPointers {
     if (bits === 0n) return;
     for (const region of this.regions.membersOf(place.regions)) {
       const before = table.get(region) ?? 0n;
-      // Nothing is read back for an argument, so a store there teaches nothing.
+      // A pointer that is loaded from an argument may be any address anyway, so stores there need no record.
       if (region.kind !== 'allocation' || (before | bits) === before) continue;
       table.set(region, before | bits);
       this.growth++;

@@ -37,7 +37,7 @@ export class Sums {
     if (expr.kind !== 'op' || !expr.noWrap || (expr.op !== 'add' && expr.op !== 'sub')) return undefined;
     const [a, b] = expr.operands as [Expr, Expr];
     const sum = this.sumOf(a);
-    // Hashes overflow ints on purpose, though C forbids it, and they use large constants.
+    // A large constant suggests a hash, and those overflow ints on purpose although C forbids it.
     if (!sum || b.kind !== 'constant' || Math.abs(Number(b.value)) > 1024) return undefined;
     return { base: sum.base, plus: sum.plus + Number(b.value) * (expr.op === 'add' ? 1 : -1) };
   }

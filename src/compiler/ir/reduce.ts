@@ -49,7 +49,7 @@ function reduceConversion({ type }: Op, value: Expr): Expr | undefined {
   if (isOp(value, 'and') && sizeOf(type) < 4 && isMaskOf(type, value.operands[1]!))
     return convert(type, value.operands[0]!);
   if (!isOp(value, 'convert')) return undefined;
-  // The middle type is idle if it keeps every bit that the result has, or every value that the source has.
+  // The conversion in the middle can go if its type keeps every bit that the result has, or every value that the source has.
   const source = value.operands[0]!;
   if (source.type === 'bool') return convert(type, source);
   if (!isInteger(source.type)) return undefined;
@@ -118,7 +118,7 @@ function reduceInteger(expr: Op, a: Expr, b: Expr | undefined): Expr | undefined
   }
 }
 
-/** Neither target has 64-bit integers, so nothing later can see that the divisor is a power of two. */
+/** By a power of two. Drivers do this for words, but `lower-longs` would make a long's division a call. */
 function reduceLongDivision(op: 'div' | 'rem', a: Expr, { type, value }: Constant): Expr | undefined {
   if (type !== 'u64') return undefined;
   const mask = BigInt(value) - 1n;

@@ -34,7 +34,7 @@ export function normalise(type: ScalarType, value: ConstantValue): ConstantValue
 }
 
 /** Going through a double would round twice, so the bits that a double drops are folded into one that it keeps. */
-export function longToFloat(value: bigint): number {
+function longToFloat(value: bigint): number {
   if (value < 0n) return -longToFloat(-value);
   const sticky = value >> 53n && value & 0xfffn ? (value & ~0xfffn) | 0x1000n : value;
   return Math.fround(Number(sticky));

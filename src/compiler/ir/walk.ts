@@ -265,7 +265,7 @@ export function reachableFrom(entry: IrFunction): IrFunction[] {
 
 const callees = new WeakMap<IrFunction, ReadonlySet<IrFunction>>();
 
-export function calleesOf(fn: IrFunction): ReadonlySet<IrFunction> {
+function calleesOf(fn: IrFunction): ReadonlySet<IrFunction> {
   if (!callees.has(fn)) {
     const found = new Set<IrFunction>();
     forEachStatement(fn.body, (statement) => statement.kind === 'call' && found.add(statement.callee));

@@ -100,7 +100,7 @@ class LongLowering {
           this.words(statement.value),
           this.wordsOf(statement.target),
         ];
-        // Either word may read the target's other one.
+        // The new low word may depend on the old high one, so it is computed before that is overwritten.
         const held = this.pin(low);
         this.before.push(assign(highWord, high));
         return assign(lowWord, held);
@@ -121,6 +121,7 @@ class LongLowering {
     return mapOperands(statement, this.value);
   }
 
+  /** Computes a value into a new local, before the current statement. */
   private pin(value: Expr): Expr {
     if (value.kind === 'constant') return value;
     const local = { name: 't', type: value.type };
@@ -262,7 +263,10 @@ function compareWords(op: Op['op'], type: ScalarType, a: Words, b: Words): Expr 
   );
 }
 
-/** A word's shift takes its count modulo 32, so the bits that cross over move in two steps, and ~n stands for 31 - n. */
+/**
+ * The bits that cross from one word to the other move by 32 - n. A word's shift takes its count modulo 32, which would
+ * be wrong for n = 0, so they move by 1 and then by ~n, which is 31 - n.
+ */
 function shift(op: 'shl' | 'shr', type: ScalarType, [low, high]: Words, count: Expr): Words {
   const isFar = compare('ne', apply('and', count, u32(32)), u32(0));
   const near = count.kind === 'constant' ? u32(Number(count.value) & 31) : count;

@@ -2,7 +2,7 @@
  * Puts the constants of a kernel that has many into one allocation. A pointer into any of them, as from a table of
  * strings, is then an offset, and needs no branch for each.
  *
- * Leaves: no way to tell that a read has left its own constant, so a target that checks reads must do without.
+ * Leaves: no bounds between the constants, so the pass does not run for a target that reports faults.
  *
  *   p = c ? "yes" : "no";   =>   p = constants + (c ? 0 : 16);
  */

@@ -18,7 +18,10 @@ import { describeLocation, excerpt } from '../log';
 const MAX_HEIGHT = 12;
 const MAX_EXPRESSION_DEPTH = 14;
 
-/** Dawn counts a statement and its block as a level each, and a case as one more. These include the lines that the emitter writes for it. Any other takes one. */
+/**
+ * The levels of nesting that a statement takes, or 1 if it is not listed. Dawn counts one for a statement, one for its
+ * block and one for a case. Stores and atomics take more because the emitter writes blocks around them.
+ */
 const levels: Partial<Record<Statement['kind'], number>> = { if: 2, loop: 2, switch: 3, store: 5, atomic: 7 };
 
 export const limitNesting: Pass = {
@@ -43,7 +46,7 @@ function limit(body: Block, maxLevels: number, kernelName: string): Block {
   );
 }
 
-/** Undefined if the block is shallow enough, or else the place of the innermost loop or switch that has one. */
+/** Undefined if the block is shallow enough. Else the location of the innermost loop or switch around the excess, if any. */
 function findTooDeep(block: Block, levelsLeft: number, around: Location | null): Location | null | undefined {
   for (const statement of block) {
     const inner = levelsLeft - (levels[statement.kind] ?? 1);

@@ -257,7 +257,7 @@ class Resolver {
     const regions = this.regionsOf(pointer);
     const buffers = regions.filter((region) => addresses.isBuffer(region));
     if (buffers.length > 1) for (const buffer of buffers) confusable.add(buffer);
-    // A cast may be of any integer, and a report should call that wild.
+    // Only a loaded pointer takes the short cut. A cast may be of any integer, which must decode as a wild pointer.
     if (pointer.kind === 'local' && regions.length === 2 && buffers.length === 1)
       return addresses.decodeWithin(address, buffers[0]!, this.spill);
     return addresses.decode(address, regions, this.spill);

@@ -20,7 +20,10 @@ import {
   rewriteStatements,
 } from '../ir/walk';
 
-/** @param exempt A stride that is never multiplied by. */
+/**
+ * The offset with a clamp on each index that is multiplied by a stride.
+ * @param exempt A stride that needs no clamp, because the caller divides it out again.
+ */
 export function saturated(bytes: Expr, exempt = 1): Expr {
   if (bytes.kind !== 'op') return bytes;
   const [index, stride] = bytes.operands as [Expr, Expr];

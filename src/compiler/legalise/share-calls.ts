@@ -25,9 +25,9 @@ import {
   rewriteFunctions,
 } from '../ir/walk';
 
-/** Smaller functions stay functions. Each is tried in turn, as a call that is a jump costs more to run. */
+/** The size from which a function becomes a state. The largest is tried first, since a jump runs slower than a call. */
 const LEAST_SHARED_SIZES = [4096, 512, 64];
-/** Times the budget, and times the size of the code before inlining. */
+/** A kernel is refused if it stays this many times larger than both the budget and its size before inlining. */
 const TOLERATED_EXCESS = 6;
 
 export const shareCalls: Pass = {

@@ -60,7 +60,7 @@ export const toWordAccesses: Pass = {
 };
 
 function lowerAccesses(entry: IrFunction, { kernel }: PassContext): IrFunction {
-  // A pointer that was stored may seem to reach anything, constants included.
+  // A pointer that is loaded from memory may get a branch that writes a constant. That branch is dropped.
   const isWritable = (region: Region): boolean =>
     region.kind === 'argument'
       ? kernel.signature.parameters[region.index]!.kind !== 'value'
@@ -71,7 +71,7 @@ function lowerAccesses(entry: IrFunction, { kernel }: PassContext): IrFunction {
     if (!isMemoryStatement(statement)) return statement;
     const { region } = placeOf(statement.pointer);
     if (region.kind === 'null' || (statement.kind !== 'load' && !isWritable(region))) {
-      // As for any access out of bounds, a comparison seems to succeed.
+      // A compare-exchange gives the expected value, as it does out of bounds, so that a loop which retries it ends.
       const expected =
         statement.kind === 'atomic' && statement.op === 'compareExchange' && statement.operands[0];
       return targetsOf(statement).map((target) => assign(target, expected || constant(target.type, 0)));
@@ -84,7 +84,7 @@ function lowerAccesses(entry: IrFunction, { kernel }: PassContext): IrFunction {
       if (!isMemoryStatement(original)) return original;
       const statement = { ...original, align: alignmentOf(original) };
       if (statement.kind !== 'copy' && statement.kind !== 'clear') return inWords(statement);
-      // A float zero is hidden from the driver (see floats.ts), and an integer one is not.
+      // Floats are cleared with float zeros, which the emitter keeps the driver from folding (see wgsl/floats.ts).
       const clearsFloats = statement.kind === 'clear' && withFloats.has(placeOf(statement.pointer).region);
       const steps = wordsFirst(statement).flatMap((part) => inSteps(part, clearsFloats ? 'f32' : 'u32'));
       return rewriteStatements(steps, inWords);

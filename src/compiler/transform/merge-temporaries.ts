@@ -2,7 +2,7 @@
  * Moves a value that is assigned once and read once into its reader, which rebuilds the source's expressions and lets
  * identities such as `(a < b ? 1 : 0) != 0` fold.
  *
- * Leaves: every statement but those assignments where it was. A value moves only within a straight run of statements,
+ * Leaves: all other statements in their places. A value moves only within a straight run of statements,
  *         and never past an assignment to a local that it reads.
  *
  *   t = a * b; x = t + c;   =>   x = a * b + c;

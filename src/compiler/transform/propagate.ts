@@ -70,7 +70,7 @@ export class Propagator {
     }
   }
 
-  /** An image's format is only known once its pointer is. */
+  /** Consults the launch again, since `bind-launch` cannot put in an image's format before its pointer is known. */
   private readonly valueOf = (leaf: Expr): Expr =>
     leaf.kind === 'local' ? (this.known.get(leaf.local) ?? leaf) : knownValue(leaf, this.specialisation);
 

@@ -44,7 +44,7 @@ class Unroller extends Propagator {
   private readonly rolled = new Set<Loop>();
   /** How many loops around the current statement are being unrolled. */
   private depth = 0;
-  /** The outcome of each condition that turned out constant went into one of these blocks. */
+  /** The output blocks in which a condition turned out constant. A round that decides none ends the attempt. */
   private readonly decidedIn = new Set<Block>();
   private walked = 0;
   private called = 0;
@@ -62,7 +62,7 @@ class Unroller extends Propagator {
   }
 
   protected override choose(given: Expr, accept: Block, reject: Block): void {
-    // Elsewhere, `x + 1 < x` is a test for overflow, which should come out as it does where nothing is unrolled.
+    // Only a loop's exit is decided from sums. Elsewhere `x + 1 < x` tests for overflow, and must still be computed.
     const condition = this.depth > 0 && accept[0]?.kind === 'break' ? this.sums.decide(given) : given;
     if (condition.kind === 'constant') this.decidedIn.add(this.output);
     super.choose(condition, accept, reject);
@@ -90,7 +90,7 @@ class Unroller extends Propagator {
     if (jumpsOut(body, 'break')) {
       // A switch gives the remaining breaks something to leave.
       this.output.push({ kind: 'switch', selector: u32(0), cases: [], otherwise: body });
-      // Not just what was learned: a branch that breaks may have assigned more.
+      // `learned` lacks what the branches that break have assigned, so forget all that a round assigns.
       this.forget(assignedIn(round));
     } else {
       this.adopt(body, learned);

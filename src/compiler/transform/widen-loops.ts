@@ -32,7 +32,7 @@ import { oneRound } from './rounds';
 const ROUNDS = 4;
 /** In statements and operations, with those of the functions called, which the driver inlines. */
 const MAX_SIZE = 512;
-/** Rounds that keep their exits only save the counter, which matters in the smallest loops. */
+/** If each repeated round must keep its exit, only Dawn's counter is saved, and that pays only in tiny loops. */
 const MAX_SIZE_WITH_EXITS = 96;
 
 export const widenLoops: Pass = {
@@ -47,7 +47,7 @@ export const widenLoops: Pass = {
     const written = new Set(
       [...accessedRegions(functions)].flatMap(([region, use]) => (use.written ? [memoryOf(region)] : [])),
     );
-    // Beside an inner loop or a barrier, the counter costs nothing.
+    // A round with an inner loop or a barrier is so slow that Dawn's counter does not matter.
     const slowFunctions = new Set<IrFunction>();
     const isSlow = (block: Block): boolean =>
       countStatements(
