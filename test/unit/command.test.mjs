@@ -22,6 +22,7 @@ const { strictcl } = scratchFolder({
   'my headers/real.h': '#ifndef REAL\n#define REAL float\n#endif\n',
   'broken.cl': 'kernel void k(global int *p) {\n  p[0] = missing;\n}\n',
   'large.cl': 'kernel void k(global int *p) { SPACE int a[N]; a[p[0]] = 1; p[1] = a[p[2]]; }',
+  'twice.cl': 'int twice(int x) { return x + x; }\nkernel void k(global int *p) { p[1] = twice(*p); }\n',
   'warns.cl': '#warning careful\nkernel void k() {}\n',
   'part.cl': 'int elsewhere(void);\nkernel void k(global int *p) { *p = elsewhere(); }\n',
   'text.cl':
@@ -98,6 +99,25 @@ describe('translate', () => {
   });
 });
 
+describe('translate --emit ir', () => {
+  const printed = (...args) => strictcl(['translate', 'twice.cl', '--emit', 'ir', ...args]).stdout;
+  const stagesIn = (text) => text.match(/(?<=^\/\/ k, after ).*/gm);
+
+  test('prints what the emitter is given', () => {
+    expect(printed()).toMatch(
+      /^\/\/ kernel void k\(global int \*p\)\n\nfn k\(\) {\n.* = load \[&arg0\].*\n +store i32 \[offset\(&arg0, 4\)\] = add.*\n}\n$/,
+    );
+  });
+
+  test('prints one stage, or all in their order', () => {
+    const [first, all] = [printed('--after', 'lower'), printed('--after', 'all')];
+    expect(stagesIn(first)).toEqual(['lower']);
+    expect(first).toContain('call twice(');
+    expect(all.startsWith(first)).toBe(true);
+    expect(stagesIn(all).join(' ')).toMatch(/ resolve-pointers .* lower-longs .* limit-nesting$/);
+  });
+});
+
 describe('info', () => {
   test('ends well when its reader has gone', async () => {
     const child = spawn(process.execPath, [command, 'info', 'cpu', 'null']);
@@ -136,6 +156,13 @@ test.each([
   [['check', '-cl-fastest', 'scale.cl'], '-cl-fast-relaxed-math'],
   [['check', '--for', 'gpu', 'scale.cl'], 'cpu or webgpu'],
   [['info', 'cuda'], 'native, webgpu, cpu, null'],
+  [['translate', 'twice.cl', '--emit', 'spirv'], '--emit takes wgsl or ir'],
+  [['translate', 'twice.cl', '--after', 'lower'], '--after needs --emit ir'],
+  [['translate', 'twice.cl', '--emit', 'ir', '--after', 'parse'], 'one of lower, expand-built-ins'],
+  [
+    ['translate', 'twice.cl', '--emit', 'ir', '--after', 'unroll', '-cl-opt-disable'],
+    'leaves out the pass unroll',
+  ],
   [['translate', 'warns.cl', '--kernel', 'j'], 'the kernels are k'],
   [['translate', 'warns.cl', '--local-size', '0'], 'such as 16,16'],
 ])('the command line %j is refused', (args, message) => {

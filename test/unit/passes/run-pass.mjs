@@ -43,15 +43,15 @@ export function kernelOf(source, options = '') {
  * @param settings What differs from the WGSL emitter's `capabilities` and from a typical `launch`, which may be null.
  */
 export function run(source, passes, { capabilities, launch } = {}) {
-  const kernel = kernelOf(source);
+  const lowered = kernelOf(source);
   const context = {
-    kernel,
+    kernel: lowered,
     capabilities: { ...capabilitiesOf({}), ...capabilities },
-    specialisation: launch === null ? null : { ...typicalVariant(kernel), ...launch },
+    specialisation: launch === null ? null : { ...typicalVariant(lowered), ...launch },
     removed: new Set(),
   };
   const chosen = passes.map((pass) => (typeof pass === 'string' ? byName.get(pass) : pass));
-  return { entry: runPasses(chosen, kernel.entry, context), context };
+  return { entry: runPasses(chosen, lowered.entry, context), context };
 }
 
 export const printed = (...given) => printKernel(run(...given).entry);
@@ -70,3 +70,10 @@ export const functionsAfter = (...given) => reachableFrom(run(...given).entry);
 export const RESOLVED = ['enter-kernel', 'simplify', 'resolve-pointers', 'simplify'];
 /** Settings for the JavaScript emitter's capabilities. */
 export const CHECKED = { capabilities: CAPABILITIES };
+
+/** A kernel around some statements, with the parameters that most cases need. */
+export const kernel = (statements) => `kernel void k(global int *p, int a, int b) { ${statements} }`;
+/** Prints the function of such a kernel. */
+export const printedBody = (statements, ...given) => printedFunction('k', kernel(statements), ...given);
+export const repeated = (count, make, separator = ' ') =>
+  Array.from({ length: count }, (_, at) => make(at)).join(separator);

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { functionsAfter, printed } from './run-pass.mjs';
+
+test("the kernel's body takes the place of its call, early return and all", () => {
+  expect(
+    printed('kernel void k(global int *p, int a) { if (a) return; *p = a; }', ['enter-kernel']),
+  ).toMatchInlineSnapshot(`
+    fn k() {
+      p: ptr = &arg0
+      a: i32 = arg1
+      if ne(a, 0) {
+        return
+      }
+      store i32 [p] = a, align 4
+    }
+  `);
+});
+
+test('the functions that the kernel calls stay calls', () => {
+  const left = functionsAfter('void f() {} kernel void k(global int *p) { f(); *p = 1; }', ['enter-kernel']);
+  expect(left.map(({ name }) => name)).toEqual(['f', 'k']);
+});
