@@ -56,6 +56,16 @@ describe('a report', () => {
       'misaligned read',
     ],
     ['a misaligned atomic', 'atomic_inc((global int *)((global char *)data + 2));', 'misaligned atomic'],
+    [
+      'an index whose offset would wrap',
+      'data[data[0] + (1 << 30)] = 1;',
+      'out-of-bounds write.*2 GiB or more',
+    ],
+    [
+      'a long index with high bits',
+      'data[1] = data[data[0] + (1L << 32)];',
+      'out-of-bounds read.*2 GiB or more',
+    ],
     ['an integer used as a pointer', '*(global int *)(data[0] + 0x2000000u) = 1;', 'wild pointer'],
     ['a string written to', '*(global char *)(size_t)&"text"[data[0]] = 1;', 'read-only'],
   ])('blames %s on the line of the user', (_, statement, words) => {

@@ -34,6 +34,8 @@ describe('an unsigned index wraps before it is scaled', () => {
     ['words[x * 0xAAAAAAABu + 1]', 15, 6],
     ['words[x + 0xC0000000u]', 0x4000_0007, 7],
     ['(words + 9)[(int)x * 3]', -2, 3],
+    ['(words + 9)[(long)(int)x * 3 + 1]', -2, 4],
+    ['words[((ulong)x << 32) * 0x100000000UL + x]', 5, 5],
     ['((global const int *)((global const char *)words + x * 16))[1]', 0x1000_0001, 5],
   ])('%s with x = %d', (code, x, value) => expect(evaluate(`o[0] = ${code};`, x)).toBe(value));
 

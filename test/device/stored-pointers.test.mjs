@@ -30,7 +30,7 @@ describe('a stored pointer may lie outside its region', () => {
     ['struct { global int *p; } v = { a - 5000000 }; o[0] = v.p[5000002];', 12],
     ['global int *t[2] = { a - 1, b - 1 }; o[0] = t[one][1] + 100 * t[1 - one][8];', 1720],
     [
-      'global int *t[2] = { a - 100000, b + 100000 }; o[0] = t[one][-99999] + 100 * t[1 - one][100000];',
+      'global int *t[2] = { a - 4000000, b + 4000000 }; o[0] = t[one][-3999999] + 100 * t[1 - one][4000000];',
       1021,
     ],
     ['global int *t[2] = { a + 8, b + 8 }; t[1 - one][-1] = 5; o[0] = a[7] + t[one][-8];', 25],

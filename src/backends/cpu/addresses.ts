@@ -8,10 +8,10 @@ const SVM_GAP = 256;
 
 export class ContextAddresses {
   readonly buffers = new BufferAddresses(FIRST_SVM_ADDRESS);
-  readonly svm = new AddressSpace(FIRST_SVM_ADDRESS, 2 ** 32, SVM_GAP);
+  readonly svm = new AddressSpace(FIRST_SVM_ADDRESS, 2 ** 32);
 
   reserveSvm(size: number): AddressRange {
-    const range = this.svm.reserve(size);
+    const range = this.svm.reserve(size, SVM_GAP);
     if (range) return range;
     throw new CLError(
       'CL_OUT_OF_RESOURCES',

@@ -28,6 +28,8 @@ const nouns: Record<AccessClass, string> = {
 
 /** An invalid address below this is reported as a null pointer plus an index. */
 const NEAR_NULL = 2 ** 24;
+/** The compiler clamps a larger offset so that it cannot wrap, and its value then says nothing. */
+const FAR_OFFSET = 2 ** 31 - 2 ** 24;
 
 export class Reports {
   constructor(
@@ -125,6 +127,8 @@ export class Reports {
     const { site, memory, offset } = access;
     const { name, elementSize } = describeRegion(this.js.regions[site.slot]!, this.signature, memory.stored);
     const size = this.sizeOf(access);
+    if (Math.abs(offset) > FAR_OFFSET)
+      return `an offset of 2 GiB or more from ${name}, which has ${counted(size, 'byte')}`;
     const bytes = `${counted(site.size, 'byte')} at offset ${offset}`;
     // Without a type, the access itself is the best guess at an element.
     const element = elementSize ?? (offset % site.size === 0 && size % site.size === 0 ? site.size : 0);

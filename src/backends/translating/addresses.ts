@@ -25,20 +25,18 @@ export class AddressSpace {
   private last: AddressRange;
   private lastEnd: number;
 
-  /** @param gap Left after each range, so that a pointer outside one is not taken for a pointer into the next. */
-  constructor(
-    start: number,
-    end: number,
-    private readonly gap: number,
-  ) {
+  constructor(start: number, end: number) {
     this.head = new AddressRange(end, start);
     this.last = this.head;
     this.lastEnd = start;
   }
 
-  /** Null if there is no room. */
-  reserve(size: number): AddressRange | null {
-    const span = roundUp(size, ALIGNMENT) + this.gap;
+  /**
+   * Null if there is no room.
+   * @param gap Bytes more, so that a pointer outside the memory is not taken for one into its neighbour.
+   */
+  reserve(size: number, gap: number): AddressRange | null {
+    const span = roundUp(size, ALIGNMENT) + gap;
     if (this.last.next.start - this.lastEnd >= span) return this.insert(this.last, this.lastEnd, span);
     let range = this.last;
     do {
@@ -69,8 +67,11 @@ interface Owner {
   readonly size: number;
 }
 
-/** A stored pointer that lies less than half of this outside its buffer is still nearest to it. */
-const BUFFER_GAP = 1 << 20;
+/**
+ * Left free on each side of a buffer, so that a stored pointer this far outside is still nearest to it. The wide one is
+ * used while under half of the addresses are taken.
+ */
+const MARGINS = { wide: 16 << 20, narrow: 512 << 10 };
 
 /**
  * A buffer gets its address in the first launch that needs one, and keeps it, so that a pointer which one kernel stores
@@ -78,23 +79,23 @@ const BUFFER_GAP = 1 << 20;
  */
 export class BufferAddresses {
   private space: AddressSpace;
-  private readonly ranges = new WeakMap<Owner, AddressRange>();
+  private readonly places = new WeakMap<Owner, { readonly range: AddressRange; readonly base: number }>();
   /** The ranges that are still reserved, with the most recently used last. */
   private readonly reserved = new Set<AddressRange>();
+  private reservedBytes = 0;
 
   constructor(private readonly end: number) {
-    this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, end, BUFFER_GAP);
+    this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, end);
   }
 
   /** Gives an address to each buffer of a launch. */
   place(owners: readonly Owner[]): void {
-    if (this.tryToPlace(owners)) return;
-    // The launch's own buffers may fragment the space, so all are placed anew: with wide gaps if they fit, else with
-    // narrow ones.
-    for (const gap of [BUFFER_GAP, ALIGNMENT]) {
-      this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, this.end, gap);
-      this.reserved.clear();
-      if (this.tryToPlace(owners)) return;
+    if (this.tryToPlace(owners, (size) => this.marginFor(size))) return;
+    // The launch's own buffers may stand in each other's way, and near the limit there is no room for margins.
+    for (const margin of [MARGINS.narrow, 0]) {
+      for (const range of this.reserved) this.evict(range);
+      this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, this.end);
+      if (this.tryToPlace(owners, () => margin)) return;
     }
     throw new CLError(
       'CL_OUT_OF_RESOURCES',
@@ -105,38 +106,48 @@ export class BufferAddresses {
 
   /** For a buffer of the launch that was last placed. */
   baseOf(owner: Owner): number {
-    return this.ranges.get(owner)!.start;
+    return this.places.get(owner)!.base;
   }
 
   forget(owner: Owner): void {
-    const range = this.ranges.get(owner);
-    if (range) this.evict(range);
+    const place = this.places.get(owner);
+    if (place) this.evict(place.range);
   }
 
-  private tryToPlace(owners: readonly Owner[]): boolean {
+  private marginFor(size: number): number {
+    return this.reservedBytes + size < (this.end - FIRST_BUFFER_ADDRESS) / 2 ? MARGINS.wide : MARGINS.narrow;
+  }
+
+  private tryToPlace(owners: readonly Owner[], marginFor: (size: number) => number): boolean {
     const inUse = new Set<AddressRange | undefined>();
     for (const owner of owners) {
-      const range = this.ranges.get(owner);
-      if (range && this.reserved.delete(range)) this.reserved.add(range);
+      const range = this.places.get(owner)?.range;
+      if (!range || !this.reserved.delete(range)) continue;
+      this.reserved.add(range);
       inUse.add(range);
     }
     for (const owner of owners) {
-      if (this.reserved.has(this.ranges.get(owner)!)) continue;
-      let range = this.space.reserve(owner.size);
+      if (inUse.has(this.places.get(owner)?.range)) continue;
+      const margin = marginFor(owner.size);
+      const gap = 2 * margin || ALIGNMENT;
+      let range = this.space.reserve(owner.size, gap);
       for (const oldest of this.reserved) {
         if (range || inUse.has(oldest)) break;
         this.evict(oldest);
-        range = this.space.reserve(owner.size);
+        range = this.space.reserve(owner.size, gap);
       }
       if (!range) return false;
-      this.ranges.set(owner, range);
+      this.places.set(owner, { range, base: range.start + margin });
       this.reserved.add(range);
+      this.reservedBytes += range.end - range.start;
       inUse.add(range);
     }
     return true;
   }
 
   private evict(range: AddressRange): void {
-    if (this.reserved.delete(range)) this.space.free(range);
+    if (!this.reserved.delete(range)) return;
+    this.reservedBytes -= range.end - range.start;
+    this.space.free(range);
   }
 }

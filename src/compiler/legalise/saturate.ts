@@ -2,14 +2,14 @@
  * Keeps an index that is far out of bounds from wrapping back into them, as 2^30 does when it is multiplied by 4.
  *
  * Needs:  resolved pointers.
- * Leaves: a clamp on the index of each pointer that is kept in a local or in memory and may be written through. The
- *         pointer of the write itself is left to the emitter, which can often divide the stride out instead.
+ * Leaves: a clamp on each index that leads to a write, or whose pointer is stored. On a target that has only arrays of
+ *         words, the pointer of the write itself is left to the emitter, which can often divide the stride out instead.
  *
  *   p = i * 4; a[p] = x;   =>   p = clamp(i, -2^29, 2^29) * 4; a[p] = x;
  */
 import { apply, constant, convert, withOperands } from '../ir/build';
 import type { Expr, IrFunction, Local, Statement } from '../ir/ir';
-import type { Pass } from '../ir/pass';
+import type { Pass, PassContext } from '../ir/pass';
 import {
   forEachRead,
   forEachStatement,
@@ -46,15 +46,18 @@ export function saturated(bytes: Expr, exempt = 1): Expr {
 
 export const saturateOffsets: Pass = {
   name: 'saturate-offsets',
-  isFor: ({ reportsFaults }) => !reportsFaults,
   run: saturateAll,
 };
 
-function saturateAll(entry: IrFunction): IrFunction {
+function saturateAll(entry: IrFunction, { capabilities }: PassContext): IrFunction {
   const written = writtenThrough(reachableFrom(entry));
   const saturate = (statement: Statement, fn: IrFunction): Statement => {
-    if (statement.kind === 'store')
-      return { ...statement, values: statement.values.map((value) => saturated(value)) };
+    if (isMemoryStatement(statement) && statement.kind !== 'load') {
+      const pointer = capabilities.byteAccesses ? saturated(statement.pointer) : statement.pointer;
+      return statement.kind === 'store'
+        ? { ...statement, pointer, values: statement.values.map((value) => saturated(value)) }
+        : { ...statement, pointer };
+    }
     if (statement.kind === 'call') {
       const { operands, callee } = statement;
       const passed = operands.map((operand, at) =>

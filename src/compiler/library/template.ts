@@ -1,5 +1,5 @@
 /**
- * Reads the library's `.cl` files into templates, and fills them in. docs/built-ins.md describes the notation.
+ * Reads the library's `.cl` files into templates, and fills them in. CONTRIBUTING.md describes the notation.
  *
  *   @for T: floats                                  float fabs(float x) { return __op_abs(x); }
  *   @lanes                                     =>   double fabs(double x) { return __op_abs(x); }

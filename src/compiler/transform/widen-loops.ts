@@ -6,11 +6,12 @@
  *
  * Needs:  resolved pointers.
  * Leaves: the same accesses in the same order, except that loads of what never changes may come before the loop.
- *         Statements are repeated as they are, so `simplify` must follow.
+ *         Statements are repeated as they are, so `simplify` must follow. A kernel that would become too large for
+ *         the driver stays as it is.
  *
  *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
  */
-import { inlinedSizeOf } from '../analysis/size';
+import { inlinedSize, inlinedSizeOf } from '../analysis/size';
 import { accessedRegions } from '../analysis/usage';
 import { apply, breakIf, compare, convert, goesOnIf, placeOf, u32 } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
@@ -39,7 +40,7 @@ export const widenLoops: Pass = {
   name: 'widen-loops',
   optional: true,
   isFor: ({ hasCostlyLoops }) => hasCostlyLoops,
-  run(entry, { specialisation }) {
+  run(entry, { specialisation, capabilities }) {
     const functions = reachableFrom(entry);
     // Without placements, any two arguments may share bytes.
     const memoryOf = (region: Region): Region | number =>
@@ -58,9 +59,10 @@ export const widenLoops: Pass = {
           (each.kind === 'call' && slowFunctions.has(each.callee)),
       ) > 0;
     for (const fn of functions) if (isSlow(fn.body)) slowFunctions.add(fn);
-    return rewriteFunctions(entry, ({ body }) =>
+    const widened = rewriteFunctions(entry, ({ body }) =>
       widen(body, isSlow, (region) => !written.has(memoryOf(region))),
     );
+    return inlinedSize(widened) > (capabilities.inliningBudget ?? Infinity) ? entry : widened;
   },
 };
 

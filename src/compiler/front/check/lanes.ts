@@ -14,7 +14,7 @@ import {
 } from '../../ir/build';
 import type { Expr, Operation, ScalarType } from '../../ir/ir';
 import { isOp } from '../../ir/reduce';
-import { isFloat, sizeOf } from '../../ir/scalar';
+import { isFloat, isLong, sizeOf } from '../../ir/scalar';
 import type { Binary, UnaryOperator } from './tree';
 import { isVector, type PointerType, scalarOf, sizeOfType, type Type } from './types';
 
@@ -91,7 +91,16 @@ function pointerArithmetic(operator: string, { target }: PointerType, pointer: E
 }
 
 export function advance(pointer: Expr, index: Expr, stride: number): Expr {
-  return offset(pointer, withoutWrap('mul', convert('u32', index), u32(stride)));
+  return offset(pointer, withoutWrap('mul', narrowIndex(index, stride), u32(stride)));
+}
+
+/** Addresses have 32 bits. A long index that needs more stays far out of bounds, where its low word might not. */
+function narrowIndex(index: Expr, stride: number): Expr {
+  const low = convert('u32', index);
+  if (!isLong(index.type) || (isOp(index, 'convert') && sizeOf(index.operands[0]!.type) <= 4)) return low;
+  const high = convert('u32', apply('shr', index, u32(32)));
+  const fits = compare('le', apply('add', high, u32(1)), u32(1));
+  return select(fits, low, u32(Math.floor(2 ** 31 / Math.abs(stride || 1))));
 }
 
 const unsignedOfSize = (size: number): ScalarType => `u${8 * size}` as ScalarType;
