@@ -19,12 +19,14 @@ test.each([
   ['get_global_offset(0)', { partial: false }, '0'],
   ['get_global_offset(0)', { partial: true }, 'globalOffset.x'],
   ['get_global_offset(0)', { partial: undefined }, 'globalOffset.x'],
+  ['get_enqueued_local_size(0)', { partial: false }, '64'],
+  ['get_enqueued_local_size(0)', { partial: true }, 'enqueuedLocalSize.x'],
   ['get_global_id(1)', { folded: true }, '0'],
   ['get_global_id(0)', { folded: true }, 'globalId.x'],
   ['get_global_id(1)', { folded: false }, 'globalId.y'],
   ['get_local_size(0)', null, 'localSize.x'],
 ])('%s in the launch %j is %s', (call, launch, value) => {
-  const text = printedBody(`*p = ${call};`, passes, { launch });
+  const text = printedBody(`*p = ${call};`, passes, { launch, options: '-cl-std=CL3.0' });
   expect(/= (?:convert.i32\()?([\w.]+)/.exec(text)[1]).toBe(value);
 });
 

@@ -43,3 +43,8 @@ test("the library's accesses are blamed on the call, and the user's keep their o
   const lineOf = ({ location }) => source.slice(0, location.offset).split('\n').length;
   expect(accesses.map(lineOf)).toEqual([1, 4]);
 });
+
+test('each lane of a result reaches its own target', () => {
+  const source = `int2 swap(int2 v) { return v.yx; } kernel void k(global int2 *p) { *p = swap(*p); }`;
+  expect(executable(source, [...onEntry, 'resolve-pointers'])(Int32Array.of(1, 2))).toEqual([2, 1]);
+});

@@ -31,7 +31,7 @@ test('a chain of any length ends up shallow, and takes the same branch though th
   const chain = repeated(40, (n) => `if (x <= ${n}) { p[1] += ${n + 1}; x += 50; } else {`);
   const source = `kernel void k(global int *p) { int x = *p; ${chain} p[1] = -1; ${'}'.repeat(40)} }`;
   expect(deepestIn(printed(source, passes))).toBeLessThan(16);
-  const launch = executable(source, passes);
+  const launch = executable(source, ['resolve-pointers', 'limit-nesting']);
   for (let x = 0; x <= 40; x++) expect(launch(Int32Array.of(x, 0))[1]).toBe(x < 40 ? x + 1 : -1);
 });
 
@@ -60,4 +60,10 @@ test('loops that nest too deep are refused, at the innermost one that was reache
   expect(() => run(loops(4), passes, settings)).toThrow(
     /:5:1: kernel "k" nests deeper than WebGPU's limit of 12/,
   );
+});
+
+test("a loop's step lies one level deeper than its body", () => {
+  const limited = (loop) => () => run(kernel(loop), passes, { capabilities: { maxNesting: 8 } });
+  expect(limited('for (; a; ) *p = 1;')).not.toThrow();
+  expect(limited('for (; a; *p = 1) {}')).toThrow('nests deeper');
 });

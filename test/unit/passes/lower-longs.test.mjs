@@ -157,3 +157,9 @@ test('a long just past a tie between floats rounds up', () => {
   expect(convert(2n ** 62n + 2n ** 38n + 1n)).toBe(2 ** 62 + 2 ** 39);
   expect(convert(-(2n ** 62n + 2n ** 38n + 1n))).toBe(-(2 ** 62 + 2 ** 39));
 });
+
+test('each lane of an argument has its own words', () => {
+  expect(printed('kernel void k(global long *p, long2 a) { *p = a.y; }', passes)).toContain(
+    '= arg1@8, arg1@12,',
+  );
+});

@@ -37,3 +37,8 @@ test('a long chain is cut into expressions of bounded depth', () => {
     .map((line) => line.split('div(').length - 1);
   expect(Math.max(...depths)).toBe(10);
 });
+
+test('a parameter counts as assigned, so what the body assigns to it stays', () => {
+  expect(merged('do { *p = a; a = b + 1; } while (b);')).toContain('a: i32 = add.nowrap(b, 1)');
+  expect(merged('a = b + 1; *p = a;')).toContain('a: i32 = add.nowrap(b, 1)');
+});

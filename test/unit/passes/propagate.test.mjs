@@ -100,3 +100,39 @@ test('a constant is read at compile time within its bounds, and other memory is 
     }
   `);
 });
+
+test('what only the first branch assigns is not known after it either', () => {
+  expect(tidied('int x = 1; if (a) x = 2; *p = x;')).toContain('store i32 [p] = x,');
+});
+
+test('a switch on a constant stays around a case that is left early', () => {
+  expect(
+    tidied('int x = 1; switch (x) { case 0: *p = 0; break; case 1: if (a) break; *p = 1; }'),
+  ).toMatchInlineSnapshot(`
+    fn k(p: ptr, a: i32, b: i32) {
+      switch 1 {
+        default {
+          if ne(a, 0) {
+            break
+          }
+          store i32 [p] = 1, align 4
+        }
+      }
+    }
+  `);
+});
+
+test("what only a loop's step assigns is not known in its body", () => {
+  expect(tidied('for (int i = 0; a; i++) *p = i;')).toContain('store i32 [p] = i,');
+});
+
+test('a case above the largest int matches its unsigned selector', () => {
+  expect(tidied('uint x = -1; switch (x) { case 0xffffffff: *p = 1; break; default: *p = 2; }')).toBe(
+    tidied('*p = 1;'),
+  );
+});
+
+test('each lane of a constant vector is read from its own place', () => {
+  const source = `constant int2 t[] = {(int2)(7, 8)}; ${kernel('int i = 0; *(global int2 *)p = t[i];')}`;
+  expect(printedFunction('k', source, ['propagate'])).toContain('store i32 [p] = 7, 8,');
+});

@@ -66,3 +66,7 @@ test('an exchange is marked as a store only if nobody reads its result', () => {
     false,
   ]);
 });
+
+test('a load stays whole if one of its lanes is read', () => {
+  expect(swept('int2 v = *(global int2 *)p; *p = v.y;')).toMatch(/i32, \S+ i32 = load/);
+});

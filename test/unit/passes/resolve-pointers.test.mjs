@@ -112,6 +112,29 @@ test.each([
   expect(executable(source, ['resolve-pointers'])(new Int32Array(2))).toEqual(expected);
 });
 
+test('a call that assigns straight to a pointer with several regions also sets its tag', () => {
+  const source = `int *same(int *x) { return x; }
+    kernel void k(global int *p) { int x = 1, y = 2, *r = &x; r = same(&y); *p = *r; }`;
+  // Lowering gives each call a temporary, and then assigns that.
+  const withoutTemporary = {
+    name: 'without-temporary',
+    run(entry) {
+      const at = entry.body.findIndex(({ kind }) => kind === 'call');
+      const [call, assignment] = entry.body.slice(at);
+      return { ...entry, body: entry.body.toSpliced(at, 2, { ...call, targets: [assignment.target] }) };
+    },
+  };
+  expect(
+    executable(source, ['enter-kernel', withoutTemporary, 'resolve-pointers'])(new Int32Array(1)),
+  ).toEqual([2]);
+});
+
+test('a pointer in a constant keeps its offset', () => {
+  const source = `constant int t[] = {5, 6, 7}; constant int *constant table[] = {t + 1, t + 2};
+    kernel void k(global int *p) { *p = *table[*p]; }`;
+  expect(executable(source, ['resolve-pointers'])(Int32Array.of(1))).toEqual([7]);
+});
+
 test('a test for null is decided only if the launch is known', () => {
   const source = withTwo('if (!q) *p = 1;');
   expect(printed(source, RESOLVED)).not.toContain('store');

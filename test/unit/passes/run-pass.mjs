@@ -41,9 +41,10 @@ export function kernelOf(source, options = '') {
 /**
  * @param passes Their names, or passes of the test's own.
  * @param settings What differs from the WGSL emitter's `capabilities` and from a typical `launch`, which may be null.
+ *   `options` are for the build.
  */
-export function run(source, passes, { capabilities, launch } = {}) {
-  const lowered = kernelOf(source);
+export function run(source, passes, { capabilities, launch, options } = {}) {
+  const lowered = kernelOf(source, options);
   const context = {
     kernel: lowered,
     capabilities: { ...capabilitiesOf({}), ...capabilities },

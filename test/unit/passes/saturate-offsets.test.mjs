@@ -21,6 +21,7 @@ test.each([
     'global int *f(global int *r, int i) { if (i == 7) return r; return r + i; }',
     '*f(p, a) = 1;',
   ],
+  ['used by atomics', '', 'global int *r = p + a; atomic_inc(r); atomic_inc(r + 1);'],
   ['copied', '', 'global int *r = p + a; *p = *r; while (b) *r++ = 1;'],
   ['stored', '', 'global int *table[2] = {p + a, p}; *table[b] = 1;'],
 ])('so is that of one that is %s', (_, functions, statements) => {
@@ -45,4 +46,9 @@ test('a far index does not wrap back into the buffer', () => {
   expect(launch(Int32Array.of(1, 0, 0))).toEqual([1, 1, 2]);
   for (const index of [2 ** 30, -(2 ** 30)])
     expect(() => launch(Int32Array.of(index, 0, 0))).toThrow('bad access');
+});
+
+test('a pointer that moves backwards keeps its index', () => {
+  const source = 'kernel void k(global int *p) { global int *r = p + 2 - *p; r[0] = 7; r[1] = 8; }';
+  expect(executable(source, passes)(Int32Array.of(1, 0, 0))).toEqual([1, 7, 8]);
 });

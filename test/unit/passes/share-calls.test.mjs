@@ -69,7 +69,7 @@ test('loops, switches and returns around the calls do the same', () => {
     uint g(uint x) {
       for (uint i = 0; i < 6; i++) {
         if (i == 1) continue;
-        switch (x & 3) { case 0: x = f(x + i); break; case 1: x += 2; continue; default: x = f(x) + 1; }
+        switch (x & 3) { case 0: x = f(x + i); if (x & 8) break; x++; break; case 1: x += 2; continue; default: x = f(x) + 1; }
         if (x % 7 == 0) break;
         if (x % 11 == 0) return i;
       }

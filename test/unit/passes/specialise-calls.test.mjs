@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { executable } from './execute.mjs';
-import { fromCompiler, functionsAfter, kernel, printed, repeated } from './run-pass.mjs';
+import { fromCompiler, functionsAfter, kernel, printed, repeated, run } from './run-pass.mjs';
 
 const { specialiseCalls } = fromCompiler('transform/specialise-calls');
 const { runFunctionPass } = fromCompiler('ir/pass');
@@ -57,4 +57,29 @@ test('copies are capped, however often the pass runs, and the calls past the cap
   expect(copiesOf('f', source, twice)).toHaveLength(17);
   const launch = executable(source, [...twice, 'resolve-pointers']);
   expect(launch(new Int32Array(40))).toEqual([...Array(40).keys()]);
+});
+
+test('each sampler gets its copy, even past the cap', () => {
+  const samplers = ['CLK_FILTER_NEAREST', 'CLK_FILTER_LINEAR'];
+  const source = `void f(global int *p, int x, sampler_t s) { *p = x; }
+    ${repeated(2, (n) => `const sampler_t s${n} = ${samplers[n]};`)}
+    ${kernel(repeated(20, (n) => `f(p, ${n}, s${n % 2});`))}`;
+  const copies = copiesOf('f', source, passes);
+  expect(copies.slice(16).map(({ parameters }) => parameters.map(({ name }) => name))).toEqual([
+    ['p', 'x'],
+    ['p', 'x'],
+  ]);
+});
+
+test('a call of a copy keeps its operands in order when a constant turns up among them', () => {
+  const { constant } = fromCompiler('ir/build');
+  const source = `void f(global int *p, int x, int y) { *p = x - y; } ${kernel('f(p, a, b);')}`;
+  const { entry, context } = run(source, passes.slice(0, -1));
+  const pass = specialiseCalls((copy) => copy);
+  const [call] = pass.run(entry, context);
+  const [again] = pass.run(
+    { ...entry, body: [{ ...call, operands: [constant('i32', 1), call.operands[1]] }] },
+    context,
+  );
+  expect(again.operands).toEqual([call.operands[1]]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fromCompiler, printedBody, RESOLVED } from './run-pass.mjs';
+import { fromCompiler, printedBody, printedFunction, RESOLVED } from './run-pass.mjs';
 
 const passes = [...RESOLVED, 'unroll-loops', 'remove-dead-code', 'merge-temporaries'];
 const unrolled = (statements) => printedBody(statements, passes);
@@ -79,4 +79,20 @@ test('sums decide a comparison only if they cannot wrap', () => {
   expect(decided(withoutWrap('add', x, constant('i32', 1)))).toEqual(constant('bool', 1));
   expect(decided(withoutWrap('sub', x, constant('i32', 1)))).toEqual(constant('bool', 0));
   expect(decided(apply('add', x, constant('i32', 1))).kind).toBe('op');
+});
+
+test('a loop that tests at its end is written out too', () => {
+  expect(unrolled('int i = 0; do p[i] = a; while (++i < 2);')).toBe(unrolled('p[0] = a; p[1] = a;'));
+});
+
+test('a loop stays if its rounds would call too much code', () => {
+  const source = `int mix(int x) { ${'x = x * x + (x >> 7);'.repeat(200)} return x; }
+    kernel void k(global int *p) { for (int i = 0; i < 16; i++) p[i] = mix(p[i]); }`;
+  expect(printedFunction('k', source, passes)).toContain('loop {');
+});
+
+test('a sum of a variable is not compared with what the variable holds later', () => {
+  const statements =
+    'int c = *p; if (a) c = 0; int end = c + 2; if (b) c = 9; for (int x = c; x < end; x++) *p = x;';
+  expect(unrolled(statements)).toContain('loop {');
 });

@@ -56,6 +56,9 @@ test('through null, loads give zero and stores vanish', () => {
 test.each([
   'p[0] = ((global char *)p)[13] >> 4;',
   '*(global short *)(p + 2) = *(global short *)(p + 10) >> 12;',
+  'struct S { uchar b[8]; }; *(global struct S *)p = *(global struct S *)(p + 9);',
+  'struct __attribute__((packed)) { uchar a; ushort b; uchar c; } s = {0}; s.b = 0x1234; s.b = p[0] << 8; p[0] = s.b; p[1] = s.c;',
+  'struct __attribute__((packed)) { uchar a; uint b; uchar c[3]; } s = {0}; s.b = *(global uint *)p; p[0] = s.c[0]; p[1] = s.b >> 24;',
   'vstore4(vload4(0, p + 7), 0, p + 1);',
   'uchar own[8] = {0}; own[p[1] & 3] = p[9]; own[6] = 9; for (int i = 0; i < 7; i++) p[i] = own[i];',
   'struct S { uchar b[7]; }; *(global struct S *)p = *(global struct S *)(p + 8);',
@@ -77,6 +80,7 @@ describe('the alignment analysis', () => {
     [4, 'p[a << 2] = 0;'],
     [8, 'p[a & ~7] = 0;'],
     [2, 'p[a ? 6 : 8] = 0;'],
+    [2, 'p[a ? 8 : 6] = 0;'],
     [1, 'p[a * 16 >> 4] = 0;'],
     [16, 'for (uint i = 0; i < a; i += 16) p[i] = 0;'],
     [2, 'uint i = 0, j = 0; while (a) { p[i] = 0; i = j; j += 2; }'],
@@ -95,4 +99,10 @@ describe('the alignment analysis', () => {
       forEachStatement(body, (each) => each.kind === 'store' && stores.push(each));
     expect(stores.map(alignmentsIn(functions))).toEqual([alignment]);
   });
+});
+
+test('a compare-exchange through null seems to succeed, so that a loop which retries it ends', () => {
+  const launch = { arguments: [{ kind: 'null' }, { kind: 'buffer' }, { kind: 'value' }] };
+  const source = onBytes('*q = atomic_cmpxchg((global uint *)p, 7u, 8u);');
+  expect(printed(source, passes, { launch })).toContain('store u32 [&arg1] = 7,');
 });
