@@ -113,6 +113,8 @@ export class PointsTo {
     if (statement.kind === 'assign') return [regionsOf(statement.value)];
     if (statement.kind === 'return') {
       for (const [at, value] of statement.values.entries()) instance.results[at]! |= regionsOf(value);
+    } else if (statement.kind === 'builtIn' && statement.writes) {
+      this.memory.storeNumber({ regions: regionsOf(statement.operands[0]!), offset: null, size: 0 });
     } else if (statement.kind === 'call') {
       for (const [at, parameter] of statement.callee.parameters.entries())
         if (parameter.type === 'ptr') this.noteOffset(parameter, this.offsetOf(statement.operands[at]!));

@@ -18,6 +18,9 @@ export function accessedRegions(functions: readonly IrFunction[]): Regions {
     forEachStatement(fn.body, (statement) => {
       if (isMemoryStatement(statement)) note(statement.pointer, statement.kind !== 'load');
       if (statement.kind === 'copy') note(statement.source, false);
+      if (statement.kind !== 'builtIn') return;
+      for (const [at, operand] of statement.operands.entries())
+        if (operand.type === 'ptr') note(operand, at === 0 && statement.writes);
     });
   }
   return regions;

@@ -248,6 +248,8 @@ export interface BuiltIn extends Omit<Call, 'kind'> {
   readonly name: string;
   /** Tells the overloads apart, such as `read_only image2d_t` and `int2`. */
   readonly parameterTypes: readonly string[];
+  /** Whether it writes through its first operand. It may read through any that is a pointer. */
+  readonly writes: boolean;
   /** The library's code for it, over plain memory and barriers. */
   readonly callee: IrFunction;
 }

@@ -121,7 +121,10 @@ class Verifier {
       for (const { type } of targetsOf(statement)) this.type(type);
       if (isMemoryStatement(statement)) this.access(statement);
       else {
-        for (const operand of operandsOf(statement)) this.expr(operand);
+        for (const operand of operandsOf(statement)) {
+          if (statement.kind === 'builtIn' && operand.type === 'ptr') this.pointer(operand);
+          else this.expr(operand);
+        }
         this.statement(statement, jumps);
       }
       if (statement.kind === 'loop') {

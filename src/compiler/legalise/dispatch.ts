@@ -7,7 +7,17 @@
 
 import type { RegionNumbers } from '../analysis/region-sets';
 import { offset, pointerTo, read } from '../ir/build';
-import type { Allocation, Copy, Expr, IrFunction, Local, MemoryStatement, Region, Statement } from '../ir/ir';
+import type {
+  Allocation,
+  BuiltIn,
+  Copy,
+  Expr,
+  IrFunction,
+  Local,
+  MemoryStatement,
+  Region,
+  Statement,
+} from '../ir/ir';
 import { mapOperands, mapTargets, operandsOf, targetsOf } from '../ir/walk';
 import type { TagAndBytes } from './addresses';
 
@@ -40,6 +50,13 @@ export class Dispatcher {
       this.dispatch({ ...statement, pointer: between }, from, 'source'),
       this.dispatch({ ...statement, source: between }, to, 'pointer'),
     ];
+  }
+
+  /** @param operands Of which all but the pointers cost nothing to repeat. */
+  builtIn(statement: BuiltIn, operands: readonly (Expr | Pointer)[]): Statement {
+    const at = operands.findIndex((operand) => 'regions' in operand);
+    if (at < 0) return { ...statement, operands: operands as readonly Expr[] };
+    return this.branch(operands[at] as Pointer, (place) => this.builtIn(statement, operands.with(at, place)));
   }
 
   private bufferFor({ size, align }: Copy): Allocation {

@@ -125,6 +125,11 @@ class Resolver {
       this.assignPointer(statement.target, this.pointer(statement.value));
     } else if (statement.kind === 'call') {
       this.call(statement);
+    } else if (statement.kind === 'builtIn') {
+      const operands = statement.operands.map((operand) =>
+        operand.type === 'ptr' ? this.accessed(operand) : this.spill(this.value(operand)),
+      );
+      this.output.push(this.program.dispatcher.builtIn(statement, operands));
     } else if (statement.kind === 'return') {
       const values = statement.values.flatMap((value, at) => this.passed(value, this.instance.results[at]));
       this.output.push({ kind: 'return', values });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { functionsAfter, printedFunction } from './run-pass.mjs';
+import { fromCompiler, functionsAfter, printedFunction } from './run-pass.mjs';
 
 const source = `kernel void k(write_only image2d_t picture, global int *p, local int *near) {
   write_imagei(picture, (int2)(1, 2), (int4)3);
@@ -28,4 +28,22 @@ test('a call keeps the targets and the location of its built-in', () => {
   const call = body.find(({ kind }) => kind === 'call');
   expect(call.targets).toHaveLength(4);
   expect(reading.slice(call.location.offset)).toMatch(/^read_imagei/);
+});
+
+test('a built-in that the target has reaches the end of the pipeline, with its pointers resolved', () => {
+  const choosing = `kernel void k(global int *p, global int *q, local int *near, int c) {
+    async_work_group_copy(c ? p : q + 1, near, 4, 0);
+  }`;
+  const passes = fromCompiler('pipeline').PASSES.map(({ name }) => name);
+  const settings = { capabilities: { builtIns: ['collective'] } };
+  const text = printedFunction('k', choosing, passes, settings);
+  expect(
+    text.match(/collective async_work_group_copy\(offset\(&arg[01], \S+\), &arg2, 4, 0\)/g),
+  ).toHaveLength(2);
+  const regions = fromCompiler('analysis/usage').accessedRegions(functionsAfter(choosing, passes, settings));
+  expect(Object.fromEntries([...regions].map(([{ index }, { written }]) => [index, written]))).toEqual({
+    0: true,
+    1: true,
+    2: false,
+  });
 });

@@ -50,6 +50,7 @@ export function lowerCall(emitter: Emitter, { callee, operands, type, location }
           kind: 'builtIn',
           family,
           name: callee.name,
+          writes: /^(write|async)_/.test(callee.name),
           parameterTypes: callee.parameterTypes.map((each) => spell(each)),
           ...call,
         }
