@@ -1,4 +1,5 @@
 // However a program ends, the process follows it: no hang, no crash, and the program's own status.
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { probeSetup, setups } from '../../harness/setups.mjs';
 import { rigScript, runRigScript } from '../support/rig-process.mjs';
@@ -160,5 +161,21 @@ describe.runIf(own === 'swiftshader' || own === 'lavapipe' || (own === 'native' 
       expect(outcome, stderr).toEqual({ status, signal, stdout });
       expect(stderr).toContain(says);
     });
+  },
+);
+
+test.skipIf(process.platform === 'win32')(
+  'process.exit() loses no printed line to a pipe that is slow to be read',
+  () => {
+    const script = rigScript(`
+    const rig = openRig('kernel void talk(global int *x) { printf("this is line number %d of many\\\\n", x[0]); }');
+    rig.launch(rig.kernel('talk', [rig.buffer(new Int32Array(1))]), [8000]);
+    cl.finish(rig.queue);
+    process.exit(0);`);
+    const pipeline = '"$0" "$@" | { read first; sleep 1; wc -l; }';
+    const { stdout } = spawnSync('sh', ['-c', pipeline, process.execPath, '-e', script], {
+      encoding: 'utf8',
+    });
+    expect(Number(stdout)).toBe(7999);
   },
 );

@@ -62,6 +62,8 @@ describe.runIf(process.env.STRICTCL_BACKEND === 'webgpu')(
   'a misalignment that shows in the source gives those bytes',
   () => {
     const helpers = `
+    uint next(global const uchar **cursor) { uint word = *(global const uint *)*cursor; *cursor += 5; return word; }
+    uint second(global const uchar *p) { next(&p); return next(&p); }
     typedef struct __attribute__((packed)) { uchar tag; uint value; } Packed;
     uint sum(global const uint *p, uint n) { uint all = 0; for (uint i = 0; i < n; i++) { if (p[i] == 99) return 0; all += p[i]; } return all; }`;
     test.each([
@@ -70,6 +72,7 @@ describe.runIf(process.env.STRICTCL_BACKEND === 'webgpu')(
       ['*(global const uint *)(bytes + x + 1)', 1, 0x0504_0302],
       ['*(global const ushort *)(bytes + 3)', 0, 0x0403],
       ['*(global const uint *)(bytes + 3 * (get_global_id(0) + 1))', 0, 0x0605_0403],
+      ['second(bytes)', 0, 0x0807_0605],
       ['(*(global const float4 *)(floats + 1)).w', 0, 4],
       ['sum((global const uint *)(bytes + 2), x)', 1, 0x0504_0302],
       ['sum(&((global const Packed *)bytes)[1].value, x)', 1, 0x0908_0706],

@@ -90,6 +90,28 @@ describe('a pointer that one launch stores is good in the next', () => {
   });
 });
 
+test.each(['alone', 'among'])(
+  'a pointer to a constant that one kernel stores is good in another: %s',
+  (name) => {
+    const program = buildProgram(
+      opened,
+      `constant char *constant names[] = { "abc", "xyz" };
+    constant int other[] = { 1, 2 };
+    typedef struct { constant char *name; } Entry;
+    kernel void tag(global Entry *e) { e[get_global_id(0)].name = names[get_global_id(0)]; }
+    kernel void alone(global Entry *e, global int *o) { o[get_global_id(0)] = e[get_global_id(0)].name[1]; }
+    kernel void among(global Entry *e, global int *o) {
+      size_t i = get_global_id(0);
+      o[i] = other[i] - 1 - i + e[i].name[0] - names[i][0] + e[i].name[1];
+    }`,
+    );
+    const [entries, out] = [cl.createBuffer(opened.context, 0, 16), new Int32Array(2)];
+    runKernel(opened, program, 'tag', [entries], 2);
+    runKernel(opened, program, name, [entries, out], 2);
+    expect(String.fromCharCode(...out)).toBe('by');
+  },
+);
+
 test('a stored pointer to the end of a sub-buffer reaches back into it, past its neighbour’s start', () => {
   const step = cl.getDeviceInfo(opened.device, cl.DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
   const data = new Int32Array(step / 2);

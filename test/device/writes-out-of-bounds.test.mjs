@@ -38,6 +38,7 @@ describe.runIf(isWebGpu)('a write past the end of a buffer', () => {
     ['int', 'x[((long)far << 32) + 2] = 9;', 1],
     ['char', 'x[((ulong)far << 32) + 2] = 9;', 7],
     ['int', 'x[0x100000002L] = 9;', 0],
+    ['int', 'x[((long)far << 32) + 1] = 9;', -1],
     ['short', 'x[far] = 9;', -(2 ** 31)],
     ['int4', 'x[far].y = 9;', 2 ** 28],
     ['int', 'vstore4((int4)9, far, x);', 2 ** 30],

@@ -20,6 +20,22 @@ test('a buffer keeps its address while others come and go', () => {
   expect(addresses.baseOf(kept)).toBe(base);
 });
 
+test.each([
+  ['many small ones', 30_000, 256],
+  ['more than fit', 12, 600 * MiB],
+])('buffers have the same addresses in their next launch after %s', (_, count, size) => {
+  const addresses = new BufferAddresses(2 ** 31);
+  const buffers = Array.from({ length: count }, () => ({ size }));
+  const basesInTurn = () =>
+    buffers.map((buffer) => {
+      addresses.place([buffer]);
+      return addresses.baseOf(buffer);
+    });
+  const first = basesInTurn();
+  expect(basesInTurn()).toEqual(first);
+  if (count * size < 2 ** 30) expect(new Set(first).size).toBe(count);
+});
+
 test('the buffers of a launch never overlap, however many others are alive', () => {
   const sizes = fc.array(fc.integer({ min: 1, max: 490 * MiB }), { minLength: 4, maxLength: 30 });
   const launches = fc.array(fc.array(fc.nat(), { minLength: 1, maxLength: 4 }), { maxLength: 40 });

@@ -46,6 +46,13 @@ export class AddressSpace {
     return null;
   }
 
+  /** For addresses that are free. */
+  reserveAt(start: number, end: number): AddressRange {
+    let previous = this.head;
+    while (previous.next.start < start) previous = previous.next;
+    return this.insert(previous, start, end - start);
+  }
+
   free(range: AddressRange): void {
     range.previous.next = range.next;
     range.next.previous = range.previous;
@@ -67,19 +74,32 @@ interface Owner {
   readonly size: number;
 }
 
+interface Place {
+  readonly range: AddressRange;
+  readonly base: number;
+}
+
+/** The ranges of the launch that is being placed. */
+type InUse = Set<AddressRange | undefined>;
+
 /**
- * Left free on each side of a buffer, so that a stored pointer this far outside is still nearest to it. The wide one is
- * used while under half of the addresses are taken.
+ * Left free on each side of a buffer, so that a stored pointer this far outside is still nearest to it. Each is used
+ * until that share of the addresses is taken, so that many small buffers do not use them all up.
  */
-const MARGINS = { wide: 16 << 20, narrow: 512 << 10 };
+const MARGINS = [
+  { bytes: 16 << 20, share: 1 / 4 },
+  { bytes: 512 << 10, share: 3 / 8 },
+  { bytes: 16 << 10, share: 1 / 2 },
+];
 
 /**
  * A buffer gets its address in the first launch that needs one, and keeps it, so that a pointer which one kernel stores
- * is good in the next. Only when addresses run out do the buffers that have gone unused longest lose theirs.
+ * is good in the next. Only when addresses run out do the buffers that have gone unused longest lose theirs,
+ * until their next launch.
  */
 export class BufferAddresses {
   private space: AddressSpace;
-  private readonly places = new WeakMap<Owner, { readonly range: AddressRange; readonly base: number }>();
+  private readonly places = new WeakMap<Owner, Place>();
   /** The ranges that are still reserved, with the most recently used last. */
   private readonly reserved = new Set<AddressRange>();
   private reservedBytes = 0;
@@ -92,11 +112,10 @@ export class BufferAddresses {
   place(owners: readonly Owner[]): void {
     if (this.tryToPlace(owners, (size) => this.marginFor(size))) return;
     // The launch's own buffers may stand in each other's way, and near the limit there is no room for margins.
-    for (const margin of [MARGINS.narrow, 0]) {
-      for (const range of this.reserved) this.evict(range);
-      this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, this.end);
-      if (this.tryToPlace(owners, () => margin)) return;
-    }
+    for (const range of this.reserved) this.evict(range);
+    for (const owner of owners) this.places.delete(owner);
+    this.space = new AddressSpace(FIRST_BUFFER_ADDRESS, this.end);
+    if (this.tryToPlace(owners, () => 0)) return;
     throw new CLError(
       'CL_OUT_OF_RESOURCES',
       'the kernel stores, casts or compares pointers, so its buffers must fit into the ' +
@@ -115,11 +134,12 @@ export class BufferAddresses {
   }
 
   private marginFor(size: number): number {
-    return this.reservedBytes + size < (this.end - FIRST_BUFFER_ADDRESS) / 2 ? MARGINS.wide : MARGINS.narrow;
+    const taken = (this.reservedBytes + size) / (this.end - FIRST_BUFFER_ADDRESS);
+    return MARGINS.find(({ share }) => taken < share)?.bytes ?? 0;
   }
 
   private tryToPlace(owners: readonly Owner[], marginFor: (size: number) => number): boolean {
-    const inUse = new Set<AddressRange | undefined>();
+    const inUse: InUse = new Set();
     for (const owner of owners) {
       const range = this.places.get(owner)?.range;
       if (!range || !this.reserved.delete(range)) continue;
@@ -128,21 +148,36 @@ export class BufferAddresses {
     }
     for (const owner of owners) {
       if (inUse.has(this.places.get(owner)?.range)) continue;
-      const margin = marginFor(owner.size);
-      const gap = 2 * margin || ALIGNMENT;
-      let range = this.space.reserve(owner.size, gap);
-      for (const oldest of this.reserved) {
-        if (range || inUse.has(oldest)) break;
-        this.evict(oldest);
-        range = this.space.reserve(owner.size, gap);
-      }
-      if (!range) return false;
-      this.places.set(owner, { range, base: range.start + margin });
-      this.reserved.add(range);
-      this.reservedBytes += range.end - range.start;
-      inUse.add(range);
+      const place = this.formerPlace(owner, inUse) ?? this.newPlace(owner, marginFor(owner.size), inUse);
+      if (!place) return false;
+      this.places.set(owner, place);
+      this.reserved.add(place.range);
+      this.reservedBytes += place.range.end - place.range.start;
+      inUse.add(place.range);
     }
     return true;
+  }
+
+  /** A buffer that lost its address takes it back, unless another buffer of the launch now lies there. */
+  private formerPlace(owner: Owner, inUse: InUse): Place | null {
+    const former = this.places.get(owner);
+    if (!former) return null;
+    const { start, end } = former.range;
+    const overlapping = [...this.reserved].filter((range) => range.start < end && start < range.end);
+    if (overlapping.some((range) => inUse.has(range))) return null;
+    for (const range of overlapping) this.evict(range);
+    return { range: this.space.reserveAt(start, end), base: former.base };
+  }
+
+  private newPlace({ size }: Owner, margin: number, inUse: InUse): Place | null {
+    const gap = 2 * margin || ALIGNMENT;
+    let range = this.space.reserve(size, gap);
+    for (const oldest of this.reserved) {
+      if (range || inUse.has(oldest)) break;
+      this.evict(oldest);
+      range = this.space.reserve(size, gap);
+    }
+    return range && { range, base: range.start + margin };
   }
 
   private evict(range: AddressRange): void {

@@ -36,9 +36,10 @@ export class PointsTo {
   private instances = new Map<IrFunction, Map<string, Instance>>();
   private growth = 0;
 
-  /** @param buffers The buffer arguments, which an address from the host or an earlier launch may point into. */
+  /** @param buffers The buffer arguments and shared constants, which an address from the host or an earlier launch may point into. */
   constructor(entry: IrFunction, buffers: readonly Region[]) {
     this.memory = new StoredPointers(this.numbers, buffers);
+    for (const buffer of buffers) this.memory.introduce(buffer);
     let [known, sweeps] = [0, 0];
     do {
       if (++sweeps > MAX_EXACT_SWEEPS) this.memory.blur();

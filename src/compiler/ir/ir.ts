@@ -321,6 +321,11 @@ export interface IrKernel {
   /** Whether the build options allow reassociation, and ignoring NaN and infinity. */
   readonly unsafeMath: boolean;
   readonly finiteMath: boolean;
+  /**
+   * All the program's constants, if its kernels can leave pointers to them in buffers for each other; else none. Every
+   * kernel must then give them the same addresses.
+   */
+  readonly sharedConstants: readonly Allocation[];
   /** False under `-cl-opt-disable`. */
   readonly optimise: boolean;
   /** Whether the result of each pass is verified. */

@@ -13,6 +13,8 @@ export interface PassContext {
   readonly specialisation: Specialisation | null;
   /** The constructs that earlier passes have removed for good. */
   readonly removed: Set<Construct>;
+  /** Set by `merge-constants`: the one allocation that holds the kernel's `sharedConstants`. */
+  sharedPool?: Region;
   /** Set by `resolve-pointers`. */
   layout?: AddressLayout;
 }

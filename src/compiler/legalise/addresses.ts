@@ -37,8 +37,11 @@ export class Addresses {
     private readonly numbers: RegionNumbers,
     private readonly signature: KernelSignature,
     private readonly specialisation: Specialisation | null,
+    private readonly sharedPool: Region | undefined,
   ) {
     this.windowBits = Math.floor(Math.log2(WINDOWS_END / (numbers.count + 1)));
+    // It comes first, so that every kernel has it at the same address.
+    if (sharedPool) this.fixedBaseOf(sharedPool);
   }
 
   tagOf(region: Region): Expr {
@@ -107,7 +110,7 @@ export class Addresses {
 
   private hasWindow(region: Region): boolean {
     const room = Math.max(this.fixedSizeOf(region), region.kind === 'allocation' ? region.align : 0);
-    return !this.isBuffer(region) && room <= 2 ** this.windowBits / 4;
+    return !this.isBuffer(region) && region !== this.sharedPool && room <= 2 ** this.windowBits / 4;
   }
 
   private baseOf(region: Region): Expr {

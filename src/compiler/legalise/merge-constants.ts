@@ -2,7 +2,9 @@
  * Puts the constants of a kernel that has many into one allocation. A pointer into any of them, as from a table of
  * strings, is then an offset, and needs no branch for each.
  *
- * Leaves: no bounds between the constants, so the pass does not run for a target that reports faults.
+ * The same is done to a program's `sharedConstants`, which then lie alike for all its kernels.
+ *
+ * Leaves: no bounds between the constants. So for a target that reports faults, only shared ones are merged.
  *
  *   p = c ? "yes" : "no";   =>   p = constants + (c ? 0 : 16);
  */
@@ -17,14 +19,19 @@ const LEAST_ALIGNMENT = 16;
 
 export const mergeConstants: Pass = {
   name: 'merge-constants',
-  isFor: ({ reportsFaults }) => !reportsFaults,
-  run: merge,
+  run(entry, context) {
+    const { sharedConstants } = context.kernel;
+    if (sharedConstants.length > 0) {
+      const merged = merge(entry, sharedConstants);
+      context.sharedPool = merged.pool;
+      return merged.entry;
+    }
+    const constants = context.capabilities.reportsFaults ? [] : [...constantsOf(entry)];
+    return constants.length > MAX_SEPARATE_CONSTANTS ? merge(entry, constants).entry : entry;
+  },
 };
 
-function merge(entry: IrFunction): IrFunction {
-  const constants = constantsOf(entry);
-  if (constants.size <= MAX_SEPARATE_CONSTANTS) return entry;
-
+function merge(entry: IrFunction, constants: readonly Allocation[]): { entry: IrFunction; pool: Allocation } {
   const starts = new Map<Region, number>();
   let [size, align] = [0, LEAST_ALIGNMENT];
   for (const constant of constants) {
@@ -53,7 +60,7 @@ function merge(entry: IrFunction): IrFunction {
     leaf.kind === 'region' && starts.has(leaf.region)
       ? offset(pointerTo(merged), u32(starts.get(leaf.region)!))
       : leaf;
-  return substituteLeaves(entry, move);
+  return { entry: substituteLeaves(entry, move), pool: merged };
 }
 
 function constantsOf(entry: IrFunction): Set<Allocation> {

@@ -27,10 +27,8 @@ import {
   withoutWrap,
 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, MemoryStatement, Op, Region, Statement } from '../ir/ir';
-import type { Pass } from '../ir/pass';
+import type { Pass, PassContext } from '../ir/pass';
 import { isMemoryStatement, mapBlocks, mapOperands } from '../ir/walk';
-import type { KernelSignature } from '../signature';
-import type { Specialisation } from '../specialisation';
 import { Addresses, type TagAndBytes } from './addresses';
 import { Dispatcher, type Pointer } from './dispatch';
 
@@ -52,7 +50,7 @@ export const resolvePointers: Pass = {
   name: 'resolve-pointers',
   removes: 'pointers',
   run(entry, context) {
-    const program = analyse(entry, context.kernel.signature, context.specialisation);
+    const program = analyse(entry, context);
     context.layout = { bytesOf: (table) => program.addresses.bytesOf(table), confusable: program.confusable };
     return resolve(program.pointsTo.entry, program);
   },
@@ -60,16 +58,15 @@ export const resolvePointers: Pass = {
 
 function analyse(
   entry: IrFunction,
-  signature: KernelSignature,
-  specialisation: Specialisation | null,
+  { kernel: { signature }, specialisation, sharedPool }: PassContext,
 ): Program {
   const buffers = signature.parameters.flatMap(({ kind }, index) =>
     kind === 'buffer' && specialisation?.arguments[index]?.kind !== 'null' ? [argumentRegion(index)] : [],
   );
-  const pointsTo = new PointsTo(entry, buffers);
+  const pointsTo = new PointsTo(entry, sharedPool ? [...buffers, sharedPool] : buffers);
   return {
     pointsTo,
-    addresses: new Addresses(pointsTo.numbers, signature, specialisation),
+    addresses: new Addresses(pointsTo.numbers, signature, specialisation, sharedPool),
     dispatcher: new Dispatcher(pointsTo.numbers),
     resolved: new Map(),
     confusable: new Set(),

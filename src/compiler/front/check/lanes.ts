@@ -99,7 +99,9 @@ function narrowIndex(index: Expr, stride: number): Expr {
   const low = convert('u32', index);
   if (!isLong(index.type) || (isOp(index, 'convert') && sizeOf(index.operands[0]!.type) <= 4)) return low;
   const high = convert('u32', apply('shr', index, u32(32)));
-  const fits = compare('le', apply('add', high, u32(1)), u32(1));
+  // A negative `size_t` has 32 bits here, and so reaches a long with a high word of 0.
+  const sign = convert('u32', apply('shr', convert('i32', low), u32(31)));
+  const fits = apply('or', compare('eq', high, u32(0)), compare('eq', high, sign));
   return select(fits, low, u32(Math.floor(2 ** 31 / Math.abs(stride || 1))));
 }
 

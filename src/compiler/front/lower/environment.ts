@@ -17,6 +17,8 @@ interface Definitions {
 
 export class SharedEnvironment implements Environment {
   readonly printf: PrintfTable = { sites: [], strings: [] };
+  /** Those that `constantFor` has given, or that they point to. */
+  readonly allocations: Allocation[] = [];
   private readonly constants = new WeakMap<Variable, Allocation>();
 
   constructor(
@@ -41,6 +43,7 @@ export class SharedEnvironment implements Environment {
         const { name, align } = variable;
         const size = contents.bytes.length;
         this.constants.set(variable, { kind: 'allocation', name, space: 'constant', size, align, contents });
+        this.allocations.push(this.constants.get(variable)!);
         unlinked.push([variable, contents.pointers]);
       }
       return this.constants.get(variable)!;

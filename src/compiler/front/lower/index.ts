@@ -15,7 +15,7 @@ import { orderCalls } from '../check/call-graph';
 import { libraryFor } from '../check/library';
 import { signatureOf } from '../check/signatures';
 import type { Callee, CheckedUnit, UserFunction } from '../check/tree';
-import { lanesOf, scalarOf, type Type } from '../check/types';
+import { lanesOf, type RecordDeclaration, scalarOf, type Type } from '../check/types';
 import { lowerFunction } from './calls';
 import { libraryEnvironment, SharedEnvironment } from './environment';
 import { Linker } from './link';
@@ -55,17 +55,32 @@ export function lowerProgram(
     ({ options }: CheckedUnit) =>
     (name: string) =>
       libraryEnvironment.functionFor(libraryFor(target, options).overloads(name)[0]!);
+  const parameterTypes = units.flatMap(kernelsOf).flatMap((kernel) => kernel.parameterTypes);
+  const sharesConstants = parameterTypes.some(
+    (type) => type.kind === 'pointer' && holdsConstantPointer(type.target, new Set()),
+  );
   const kernels = units.flatMap((unit) =>
     kernelsOf(unit).map((kernel) => ({
       signature: signatureOf(kernel, unit.options),
       entry: entryOf(kernel, lowered.get(kernel)!),
       ...math,
+      sharedConstants: sharesConstants ? environment.allocations : [],
       optimise: !unit.options.unoptimised,
       verify: Boolean(target.verify),
       helper: helperOf(unit),
     })),
   );
   return { kernels, printfSites: environment.printf.sites, printfStrings: environment.printf.strings };
+}
+
+/** Whether memory of this type, or any that it leads to, can hold a pointer into the constant space. */
+function holdsConstantPointer(type: Type, seen: Set<RecordDeclaration>): boolean {
+  if (type.kind === 'pointer')
+    return type.target.space === 'constant' || holdsConstantPointer(type.target, seen);
+  if (type.kind === 'array') return holdsConstantPointer(type.element, seen);
+  if (type.kind !== 'record' || seen.has(type.record)) return false;
+  seen.add(type.record);
+  return type.record.layout?.fields.some((field) => holdsConstantPointer(field.type, seen)) ?? false;
 }
 
 function entryOf({ name, parameterTypes, location }: UserFunction, callee: IrFunction): IrFunction {
