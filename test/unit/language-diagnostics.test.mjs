@@ -241,7 +241,7 @@ test('with 64-bit addresses, atomics of that width come with their extension', (
     atom_add(b, atomic_fetch_add_explicit(a, 1, memory_order_relaxed, memory_scope_work_group));
     *b = atomic_load_explicit(a, memory_order_relaxed, memory_scope_work_group);
   }`;
-  const wide = { ...target, addressBits: 64 };
+  const wide = { ...target, addressBits: 64, checksOnly: true };
   const extensions = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'];
   expect(build(source, '-cl-std=CL3.0', { ...wide, extensions }).log).toBe('');
   expect(build(source, '-cl-std=CL3.0', wide).result).toBe(null);
