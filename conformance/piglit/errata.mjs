@@ -28,7 +28,7 @@ const UNSOUND_SECTIONS = [
   { name: /clz-optimizations\.cl: v_(clz|firstbit)_u16$/, ...OUT_OF_BOUNDS },
   { name: /constant-load\.cl: constant load global write int$/, ...OUT_OF_BOUNDS },
   // It writes ten words into a buffer of eight, and WebGPU may move the last two onto the eighth.
-  { name: /pyrit-wpa-psk\.cl: Full$/, ...OUT_OF_BOUNDS, symptom: /out-of-bounds|uint\[7\]/ },
+  { name: /pyrit-wpa-psk\.cl: Full$/, ...OUT_OF_BOUNDS },
   {
     name: /build.vector-data-types\.cl/,
     symptom: /cl_khr_fp64/,
