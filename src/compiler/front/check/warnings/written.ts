@@ -7,7 +7,7 @@ export function withoutParentheses(node: syntax.Expression): syntax.Expression {
 }
 
 /** A token from a macro's body has the place of the macro's name, so the source spells something else there. */
-export const isWrittenAt = ({ file, offset }: Location, text: string): boolean =>
+const isWrittenAt = ({ file, offset }: Location, text: string): boolean =>
   file.text.startsWith(text, offset) &&
   !(/\w$/.test(text) && /\w/.test(file.text[offset + text.length] ?? ''));
 
