@@ -1,4 +1,4 @@
-// Builds dist/: the CommonJS code, the compiler's library as a module, and the ES-module wrappers.
+// Builds dist/: the CommonJS code, the compiler's library and the C driver's source as modules, and the ES-module wrappers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -13,7 +13,8 @@ const tsc = join(
 );
 
 const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inherit' });
-embedFiles();
+embedFiles('compiler', '.', /\.(cl|wgsl)$/, 'embedded');
+embedFiles('api/icd', 'transport', /\.[ch]$/, 'transportFiles');
 process.exitCode = status ?? 1;
 
 // Each API's entry loads its index.js at first use. The ES wrappers only forward, so that all share one instance.
@@ -22,15 +23,15 @@ for (const entry of Object.values(require('../package.json').exports)) {
   if (folder && existsSync(join(folder, 'index.js'))) writeEntry(folder);
 }
 
-/** Writes the module that src/compiler/embedded.d.ts declares. */
-function embedFiles() {
-  const folder = join(root, 'src/compiler');
-  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.(cl|wgsl)$/.test(name));
+/** Writes the module that the embedded.d.ts in `owner` declares, with the matching files of one of its folders. */
+function embedFiles(owner, part, ending, exported) {
+  const folder = join(root, 'src', owner, part);
+  const names = readdirSync(folder, { recursive: true }).filter((name) => ending.test(name));
   const texts = names
     .sort()
     .map((name) => [name.replaceAll('\\', '/'), readFileSync(join(folder, name), 'utf8')]);
-  const module = `exports.embedded = ${JSON.stringify(Object.fromEntries(texts), null, 2)};\n`;
-  writeFileSync(join(root, 'dist/compiler/embedded.js'), module);
+  const module = `exports.${exported} = ${JSON.stringify(Object.fromEntries(texts), null, 2)};\n`;
+  writeFileSync(join(root, 'dist', owner, 'embedded.js'), module);
 }
 
 function writeEntry(folder) {

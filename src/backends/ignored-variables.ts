@@ -19,7 +19,7 @@ export function warnOfIgnoredVariables(chosen: readonly BackendName[]): void {
 }
 
 function isBackend(reader: Variable['reader']): reader is BackendName {
-  return reader !== 'any' && reader !== 'scripts' && reader !== 'vulkan';
+  return reader !== 'any' && reader !== 'run' && reader !== 'scripts' && reader !== 'vulkan';
 }
 
 function namesForUsers(): string[] {

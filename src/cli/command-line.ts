@@ -31,3 +31,10 @@ export function asUsage<Parsed>(parse: () => Parsed): Parsed {
     throw error instanceof CLError ? new UsageError(error.reason) : error;
   }
 }
+
+/** The words before the program's name or `--`, and those from the name on. */
+export function splitAtProgram(words: string[]): [own: string[], command: string[]] {
+  const at = words.findIndex((word) => word === '--' || !word.startsWith('-'));
+  if (at < 0) return [words, []];
+  return [words.slice(0, at), words.slice(words[at] === '--' ? at + 1 : at)];
+}

@@ -1,9 +1,7 @@
 #!/usr/bin/env node
 /** The `strictcl` command. docs/command.md is its manual. */
-import { check } from './check';
+import { splitAtProgram } from './command-line';
 import { ExitStatus, UsageError } from './exit-status';
-import { info } from './info';
-import { translate } from './translate';
 
 const USAGE = `Usage:
   strictcl info [BACKEND...]     List back ends, platforms and devices
@@ -21,22 +19,31 @@ const USAGE = `Usage:
     --emit wgsl|ir               WGSL (default), or the compiler's intermediate form
     --after PASS                 With --emit ir: as that pass leaves it; "lower" is the start, "all" each
 
+  strictcl run -- PROGRAM ARGS   Run any OpenCL program with strictcl as its driver (Linux)
+    -q, --quiet                  Do not print the reasons for refused calls
+
   strictcl --version, strictcl --help
 
 check and translate take the options of buildProgram:
   -D NAME[=VALUE], -U NAME, -I FOLDER, -w, -Werror, -cl-std=CL3.0 and the other -cl- flags
 
-Exit status: 0 if all is well, 1 if a file has errors or a back end cannot start, 2 for a wrong command line.`;
+Exit status: 0 if all is well, 1 if a file has errors or a back end cannot start, 2 for a wrong command line.
+run has the program's status, or 126 or 127 if it cannot start the program.`;
 
-const commands = new Map([
-  ['info', info],
-  ['check', check],
-  ['translate', translate],
+/** Each is loaded when it is chosen: the front end opens trace files as it loads, and `run` must leave those to the program. */
+const commands = new Map<string, (words: string[]) => ExitStatus>([
+  ['info', (words) => (require('./info') as typeof import('./info')).info(words)],
+  ['check', (words) => (require('./check') as typeof import('./check')).check(words)],
+  ['translate', (words) => (require('./translate') as typeof import('./translate')).translate(words)],
+  ['run', (words) => (require('./run') as typeof import('./run')).run(words)],
 ]);
 
-function run(words: string[]): ExitStatus {
+function main(words: string[]): ExitStatus {
   const [name, ...rest] = words;
-  if (name === 'help' || words.includes('--help') || words.includes('-h')) {
+  const own = name === 'run' ? splitAtProgram(rest)[0] : words;
+  // Merely using `process.stdout` makes a pipe non-blocking, which a program that is run must not inherit.
+  if (name !== 'run') process.stdout.on('error', reportLostOutput);
+  if (name === 'help' || own.includes('--help') || own.includes('-h')) {
     console.log(USAGE);
     return ExitStatus.success;
   }
@@ -50,15 +57,15 @@ function run(words: string[]): ExitStatus {
   throw new UsageError(`${problem}; the commands are ${[...commands.keys()].join(', ')}`);
 }
 
-// A reader such as `head` may stop early. Any other lost output must not pass for success.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+/** A reader such as `head` may stop early. Any other lost output must not pass for success. */
+function reportLostOutput(error: NodeJS.ErrnoException): void {
   if (error.code === 'EPIPE') return;
   console.error(`strictcl: the output could not be written: ${error.message}`);
   process.exitCode = ExitStatus.failure;
-});
+}
 
 try {
-  process.exitCode = run(process.argv.slice(2));
+  process.exitCode = main(process.argv.slice(2));
 } catch (error) {
   if (!(error instanceof UsageError)) throw error;
   console.error(`strictcl: ${error.message}\nSee "strictcl --help".`);

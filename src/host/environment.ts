@@ -1,8 +1,8 @@
 /** Every environment variable that the project reads. A test holds the tables in docs/back-ends.md to this one. */
 
 export interface Variable {
-  /** `any` is every back end. `scripts` are the project's own, and `vulkan` is the Vulkan loader. */
-  readonly reader: 'any' | 'native' | 'webgpu' | 'cpu' | 'null' | 'scripts' | 'vulkan';
+  /** `any` is every back end. `run` is `strictcl run`, `scripts` are the project's own, and `vulkan` is the Vulkan loader. */
+  readonly reader: 'any' | 'native' | 'webgpu' | 'cpu' | 'null' | 'run' | 'scripts' | 'vulkan';
   /** As the manual words them. */
   readonly values: string;
 }
@@ -16,6 +16,15 @@ export const variables = {
   STRICTCL_TRACE: { reader: 'any', values: '`0`, `1`, or a file that ends in `.log`, `.txt` or `.json`' },
   STRICTCL_LEAKS: { reader: 'any', values: '`0`, `1`' },
   STRICTCL_VERIFY: { reader: 'any', values: '`0`, `1`' },
+
+  STRICTCL_QUIET: { reader: 'run', values: '`0`, `1`' },
+  STRICTCL_SERVER: { reader: 'run', values: 'A shell command' },
+  CC: { reader: 'run', values: 'A command' },
+  XDG_CACHE_HOME: { reader: 'run', values: 'A folder' },
+  OCL_ICD_VENDORS: { reader: 'run', values: 'A folder' },
+  OCL_ICD_FILENAMES: { reader: 'run', values: 'Libraries, with colons' },
+  OCL_ICD_PLATFORM_SORT: { reader: 'run', values: '`devices`, `none`' },
+  LD_LIBRARY_PATH: { reader: 'run', values: 'Folders, with colons' },
 
   VK_DRIVER_FILES: { reader: 'vulkan', values: 'Manifest files, with colons' },
   VK_ICD_FILENAMES: { reader: 'vulkan', values: 'Manifest files, with colons' },
@@ -36,6 +45,11 @@ export function readVariable(name: VariableName): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 
+/** For a variable that is only passed on. */
+export function readExactVariable(name: VariableName): string | undefined {
+  return process.env[name];
+}
+
 /** For a variable that is 0 or 1. */
 export function isSwitchedOn(name: VariableName): boolean {
   const value = readVariable(name) ?? '0';
@@ -43,9 +57,10 @@ export function isSwitchedOn(name: VariableName): boolean {
   return value === '1';
 }
 
-/** C libraries see the change only if the main thread makes it, or a worker that shares its environment. */
-export function writeVariable(name: VariableName, value: string): void {
-  process.env[name] = value;
+/** Null unsets it. C libraries see the change only if the main thread makes it, or a worker that shares its environment. */
+export function writeVariable(name: VariableName, value: string | null): void {
+  if (value === null) delete process.env[name];
+  else process.env[name] = value;
 }
 
 /** The names of all variables with our prefix that have a value, including those that are not in the table. */

@@ -1,5 +1,7 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import paths from 'node:path';
+import { readVariable } from './environment';
 
 export { paths };
 
@@ -22,6 +24,11 @@ export function sizeOfPlainFile(path: string): number | undefined {
     if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
     throw error;
   }
+}
+
+/** Where strictcl keeps what it can make again. The folder may not exist yet. */
+export function cacheFolder(): string {
+  return paths.resolve(readVariable('XDG_CACHE_HOME') ?? paths.join(homedir(), '.cache'), 'strictcl');
 }
 
 export function exists(path: string): boolean {

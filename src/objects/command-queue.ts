@@ -7,6 +7,7 @@ import type { EventHandle } from './handle';
 import { allOf } from './lifetime';
 import { CLObject } from './object';
 import { FailureRecord } from './queue/failures';
+import { type Parking, parking, parkingFor } from './queue/parking';
 import { Scheduler } from './queue/scheduler';
 import { type AnyWork, marker } from './queue/work';
 import { watchers } from './watchers';
@@ -63,6 +64,10 @@ export class Queue extends CLObject<'command queue'> {
     blocking: unknown,
     wantEvent: unknown,
   ): EventHandle | undefined {
+    if (blocking && parking.current) {
+      const parked = parkingFor(this.scheduler.isHolding || waitList.some((event) => event.gated));
+      if (parked) return this.enqueueParked(parked, work, waitList, Boolean(wantEvent));
+    }
     if (wantEvent) return this.enqueueWithEvent(work, waitList, Boolean(blocking)).handle;
     if (watchers.commands) this.enqueueWithEvent(work, waitList, Boolean(blocking)).release();
     else this.scheduler.schedule(work, waitList, Boolean(blocking), null);
@@ -83,16 +88,48 @@ export class Queue extends CLObject<'command queue'> {
     return event;
   }
 
+  finish(): void {
+    const parked = parkingFor(this.scheduler.isHolding);
+    if (parked) parked.park(this.finishAsync());
+    else this.scheduler.finish();
+  }
+
   /** Waits for the commands enqueued so far. */
   async finishAsync(): Promise<void> {
     const event = this.enqueueWithEvent(marker, [], false);
+    try {
+      await this.reportUpTo(event);
+    } finally {
+      event.release();
+    }
+  }
+
+  private enqueueParked(
+    parked: Parking,
+    work: AnyWork,
+    waitList: readonly Event[],
+    wantEvent: boolean,
+  ): EventHandle | undefined {
+    const event = this.enqueueWithEvent(work, waitList, false);
+    const wait = async (): Promise<void> => {
+      await this.reportUpTo(event);
+      event.completion.failure?.markReported();
+      if (event.completion.failure) throw event.completion.error;
+      if (!wantEvent) event.release();
+    };
+    parked.park(wait());
+    parked.onRefusal(() => event.release());
+    return wantEvent ? event.handle : undefined;
+  }
+
+  /** Waits for a command, and throws the first unreported failure up to it. */
+  private async reportUpTo(event: Event): Promise<void> {
     this.hold();
     try {
       await event.settled();
       this.failures.poll();
       this.failures.throwUnreported(event.completion);
     } finally {
-      event.release();
       this.drop();
     }
   }

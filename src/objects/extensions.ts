@@ -1,9 +1,11 @@
-/** Which extensions a program sees: those of the back end that strictcl can pass on, and its own command buffers. */
+/** Which extensions a program sees: those of the back end that strictcl can pass on, and its own. */
 import type { BackendDevice, BackendName, BackendPlatform } from '../backends/backend';
 import { commandBufferExtensions, multiDeviceQueries } from '../spec/command-buffers';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
 import { servedExtensions } from '../spec/extensions';
+import { icdExtension, PLATFORM_ICD_SUFFIX_KHR } from '../spec/icd';
 import type { NameVersion } from '../spec/info-types';
+import { foreign } from './queue/foreign-host';
 import { parseApiVersion } from './version';
 
 type Filter = (name: string) => boolean;
@@ -12,15 +14,24 @@ function filterFor(backend: BackendName, versionText: string): Filter {
   // A profile's extensions are all shown, except its command-buffer ones, which strictcl's own replace.
   if (backend !== 'native') return (name) => name !== '' && !name.includes('_command_buffer');
   const version = parseApiVersion(versionText);
-  return (name) => servedExtensions.has(name) && servedExtensions.get(name)! <= version;
+  // The C driver can never be unloaded, whatever the driver behind it says.
+  const isUntrue = (name: string) => foreign.host !== null && name === 'cl_khr_icd_unloadable';
+  return (name) => !isUntrue(name) && servedExtensions.has(name) && servedExtensions.get(name)! <= version;
+}
+
+/** Those that strictcl implements by itself. Only the C driver stands behind a loader. */
+function ownExtensions(): readonly NameVersion[] {
+  return foreign.host ? [...commandBufferExtensions, icdExtension] : commandBufferExtensions;
 }
 
 function extendNames(names: string, isShown: Filter): string {
-  return [...names.split(' ').filter(isShown), ...commandBufferExtensions.map(({ name }) => name)].join(' ');
+  const all = [...names.split(' ').filter(isShown), ...ownExtensions().map(({ name }) => name)];
+  return [...new Set(all)].join(' ');
 }
 
 function extendVersions(extensions: readonly NameVersion[], isShown: Filter): NameVersion[] {
-  return [...extensions.filter(({ name }) => isShown(name)), ...commandBufferExtensions];
+  const all = [...extensions.filter(({ name }) => isShown(name)), ...ownExtensions()];
+  return [...new Map(all.map((extension) => [extension.name, extension])).values()];
 }
 
 export function extendedPlatformInfo({ backend, info }: BackendPlatform): PlatformInfo {
@@ -38,6 +49,8 @@ export function extendedDeviceInfo({ backend }: BackendPlatform, info: DeviceInf
     ...info,
     DEVICE_EXTENSIONS: extendNames(info.DEVICE_EXTENSIONS, isShown),
     DEVICE_EXTENSIONS_WITH_VERSION: extendVersions(info.DEVICE_EXTENSIONS_WITH_VERSION, isShown),
+    // No device's addresses are those of another process, so pointers inside shared memory would be wrong there.
+    DEVICE_SVM_CAPABILITIES: foreign.host ? 0 : info.DEVICE_SVM_CAPABILITIES,
   };
 }
 
@@ -45,5 +58,7 @@ export function vendorInfoOf(
   backend: BackendPlatform | BackendDevice,
   param: number,
 ): Uint8Array | undefined {
+  if (foreign.host && param === PLATFORM_ICD_SUFFIX_KHR && 'devices' in backend)
+    return Buffer.from('STRICTCL\0');
   return multiDeviceQueries.includes(param) ? undefined : backend.vendorInfo?.(param);
 }

@@ -7,6 +7,9 @@ import type { MemoryHandle } from './handle';
 import { allOf, type Resource } from './lifetime';
 import { CLObject } from './object';
 import { OpenMappings } from './open-mappings';
+import { foreign } from './queue/foreign-host';
+import type { ForeignPointer } from './queue/foreign-memory';
+import { ForeignMirror } from './queue/foreign-mirror';
 import { HostMirror, type MirroredImage } from './queue/host-mirror';
 import type { MirroredMemory, MirrorSet } from './queue/mirror-set';
 import type { SvmAddress } from './svm';
@@ -21,6 +24,8 @@ export interface MemorySettings {
   readonly propertyList?: readonly number[];
   /** The user's array, under CL_MEM_USE_HOST_PTR. */
   readonly host?: Uint8Array | null;
+  /** Where the host data lies in another process. `host` is then only a copy, for the time of the call. */
+  readonly foreignHost?: ForeignPointer | null;
   readonly svm?: SvmAddress | null;
   /** The object whose memory this one shares, from `offset` on. */
   readonly parent?: MemObject | null;
@@ -39,7 +44,9 @@ export abstract class MemObject extends CLObject<'memory object'> {
   readonly flags: number;
   readonly size: number;
   readonly propertyList: readonly number[];
+  /** Under CL_MEM_USE_HOST_PTR, one of these two is set. */
   readonly host: Uint8Array | null;
+  readonly foreignHost: ForeignPointer | null;
   readonly svm: SvmAddress | null;
   readonly parent: MemObject | null;
   readonly offset: number;
@@ -68,14 +75,16 @@ export abstract class MemObject extends CLObject<'memory object'> {
     const mirror = parent ? parent.mirror : newMirror(backend, settings, image);
     const kernelsWrite = (settings.flags & CL.MEM_READ_ONLY) === 0;
     const place = mirror && { mirror, offset: rootOffset, size, kernelsWrite };
-    const resource = place ? mirrored(context.mirrors!, backend, place) : backend;
+    const resource = place ? mirrored(context.mirrors!, backend, place, parent === null) : backend;
     super(MemObject.kind, resource, [parent ?? svm?.allocation ?? context]);
     this.mirror = mirror;
     this.context = context;
     this.flags = settings.flags;
     this.size = size;
     this.propertyList = settings.propertyList ?? [];
-    this.host = settings.host ?? (parent?.host?.length ? parent.host.subarray(offset, offset + size) : null);
+    const host = settings.host ?? (parent?.host?.length ? parent.host.subarray(offset, offset + size) : null);
+    this.foreignHost = (host && settings.foreignHost) ?? parent?.foreignHost?.plus(offset) ?? null;
+    this.host = this.foreignHost ? null : host;
     this.svm = svm;
     this.parent = parent;
     this.offset = offset;
@@ -91,8 +100,9 @@ export abstract class MemObject extends CLObject<'memory object'> {
 
   /** A destructor tells the program that the object's commands have ended, so the array must hold their results. */
   override onDestroy(destructor: (handle: MemoryHandle) => void): void {
-    const { mirror, context } = this;
-    super.onDestroy(mirror ? afterCommands(context.mirrors!, mirror, destructor) : destructor);
+    const { mirror, context, foreignHost, size } = this;
+    if (mirror) super.onDestroy(afterCommands(context.mirrors!, mirror, destructor));
+    else super.onDestroy(foreignHost ? afterMaps(foreignHost, size, destructor) : destructor);
   }
 
   protected override onLastRelease(): void {
@@ -105,27 +115,45 @@ export abstract class MemObject extends CLObject<'memory object'> {
 
 function newMirror(
   backend: BackendMemory,
-  { context, host, svm }: MemorySettings,
+  { context, host, foreignHost, svm }: MemorySettings,
   image: MirroredImage | null,
 ) {
   if (!host || svm || !context.mirrors) return null;
   try {
-    return new HostMirror(host, backend, image);
+    return foreignHost
+      ? new ForeignMirror(foreignHost, host, backend, image)
+      : new HostMirror(host, backend, image);
   } catch (error) {
     backend.release();
     throw error;
   }
 }
 
-function mirrored(mirrors: MirrorSet, backend: BackendMemory, place: MirroredMemory): Resource {
+function mirrored(
+  mirrors: MirrorSet,
+  backend: BackendMemory,
+  place: MirroredMemory,
+  isRoot: boolean,
+): Resource {
   mirrors.add(backend, place);
-  return allOf({ release: () => mirrors.delete(backend) }, backend);
+  const release = (): void => {
+    mirrors.delete(backend);
+    if (isRoot) place.mirror.drop();
+  };
+  return allOf({ release }, backend);
 }
 
 /** Not a method, so that the closure cannot refer to the object and keep it from being collected. */
 function afterCommands(mirrors: MirrorSet, mirror: HostMirror, destructor: (handle: MemoryHandle) => void) {
   return (handle: MemoryHandle) => {
     mirrors.finish(mirror);
+    destructor(handle);
+  };
+}
+
+function afterMaps({ address }: ForeignPointer, size: number, destructor: (handle: MemoryHandle) => void) {
+  return (handle: MemoryHandle) => {
+    foreign.host!.awaitReadsInto({ start: address, end: address + size });
     destructor(handle);
   };
 }

@@ -1,7 +1,10 @@
 import { endOf, firstSharedByte } from '../backends/formats/footprint';
 import { CLError } from '../common/error';
-import { type MappedRegion, type Mapping, mappingAt, mapsForWriting } from '../objects/mapping';
+import { arrayMappingAt } from '../objects/array-mapping';
+import { foreignMappingAt } from '../objects/foreign-mapping';
+import { type MappedRegion, type Mapping, mapsForWriting } from '../objects/mapping';
 import type { MemObject } from '../objects/memory';
+import { ForeignPointer, type HostMemory } from '../objects/queue/foreign-memory';
 import { CL } from '../spec/constants';
 import { MAP_WRITES } from '../spec/memory-flags';
 import { requireHostAccess } from './memory-flags';
@@ -22,7 +25,7 @@ export function validateMap(region: MappedRegion, flags: number): void {
   if (flags & CL.MAP_READ) requireHostAccess(memory, 'read');
   if (flags & MAP_WRITES) requireHostAccess(memory, 'write');
   if (mapsForWriting(flags)) requireNoOtherWriter(region);
-  if (memory.flags & CL.MEM_USE_HOST_PTR && !memory.host?.length) {
+  if (memory.flags & CL.MEM_USE_HOST_PTR && !memory.host?.length && !memory.foreignHost) {
     throw new CLError(
       'CL_INVALID_VALUE',
       `the host array of this CL_MEM_USE_HOST_PTR ${memory.noun} has been detached or shrunk`,
@@ -42,12 +45,13 @@ function requireNoOtherWriter({ memory, footprint }: MappedRegion): void {
   }
 }
 
-export function requireMapping(memory: MemObject, mapped: Uint8Array): Mapping {
-  const mapping = mappingAt(memory, mapped);
+export function requireMapping(memory: MemObject, mapped: HostMemory): Mapping {
+  const isForeign = ForeignPointer.is(mapped);
+  const mapping = isForeign ? foreignMappingAt(memory, mapped) : arrayMappingAt(memory, mapped);
   if (mapping) return mapping;
   throw new CLError(
     'CL_INVALID_VALUE',
-    mappingAt(memory, new Uint8Array(mapped.buffer))
+    !isForeign && arrayMappingAt(memory, new Uint8Array(mapped.buffer))
       ? `mapped starts ${mapped.byteOffset} bytes into its mapping, but must start it`
       : `mapped is not a mapping of this ${memory.noun}, or has been unmapped`,
   );

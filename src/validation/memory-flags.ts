@@ -51,7 +51,7 @@ function requireSameIfBoth(own: number, parents: number): void {
   );
 }
 
-export function validateHostPresence(flags: number, host: Uint8Array | null): void {
+export function validateHostPresence(flags: number, host: object | null): void {
   const needed = flags & (CL.MEM_USE_HOST_PTR | CL.MEM_COPY_HOST_PTR);
   if (needed && !host) {
     throw new CLError('CL_INVALID_HOST_PTR', `flags has ${namesOf(needed)}, but host is null`);

@@ -12,7 +12,7 @@ export function largestAllocation(context: Context): number {
   return Math.max(...context.devices.map((device) => device.info.DEVICE_MAX_MEM_ALLOC_SIZE));
 }
 
-export function validateBuffer(context: Context, flags: number, size: number, host: Uint8Array | null): void {
+export function validateBuffer(context: Context, flags: number, size: number, host: object | null): void {
   validateMemoryFlags(flags);
   const limit = largestAllocation(context);
   if (size === 0 || size > limit) {

@@ -10,7 +10,7 @@ import {
   type Nullable,
   type Size,
 } from '../../frontend/decode/values';
-import type { Info } from '../../objects/info/table';
+import { type Info, InfoReceiver } from '../../objects/info/table';
 import { type InfoValues, POINTER_SIZE } from '../../spec/info-types';
 import { type NumberOut, requireListOut, requireNumberOut, sized, storeItems, storeNumber } from './pointers';
 import { cImageFormat } from './structs';
@@ -27,7 +27,8 @@ export function storeInfo(info: Info, ...[capacity, out, sizeRet]: QueryTail): v
     const room = decodeSize(capacity, 'param_value_size');
     if (room < size)
       throw new CLError('CL_INVALID_VALUE', `param_value_size is ${room}, but the value takes ${size} bytes`);
-    if (Array.isArray(out)) storeValues(info, out);
+    if (out instanceof InfoReceiver) out.info = info;
+    else if (Array.isArray(out)) storeValues(info, out);
     else if (bytes) sized(room, out, 'param_value').set(bytes);
     else
       throw new CLError(
@@ -39,7 +40,7 @@ export function storeInfo(info: Info, ...[capacity, out, sizeRet]: QueryTail): v
 }
 
 /** Null for a value with handles or pointers, which have no bytes. */
-function bytesOf({ type, value }: Info): Uint8Array | null {
+export function bytesOf({ type, value }: Info): Uint8Array | null {
   switch (type) {
     case 'handle':
     case 'handle[]':

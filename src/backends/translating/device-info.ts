@@ -140,9 +140,11 @@ function memory(limits: DeviceLimits) {
 
 function arithmetic({ floatCapabilities, doubles }: DeviceLimits) {
   const everyFloat = CL.FP_ROUND_TO_NEAREST | CL.FP_INF_NAN;
+  // cl_khr_fp64 requires all of these. A kernel chooses the directed roundings in conversions.
+  const everyDouble = everyFloat | CL.FP_ROUND_TO_ZERO | CL.FP_ROUND_TO_INF | CL.FP_DENORM | CL.FP_FMA;
   return {
     DEVICE_SINGLE_FP_CONFIG: everyFloat | floatCapabilities,
-    DEVICE_DOUBLE_FP_CONFIG: doubles ? everyFloat | CL.FP_DENORM | CL.FP_FMA : 0,
+    DEVICE_DOUBLE_FP_CONFIG: doubles ? everyDouble : 0,
     DEVICE_HALF_FP_CONFIG: 0,
     DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: 1,

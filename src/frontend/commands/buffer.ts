@@ -1,5 +1,5 @@
 import type { Command, RectSide } from '../../backends/command';
-import { endOf, linearFootprint, rectFootprint } from '../../backends/formats/footprint';
+import { linearFootprint, rectFootprint } from '../../backends/formats/footprint';
 import type { Size3 } from '../../common/size3';
 import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
@@ -10,7 +10,6 @@ import { MIGRATION_FLAGS } from '../../spec/memory-flags';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { requireHostAccess } from '../../validation/memory-flags';
 import {
-  requireHostBytes,
   requireInBounds,
   requireNoOverlap,
   requireNotFlat,
@@ -20,20 +19,25 @@ import {
   validatePattern,
 } from '../../validation/transfer';
 import { decodeHandles } from '../decode/handles';
-import { type Coordinates, decodeBufferFor, decodePattern, type Pattern } from '../decode/memory';
+import {
+  type Coordinates,
+  decodeBufferFor,
+  decodeHostMemory,
+  decodePattern,
+  type Pattern,
+} from '../decode/memory';
 import {
   type Bool,
   decodeArray,
   decodeBlocking,
   decodeFlags,
-  decodeHostData,
   decodeSize,
   decodeSize3,
   type Flags,
   type HostData,
   type Size,
 } from '../decode/values';
-import type { Transfer } from './enqueue';
+import { type Transfer, transferCommand } from './enqueue';
 
 export function transferBuffer(direction: 'read' | 'write') {
   const kind = `${direction}Buffer` as const;
@@ -49,15 +53,14 @@ export function transferBuffer(direction: 'read' | 'write') {
     const memory = decodeBufferFor(queue, buffer, 'buffer');
     const start = decodeSize(offset, 'offset');
     const length = decodeSize(size, 'size');
-    const array = decodeHostData(host, 'host');
+    const array = decodeHostMemory(host, 'host');
     requireInBounds(memory, start, length, 'buffer');
     requireHostAccess(memory, direction);
-    const command = {
-      kind,
-      buffer: memory.backend,
-      offset: start,
-      host: requireHostBytes(array, length, 'host'),
-    };
+    const command = transferCommand(
+      { kind, buffer: memory.backend, offset: start },
+      array,
+      linearFootprint(0, length),
+    );
     return {
       type,
       command: length > 0 ? command : emptyCommand,
@@ -84,14 +87,14 @@ export function transferRect(direction: 'read' | 'write') {
     host: HostData,
   ): Transfer => {
     const memory = decodeBufferFor(queue, buffer, 'buffer');
-    const array = decodeHostData(host, 'host');
+    const array = decodeHostMemory(host, 'host');
     const extent = decodeRegion(region);
     const bufferSide = decodeSide('buffer', extent, bufferOrigin, bufferRowPitch, bufferSlicePitch);
     const hostSide = decodeSide('host', extent, hostOrigin, hostRowPitch, hostSlicePitch);
     requireRectInBounds(memory, bufferSide, extent, 'buffer');
     requireHostAccess(memory, direction);
-    const bytes = requireHostBytes(array, endOf(rectFootprint(hostSide, extent)), 'host');
-    const command = { kind, buffer: memory.backend, bufferSide, host: bytes, hostSide, region: extent };
+    const transfer = { kind, buffer: memory.backend, bufferSide, hostSide, region: extent };
+    const command = transferCommand(transfer, array, rectFootprint(hostSide, extent));
     return { type, command, uses: [memory], blocking: decodeBlocking(blocking) };
   };
 }

@@ -3,26 +3,35 @@
  * call and a recording call share every check.
  */
 
+import { endOf, type Footprint } from '../../backends/formats/footprint';
 import type { Queue } from '../../objects/command-queue';
 import type { QueueHandle } from '../../objects/handle';
-import { hostViewsOf, type Work } from '../../objects/queue/work';
-import { requireAttached, ShortHostError } from '../../validation/transfer';
+import { ForeignPointer, type HostMemory } from '../../objects/queue/foreign-memory';
+import type { DeviceSide } from '../../objects/queue/foreign-transfers';
+import { type AnyWork, hostViewsOf, type QueueCommand, type Work } from '../../objects/queue/work';
+import { requireAttached, requireHostBytes, ShortHostError } from '../../validation/transfer';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
 import type { Bool } from '../decode/values';
 import { type EntryPointName, parametersOf, positionOf } from '../prototypes';
 
 /** Work whose call has a blocking flag. */
-export interface Transfer extends Work {
+export interface Transfer extends AnyWork {
   readonly blocking?: Bool;
 }
 
+/** @param footprint The bytes of `host` that the transfer covers. */
+export function transferCommand(transfer: DeviceSide, host: HostMemory, footprint: Footprint): QueueCommand {
+  if (ForeignPointer.is(host)) return { kind: 'foreignTransfer', transfer, pointer: host, footprint };
+  return Object.assign(transfer, { host: requireHostBytes(host, endOf(footprint), 'host') });
+}
+
 /** Takes the arguments between the queue and the wait list. */
-export type BuildWork<Args extends unknown[]> = (queue: Queue, ...args: Args) => Transfer;
+export type BuildWork<Args extends unknown[], Built = Work> = (queue: Queue, ...args: Args) => Built;
 
 /** Makes the enqueue call of a command. */
 export function enqueued<Args extends unknown[]>(
   entryPoint: EntryPointName,
-  build: BuildWork<Args>,
+  build: BuildWork<Args, Transfer>,
 ): (queue: QueueHandle, ...args: [...Args, waitList?: WaitList, wantEvent?: Bool]) => Enqueued {
   const [, ...afterQueue] = parametersOf(entryPoint, 'js');
   const waitListAt = positionOf(afterQueue, 'event_wait_list');

@@ -1,5 +1,5 @@
 import type { Command } from '../../backends/command';
-import { endOf, linearFootprint } from '../../backends/formats/footprint';
+import { linearFootprint } from '../../backends/formats/footprint';
 import { type Size3, volumeOf } from '../../common/size3';
 import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
@@ -14,7 +14,7 @@ import {
 } from '../../validation/image-transfer';
 import { requireHostAccess } from '../../validation/memory-flags';
 import { requireHostBytes, requireInBounds, requireNoOverlap } from '../../validation/transfer';
-import { type Coordinates, decodeBufferFor, decodeImageFor } from '../decode/memory';
+import { type Coordinates, decodeBufferFor, decodeHostMemory, decodeImageFor } from '../decode/memory';
 import {
   type Bool,
   decodeBlocking,
@@ -25,7 +25,7 @@ import {
   type HostData,
   type Size,
 } from '../decode/values';
-import type { Transfer } from './enqueue';
+import { type Transfer, transferCommand } from './enqueue';
 
 const COLOR_SIZE = 16;
 const DEPTH_SIZE = 4;
@@ -54,15 +54,15 @@ export function transferImage(direction: 'read' | 'write') {
     host: HostData,
   ): Transfer => {
     const memory = decodeImageFor(queue, image, 'image');
-    const array = decodeHostData(host, 'host');
+    const array = decodeHostMemory(host, 'host');
     const box = decodeBox(memory, origin, region);
     requireHostAccess(memory, direction);
     const pitches = resolveHostPitches(memory, box.region, {
       rowPitch: decodeSize(rowPitch, 'rowPitch'),
       slicePitch: decodeSize(slicePitch, 'slicePitch'),
     });
-    const bytes = requireHostBytes(array, endOf(memory.footprint([0, 0, 0], box.region, pitches)), 'host');
-    const command = { kind, image: memory.backend, ...box, host: bytes, ...pitches };
+    const footprint = memory.footprint([0, 0, 0], box.region, pitches);
+    const command = transferCommand({ kind, image: memory.backend, ...box, ...pitches }, array, footprint);
     return { type, command, uses: [memory], blocking: decodeBlocking(blocking) };
   };
 }

@@ -1,5 +1,6 @@
 import { CLError } from '../../common/error';
 import { objectOfHandle } from '../../objects/handle';
+import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import type { ErrorName } from '../../spec/errors';
 
 export type ExpectedType =
@@ -38,6 +39,7 @@ function describeObject(value: object): string {
   const object = objectOfHandle(value);
   if (object) return withArticle(object.kind.name);
   if (Array.isArray(value)) return 'an array';
+  if (ForeignPointer.is(value)) return `the pointer ${value}`;
   const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
   return tag === 'Object' ? 'an object' : withArticle(tag);
 }

@@ -5,6 +5,8 @@ import type { Queue } from '../../objects/command-queue';
 import type { MemoryHandle } from '../../objects/handle';
 import { type ImageLayout, ImageObject } from '../../objects/image';
 import { BufferObject, MemObject, PipeObject } from '../../objects/memory';
+import { foreign } from '../../objects/queue/foreign-host';
+import { ForeignPointer, type HostMemory } from '../../objects/queue/foreign-memory';
 import type { SvmAddress } from '../../objects/svm';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';
@@ -13,6 +15,7 @@ import { requireSameContext } from '../../validation/common';
 import { requireImageType, requireImageUsable, validateFormat } from '../../validation/image';
 import { requireAlignedSubBuffer } from '../../validation/memory';
 import { requireSvmPointer } from '../../validation/svm';
+import { requireHostBytes } from '../../validation/transfer';
 import { decodeHandle } from './handles';
 import {
   decodeHostData,
@@ -101,8 +104,23 @@ export function decodeSvmFor(queue: Queue, value: unknown, name: string): SvmAdd
 }
 
 /** The `host` that a memory object is made with. */
-export function decodeInitialData(value: unknown): Uint8Array | null {
-  return isNull(value) ? null : decodeHostData(value, 'host', 'CL_INVALID_HOST_PTR');
+export function decodeInitialData(value: unknown): HostMemory | null {
+  return isNull(value) ? null : decodeHostMemory(value, 'host', 'CL_INVALID_HOST_PTR');
+}
+
+/** Host data whose length the other arguments imply. */
+export function decodeHostMemory(value: unknown, name: string, status?: ErrorName): HostMemory {
+  return ForeignPointer.is(value) ? value : decodeHostData(value, name, status);
+}
+
+/** Calls `create` with exactly `size` bytes of a memory object's initial data. */
+export function withInitialBytes<Result>(
+  host: HostMemory | null,
+  size: number,
+  create: (data: Uint8Array | null, foreignHost: ForeignPointer | null) => Result,
+): Result {
+  if (ForeignPointer.is(host)) return foreign.host!.withCopyOf(host, size, (data) => create(data, host));
+  return create(host && requireHostBytes(host, size, 'host', 'CL_INVALID_HOST_PTR'), null);
 }
 
 /** OpenCL defines no properties for memory objects, so a list can only be empty. Returns it as a query does. */

@@ -4,6 +4,7 @@ import { Event, UserEvent } from '../../objects/event';
 import type { ContextHandle, EventHandle, QueueHandle } from '../../objects/handle';
 import { eventInfo, profilingInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
+import { parkingFor } from '../../objects/queue/parking';
 import { endlessWait } from '../../objects/queue/scheduler';
 import { barrier, marker } from '../../objects/queue/work';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
@@ -33,13 +34,21 @@ export function setUserEventStatus(event: EventHandle, status: number): void {
 export function waitForEvents(events: readonly EventHandle[]): void {
   const awaited = decodeEvents(events);
   const gated = awaited.findIndex((event) => event.gated);
+  const parked = parkingFor(gated >= 0);
+  if (parked) {
+    parked.park(awaitAll(awaited));
+    return;
+  }
   if (gated >= 0) throw endlessWait(`the wait for events[${gated}]`);
   for (const event of awaited) event.wait();
   reportFailure(awaited);
 }
 
 export async function waitForEventsAsync(events: readonly EventHandle[]): Promise<void> {
-  const awaited = decodeEvents(events);
+  await awaitAll(decodeEvents(events));
+}
+
+async function awaitAll(awaited: readonly Event[]): Promise<void> {
   for (const event of awaited) event.hold();
   try {
     await Promise.all(awaited.map((event) => event.settled()));

@@ -17,7 +17,6 @@ import {
   validateImageSize,
 } from '../../validation/image';
 import { validateChildFlags, validateHostPresence, validateMemoryFlags } from '../../validation/memory-flags';
-import { requireHostBytes } from '../../validation/transfer';
 import { decodeHandle } from '../decode/handles';
 import {
   type ChannelFormat,
@@ -27,6 +26,7 @@ import {
   decodeInitialData,
   decodeMemoryProperties,
   type ImageDescriptor,
+  withInitialBytes,
 } from '../decode/memory';
 import {
   decodeFlags,
@@ -131,8 +131,12 @@ function makeImage(
   const flags = parent ? inheritFlags(ownFlags, parent) : ownFlags;
   validateImageParent(context, layout, parent);
   requireSupportedImage(context, flags, layout);
-  const data = host && requireHostBytes(host, byteSizeOf(layout), 'host', 'CL_INVALID_HOST_PTR');
-  return new ImageObject({ context, flags, propertyList, parent }, layout, data).handle;
+  return withInitialBytes(
+    host,
+    byteSizeOf(layout),
+    (data, foreignHost) =>
+      new ImageObject({ context, flags, propertyList, parent, foreignHost }, layout, data),
+  ).handle;
 }
 
 export function getSupportedImageFormats(

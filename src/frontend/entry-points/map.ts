@@ -1,7 +1,10 @@
 import { linearFootprint } from '../../backends/formats/footprint';
+import { ArrayMapping } from '../../objects/array-mapping';
 import type { Queue } from '../../objects/command-queue';
+import { ForeignMapping } from '../../objects/foreign-mapping';
 import type { EventHandle, MemoryHandle, QueueHandle } from '../../objects/handle';
-import { type MappedRegion, Mapping } from '../../objects/mapping';
+import type { MappedRegion } from '../../objects/mapping';
+import { foreign } from '../../objects/queue/foreign-host';
 import { CL } from '../../spec/constants';
 import { MAP_FLAGS } from '../../spec/memory-flags';
 import { requireSameContext } from '../../validation/common';
@@ -10,12 +13,17 @@ import { requireMapping, validateMap } from '../../validation/map';
 import { requireInBounds } from '../../validation/transfer';
 import { decodeBox } from '../commands/image';
 import { decodeHostQueue, decodeWaitList, type Enqueued, type WaitList } from '../decode/handles';
-import { type Coordinates, decodeBufferFor, decodeBufferOrImage, decodeImageFor } from '../decode/memory';
+import {
+  type Coordinates,
+  decodeBufferFor,
+  decodeBufferOrImage,
+  decodeHostMemory,
+  decodeImageFor,
+} from '../decode/memory';
 import {
   type Bool,
   decodeBlocking,
   decodeFlags,
-  decodeHostData,
   decodeSize,
   type Flags,
   type Given,
@@ -74,9 +82,10 @@ export function enqueueMapImage(
   const box = decodeBox(memory, origin, region);
   const footprint = memory.footprint(box.origin, box.region);
   // A mapping mirrors the user's array if there is one, and is tight otherwise.
-  const { rowPitch, slicePitch } = memory.host
-    ? memory.layout
-    : resolveHostPitches(memory, box.region, { rowPitch: 0, slicePitch: 0 });
+  const { rowPitch, slicePitch } =
+    memory.flags & CL.MEM_USE_HOST_PTR
+      ? memory.layout
+      : resolveHostPitches(memory, box.region, { rowPitch: 0, slicePitch: 0 });
   const [, rows, slices] = footprint.region;
   const mapped: MappedRegion = {
     memory,
@@ -100,9 +109,10 @@ function map(
   const flags = decodeFlags(given.mapFlags, 'mapFlags', MAP_FLAGS);
   const waitList = decodeWaitList(given.waitList, queue.context);
   validateMap(region, flags);
-  const mapping = new Mapping(region, flags);
+  const mapping = foreign.host ? new ForeignMapping(region, flags) : new ArrayMapping(region, flags);
   const event = mapping.map(queue, waitList, decodeBlocking(given.blocking), Boolean(given.wantEvent));
-  return { buffer: mapping.target.bytes.buffer, event };
+  // Only the C driver gets a foreign pointer, so the public type leaves that out.
+  return { buffer: mapping.pointer as ArrayBuffer, event };
 }
 
 /** @param mapped The ArrayBuffer that the map gave, or a view of its start. */
@@ -116,6 +126,6 @@ export function enqueueUnmapMemObject(
   const target = decodeHostQueue(queue);
   const object = decodeBufferOrImage(memory, 'memory');
   requireSameContext(target.context, object, 'memory');
-  const mapping = requireMapping(object, decodeHostData(mapped, 'mapped'));
+  const mapping = requireMapping(object, decodeHostMemory(mapped, 'mapped'));
   return mapping.unmap(target, decodeWaitList(waitList, target.context), wantEvent);
 }

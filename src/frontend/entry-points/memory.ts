@@ -15,9 +15,14 @@ import {
   validateSubBufferSource,
 } from '../../validation/memory';
 import { findSvmPointer, requireInAllocation } from '../../validation/svm';
-import { requireHostBytes } from '../../validation/transfer';
 import { decodeHandle, releaseHandle } from '../decode/handles';
-import { decodeBuffer, decodeInitialData, decodeMemoryProperties, decodePipe } from '../decode/memory';
+import {
+  decodeBuffer,
+  decodeInitialData,
+  decodeMemoryProperties,
+  decodePipe,
+  withInitialBytes,
+} from '../decode/memory';
 import {
   decodeCallback,
   decodeFlags,
@@ -56,14 +61,17 @@ export function createBufferWithProperties(
   };
   const array = decodeInitialData(host);
   validateBuffer(settings.context, settings.flags, settings.size, array);
-  if (!array) return BufferObject.create(settings, null).handle;
 
-  const address = findSvmPointer(settings.context, array, 'host', 'CL_INVALID_HOST_PTR');
+  const address =
+    array instanceof Uint8Array
+      ? findSvmPointer(settings.context, array, 'host', 'CL_INVALID_HOST_PTR')
+      : null;
   if (address) requireInAllocation(address, settings.size, 'host', 'CL_INVALID_BUFFER_SIZE');
   const source = address?.pointer.svm.bytes.subarray(address.pointer.offset) ?? array;
-  const data = requireHostBytes(source, settings.size, 'host', 'CL_INVALID_HOST_PTR');
   const svm = settings.flags & CL.MEM_USE_HOST_PTR ? address : null;
-  return BufferObject.create({ ...settings, svm }, data).handle;
+  return withInitialBytes(source, settings.size, (data, foreignHost) =>
+    BufferObject.create({ ...settings, svm, foreignHost }, data),
+  ).handle;
 }
 
 export function createSubBuffer(

@@ -128,7 +128,7 @@ export function flush(queue: QueueHandle): void {
 }
 
 export function finish(queue: QueueHandle): void {
-  decodeHostQueue(queue).scheduler.finish();
+  decodeHostQueue(queue).finish();
 }
 
 export function finishAsync(queue: QueueHandle): Promise<void> {

@@ -1,8 +1,9 @@
 /** Arguments and results as short text on one line. No getter of the user's runs, as it could change the outcome. */
 import { inspect, types } from 'node:util';
 import { objectOfHandle } from '../../objects/handle';
-import { Info } from '../../objects/info/table';
+import { Info, InfoReceiver } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
+import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import { constantName, flagNames } from '../../spec/constant-names';
 import { isRecord } from '../decode/is-record';
 import type { Constants, Parameter } from '../prototypes';
@@ -54,6 +55,8 @@ export function describeValue(value: unknown, depth = 0): string {
   }
   if (types.isProxy(value)) return 'Proxy';
   if (value instanceof Info) return describeValue(value.value, depth);
+  if (value instanceof InfoReceiver) return value.info ? `[${describeValue(value.info, depth)}]` : '[]';
+  if (value instanceof ForeignPointer) return String(value);
   if (isList(value))
     return depth < MAX_DEPTH ? describeList(value, (item) => describeValue(item, depth + 1)) : '[...]';
   if (isRecord(value)) return depth < MAX_DEPTH ? describeRecord(value, depth + 1) : '{...}';

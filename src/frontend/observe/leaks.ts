@@ -4,6 +4,7 @@ import { counted } from '../../common/counted';
 import { onThreadExit } from '../../host/thread-exit';
 import { STANDARD_ERROR, writeAll } from '../../host/trace-files';
 import type { CLObject } from '../../objects/object';
+import { foreign } from '../../objects/queue/foreign-host';
 import type { OwnershipWatcher } from '../../objects/watchers';
 
 const OWN_FOLDER = join(__dirname, '..', '..') + sep;
@@ -27,7 +28,11 @@ export class LeakReport implements OwnershipWatcher {
   }
 
   acquired(object: CLObject): void {
-    const site = { kind: object.kind.name, stack: usersStack(), unreleased: 0 };
+    const site = {
+      kind: object.kind.name,
+      stack: foreign.host?.process.callStack() ?? usersStack(),
+      unreleased: 0,
+    };
     const key = site.kind + site.stack;
     if (!this.sites.has(key)) this.sites.set(key, site);
     const known = this.sites.get(key)!;

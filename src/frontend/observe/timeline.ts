@@ -1,6 +1,8 @@
 /** Calls on one track, and the commands of each queue, at the times when the device ran them, on another. */
+
 import { setInterval } from 'node:timers';
 import { CLError } from '../../common/error';
+import { volumeOf } from '../../common/size3';
 import { onThreadExit } from '../../host/thread-exit';
 import type { Queue } from '../../objects/command-queue';
 import type { Event } from '../../objects/event';
@@ -143,6 +145,8 @@ function whyUntimed(event: Event): string {
 
 function describeWork({ type, command, uses }: AnyWork): Pick<Slice, 'name' | 'args'> {
   const name = constantName(type) ?? `command 0x${type.toString(16)}`;
+  if (command.kind === 'foreignTransfer')
+    return { name, args: { bytes: volumeOf(command.footprint.region) } };
   if (command.kind !== 'launch')
     return { name, args: 'host' in command ? { bytes: command.host.length } : {} };
   const sizes = (list: readonly number[]) => list.slice(0, command.dimensions).join(' x ');

@@ -6,6 +6,7 @@ import { platformPrototypes } from './platform';
 import { programPrototypes } from './program';
 
 export type { Constants, Language, Parameter, Prototype } from './parameter';
+export { structs } from './structs';
 
 export const prototypes = {
   ...platformPrototypes,

@@ -8,7 +8,11 @@ export const memoryInfo = {
   MEM_TYPE: { type: 'uint', since: '1.0', read: (memory) => memory.type },
   MEM_FLAGS: { type: 'bitfield', since: '1.0', read: (memory) => memory.flags },
   MEM_SIZE: { type: 'size', since: '1.0', read: (memory) => memory.size },
-  MEM_HOST_PTR: { type: 'pointer', since: '1.0', read: ({ host }) => (host?.length ? host : null) },
+  MEM_HOST_PTR: {
+    type: 'pointer',
+    since: '1.0',
+    read: ({ host, foreignHost }) => (host?.length ? host : foreignHost),
+  },
   MEM_MAP_COUNT: { type: 'uint', since: '1.0', read: (memory) => memory.mapCount },
   MEM_REFERENCE_COUNT: { type: 'uint', since: '1.0', read: (memory) => memory.referenceCount },
   MEM_CONTEXT: { type: 'handle', since: '1.0', read: (memory) => memory.context },

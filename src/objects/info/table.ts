@@ -4,6 +4,7 @@ import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import type { ApiVersion, InfoValues } from '../../spec/info-types';
 import { CLObject } from '../object';
+import type { HostMemory } from '../queue/foreign-memory';
 
 /** The C types of info values, and how a row holds each. In an `Info`, handles stand for the objects. */
 export interface RowValues extends Omit<InfoValues, 'ulong'> {
@@ -15,7 +16,7 @@ export interface RowValues extends Omit<InfoValues, 'ulong'> {
   properties: readonly (number | CLObject)[];
   imageFormat: ImageFormat;
   /** A `void *` into host memory. */
-  pointer: Uint8Array | null;
+  pointer: HostMemory | null;
   /** Raw bytes: an IL, or the answer to a vendor's query. */
   bytes: Uint8Array;
   /** One for each device. C passes an array of pointers to fill. */
@@ -45,6 +46,11 @@ export class Info<Table = unknown> {
     readonly type: InfoType,
     readonly value: unknown,
   ) {}
+}
+
+/** Stands for `param_value`, for a caller that encodes the answer itself. */
+export class InfoReceiver {
+  info: Info | null = null;
 }
 
 const namesByTable = new Map<object, Map<number, keyof typeof CL>>();

@@ -4,6 +4,7 @@ import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { Completion } from './completion';
 import { Failure } from './failures';
+import { submitForeign } from './foreign-transfers';
 import { submitMap, submitUnmap } from './map-commands';
 import type { ScheduledEvent, ScheduledQueue } from './participants';
 import {
@@ -121,7 +122,7 @@ export class Dispatcher {
       ? context.mirrors.around(this.queue.backend)
       : this.queue.backend;
     const waitFor = backendEventsOf(waitList);
-    const event = submit(backend, command, waitFor, blocking, given !== null);
+    const event = submit(this.queue, backend, command, waitFor, blocking, given !== null);
     if (!event && inputs.length === 0) return null;
 
     const completion = given ?? new Completion(failures);
@@ -151,15 +152,18 @@ export class Dispatcher {
 }
 
 function submit(
-  queue: CommandSink,
+  queue: ScheduledQueue,
+  sink: CommandSink,
   command: QueueCommand,
   waitFor: readonly BackendEvent[],
   blocking: boolean,
   wantEvent: boolean,
 ): BackendEvent | null {
-  if (command.kind === 'map') return submitMap(queue, command, waitFor, blocking, wantEvent);
-  if (command.kind === 'unmap') return submitUnmap(queue, command, waitFor, blocking, wantEvent);
-  return queue.submit(command, waitFor, blocking, wantEvent);
+  if (command.kind === 'map') return submitMap(sink, command, waitFor, blocking, wantEvent);
+  if (command.kind === 'unmap') return submitUnmap(sink, command, waitFor, blocking, wantEvent);
+  if (command.kind === 'foreignTransfer')
+    return submitForeign(queue, sink, command, waitFor, blocking, wantEvent);
+  return sink.submit(command, waitFor, blocking, wantEvent);
 }
 
 function failureOf(work: AnyWork, error: CLError): Failure {

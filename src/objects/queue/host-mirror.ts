@@ -8,6 +8,7 @@ import type { BackendMemory, ImageDescription } from '../../backends/backend';
 import type { Command } from '../../backends/command';
 import { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
+import type { ForeignRange } from './foreign-memory';
 
 /** Bytes of a mirror, from `start` up to `end`. */
 export interface Span {
@@ -50,14 +51,23 @@ export class HostMirror {
     return buffer === this.array.buffer && start < this.size && start + length > 0;
   }
 
+  /** Whether a span of this mirror shares bytes with another mirror. */
+  sharesBytesWith(other: HostMirror, { start, end }: Span): boolean {
+    return other.overlaps(this.array.subarray(start, end));
+  }
+
+  // These four matter only to a mirror of another process's memory.
+  liesIn(_range: ForeignRange): boolean {
+    return false;
+  }
+  refresh(_span: Span): void {}
+  hold(): void {}
+  drop(): void {}
+
   /** The part of a span that holds the program's changes, if it has made any. */
-  changedIn({ start, end }: Span): Span | null {
-    const isUnchanged = (from: number, to: number) => areEqual(this.array, this.baseline, from, to);
-    if (isUnchanged(start, end)) return null;
-    let [from, to] = [start, end];
-    while (to - from > BLOCK && isUnchanged(from, from + BLOCK)) from += BLOCK;
-    while (to - from > BLOCK && isUnchanged(to - BLOCK, to)) to -= BLOCK;
-    return this.image ? { start: 0, end: this.size } : { start: from, end: to };
+  changedIn(span: Span): Span | null {
+    const changed = differenceIn(this.array, this.baseline, span);
+    return changed && this.image ? { start: 0, end: this.size } : changed;
   }
 
   /** Only if all reads have been merged. Call `markUploaded` once it has been submitted. */
@@ -93,12 +103,25 @@ export class HostMirror {
     }
   }
 
+  protected changedByDeviceIn(span: Span): Span | null {
+    return differenceIn(this.incoming!, this.baseline, span);
+  }
+
   /** An image's span is all of it. */
   private transfer(direction: 'read' | 'write', bytes: Uint8Array, { start, end }: Span): Command {
     const { memory, image } = this;
     if (image) return { kind: `${direction}Image`, image: memory, origin: [0, 0, 0], host: bytes, ...image };
     return { kind: `${direction}Buffer`, buffer: memory, offset: start, host: bytes.subarray(start, end) };
   }
+}
+
+/** The span from the first to the last block in which two arrays differ. */
+function differenceIn(a: Uint8Array, b: Uint8Array, { start, end }: Span): Span | null {
+  if (areEqual(a, b, start, end)) return null;
+  let [from, to] = [start, end];
+  while (to - from > BLOCK && areEqual(a, b, from, from + BLOCK)) from += BLOCK;
+  while (to - from > BLOCK && areEqual(a, b, to - BLOCK, to)) to -= BLOCK;
+  return { start: from, end: to };
 }
 
 function areEqual(a: Uint8Array, b: Uint8Array, start: number, end: number): boolean {

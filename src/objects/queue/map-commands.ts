@@ -91,7 +91,7 @@ function transfer(direction: 'read' | 'write', source: MapSource | null, host: U
 }
 
 /** False if the map failed or is still held. Polling would release its back-end event, which the unmap may wait for. */
-function waitUntilFilled(map: Completion): boolean {
+export function waitUntilFilled(map: Completion): boolean {
   map.backend?.wait();
   return !map.isHeld && !map.knownFailure();
 }

@@ -5,6 +5,7 @@
  */
 import type { BackendEvent, BackendMemory, BackendQueue } from '../../backends/backend';
 import type { Command } from '../../backends/command';
+import type { ForeignRange } from './foreign-memory';
 import type { HostMirror, Span } from './host-mirror';
 import { memoryUsesOf } from './memory-uses';
 import { type CommandSink, hostViewsOf } from './work';
@@ -67,6 +68,11 @@ export class MirrorSet {
     this.conclude(mirror, this.pending.get(mirror)?.length ?? 0);
   }
 
+  /** Blocks until that memory of another process is up to date with all commands. */
+  finishThoseAt(range: ForeignRange): void {
+    this.finishWriters((mirror) => mirror.liesIn(range));
+  }
+
   private submit(
     queue: BackendQueue,
     command: Command,
@@ -76,7 +82,8 @@ export class MirrorSet {
   ): BackendEvent | null {
     const uses = this.usesOf(command);
     const own = isReadInPlace(command, uses) ? uses[0]!.mirror : null;
-    for (const view of hostViewsOf(command)) this.finishThoseIn(view, own);
+    for (const view of hostViewsOf(command))
+      this.finishWriters((mirror) => mirror !== own && mirror.overlaps(view));
     if (uses.length === 0) return queue.submit(command, waitFor, blocking, wantEvent);
 
     for (const use of uses) this.upload(queue, use);
@@ -102,9 +109,9 @@ export class MirrorSet {
   }
 
   private upload(queue: BackendQueue, { mirror, used }: MirrorUse): void {
-    const view = mirror.array.subarray(used.start, used.end);
-    queue.awaitReadsInto(view);
-    this.finishThoseIn(view, mirror);
+    queue.awaitReadsInto(mirror.array.subarray(used.start, used.end));
+    this.finishWriters((other) => other !== mirror && mirror.sharesBytesWith(other, used));
+    mirror.refresh(used);
     if (!mirror.changedIn(used)) return;
     // A download that is still running would overwrite the program's change with older bytes.
     if (this.pending.get(mirror)?.some(({ download }) => download)) this.finish(mirror);
@@ -131,10 +138,9 @@ export class MirrorSet {
   }
 
   /** An array can also be the host data of a transfer, or serve a second memory object. */
-  private finishThoseIn(view: Uint8Array, except: HostMirror | null): void {
+  private finishWriters(isInTheWay: (mirror: HostMirror) => boolean): void {
     for (const [mirror, commands] of this.pending) {
-      if (mirror !== except && mirror.overlaps(view) && commands.some(({ download }) => download))
-        this.finish(mirror);
+      if (isInTheWay(mirror) && commands.some(({ download }) => download)) this.finish(mirror);
     }
   }
 
@@ -144,7 +150,10 @@ export class MirrorSet {
   }
 
   private addPending(mirror: HostMirror, entry: Pending): void {
-    if (!this.pending.has(mirror)) this.pending.set(mirror, []);
+    if (!this.pending.has(mirror)) {
+      mirror.hold();
+      this.pending.set(mirror, []);
+    }
     this.pending.get(mirror)!.push(entry);
     if (!this.isWatching) void this.watch();
   }
@@ -173,6 +182,7 @@ export class MirrorSet {
     }
     if (commands.length === 0) this.pending.delete(mirror);
     if (written) mirror.merge(written);
+    if (commands.length === 0) mirror.drop();
   }
 }
 

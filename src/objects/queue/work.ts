@@ -1,12 +1,13 @@
 import type { BackendQueue } from '../../backends/backend';
 import type { Command } from '../../backends/command';
 import { CL } from '../../spec/constants';
+import type { ForeignTransfer } from './foreign-transfers';
 import type { MapCommand, UnmapCommand } from './map-commands';
 import type { Holdable } from './participants';
 
 export type CommandSink = Pick<BackendQueue, 'submit'>;
 
-export type QueueCommand = Command | MapCommand | UnmapCommand;
+export type QueueCommand = Command | MapCommand | UnmapCommand | ForeignTransfer;
 
 /** What an enqueue call builds once its arguments are valid. It can be submitted at once, held back or recorded. */
 export interface Work<Kind extends QueueCommand = Command> {
@@ -17,7 +18,7 @@ export interface Work<Kind extends QueueCommand = Command> {
   readonly uses: readonly Holdable[];
 }
 
-/** Only a queue takes maps and unmaps: they cannot be recorded. */
+/** Only a queue takes maps, unmaps and transfers: they cannot be recorded. */
 export type AnyWork = Work<QueueCommand>;
 
 /** Stands for a command that has nothing to do. That is valid and has an event, but drivers refuse it. */

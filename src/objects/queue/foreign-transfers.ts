@@ -1,0 +1,122 @@
+/** Transfers whose host memory is in another process. When their turn comes, they become transfers of a shared block. */
+import type { BackendEvent } from '../../backends/backend';
+import type {
+  BufferTransfer,
+  Command,
+  HostTransfer,
+  ImageTransfer,
+  RectTransfer,
+} from '../../backends/command';
+import { endOf, type Footprint, linearFootprint } from '../../backends/formats/footprint';
+import type { Completion } from './completion';
+import { foreign, rangeOf } from './foreign-host';
+import type { ForeignPointer, SharedBlock } from './foreign-memory';
+import { waitUntilFilled } from './map-commands';
+import type { ScheduledQueue } from './participants';
+import { type CommandSink, emptyCommand } from './work';
+
+export type DeviceSide =
+  Omit<BufferTransfer, 'host'> | Omit<RectTransfer, 'host'> | Omit<ImageTransfer, 'host'>;
+
+export interface ForeignTransfer {
+  readonly kind: 'foreignTransfer';
+  readonly transfer: DeviceSide;
+  readonly pointer: ForeignPointer;
+  /** The bytes that it covers, from the pointer on. */
+  readonly footprint: Footprint;
+  /** The block at the pointer, for a mapping that is shared already. */
+  readonly block?: SharedBlock | null;
+  /** For an unmap: that of the map, unless it was blocking. */
+  readonly map?: Completion | null;
+}
+
+/** Small enough to stay in the cache between the two copies, and large enough to hide the cost of a command. */
+const PIECE_BYTES = 2 << 20;
+
+/** Follows the rules of `BackendQueue.submit`. */
+export function submitForeign(
+  queue: ScheduledQueue,
+  sink: CommandSink,
+  command: ForeignTransfer,
+  waitFor: readonly BackendEvent[],
+  blocking: boolean,
+  wantEvent: boolean,
+): BackendEvent | null {
+  const host = foreign.host!;
+  const { transfer, pointer, footprint, map } = command;
+  if (map && !waitUntilFilled(map)) return sink.submit(emptyCommand, waitFor, blocking, wantEvent);
+
+  const isRead = transfer.kind.startsWith('read');
+  const sequence = queue.outOfOrder ? command : queue;
+  const range = rangeOf(command);
+  host.awaitReadsInto(range, isRead && !blocking ? sequence : null);
+  queue.context.mirrors?.finishThoseAt(range);
+
+  const size = endOf(footprint);
+  // No one event could give the times of several pieces.
+  if (
+    blocking &&
+    !command.block &&
+    size > 2 * PIECE_BYTES &&
+    isLinear(transfer) &&
+    !(wantEvent && queue.timed)
+  )
+    return submitInPieces(sink, transfer, pointer, size, waitFor, wantEvent);
+
+  command.block?.hold();
+  const block = command.block ?? host.process.share(size);
+  try {
+    const standIn = { pointer, footprint, block };
+    if (!isRead) host.fetch(standIn);
+    const whole = { ...transfer, host: block.bytes.subarray(0, size) } as HostTransfer;
+    const event = sink.submit(whole, waitFor, blocking, wantEvent || (isRead && !blocking));
+    if (!isRead || event?.failure()) return event;
+    if (blocking) host.store(standIn);
+    else host.expect(standIn, event!, sequence);
+    return event;
+  } finally {
+    block.drop();
+  }
+}
+
+function isLinear(transfer: DeviceSide): transfer is Omit<BufferTransfer, 'host'> {
+  return 'offset' in transfer;
+}
+
+/** A blocking transfer, in which the other process copies one piece while the device moves the next. */
+function submitInPieces(
+  sink: CommandSink,
+  transfer: Omit<BufferTransfer, 'host'>,
+  { address }: ForeignPointer,
+  size: number,
+  waitFor: readonly BackendEvent[],
+  wantEvent: boolean,
+): BackendEvent | null {
+  const { process } = foreign.host!;
+  const isRead = transfer.kind === 'readBuffer';
+  const block = process.share(2 * PIECE_BYTES);
+  const lengthAt = (at: number) => Math.min(PIECE_BYTES, size - at);
+  const halfAt = (at: number) => at % (2 * PIECE_BYTES);
+  const startCopy = (at: number): void => {
+    const [own, shared] = [address + at, block.address + halfAt(at)];
+    process.startCopy(isRead ? own : shared, isRead ? shared : own, linearFootprint(0, lengthAt(at)));
+  };
+  try {
+    if (!isRead) startCopy(0);
+    for (let at = 0; ; at += PIECE_BYTES) {
+      const isLast = at + PIECE_BYTES >= size;
+      if (!isRead && isLast) process.finishCopy();
+      else if (!isRead) startCopy(at + PIECE_BYTES);
+      const host = block.bytes.subarray(halfAt(at), halfAt(at) + lengthAt(at));
+      const piece: Command = { ...transfer, offset: transfer.offset + at, host };
+      const event = sink.submit(piece, at === 0 ? waitFor : [], true, wantEvent && isLast);
+      if (event?.failure()) return event;
+      if (isRead) startCopy(at);
+      if (isLast) return event;
+      event?.release();
+    }
+  } finally {
+    process.finishCopy();
+    block.drop();
+  }
+}
