@@ -4,12 +4,12 @@ import { fileURLToPath } from 'node:url';
 import cl from 'strictcl';
 import { milliseconds, sideBySide } from '../harness/measure.mjs';
 
-const SOURCE = 'kernel void put(global int *out, int value, float scale) { out[0] = value * scale; }';
-const LAUNCHES = 2000;
+export const SOURCE = 'kernel void put(global int *out, int value, float scale) { out[0] = value * scale; }';
+export const LAUNCHES = 2000;
 const TRANSFER_BYTES = 256 << 20;
 const LIBRARIES = { darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL', win32: 'OpenCL.dll' };
 
-function openStrict() {
+export function openStrict() {
   const platform = cl
     .getPlatformIDs()
     .find((each) => cl.getPlatformInfo(each, cl.PLATFORM_VENDOR) !== 'strictcl');
@@ -93,7 +93,7 @@ function openBare(koffi) {
 }
 
 /** Microseconds of the calling thread for one launch. All three arguments change every time, so none can be skipped. */
-function launchTime(side) {
+export function launchTime(side) {
   const time = milliseconds(() => {
     for (let value = 0; value < LAUNCHES; value++) side.launch(side.small[value & 1], value);
   });
@@ -104,7 +104,7 @@ function launchTime(side) {
   return (1000 * time) / LAUNCHES;
 }
 
-function transferTime(side, direction, host) {
+export function transferTime(side, direction, host) {
   const reads = direction === 'read';
   host[host.length - 1] = reads ? 0 : 7;
   const time = milliseconds(() => {

@@ -10,6 +10,7 @@ import { compileTimes } from './compile-times.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
 import { compareWithOclgrind } from './cpu-oclgrind.mjs';
 import { openBoth } from './devices.mjs';
+import { driverOverhead } from './driver-overhead.mjs';
 import { debianKernels, ownKernels } from './kernel-set.mjs';
 import { kernelTimes } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
@@ -48,6 +49,7 @@ const parts = {
   math: () => printKernelTimes(chosen(mathKernels)),
   webgpu: () => printComparisons(measureWebGpuHost()),
   native: async () => printComparisons(await nativeOverhead()),
+  driver: async () => printComparisons(await driverOverhead()),
   async replay() {
     for (const [backend, opened] of Object.entries(openBoth())) {
       printComparisons(await replayTimes(backend, opened));
@@ -78,7 +80,7 @@ const unknown = names.find((name) => !partNames.includes(name));
 if (unknown) stop(`There is no part "${unknown}". Choose from ${partNames.join(', ')}.`);
 if (options.kernel.length > 0 && names.length > 1)
   stop('With --kernel, name one part: kernels, math or cpu.');
-if (names.some((name) => name !== 'cpu')) requireSetup('webgpu');
+if (names.some((name) => name !== 'cpu' && name !== 'driver')) requireSetup('webgpu');
 if (names.some((name) => name !== 'cpu' && name !== 'webgpu')) requireSetup('native');
 
 process.env.STRICTCL_BACKEND = 'native,webgpu';

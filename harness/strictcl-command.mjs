@@ -5,9 +5,11 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
+import { command } from './c-programs.mjs';
 
 const require = createRequire(import.meta.url);
-export const command = require.resolve(`../${require('../package.json').bin.strictcl}`);
+
+export { command };
 
 export function scratchFolder(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'strictcl-'));
