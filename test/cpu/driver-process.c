@@ -1,0 +1,171 @@
+/* Programs that fork, die, leak or have a faulty kernel. */
+#include "../support/driver-rig.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+/* Tells the test that it may act. */
+static void ready(void) {
+  puts("ready");
+  fflush(stdout);
+}
+
+static void out_of_bounds(void) {
+  open_rig();
+  add(queue, new_buffer(CL_MEM_COPY_HOST_PTR, 8, (int[2]){0}), 3, 1, NULL);
+  EXPECT(clFinish(queue) != CL_SUCCESS);
+}
+
+static void out_of_bounds_unseen(void) {
+  open_rig();
+  add(queue, new_buffer(CL_MEM_COPY_HOST_PTR, 8, (int[2]){0}), 3, 1, NULL);
+}
+
+static void repeated_refusal(void) {
+  open_rig();
+  for (int round = 0; round < 10; round++) EXPECT(!clCreateBuffer(context, 0, 0, NULL, NULL));
+}
+
+static void failed_build(void) {
+  open_rig();
+  const char *text = "kernel void f(void) {\n  missing = 1;\n}";
+  cl_program broken = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+  EXPECT(clBuildProgram(broken, 0, NULL, NULL, NULL, NULL) == CL_BUILD_PROGRAM_FAILURE);
+}
+
+static void release_rig(void) {
+  OK(clReleaseProgram(program));
+  OK(clReleaseCommandQueue(queue));
+  OK(clReleaseContext(context));
+}
+
+static void leak(void) {
+  open_rig();
+  new_buffer(0, 4, NULL);
+  release_rig();
+}
+
+static void release_at_exit(void) {
+  atexit(release_rig);
+  open_rig();
+}
+
+static void many_handles(void) {
+  open_rig();
+  cl_event kept = clCreateUserEvent(context, NULL), first = NULL;
+  int reuses = 0;
+  for (int round = 0; round < 300000; round++) {
+    cl_event event;
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &event));
+    EXPECT(event != kept && (event != first || round > 60000));
+    reuses += event == first;
+    if (!first) first = event;
+    OK(clReleaseEvent(event));
+  }
+  EXPECT(reuses > 0);
+  OK(clSetUserEventStatus(kept, CL_COMPLETE));
+}
+
+static void expect_child_to_pass(void) {
+  int status;
+  EXPECT(wait(&status) > 0 && status == 0);
+  EXPECT(wait(NULL) < 0 && errno == ECHILD);
+}
+
+static void fork_after_use(void) {
+  open_rig();
+  if (fork() == 0) {
+    EXPECT(clFinish(queue) == CL_OUT_OF_RESOURCES);
+    return;
+  }
+  expect_child_to_pass();
+  OK(clFinish(queue));
+}
+
+static void fork_before_use(void) {
+  int is_parent = fork() > 0;
+  open_rig();
+  EXPECT(first_of(new_buffer(CL_MEM_COPY_HOST_PTR, 4, &is_parent)) == is_parent);
+  if (is_parent) expect_child_to_pass();
+}
+
+static void pipe_closed_later(void) {
+  int ends[2];
+  char byte;
+  EXPECT(pipe(ends) == 0 && dup2(ends[1], 40) == 40 && close(ends[1]) == 0);
+  open_rig();
+  close(40);
+  EXPECT(read(ends[0], &byte, 1) == 0);
+}
+
+static void *launch_endless_kernel(void *unused) {
+  cl_mem flag = new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){0});
+  cl_kernel kernel = new_kernel("spin");
+  OK(clSetKernelArg(kernel, 0, sizeof flag, &flag));
+  ready();
+  clEnqueueTask(queue, kernel, 0, NULL, NULL);
+  clFinish(queue);
+  return NULL;
+}
+
+static void endless_kernel(void) {
+  open_rig();
+  launch_endless_kernel(NULL);
+}
+
+static void exit_under_endless_kernel(void) {
+  pthread_t thread;
+  open_rig();
+  pthread_create(&thread, NULL, launch_endless_kernel, NULL);
+  usleep(300000);
+  exit(5);
+}
+
+static sem_t signalled;
+
+static void CL_CALLBACK on_end(cl_event event, cl_int status, void *unused) {
+  EXPECT(status == CL_OUT_OF_RESOURCES);
+  sem_post(&signalled);
+}
+
+static void outlive_server(void) {
+  open_rig();
+  cl_event never = clCreateUserEvent(context, NULL);
+  for (int count = 0; count < 5; count++) OK(clSetEventCallback(never, CL_COMPLETE, on_end, NULL));
+  ready();
+  EXPECT(clWaitForEvents(1, &never) == CL_OUT_OF_RESOURCES);
+  for (int count = 0; count < 5; count++) sem_wait(&signalled);
+  cl_int status;
+  EXPECT(!clCreateBuffer(context, 0, 4, NULL, &status) && status == CL_OUT_OF_RESOURCES);
+}
+
+static void on_interrupt(int number) { sem_post(&signalled); }
+
+static void handle_interrupt(void) {
+  signal(SIGINT, on_interrupt);
+  open_rig();
+  ready();
+  while (sem_wait(&signalled) < 0) continue;
+  usleep(100000);
+  EXPECT(first_of(new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){8})) == 8);
+}
+
+int main(int count, char **words) {
+  sem_init(&signalled, 0, 0);
+  CASE(out_of_bounds);
+  CASE(out_of_bounds_unseen);
+  CASE(repeated_refusal);
+  CASE(failed_build);
+  CASE(leak);
+  CASE(release_at_exit);
+  CASE(many_handles);
+  CASE(fork_after_use);
+  CASE(fork_before_use);
+  CASE(pipe_closed_later);
+  CASE(endless_kernel);
+  CASE(exit_under_endless_kernel);
+  CASE(outlive_server);
+  CASE(handle_interrupt);
+  return 2;
+}

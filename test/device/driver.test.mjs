@@ -1,0 +1,45 @@
+// C's semantics through the driver. The cases are in driver-semantics.c.
+import { describe, expect, test } from 'vitest';
+import { cProgram } from '../support/driver.mjs';
+
+const { skip, run } = cProgram(new URL('driver-semantics.c', import.meta.url));
+const ownLines = (text) => text.split('\n').filter((line) => /^(strictcl|line \d)/.test(line));
+
+describe.skipIf(skip)('a C program', () => {
+  test.each([
+    'many_threads',
+    'user_events',
+    'callbacks',
+    'host_pointers',
+    'read_only_host_pointer',
+    'rectangles',
+    'large_transfers',
+    'many_pending_reads',
+    'read_without_wait',
+    'value_like_a_handle',
+    'binaries',
+    'relative_includes',
+    'command_buffers',
+  ])('passes %s, and is told nothing', (name) => {
+    const { status, stderr } = run(name);
+    expect({ status, said: ownLines(stderr) }).toEqual({ status: 0, said: [] });
+  });
+
+  test.each([
+    ['failed_user_event', /clEnqueueMapBuffer: .*a user event was set to -7/],
+    ['maps', /clEnqueueUnmapMemObject: CL_INVALID_VALUE: .*has been unmapped/],
+    ['mistakes', /clCreateKernel: CL_INVALID_VALUE: kernel_name leads to 0x1234, which cannot be read/],
+    ['no_shared_virtual_memory', /clSVMAlloc: .*no device of the context supports/],
+  ])('passes %s, and is told the reasons', (name, reason) => {
+    const { status, stderr } = run(name);
+    expect(stderr).toMatch(reason);
+    expect(status, stderr).toBe(0);
+  });
+
+  test("gets a kernel's output before clFinish returns, wherever its standard output leads by then", () => {
+    const { status, stdout, stderr } = run('printing');
+    expect(stdout).toBe('before\nkernel 0\nafter\n');
+    expect(stderr).toMatch(/before\nkernel 1\nafter\n$/);
+    expect(status).toBe(0);
+  });
+});
