@@ -1,6 +1,7 @@
 import { roundUp, volumeOf } from '../../common/size3';
-import { endOf, type Footprint, isTight } from '../formats/footprint';
-import { BINDING_GRANULE } from './allocator';
+import { endOf, type Footprint, isTight, tightFootprint } from '../formats/footprint';
+import { type Allocator, BINDING_GRANULE } from './allocator';
+import { piecesOf } from './blit-pieces';
 import {
   BLIT_GROUP_SIZE,
   BLIT_PARAMETER_WORDS,
@@ -8,9 +9,10 @@ import {
   blitPipeline,
   PATTERN_BYTES,
 } from './blit-shader';
-import type { GpuFootprint } from './gpu-footprint';
+import { type GpuFootprint, inBuffer } from './gpu-footprint';
 import type { Operations, Span } from './operations';
 import type { Pipeline, Pipelines } from './pipelines';
+import { BINDING_ALIGNMENT } from './protocol';
 
 /** Every adapter allows this many. */
 const MAX_GROUPS = 65535;
@@ -22,17 +24,32 @@ export class Blitter {
   constructor(
     private readonly operations: Operations,
     private readonly pipelines: Pipelines,
+    private readonly allocator: Allocator,
+    private readonly maxBindingSize: number,
   ) {}
 
   /** Both have the same region, and no byte is in both. */
   copy(from: GpuFootprint, to: GpuFootprint): void {
     const size = volumeOf(to.region);
-    if (from.buffer === to.buffer) {
-      this.dispatch('within', [bindingFor(endOf(from) > endOf(to) ? from : to)], from, to);
+    const last = endOf(from) > endOf(to) ? from : to;
+    if (from.buffer === to.buffer && endOf(last) <= this.maxBindingSize) {
+      this.dispatch('within', [bindingFor(last, 0)], from, to);
+    } else if (from.buffer === to.buffer) {
+      this.allocator.withScratch(size, ({ buffer }) => {
+        const between = inBuffer(buffer, 0, tightFootprint(to.region));
+        this.copy(from, between);
+        this.copy(between, to);
+      });
     } else if (isTight(from) && isTight(to) && (from.offset | to.offset | size) % 4 === 0) {
       this.operations.copy({ buffer: from.buffer, offset: from.offset, size }, to.buffer, to.offset);
     } else {
-      this.dispatch('between', [bindingFor(to), bindingFor(from)], from, to);
+      for (const [source, target] of this.bindable([from, to] as const))
+        this.dispatch(
+          'between',
+          [bindingFor(target), bindingFor(source)],
+          inBinding(source),
+          inBinding(target),
+        );
     }
   }
 
@@ -43,9 +60,16 @@ export class Blitter {
       this.operations.clear({ buffer: to.buffer, offset: to.offset, size });
       return;
     }
-    const patternAt = 4 * this.dispatch('fill', [bindingFor(to)], to, to);
-    const { bytes } = this.operations.ring;
-    for (let i = 0; i < PATTERN_BYTES; i++) bytes[patternAt + i] = pattern[i % pattern.length]!;
+    for (const [piece] of this.bindable([to] as const)) {
+      const patternAt = 4 * this.dispatch('fill', [bindingFor(piece)], inBinding(piece), inBinding(piece));
+      const { bytes } = this.operations.ring;
+      for (let i = 0; i < PATTERN_BYTES; i++) bytes[patternAt + i] = pattern[i % pattern.length]!;
+    }
+  }
+
+  /** A binding starts and ends a little outside the bytes that it is for. */
+  private bindable<Sides extends readonly GpuFootprint[]>(sides: Sides): Iterable<Sides> {
+    return piecesOf(sides, this.maxBindingSize - 2 * BINDING_ALIGNMENT);
   }
 
   /** Returns the word of the ring at which a fill's pattern goes. */
@@ -71,8 +95,16 @@ export class Blitter {
   }
 }
 
-function bindingFor(footprint: GpuFootprint): Span {
-  return { buffer: footprint.buffer, offset: 0, size: roundUp(endOf(footprint), BINDING_GRANULE) };
+function bindingFor(footprint: GpuFootprint, start = footprint.offset - inBinding(footprint).offset): Span {
+  return {
+    buffer: footprint.buffer,
+    offset: start,
+    size: roundUp(endOf(footprint), BINDING_GRANULE) - start,
+  };
+}
+
+function inBinding(footprint: Footprint): Footprint {
+  return { ...footprint, offset: footprint.offset % BINDING_ALIGNMENT };
 }
 
 function vectorOf({ offset, rowPitch, slicePitch }: Footprint): number[] {

@@ -28,7 +28,7 @@ export class Gpu {
     this.timeline = new Timeline(this.connection, this.operations);
     this.allocator = new Allocator(this.connection, this.operations, this.timeline);
     this.pipelines = new Pipelines(this.operations);
-    this.blitter = new Blitter(this.operations, this.pipelines);
+    this.blitter = new Blitter(this.operations, this.pipelines, this.allocator, this.adapter.maxBindingSize);
     this.uploads = new Uploads(this.operations, this.allocator, this.blitter);
     this.downloads = new Downloads(this.connection, this.operations, this.timeline);
   }

@@ -121,8 +121,9 @@ export interface AdapterFacts {
   readonly dropsStrayWrites: boolean;
   readonly subgroups: boolean;
   readonly subgroupSize: number;
-  /** The largest buffer that can be bound whole. */
+  /** At most twice `maxBindingSize`. */
   readonly maxBufferSize: number;
+  readonly maxBindingSize: number;
   readonly maxStorageBindings: number;
   readonly immediateBytes: number;
   readonly maxGroupSize: number;

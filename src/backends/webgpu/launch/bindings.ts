@@ -25,8 +25,9 @@ export interface Memory extends Span {
 interface Place {
   readonly binding: number;
   readonly offset: number;
-  /** As in `Placement`. */
+  /** These two are as in `Placement`. */
   readonly bounded: boolean;
+  readonly split?: number;
 }
 
 export interface BindingPlan {
@@ -47,9 +48,14 @@ export function planBindings(
 ): BindingPlan {
   const accessed = memories.map((memory, index) => (access[index] === 'none' ? null : memory));
   const covers = coversOf(accessed, access);
-  const packs = covers.length > maxBindings ? packExcess(covers, maxBindings, maxBindingSize) : [];
-  const direct =
+  const secondHalves = covers.filter(({ size }) => size > maxBindingSize).length;
+  const packs =
+    covers.length + secondHalves > maxBindings
+      ? packExcess(covers, secondHalves, maxBindings, maxBindingSize)
+      : [];
+  const unpacked =
     packs.length === 0 ? covers : covers.filter((cover) => !packs.some((pack) => memberOf(pack, cover)));
+  const direct = secondHalves === 0 ? unpacked : unpacked.flatMap((cover) => splitAt(maxBindingSize, cover));
   const places = accessed.map((memory) => memory && placeOf(memory, direct, packs));
   return { direct, packs, places };
 }
@@ -74,13 +80,26 @@ function coversOf(memories: readonly (Span | null)[], access: KernelFacts['acces
   return covers;
 }
 
+function splitAt(first: number, { buffer, offset, size }: Span): Span[] {
+  if (size <= first) return [{ buffer, offset, size }];
+  return [
+    { buffer, offset, size: first },
+    { buffer, offset: offset + first, size: size - first },
+  ];
+}
+
 /** Takes the smallest, for they cost least to copy, and among equals those that need no copying back. */
-function packExcess(covers: readonly Cover[], maxBindings: number, maxBindingSize: number): Pack[] {
+function packExcess(
+  covers: readonly Cover[],
+  secondHalves: number,
+  maxBindings: number,
+  maxBindingSize: number,
+): Pack[] {
   const candidates = covers.toSorted((a, b) => a.size - b.size || Number(a.written) - Number(b.written));
   const packs: { size: number; members: Pack['members'][number][] }[] = [];
-  let bindings = covers.length;
+  let bindings = covers.length + secondHalves;
   for (const cover of candidates) {
-    if (bindings <= maxBindings) break;
+    if (bindings <= maxBindings || cover.size > maxBindingSize) break;
     let pack = packs.at(-1);
     if (pack && pack.size + cover.size <= maxBindingSize) {
       bindings--;
@@ -105,8 +124,13 @@ function memberOf(pack: Pack, { buffer }: Span): Pack['members'][number] | undef
 
 function placeOf(memory: Memory, direct: readonly Span[], packs: readonly Pack[]): Place {
   const binding = direct.findIndex(({ buffer }) => buffer === memory.buffer);
-  if (binding >= 0)
-    return { binding, offset: memory.offset - direct[binding]!.offset, bounded: memory.isPart };
+  if (binding >= 0) {
+    const first = direct[binding]!;
+    const place = { binding, offset: memory.offset - first.offset, bounded: memory.isPart };
+    return direct[binding + 1]?.buffer === memory.buffer
+      ? { ...place, bounded: true, split: first.size }
+      : place;
+  }
   const index = packs.findIndex((pack) => memberOf(pack, memory));
   const { cover, offset } = memberOf(packs[index]!, memory)!;
   return { binding: direct.length + index, offset: offset + memory.offset - cover.offset, bounded: true };

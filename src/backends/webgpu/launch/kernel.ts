@@ -58,7 +58,7 @@ export class GpuKernel implements TranslatedKernel {
     const memories = sameMemories ? last.memories : launch.arguments.map(memoryOf);
     const bindings = sameMemories
       ? last.bindings
-      : planBindings(memories, facts.access, this.maxBindings, gpu.adapter.maxBufferSize);
+      : planBindings(memories, facts.access, this.maxBindings, gpu.adapter.maxBindingSize);
 
     const variants = this.findVariants(launch, bindings, range);
     if (!variants) {
@@ -83,15 +83,15 @@ export class GpuKernel implements TranslatedKernel {
     const { adapter } = this.gpu;
     const room = Math.min(
       SPILL_BUFFER_SIZE[adapter.software ? 'software' : 'hardware'],
-      adapter.maxBufferSize,
+      adapter.maxBindingSize,
     );
     const range = planRange(launch, this.facts.observesGroups, adapter, room / this.spillSize);
     const items = volumeOf(range.enqueuedLocalSize);
-    if (items * this.spillSize <= adapter.maxBufferSize) return range;
+    if (items * this.spillSize <= adapter.maxBindingSize) return range;
     throw new CLError(
       'CL_OUT_OF_RESOURCES',
       `kernel "${this.kernel.signature.name}" has ${this.facts.privateMemorySize} bytes of private variables, and those ` +
-        `of a group of ${items} work-items must fit a buffer of ${adapter.maxBufferSize}. Keep them in a global buffer.`,
+        `of a group of ${items} work-items must fit a buffer of ${adapter.maxBindingSize}. Keep them in a global buffer.`,
     );
   }
 

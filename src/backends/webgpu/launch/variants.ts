@@ -62,9 +62,7 @@ export class Variants {
     const wgsl = emitWgsl(this.kernel, {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
       localSize,
-      placements: bindings.places.map(
-        (place) => place && { binding: place.binding, offset: place.offset > 0, bounded: place.bounded },
-      ),
+      placements: bindings.places.map((place) => place && { ...place, offset: place.offset > 0 }),
       padded: range.padded,
       partial: range.partial,
       folded: range.folded,
@@ -120,7 +118,9 @@ export class Variants {
       this.note(4 + 2 * index, factsAsNumber(args[index]!, isCoarse));
       this.note(
         5 + 2 * index,
-        place ? 3 * place.binding + (place.offset > 0 ? 3 : place.bounded ? 2 : 1) : 0,
+        place
+          ? 6 * place.binding + (place.split ? 3 : 0) + (place.offset > 0 ? 3 : place.bounded ? 2 : 1)
+          : 0,
       );
     }
   }

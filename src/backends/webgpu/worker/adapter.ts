@@ -39,6 +39,8 @@ const VULKAN_ADVICE =
 
 /** Offsets within a buffer must fit a signed 32-bit integer. */
 const LARGEST_BUFFER = 2 ** 31;
+/** Where bindings are smaller than this, a large buffer takes two. Programs, and the CTS, expect this much. */
+const EXPECTED_BUFFER = 256 << 20;
 
 /** An adapter and its device die with the instance that made them, so none is left to the collector. */
 const instances: GPU[] = [];
@@ -102,7 +104,8 @@ function describe(
 ): Omit<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'> {
   // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
   const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
-  const largest = Math.min(allocatable, limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
+  const aligned = (size: number) => size - (size % BINDING_ALIGNMENT);
+  const binding = aligned(Math.min(allocatable, limits.maxStorageBufferBindingSize, LARGEST_BUFFER));
   return {
     name: plainWords(info.device) || info.description,
     vendor: info.vendor,
@@ -110,7 +113,8 @@ function describe(
     software: info.isFallbackAdapter,
     subgroups: features.has('subgroups'),
     subgroupSize: info.subgroupMaxSize || 32,
-    maxBufferSize: largest - (largest % BINDING_ALIGNMENT),
+    maxBufferSize: Math.max(binding, aligned(Math.min(allocatable, 2 * binding, EXPECTED_BUFFER))),
+    maxBindingSize: binding,
     maxStorageBindings: limits.maxStorageBuffersPerShaderStage,
     immediateBytes: limits.maxImmediateSize ?? 0,
     maxGroupSize: limits.maxComputeInvocationsPerWorkgroup,

@@ -20,19 +20,17 @@ export function writeLoad(load: Load, shader: Shader): Written {
   const { type } = load.targets[0]!;
   if (sizeOf(type) !== 4) throw notLowered('WGSL', `a load of ${type}`);
   const site = new Site(load, shader);
-  const { width, scalar, atomic } = site.storage;
+  const { width, scalar } = site.storage;
   const lanes = load.targets.length;
   let words: string[];
   if (width > 1 && widthOf(load) >= width) {
     const steps = Math.ceil(lanes / width);
     const elements = Array.from({ length: steps }, (_, step) =>
-      site.named('loaded', site.element(step, steps)),
+      site.named('loaded', site.element(step, steps).value()),
     );
     words = load.targets.map((_, lane) => `${elements[Math.floor(lane / width)]}.${'xyzw'[lane % width]}`);
   } else {
-    words = load.targets
-      .map((_, lane) => site.word(lane, lanes))
-      .map((word) => (atomic ? site.awaited(`atomicLoad(&${word})`) : word));
+    words = load.targets.map((_, lane) => site.word(lane, lanes));
   }
   return { lines: site.lines, values: words.map((word) => reinterpret(type, scalar, word)) };
 }
@@ -48,8 +46,8 @@ export function writeStore(store: Store, shader: Shader): Written {
     const value = width > 1 ? `${elementType(site.storage)}(${lanes.join(', ')})` : bare(lanes[0]!);
     const lines = site.guarded(4 * width, step, () => {
       const element = site.element(step, steps);
-      if (fenced) return [noteArrival(`atomicExchange(&${element}, ${value})`)];
-      return [atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`];
+      if (fenced) return [noteArrival(element.atomic('Exchange', value))];
+      return [atomic ? `${element.atomic('Store', value)};` : element.assignment(value)];
     });
     site.lines.push(...lines);
   }
@@ -68,12 +66,12 @@ function writePartOfWord(store: Store, shader: Shader): Written {
   const { space, fenced } = site.storage;
   const lines = site.guarded(size, 0, () => {
     const address = site.named('address', expression(bytes, shader));
-    const word = site.named('word', `&${site.element(0, 1)}`);
+    const word = site.namedElement('word');
     const shift = site.named('shift', `(${address} & 3u) * 8u`);
     const bits = site.named('bits', `${expression(values[0]!, shader)} << ${shift}`);
     const atomics = [
-      `atomicAnd(${word}, ~(${2 ** (8 * size) - 1}u << ${shift}) | ${bits})`,
-      `atomicOr(${word}, ${bits})`,
+      word.atomic('And', `~(${2 ** (8 * size) - 1}u << ${shift}) | ${bits}`),
+      word.atomic('Or', bits),
     ].map((operation) => (fenced ? noteArrival(operation) : `${operation};`));
     if (!shader.variant.subgroups || region.kind !== 'argument' || space !== 'storage' || fenced)
       return atomics;
@@ -84,7 +82,7 @@ function writePartOfWord(store: Store, shader: Shader): Written {
     return [
       `let ${joined} = ${shader.helpers.call('join_word', address, bits, `${size}u`, shader.launch.lane())};`,
       `if ${joined}.x == 1u {`,
-      `  atomicStore(${word}, ${joined}.y);`,
+      `  ${word.atomic('Store', `${joined}.y`)};`,
       '} else {',
       ...atomics.map((line) => `  ${line}`),
       '}',
@@ -103,17 +101,17 @@ export function writeAtomic(atomic: Atomic, shader: Shader): Written {
   );
   const old = shader.names.fresh('old');
   const lines = site.guarded(4, 0, () => {
-    const word = `&${site.element(0, 1)}`;
+    const word = site.element(0, 1);
     const hasWrongSign = (op === 'min' || op === 'max') && type !== scalar;
     if (op !== 'compareExchange' && !hasWrongSign)
-      return [`${old} = atomic${op[0]!.toUpperCase()}${op.slice(1)}(${word}, ${first});`];
+      return [`${old} = ${word.atomic(op[0]!.toUpperCase() + op.slice(1), first!)};`];
 
     // WGSL's exchange may fail for no reason, and its min and max follow the array's sign, so both of these retry.
     const chosen = `${scalar}(${op}(${type}(${old}), ${type}(${first})))`;
     return [
-      ...(hasWrongSign ? [`${old} = atomicLoad(${word});`] : []),
+      ...(hasWrongSign ? [`${old} = ${word.atomic('Load')};`] : []),
       'loop {',
-      `  let attempt = atomicCompareExchangeWeak(${word}, ${old}, ${hasWrongSign ? chosen : second});`,
+      `  let attempt = ${word.atomic('CompareExchangeWeak', old, hasWrongSign ? chosen : second!)};`,
       `  ${old} = attempt.old_value;`,
       `  if attempt.exchanged${hasWrongSign ? '' : ` || ${old} != ${first}`} { break; }`,
       '}',

@@ -12,13 +12,17 @@ function helperDefinitions(): Map<string, string> {
   return definitions;
 }
 
-/** The functions of `helpers.wgsl` that a shader uses. */
+/** The functions of `helpers.wgsl` that a shader uses, and those that are written for it. */
 export class Helpers {
   private readonly used = new Map<string, string>();
 
   call(name: string, ...operands: string[]): string {
     this.used.set(name, helperDefinitions().get(name)!);
     return `${name}(${operands.join(', ')})`;
+  }
+
+  define(name: string, code: string): void {
+    this.used.set(name, code);
   }
 
   get code(): string[] {

@@ -11,6 +11,8 @@ export interface Placement {
   readonly offset: boolean;
   /** Whether the binding may hold other data after the argument's end. True wherever `offset` is. */
   readonly bounded: boolean;
+  /** If the buffer is too large for one binding: the bytes in this one. The next has the rest, and `bounded` is true. */
+  readonly split?: number;
 }
 
 export const FOLDED_ROW_LENGTH = 2048;

@@ -8,6 +8,7 @@ import { apply, placeOf, u32 } from '../../ir/build';
 import type { Expr, MemoryStatement } from '../../ir/ir';
 import { isOp } from '../../ir/reduce';
 import { saturated } from '../../legalise/saturate';
+import { type Element, plainElement, splitElement } from './elements';
 import { expression } from './expressions';
 import { behindGate, noteArrival } from './fences';
 import { bare } from './scalars';
@@ -67,18 +68,27 @@ export class Site {
   }
 
   /** The element that lies `step` elements into an access that starts on one. */
-  element(step: number, steps: number): string {
-    const { name, width, fenced } = this.storage;
+  element(step: number, steps: number): Element {
+    const { width, fenced } = this.storage;
     const index = this.index(4 * width, step, steps);
-    return `${name}[${bare(fenced ? behindGate(index) : index)}]`;
+    return this.elementAt(bare(fenced ? behindGate(index) : index));
   }
 
-  /** The word `step` words into the access. */
+  /** The first element, for several uses. */
+  namedElement(hint: string): Element {
+    const element = this.element(0, 1);
+    return this.storage.split
+      ? element
+      : plainElement(element.value(), this.named(hint, `&${element.value()}`));
+  }
+
+  /** Loads the word `step` words into the access. */
   word(step: number, steps: number): string {
-    const { name, width } = this.storage;
-    if (width === 1) return this.element(step, steps);
+    const { width, atomic } = this.storage;
+    if (atomic) return this.awaited(this.element(step, steps).atomic('Load'));
+    if (width === 1) return this.element(step, steps).value();
     const index = this.index(4, step, Number.POSITIVE_INFINITY);
-    return `${name}[${index} / ${width}u][${index} % ${width}u]`;
+    return `${this.elementAt(`${index} / ${width}u`).value()}[${index} % ${width}u]`;
   }
 
   /**
@@ -101,11 +111,18 @@ export class Site {
   }
 
   /** What stands for the value of an atomic operation, once any fence knows of it. */
-  awaited(operation: string): string {
+  private awaited(operation: string): string {
     if (!this.storage.fenced) return operation;
     const value = this.named('old', operation);
     this.lines.push(noteArrival(value));
     return value;
+  }
+
+  private elementAt(index: string): Element {
+    const { storage } = this;
+    return storage.split
+      ? splitElement(storage, index, this.shader.helpers)
+      : plainElement(`${storage.name}[${index}]`);
   }
 
   /** WGSL, unless the outcome is known. */

@@ -38,6 +38,8 @@ export interface Storage {
   readonly fenced: boolean;
   /** In elements; null for a binding, whose length is the buffer's. */
   readonly length: number | null;
+  /** As in `Placement`. The second array's name ends in `_rest`. */
+  readonly split?: number;
 }
 
 /** Where a region lies in its array. */
@@ -154,7 +156,8 @@ export class StoragePlan {
         (region): region is Region & { kind: 'argument' } =>
           region.kind === 'argument' && placements[region.index]?.binding === binding,
       );
-      const storage = regions[0] && this.bind(binding, this.nameOf(regions[0]), regions);
+      const split = placements.find((placement) => placement?.binding === binding)?.split;
+      const storage = regions[0] && { ...this.bind(binding, this.nameOf(regions[0]), regions), split };
       this.bindings.push({ writable: storage?.writable ?? false });
       const confusable = regions.filter((region) => this.resolved.confusable.has(region));
       const neighbours: Place[] = [];
@@ -163,6 +166,10 @@ export class StoragePlan {
         const hasNeighbours = confusable.length > 1 && confusable.includes(region);
         if (hasNeighbours) neighbours.push(place);
         this.places.set(region, hasNeighbours ? { ...place, neighbours } : place);
+      }
+      if (split) {
+        this.bindings.push(this.bindings[binding++]!);
+        if (storage) this.bind(binding, `${storage.name}_rest`, regions);
       }
     }
   }
