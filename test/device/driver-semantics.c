@@ -245,6 +245,17 @@ static void binaries(void) {
   EXPECT(first_of(buffer) == 6);
 }
 
+static void launch_times(void) {
+  cl_event event;
+  cl_ulong queued, started, ended;
+  add(new_queue(CL_QUEUE_PROFILING_ENABLE), new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){0}), 1, 1, &event);
+  OK(clWaitForEvents(1, &event));
+  OK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED, 8, &queued, NULL));
+  OK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, 8, &started, NULL));
+  OK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, 8, &ended, NULL));
+  EXPECT(queued < started && started <= ended);
+}
+
 /* The test compares the output. */
 static void printing(void) {
   cl_kernel kernel = new_kernel("say");
@@ -321,6 +332,7 @@ static void mistakes(void) {
   EXPECT(clEnqueueNDRangeKernel(queue, kernel, 1000000, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ==
          CL_INVALID_WORK_DIMENSION);
   EXPECT(!clCreateKernel(program, garbage, &status) && status == CL_INVALID_VALUE);
+  EXPECT(clSetCommandQueueProperty(queue, CL_QUEUE_PROFILING_ENABLE, CL_FALSE, NULL) == CL_INVALID_OPERATION);
   EXPECT(clGetDeviceInfo(device, CL_DEVICE_NAME, 1, &byte, NULL) == CL_INVALID_VALUE);
 }
 
@@ -347,6 +359,7 @@ int main(int count, char **words) {
   CASE(read_without_wait);
   CASE(value_like_a_handle);
   CASE(binaries);
+  CASE(launch_times);
   CASE(printing);
   CASE(relative_includes);
   CASE(command_buffers);

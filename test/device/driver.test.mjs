@@ -18,6 +18,7 @@ describe.skipIf(skip)('a C program', () => {
     'read_without_wait',
     'value_like_a_handle',
     'binaries',
+    'launch_times',
     'relative_includes',
     'command_buffers',
   ])('passes %s, and is told nothing', (name) => {

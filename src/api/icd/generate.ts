@@ -15,6 +15,7 @@ function header(): string {
     Header,
     Lane,
     Turn,
+    Sleep,
     Service,
     Step,
     Descriptor,
@@ -23,7 +24,7 @@ function header(): string {
     STEP_BYTES,
     HEAP_START,
   } = protocol;
-  const grouped = Object.entries({ Header, Lane, Turn, Service, Step, Descriptor }).flatMap(
+  const grouped = Object.entries({ Header, Lane, Turn, Sleep, Service, Step, Descriptor }).flatMap(
     ([group, members]) =>
       Object.entries(members).map(
         ([name, value]) => [`${group}${name}`.replace(/\B[A-Z]/g, '_$&'), value] as const,

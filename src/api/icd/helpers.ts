@@ -4,7 +4,7 @@ import koffi from 'koffi';
 export interface Helpers {
   map(offset: number, size: number, grows: boolean): number;
   discard(descriptor: number, offset: number, size: number): void;
-  spin(word: number, seen: number, microseconds: number): boolean;
+  awaitCall(header: number, seen: number): boolean;
   wake(word: number): void;
   awaitSteps(lane: number): boolean;
   watchClient(header: number): number;
@@ -18,7 +18,7 @@ export function loadHelpers(path: string): Helpers {
   return {
     map: library.func('uint64_t strictcl_map(uint64_t, uint64_t, bool)'),
     discard: library.func('void strictcl_discard(int, uint64_t, uint64_t)'),
-    spin: library.func('bool strictcl_spin(uint64_t, uint32_t, uint32_t)'),
+    awaitCall: library.func('bool strictcl_await_call(uint64_t, uint32_t)'),
     wake: library.func('void strictcl_wake(uint64_t)'),
     awaitSteps: library.func('bool strictcl_await_steps(uint64_t)'),
     watchClient: library.func('int strictcl_watch_client(uint64_t)'),

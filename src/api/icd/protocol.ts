@@ -15,7 +15,7 @@ export const Header = {
   LanesUsed: 4,
   /** Set once a second thread has made a call. */
   Threaded: 8,
-  /** If set, a call must also send a byte on the socket. */
+  /** A `Sleep`, which says how a call must wake the server. */
   ServerSleeps: 64,
   /** Set once the server has begun to exit in order. */
   ServerEnds: 68,
@@ -56,6 +56,8 @@ export const STEP_BYTES = 64;
 export const HEAP_START = Header.Bytes + LANE_COUNT * Lane.Bytes;
 
 export const Turn = { Client: 0, Call: 1, Server: 2 } as const;
+
+export const Sleep = { None: 0, OnDoorbell: 1, OnSocket: 2 } as const;
 
 /** What the driver's own two threads call, on the lanes with these numbers. */
 export const Service = { Steps: 0, Callbacks: 1, Count: 2 } as const;

@@ -51,7 +51,7 @@ export class CompiledVariant {
     this.prints = this.js.regions.some(({ kind }) => kind === 'printf');
   }
 
-  run(range: NdRange, addresses: ContextAddresses): void {
+  run(range: NdRange, addresses: ContextAddresses, onStart: () => void): void {
     const { launch } = range;
     if (this.usesAddresses || this.variant.located) addresses.place(hostMemoriesOf(launch));
     const memories = this.regions.bind(launch.arguments, volumeOf(range.local));
@@ -62,6 +62,7 @@ export class CompiledVariant {
     this.instance.bind(memories, this.inputs);
     try {
       this.monitor.begin({ range, memories, pointers }, this.checks.races);
+      onStart();
       this.runGroups(range);
     } finally {
       this.monitor.end();

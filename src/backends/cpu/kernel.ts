@@ -41,12 +41,12 @@ export class CpuKernel implements InMemoryKernel {
     };
   }
 
-  run(launch: Launch): void {
+  run(launch: Launch, onStart: () => void): void {
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
     let compiled = this.variant(facts, pointsIntoSvm(launch));
     if (compiled.usesAddresses && hasCloseMemories(launch)) compiled = this.variant(facts, true);
-    compiled.run(new NdRange(launch, this.observesGroups), this.addresses);
+    compiled.run(new NdRange(launch, this.observesGroups), this.addresses, onStart);
   }
 
   private variant(facts: readonly ArgumentFacts[], located: boolean): CompiledVariant {

@@ -7,7 +7,8 @@ import type { Command, Launch } from '../command';
 import { runTransfer } from './transfers';
 
 export interface InMemoryKernel extends BackendKernel {
-  run(launch: Launch): void;
+  /** @param onStart Call it once the kernel has been translated and its memory bound. */
+  run(launch: Launch, onStart: () => void): void;
 }
 
 class InMemoryEvent implements BackendEvent {
@@ -15,6 +16,7 @@ class InMemoryEvent implements BackendEvent {
 
   constructor(
     private readonly error: CLError | null,
+    private readonly queued: bigint,
     private readonly started: bigint,
     private readonly ended: bigint,
   ) {}
@@ -32,8 +34,8 @@ class InMemoryEvent implements BackendEvent {
   async settled(): Promise<void> {}
 
   times(): EventTimes {
-    const { started, ended } = this;
-    return { queued: started, submitted: started, started, ended, completed: ended };
+    const { queued, started, ended } = this;
+    return { queued, submitted: queued, started, ended, completed: ended };
   }
 
   hold(): void {}
@@ -54,9 +56,13 @@ export class InMemoryQueue implements BackendQueue {
     _blocking: boolean,
     wantEvent: boolean,
   ): InMemoryEvent | null {
-    const started = this.now();
-    const error = attempt(command);
-    return wantEvent || error ? new InMemoryEvent(error, started, this.now()) : null;
+    const queued = this.now();
+    let started = queued;
+    const onStart = (): void => {
+      if (command.kind === 'launch') started = this.now();
+    };
+    const error = attempt(command, onStart);
+    return wantEvent || error ? new InMemoryEvent(error, queued, started, this.now()) : null;
   }
 
   awaitReadsInto(): void {}
@@ -72,15 +78,15 @@ export class InMemoryQueue implements BackendQueue {
   }
 }
 
-function run(command: Command): void {
-  if (command.kind === 'launch') (command.kernel as InMemoryKernel).run(command);
-  else if (command.kind === 'replay') command.commands.forEach(run);
+function run(command: Command, onStart: () => void): void {
+  if (command.kind === 'launch') (command.kernel as InMemoryKernel).run(command, onStart);
+  else if (command.kind === 'replay') for (const each of command.commands) run(each, onStart);
   else runTransfer(command);
 }
 
-function attempt(command: Command): CLError | null {
+function attempt(command: Command, onStart: () => void): CLError | null {
   try {
-    run(command);
+    run(command, onStart);
     return null;
   } catch (error) {
     if (error instanceof CLError) return error;

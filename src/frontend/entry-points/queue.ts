@@ -5,6 +5,7 @@ import { Device } from '../../objects/device';
 import type { ContextHandle, DeviceHandle, QueueHandle } from '../../objects/handle';
 import { queueInfo } from '../../objects/info/queue';
 import { type Info, queryInfo } from '../../objects/info/table';
+import { foreign } from '../../objects/queue/foreign-host';
 import { describeConstant } from '../../spec/constant-names';
 import { CL } from '../../spec/constants';
 import { requireDeviceOf } from '../../validation/common';
@@ -106,7 +107,8 @@ export function setCommandQueueProperty(queue: QueueHandle, properties: Flags, e
   const current = target.settings.properties;
   const wanted = enable ? current | bits : current & ~bits;
   validateQueueProperties(target.device, wanted, null);
-  if (wanted === current) return current;
+  // C programs take one success to mean that the properties can change.
+  if (wanted === current && !foreign.host) return current;
   throw new CLError('CL_INVALID_OPERATION', 'the properties of a queue cannot change: create another queue');
 }
 

@@ -7,13 +7,13 @@ import { onThreadExit } from '../../../host/thread-exit';
 import { ForeignHost, foreign } from '../../../objects/queue/foreign-host';
 import { parking } from '../../../objects/queue/parking';
 import { loadHelpers } from '../helpers';
-import { Descriptor, Header, Service } from '../protocol';
+import { Descriptor, Header, Service, Sleep } from '../protocol';
 import { Channel } from './channel';
 import { Client } from './client';
 import { say } from './refusals';
 
-/** After a call, the next is usually near, and waking costs as much as fifty calls. */
-const SPIN_MICROSECONDS = 300;
+/** After a call, the next is usually near, so for this long the event loop does not sleep. */
+const EAGER_MILLISECONDS = 0.1;
 /** Callbacks, parked calls and the back ends' timers need the event loop at least this often. */
 const TURN_MILLISECONDS = 1;
 
@@ -32,6 +32,7 @@ const calls = new (loadCalls().Calls)(client, foreign.host);
 parking.current = calls;
 
 let seen = -1;
+let lastArrival = 0;
 let isAwake = false;
 
 /** Loading the front end reads the variables, whose faults deserve a line and no stack. */
@@ -56,28 +57,31 @@ function serveArrivals(): void {
     const lane = channel.lane(index);
     if (lane.accept()) calls.serve(lane);
   }
+  lastArrival = milliseconds();
 }
 
 /** Serves calls for one turn of the event loop. */
-function turn(idleSince = milliseconds()): void {
-  const start = milliseconds();
-  for (let now = start; now - start < TURN_MILLISECONDS; now = milliseconds()) {
+function turn(): void {
+  for (const start = milliseconds(); milliseconds() - start < TURN_MILLISECONDS; ) {
+    // What these wait for comes through the event loop, so that is where this thread must wait too.
     const needsLoop = calls.waiting > 0 || calls.callbacks.areExpected;
-    if (helpers.spin(channel.address + Header.Doorbell, seen, needsLoop ? 0 : SPIN_MICROSECONDS)) {
-      serveArrivals();
-      idleSince = milliseconds();
-      if (calls.waiting > 0) break;
-    } else if (needsLoop && now - idleSince < SPIN_MICROSECONDS / 1000) break;
+    if (needsLoop ? hasArrivals() : helpers.awaitCall(channel.address, seen)) serveArrivals();
+    else if (needsLoop && milliseconds() - lastArrival < EAGER_MILLISECONDS) break;
     else if (fallAsleep()) return;
+    if (calls.waiting > 0) break;
   }
-  setImmediate(turn, idleSince);
+  setImmediate(turn);
+}
+
+function hasArrivals(): boolean {
+  return channel.load(Header.Doorbell) !== seen;
 }
 
 /** Returns false if a call came first. */
 function fallAsleep(): boolean {
-  channel.store(Header.ServerSleeps, 1);
-  isAwake = channel.load(Header.Doorbell) !== seen;
-  if (isAwake) channel.store(Header.ServerSleeps, 0);
+  channel.store(Header.ServerSleeps, Sleep.OnSocket);
+  isAwake = hasArrivals();
+  if (isAwake) channel.store(Header.ServerSleeps, Sleep.None);
   else client.relayOutput();
   return !isAwake;
 }

@@ -30,12 +30,20 @@ static char *take_lane(void) {
   return NULL;
 }
 
+static void ring_doorbell(void) {
+  uint32_t *doorbell = U32(connection.header, HEADER_DOORBELL), *sleeps = U32(connection.header, HEADER_SERVER_SLEEPS);
+  __atomic_add_fetch(doorbell, 1, __ATOMIC_SEQ_CST);
+  if (LOAD(sleeps) == SLEEP_NONE) return;
+  uint32_t sleep = __atomic_exchange_n(sleeps, SLEEP_NONE, __ATOMIC_SEQ_CST);
+  if (sleep == SLEEP_ON_DOORBELL) strictcl_wake(doorbell);
+  else if (sleep == SLEEP_ON_SOCKET) send(connection.socket, "", 1, MSG_NOSIGNAL);
+}
+
 static bool exchange(char *lane, uint32_t function) {
-  uint32_t *turn = U32(lane, LANE_TURN), *sleeps = U32(connection.header, HEADER_SERVER_SLEEPS);
+  uint32_t *turn = U32(lane, LANE_TURN);
   *U32(lane, LANE_FUNCTION) = function;
   __atomic_store_n(turn, TURN_CALL, __ATOMIC_RELEASE);
-  __atomic_add_fetch(U32(connection.header, HEADER_DOORBELL), 1, __ATOMIC_SEQ_CST);
-  if (LOAD(sleeps) && __atomic_exchange_n(sleeps, 0, __ATOMIC_SEQ_CST)) send(connection.socket, "", 1, MSG_NOSIGNAL);
+  ring_doorbell();
 
   for (uint32_t given = TURN_CALL;; given = TURN_SERVER) {
     if (!await_turn(lane, given, U32(lane, LANE_CLIENT_WAITS), connection.socket)) {

@@ -9,8 +9,13 @@
 
 /* Waking a thread takes far longer than most calls do. */
 #define SPIN_MICROSECONDS 300
+/* A yield that takes this long has handed the core to other work. A sleeper gets it back sooner than a spinner. */
+#define SLOW_YIELD_MICROSECONDS 500
+#define CROWDED_MICROSECONDS 20000
 /* Nobody wakes a thread whose peer has died, so it looks this often. */
-#define LIFE_CHECK_NANOSECONDS 200000000
+#define LIFE_CHECK_MICROSECONDS 200000
+
+static uint64_t crowded_until;
 
 static uint64_t microseconds_now(void) {
   struct timespec now;
@@ -18,27 +23,32 @@ static uint64_t microseconds_now(void) {
   return (uint64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-bool strictcl_spin(uint32_t *word, uint32_t seen, uint32_t microseconds) {
+bool spin(uint32_t *word, uint32_t seen) {
   for (uint64_t deadline = 0;;) {
-    for (int round = 0; round < 2000; round++)
+    for (int round = 0; round < 4000; round++)
       if (__atomic_load_n(word, __ATOMIC_ACQUIRE) != seen) return true;
     uint64_t now = microseconds_now();
-    if (!deadline) deadline = now + microseconds;
-    if (now >= deadline) return false;
+    if (!deadline) deadline = now + SPIN_MICROSECONDS;
+    if (now >= deadline || now < LOAD(&crowded_until)) return false;
     /* The other side, or a driver's thread, may need this core. */
     sched_yield();
+    uint64_t later = microseconds_now();
+    if (later - now > SLOW_YIELD_MICROSECONDS) STORE(&crowded_until, later + CROWDED_MICROSECONDS);
   }
+}
+
+void sleep_on(uint32_t *word, uint32_t seen, long microseconds) {
+  syscall(SYS_futex, word, FUTEX_WAIT, seen, &(struct timespec){0, 1000 * microseconds}, NULL, 0);
 }
 
 void strictcl_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL, NULL, 0); }
 
 bool await_turn(char *lane, uint32_t seen, uint32_t *waits, int socket) {
   uint32_t *turn = U32(lane, LANE_TURN);
-  if (strictcl_spin(turn, seen, SPIN_MICROSECONDS)) return true;
+  if (spin(turn, seen)) return true;
   STORE(waits, 1);
   while (LOAD(turn) == seen) {
-    struct timespec limit = {0, LIFE_CHECK_NANOSECONDS};
-    syscall(SYS_futex, turn, FUTEX_WAIT, seen, &limit, NULL, 0);
+    sleep_on(turn, seen, LIFE_CHECK_MICROSECONDS);
     struct pollfd peer = {socket, 0, 0};
     if (LOAD(turn) == seen && poll(&peer, 1, 0) > 0) break;
   }

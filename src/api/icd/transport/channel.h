@@ -14,8 +14,11 @@
 #define LOAD(place) __atomic_load_n(place, __ATOMIC_SEQ_CST)
 #define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_SEQ_CST)
 
-/* Spins until the word no longer holds `seen`, or the time is up. Returns whether it changed. */
-EXPORT bool strictcl_spin(uint32_t *word, uint32_t seen, uint32_t microseconds);
+/* Spins for a while, if that pays. Returns whether the word no longer holds `seen`. */
+bool spin(uint32_t *word, uint32_t seen);
+
+/* Returns at once if the word no longer holds `seen`. */
+void sleep_on(uint32_t *word, uint32_t seen, long microseconds);
 
 /* Wakes the side that sleeps on this word. */
 EXPORT void strictcl_wake(uint32_t *word);

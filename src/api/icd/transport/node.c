@@ -13,6 +13,8 @@
 #define BUSY_SECONDS 2
 #define ENDING_SECONDS 30
 
+#define NAP_MICROSECONDS 500
+
 /* Null if there is no room. */
 EXPORT void *strictcl_map(uint64_t offset, uint64_t size, bool grows) {
   if (grows && ftruncate(DESCRIPTOR_MEMORY, offset + size) < 0) return NULL;
@@ -23,6 +25,16 @@ EXPORT void *strictcl_map(uint64_t offset, uint64_t size, bool grows) {
 /* Gives a file's pages back to the system. They read as zeros afterwards. */
 EXPORT void strictcl_discard(int descriptor, uint64_t offset, uint64_t size) {
   fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, size);
+}
+
+/* Waits a short while for the doorbell to leave `seen`, which is far cheaper than a wake-up through the event loop. */
+EXPORT bool strictcl_await_call(char *header, uint32_t seen) {
+  uint32_t *doorbell = U32(header, HEADER_DOORBELL), *sleeps = U32(header, HEADER_SERVER_SLEEPS);
+  if (spin(doorbell, seen)) return true;
+  STORE(sleeps, SLEEP_ON_DOORBELL);
+  sleep_on(doorbell, seen, NAP_MICROSECONDS);
+  STORE(sleeps, SLEEP_NONE);
+  return LOAD(doorbell) != seen;
 }
 
 /* Waits until the client has run a lane's steps. Returns false if it has died. */
