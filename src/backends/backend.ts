@@ -140,6 +140,8 @@ export interface BackendSampler {
 export interface BackendSvm {
   /** The shared memory, as the whole of its ArrayBuffer. Using it after `release` must not crash. */
   readonly bytes: Uint8Array;
+  /** Only on `native`, where kernels see it at the host's address. */
+  readonly address?: bigint;
   release(): void;
 }
 

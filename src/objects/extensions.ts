@@ -1,6 +1,7 @@
 /** Which extensions a program sees: those of the back end that strictcl can pass on, and its own. */
 import type { BackendDevice, BackendName, BackendPlatform } from '../backends/backend';
 import { commandBufferExtensions, multiDeviceQueries } from '../spec/command-buffers';
+import { CL } from '../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
 import { servedExtensions } from '../spec/extensions';
 import { icdExtension, PLATFORM_ICD_SUFFIX_KHR } from '../spec/icd';
@@ -49,9 +50,14 @@ export function extendedDeviceInfo({ backend }: BackendPlatform, info: DeviceInf
     ...info,
     DEVICE_EXTENSIONS: extendNames(info.DEVICE_EXTENSIONS, isShown),
     DEVICE_EXTENSIONS_WITH_VERSION: extendVersions(info.DEVICE_EXTENSIONS_WITH_VERSION, isShown),
-    // No device's addresses are those of another process, so pointers inside shared memory would be wrong there.
-    DEVICE_SVM_CAPABILITIES: foreign.host ? 0 : info.DEVICE_SVM_CAPABILITIES,
+    DEVICE_SVM_CAPABILITIES: info.DEVICE_SVM_CAPABILITIES & servedSvm(backend, info),
   };
+}
+
+/** Another process can only be given copies, and only where the device's pointers are real ones of its size. */
+function servedSvm(backend: BackendName, info: DeviceInfo): number {
+  if (!foreign.host) return ~0;
+  return backend === 'native' && info.DEVICE_ADDRESS_BITS === 64 ? CL.DEVICE_SVM_COARSE_GRAIN_BUFFER : 0;
 }
 
 export function vendorInfoOf(

@@ -1,7 +1,16 @@
 import type { BackendSvm } from '../backends/backend';
 import type { SvmPointer } from '../backends/command';
 import type { Context } from './context';
+import { allocateForeignSvm } from './foreign-svm';
+import { allOf } from './lifetime';
 import { CLObject } from './object';
+import { foreign } from './queue/foreign-host';
+import { ForeignPointer } from './queue/foreign-memory';
+
+export interface SvmMap {
+  readonly size: number;
+  readonly flags: number;
+}
 
 const allocations = new WeakMap<ArrayBufferLike, SvmAllocation>();
 
@@ -9,8 +18,10 @@ const allocations = new WeakMap<ArrayBufferLike, SvmAllocation>();
 export class SvmAllocation extends CLObject<'SVM allocation'> {
   static readonly kind = { name: 'SVM allocation', label: 'CLSvm', invalid: 'CL_INVALID_VALUE' } as const;
   readonly backend: BackendSvm;
-  /** How many mapped regions start at each offset. */
-  private readonly mapCounts = new Map<number, number>();
+  /** Where another process sees it. */
+  readonly foreignPointer: ForeignPointer | null;
+  /** The mapped regions that start at each offset, oldest first. */
+  private readonly maps = new Map<number, SvmMap[]>();
 
   constructor(
     readonly context: Context,
@@ -18,20 +29,36 @@ export class SvmAllocation extends CLObject<'SVM allocation'> {
     readonly size: number,
     alignment: number,
   ) {
-    const backend = context.backend.allocateSvm!(flags, size, alignment);
-    super(SvmAllocation.kind, backend, [context], 'manual');
+    const allocate = (bytes: number) => context.backend.allocateSvm!(flags, bytes, alignment);
+    const [backend, unreserve] = foreign.host ? allocateForeignSvm(allocate, size) : [allocate(size), null];
+    super(
+      SvmAllocation.kind,
+      unreserve ? allOf({ release: unreserve }, backend) : backend,
+      [context],
+      'manual',
+    );
+    this.foreignPointer = unreserve && new ForeignPointer(Number(backend.address));
     this.backend = backend;
     allocations.set(backend.bytes.buffer, this);
   }
 
   isMappedAt(offset: number): boolean {
-    return this.mapCounts.has(offset);
+    return this.maps.has(offset);
   }
 
-  countMap(offset: number, change: 1 | -1): void {
-    const count = (this.mapCounts.get(offset) ?? 0) + change;
-    if (count > 0) this.mapCounts.set(offset, count);
-    else this.mapCounts.delete(offset);
+  lastMapAt(offset: number): SvmMap {
+    return this.maps.get(offset)!.at(-1)!;
+  }
+
+  addMap(offset: number, map: SvmMap): void {
+    if (!this.maps.has(offset)) this.maps.set(offset, []);
+    this.maps.get(offset)!.push(map);
+  }
+
+  removeLastMap(offset: number): void {
+    const maps = this.maps.get(offset)!;
+    maps.pop();
+    if (maps.length === 0) this.maps.delete(offset);
   }
 }
 

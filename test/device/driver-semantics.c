@@ -336,11 +336,48 @@ static void mistakes(void) {
   EXPECT(clGetDeviceInfo(device, CL_DEVICE_NAME, 1, &byte, NULL) == CL_INVALID_VALUE);
 }
 
-static void no_shared_virtual_memory(void) {
-  cl_device_svm_capabilities capabilities = 1;
+static cl_device_svm_capabilities svm_capabilities(void) {
+  cl_device_svm_capabilities capabilities;
   OK(clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, NULL));
-  EXPECT(capabilities == 0 && !clSVMAlloc(context, 0, 64, 0));
+  return capabilities;
+}
+
+static void no_svm(void) {
+  EXPECT(svm_capabilities() == 0 && !clSVMAlloc(context, 0, 64, 0));
   EXPECT(clEnqueueSVMMemcpy(queue, CL_TRUE, &device, &platform, 1, 0, NULL, NULL) == CL_INVALID_OPERATION);
+}
+
+static void CL_CALLBACK free_nodes(cl_command_queue on, cl_uint count, void *nodes[], void *first) {
+  EXPECT(on == queue && count == 100 && nodes[0] == first);
+  for (cl_uint at = 0; at < count; at++) clSVMFree(context, nodes[at]);
+  sem_post(&called);
+}
+
+static void svm(void) {
+  EXPECT(svm_capabilities() == CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+  struct node { struct node *next; cl_long value; } *nodes[100], copy, other;
+  for (int at = 99; at >= 0; at--) {
+    nodes[at] = clSVMAlloc(context, 0, sizeof copy, 0);
+    OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, nodes[at], sizeof copy, 0, NULL, NULL));
+    *nodes[at] = (struct node){at < 99 ? nodes[at + 1] : NULL, at};
+    OK(clEnqueueSVMUnmap(queue, nodes[at], 0, NULL, NULL));
+  }
+  const char *text = "struct node { global struct node *next; long value; };"
+                     "kernel void sum(global struct node *n) { for (; n->next; n = n->next) n->next->value += n->value; }";
+  program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+  OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+  cl_kernel kernel = new_kernel("sum");
+  OK(clSetKernelArgSVMPointer(kernel, 0, nodes[0]));
+  OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof nodes, nodes));
+  OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+  OK(clEnqueueSVMMemcpy(queue, CL_FALSE, &copy, nodes[99], sizeof copy, 0, NULL, NULL));
+  OK(clEnqueueSVMMemcpy(queue, CL_FALSE, &other, &copy, sizeof copy, 0, NULL, NULL));
+  OK(clEnqueueSVMMemcpy(queue, CL_FALSE, &nodes[3]->value, &other.value, 8, 0, NULL, NULL));
+  OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, nodes[3], sizeof copy, 0, NULL, NULL));
+  EXPECT(nodes[3]->value == 4950 && nodes[3]->next == nodes[4]);
+  OK(clEnqueueSVMUnmap(queue, nodes[3], 0, NULL, NULL));
+  OK(clEnqueueSVMFree(queue, 100, (void **)nodes, free_nodes, nodes[0], 0, NULL, NULL));
+  sem_wait(&called);
 }
 
 int main(int count, char **words) {
@@ -364,6 +401,7 @@ int main(int count, char **words) {
   CASE(relative_includes);
   CASE(command_buffers);
   CASE(mistakes);
-  CASE(no_shared_virtual_memory);
+  CASE(no_svm);
+  CASE(svm);
   return 2;
 }

@@ -30,10 +30,14 @@ describe.skipIf(skip)('a C program', () => {
     ['failed_user_event', /clEnqueueMapBuffer: .*a user event was set to -7/],
     ['maps', /clEnqueueUnmapMemObject: CL_INVALID_VALUE: .*has been unmapped/],
     ['mistakes', /clCreateKernel: CL_INVALID_VALUE: kernel_name leads to 0x1234, which cannot be read/],
-    ['no_shared_virtual_memory', /clSVMAlloc: .*no device of the context supports/],
   ])('passes %s, and is told the reasons', (name, reason) => {
     const { status, stderr } = run(name);
     expect(stderr).toMatch(reason);
+    expect(status, stderr).toBe(0);
+  });
+
+  test("has shared virtual memory only where the device's addresses are the host's", () => {
+    const { status, stderr } = run(process.env.STRICTCL_BACKEND === 'native' ? 'svm' : 'no_svm');
     expect(status, stderr).toBe(0);
   });
 

@@ -23,6 +23,7 @@ export const Header = {
   Base: 128,
   Dispatch: 136,
   Stubs: 144,
+  PageSize: 152,
   /** The client's address of steps that it runs if the server dies, and their number. */
   LastSteps: 192,
   LastStepCount: 200,
@@ -80,8 +81,11 @@ export const Step = {
   /** These two put text into the lane's data, and give its length. */
   WorkingFolder: 7,
   CallStack: 8,
-  /** function, and three arguments */
+  /** function, and four arguments */
   Call: 9,
+  /** address, size. Maps private pages there, and gives 1, or 0 if some are taken. */
+  Reserve: 10,
+  Unreserve: 11,
 } as const;
 
 /** The server's file descriptors. Its standard output is a file in memory too. */

@@ -3,6 +3,8 @@
 import { types } from 'node:util';
 import { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
+import { svmViewAt } from '../../objects/foreign-svm';
+import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import { describeConstant } from '../../spec/constant-names';
 import type { ErrorName } from '../../spec/errors';
 import { ArgumentTypeError, describe } from './argument-error';
@@ -146,6 +148,7 @@ export function decodeHostData(
   status: ErrorName = 'CL_INVALID_VALUE',
 ): Uint8Array {
   if (!isHostData(value)) {
+    if (ForeignPointer.is(value)) return decodeForeignSvm(value, name, status);
     throw new ArgumentTypeError(
       status,
       name,
@@ -160,6 +163,13 @@ export function decodeHostData(
   } catch {
     throw new CLError(status, `the memory of ${name} has been detached or shrunk`);
   }
+}
+
+/** Host memory of another process takes other ways, so a pointer that comes here must be one of shared virtual memory. */
+function decodeForeignSvm(pointer: ForeignPointer, name: string, status: ErrorName): Uint8Array {
+  const view = svmViewAt(pointer);
+  if (view) return view;
+  throw new CLError(status, `${name} is ${pointer}, which is not inside memory from clSVMAlloc`);
 }
 
 /** A callback that may be NULL, in which case its `userData` must be too. */

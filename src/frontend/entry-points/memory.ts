@@ -1,10 +1,12 @@
 /** Buffers, pipes, and what all memory objects have in common. */
 import { CLError } from '../../common/error';
 import { Context } from '../../objects/context';
+import { svmViewAt } from '../../objects/foreign-svm';
 import type { ContextHandle, MemoryHandle } from '../../objects/handle';
 import { memoryInfo, pipeInfo } from '../../objects/info/memory';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { BufferObject, MemObject, PipeObject } from '../../objects/memory';
+import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import { CL } from '../../spec/constants';
 import { MEMORY_FLAGS, PIPE_FLAGS } from '../../spec/memory-flags';
 import {
@@ -59,7 +61,9 @@ export function createBufferWithProperties(
     flags: decodeFlags(flags, 'flags', MEMORY_FLAGS),
     size: decodeSize(size, 'size', 'CL_INVALID_BUFFER_SIZE'),
   };
-  const array = decodeInitialData(host);
+  const given = decodeInitialData(host);
+  const array =
+    (ForeignPointer.is(given) && settings.flags & CL.MEM_USE_HOST_PTR && svmViewAt(given)) || given;
   validateBuffer(settings.context, settings.flags, settings.size, array);
 
   const address =
@@ -69,8 +73,9 @@ export function createBufferWithProperties(
   if (address) requireInAllocation(address, settings.size, 'host', 'CL_INVALID_BUFFER_SIZE');
   const source = address?.pointer.svm.bytes.subarray(address.pointer.offset) ?? array;
   const svm = settings.flags & CL.MEM_USE_HOST_PTR ? address : null;
+  const svmHost = svm && ForeignPointer.is(given) ? given : null;
   return withInitialBytes(source, settings.size, (data, foreignHost) =>
-    BufferObject.create({ ...settings, svm, foreignHost }, data),
+    BufferObject.create({ ...settings, svm, foreignHost: foreignHost ?? svmHost }, data),
   ).handle;
 }
 

@@ -21,6 +21,7 @@ import {
   validateSvmAllocation,
 } from '../../validation/svm';
 import { enqueued } from '../commands/enqueue';
+import { copyForeignHost, isForeignHost, mapCommand, unmapCommand } from '../commands/foreign-svm';
 import { copySvm, fillSvm, migrateSvm } from '../commands/svm';
 import {
   decodeHandle,
@@ -56,7 +57,9 @@ export function SVMAlloc(
   const length = decodeSize(size, 'size', SVM_ALLOCATION_FAILED);
   const boundary = decodeSize(alignment ?? 0, 'alignment', SVM_ALLOCATION_FAILED);
   validateSvmAllocation(owner, svmFlags, length, boundary);
-  return new SvmAllocation(owner, svmFlags, length, boundary).backend.bytes.buffer as ArrayBuffer;
+  const { foreignPointer, backend } = new SvmAllocation(owner, svmFlags, length, boundary);
+  // Only the C driver gets a foreign pointer, so the public type leaves that out.
+  return (foreignPointer ?? backend.bytes.buffer) as ArrayBuffer;
 }
 
 export function SVMFree(context: ContextHandle, svm: Nullable<HostData>): void {
@@ -103,7 +106,7 @@ export function enqueueSVMFree<Data>(
 export const enqueueSVMMemcpy = enqueued(
   'clEnqueueSVMMemcpy',
   (queue, blocking: Bool, dst: HostData, src: HostData, size: Size) => ({
-    ...copySvm(queue, dst, src, size),
+    ...(isForeignHost(dst) || isForeignHost(src) ? copyForeignHost : copySvm)(queue, dst, src, size),
     blocking: decodeBlocking(blocking),
   }),
 );
@@ -126,15 +129,15 @@ export function enqueueSVMMap(
   validateMapRequest(flags, length);
   requireInAllocation(address, length, 'svm');
   const { allocation, pointer } = address;
-  const command = { kind: 'mapSvm', pointer, size: length, flags } as const;
-  const work = { type: CL.COMMAND_SVM_MAP, command, uses: [allocation] };
+  const map = { size: length, flags };
+  const work = { type: CL.COMMAND_SVM_MAP, command: mapCommand(address, map), uses: [allocation] };
   const event = target.enqueue(
     work,
     decodeWaitList(waitList, target.context),
     decodeBlocking(blocking),
     wantEvent,
   );
-  allocation.countMap(pointer.offset, 1);
+  allocation.addMap(pointer.offset, map);
   return event;
 }
 
@@ -148,13 +151,13 @@ export function enqueueSVMUnmap(
   const address = decodeSvmFor(target, svm, 'svm');
   requireSvmMapped(address);
   const { allocation, pointer } = address;
-  const work: Work = {
+  const work = {
     type: CL.COMMAND_SVM_UNMAP,
-    command: { kind: 'unmapSvm', pointer },
+    command: unmapCommand(address, allocation.lastMapAt(pointer.offset)),
     uses: [allocation],
   };
   const event = target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
-  allocation.countMap(pointer.offset, -1);
+  allocation.removeLastMap(pointer.offset);
   return event;
 }
 

@@ -1,5 +1,5 @@
 /** The fields of C's structs, declared like parameters and in C's order. */
-import { bytes, handle, integer, list, memory, size, sizes, struct, uint } from './parameter';
+import { bytes, handle, integer, list, memory, pointer, size, sizes, struct, uint } from './parameter';
 
 const listOf = (type: string, name: string, count: string) => list(struct(type, name), count);
 
@@ -24,6 +24,8 @@ export const structs = {
   ],
   cl_buffer_region: sizes('origin', 'size'),
   cl_mutable_dispatch_arg_khr: [uint('arg_index'), size('arg_size'), list(bytes('arg_value'), 'arg_size')],
+  /** The same struct, where `arg_value` is the value itself. */
+  svmArgument: [uint('arg_index'), size('arg_size'), pointer('arg_value')],
   cl_mutable_dispatch_exec_info_khr: [
     uint('param_name'),
     size('param_value_size'),
@@ -33,7 +35,7 @@ export const structs = {
     handle('cl_mutable_command_khr', 'command'),
     ...['num_args', 'num_svm_args', 'num_exec_infos', 'work_dim'].map(uint),
     listOf('cl_mutable_dispatch_arg_khr', 'arg_list', 'num_args'),
-    listOf('cl_mutable_dispatch_arg_khr', 'arg_svm_list', 'num_svm_args'),
+    listOf('svmArgument', 'arg_svm_list', 'num_svm_args'),
     listOf('cl_mutable_dispatch_exec_info_khr', 'exec_info_list', 'num_exec_infos'),
     ...sizes('global_work_offset', 'global_work_size', 'local_work_size').map((item) =>
       list(item, 'work_dim'),

@@ -47,6 +47,9 @@ export interface ForeignProcess {
   /** Has the other process copy between two of its addresses, both with this layout. It ends any earlier copy first. */
   startCopy(to: number, from: number, footprint: Footprint): void;
   finishCopy(): void;
+  /** Gives the other process fresh memory at these addresses. False if it uses some of them already. */
+  reserve(range: ForeignRange): boolean;
+  unreserve(range: ForeignRange): void;
   /** The places from which the running call was made, a line each. Null outside a call. */
   callStack(): string | null;
 }

@@ -6,11 +6,12 @@ import type {
   HostTransfer,
   ImageTransfer,
   RectTransfer,
+  SvmPointer,
 } from '../../backends/command';
 import { endOf, type Footprint, linearFootprint } from '../../backends/formats/footprint';
 import type { Completion } from './completion';
 import { foreign, rangeOf } from './foreign-host';
-import type { ForeignPointer, SharedBlock } from './foreign-memory';
+import { ForeignPointer, type SharedBlock } from './foreign-memory';
 import { waitUntilFilled } from './map-commands';
 import type { ScheduledQueue } from './participants';
 import { type CommandSink, emptyCommand } from './work';
@@ -18,9 +19,14 @@ import { type CommandSink, emptyCommand } from './work';
 export type DeviceSide =
   Omit<BufferTransfer, 'host'> | Omit<RectTransfer, 'host'> | Omit<ImageTransfer, 'host'>;
 
+/** The other side of an SVM copy. A foreign pointer there is ordinary host memory too. */
+type SvmSide =
+  | { readonly kind: 'readSvm'; readonly src: SvmPointer | ForeignPointer }
+  | { readonly kind: 'writeSvm'; readonly dst: SvmPointer };
+
 export interface ForeignTransfer {
   readonly kind: 'foreignTransfer';
-  readonly transfer: DeviceSide;
+  readonly transfer: DeviceSide | SvmSide;
   readonly pointer: ForeignPointer;
   /** The bytes that it covers, from the pointer on. */
   readonly footprint: Footprint;
@@ -68,8 +74,9 @@ export function submitForeign(
   try {
     const standIn = { pointer, footprint, block };
     if (!isRead) host.fetch(standIn);
-    const whole = { ...transfer, host: block.bytes.subarray(0, size) } as HostTransfer;
-    const event = sink.submit(whole, waitFor, blocking, wantEvent || (isRead && !blocking));
+    const event = withCommand(transfer, block.bytes.subarray(0, size), (whole) =>
+      sink.submit(whole, waitFor, blocking, wantEvent || (isRead && !blocking)),
+    );
     if (!isRead || event?.failure()) return event;
     if (blocking) host.store(standIn);
     else host.expect(standIn, event!, sequence);
@@ -79,7 +86,21 @@ export function submitForeign(
   }
 }
 
-function isLinear(transfer: DeviceSide): transfer is Omit<BufferTransfer, 'host'> {
+function withCommand<Result>(
+  transfer: DeviceSide | SvmSide,
+  host: Uint8Array,
+  use: (command: Command) => Result,
+): Result {
+  const size = host.length;
+  if (transfer.kind === 'writeSvm') return use({ kind: 'copySvm', src: host, dst: transfer.dst, size });
+  if (transfer.kind !== 'readSvm') return use({ ...transfer, host } as HostTransfer);
+  const read = (src: SvmPointer | Uint8Array) => use({ kind: 'copySvm', src, dst: host, size });
+  return ForeignPointer.is(transfer.src)
+    ? foreign.host!.withCopyOf(transfer.src, size, read)
+    : read(transfer.src);
+}
+
+function isLinear(transfer: DeviceSide | SvmSide): transfer is Omit<BufferTransfer, 'host'> {
   return 'offset' in transfer;
 }
 

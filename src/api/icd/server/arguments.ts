@@ -128,7 +128,9 @@ export class ArgumentDecoders {
     // These hold sizes or pointers, unless they are too short for one.
     return (frame) => {
       const bytes = bytesOf(frame);
-      return bytes.length % 8 === 0 ? new BigUint64Array(bytes.buffer) : bytes;
+      if (bytes.length % POINTER_SIZE !== 0) return bytes;
+      const words = Array.from(new BigUint64Array(bytes.buffer), Number);
+      return name === 'param_value' ? words.map(pointerOf) : words;
     };
   }
 

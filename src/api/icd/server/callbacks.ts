@@ -1,6 +1,6 @@
 /** Runs the program's callbacks, one at a time, on a thread of the driver's own. They may call the API from there. */
-import type { CLObject } from '../../../objects/object';
 import type { SharedBlock } from '../../../objects/queue/foreign-memory';
+import type { Holdable } from '../../../objects/queue/participants';
 import { errorCodes } from '../../../spec/errors';
 import { Header, Service, STEP_BYTES, Step } from '../protocol';
 import { type Word, writeWord } from './channel';
@@ -9,8 +9,8 @@ import type { Client } from './client';
 export interface Callback {
   /** The C function, and then its arguments. */
   readonly words: readonly Word[];
-  /** Stays alive until the function has returned. */
-  readonly subject: CLObject | undefined;
+  /** They stay alive until the function has returned. */
+  readonly uses: readonly Holdable[];
   /** From `expect`. */
   readonly slot?: number;
 }
@@ -47,14 +47,14 @@ export class Callbacks {
   }
 
   post(callback: Callback): void {
-    callback.subject?.hold();
+    for (const used of callback.uses) used.hold();
     this.queued.add(callback);
     this.startNext();
   }
 
   /** The thread has come back for another. */
   threadIsFree(): void {
-    this.running?.subject?.drop();
+    for (const used of this.running?.uses ?? []) used.drop();
     this.running = null;
     this.startNext();
   }

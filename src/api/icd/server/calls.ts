@@ -1,11 +1,11 @@
 /** Serves a call: decodes it, passes it to `strictcl/c`, and answers at once or when its wait has ended. */
 import { CLError } from '../../../common/error';
-import { type Handle, objectOfHandle } from '../../../objects/handle';
 import type { ForeignHost } from '../../../objects/queue/foreign-host';
 import type { Parking } from '../../../objects/queue/parking';
 import { getLastError, recordError } from '../../c/last-error';
 import { Header } from '../protocol';
 import { ArgumentDecoders } from './arguments';
+import { CallbackRelays } from './callback-relays';
 import { Callbacks } from './callbacks';
 import type { Lane } from './channel';
 import type { Client } from './client';
@@ -25,6 +25,7 @@ export class Calls implements Parking {
   waiting = 0;
   private readonly decoders: ArgumentDecoders;
   private readonly encoders: ResultEncoders;
+  private readonly relays: CallbackRelays;
   private readonly functions: ServedFunction[] = [];
   private readonly refusals = new Refusals();
   private parked: ParkedCall | null = null;
@@ -37,6 +38,7 @@ export class Calls implements Parking {
     this.decoders = new ArgumentDecoders(client, handles);
     this.encoders = new ResultEncoders(client, handles);
     this.callbacks = new Callbacks(client, () => this.publishResults());
+    this.relays = new CallbackRelays(client, this.callbacks, this.encoders);
   }
 
   get isPreferred(): boolean {
@@ -77,7 +79,7 @@ export class Calls implements Parking {
   private invoke(served: ServedFunction, lane: Lane, args: unknown[]): unknown {
     const { name, callbackAt } = served;
     if (served.readsFiles) followWorkingFolder(this.client);
-    const slot = callbackAt >= 0 && args[callbackAt] ? this.addCallback(served, lane, args) : undefined;
+    const slot = callbackAt >= 0 && args[callbackAt] ? this.relays.install(served, lane, args) : undefined;
     const earlier = getLastError();
     const result = served.call(...args);
     const refusal = getLastError();
@@ -86,19 +88,6 @@ export class Calls implements Parking {
     // The loader and many programs look for functions that they can do without.
     if (!name.startsWith('clGetExtensionFunctionAddress')) this.refusals.report(refusal!);
     return result;
-  }
-
-  /** Puts a function in the callback's place. Gives its slot if it is an event's. */
-  private addCallback({ name, callbackAt }: ServedFunction, lane: Lane, args: unknown[]): number | undefined {
-    const [first, address, userData] = [lane.word(0), lane.word(callbackAt), lane.word(callbackAt + 1)];
-    const slot = name === 'clSetEventCallback' ? this.callbacks.expect(address, first, userData) : undefined;
-    args[callbackAt] = (handle: Handle, status: number) => {
-      // A destroyed object may have left the table of handles, so the address is the one that the call gave.
-      const subject = name === 'clLinkProgram' ? this.encoders.wordOf(handle) : first;
-      const words = slot === undefined ? [address, subject, userData] : [address, subject, status, userData];
-      this.callbacks.post({ words, subject: objectOfHandle(handle), slot });
-    };
-    return slot;
   }
 
   private answer(served: ServedFunction, lane: Lane, args: readonly unknown[], result: unknown): void {

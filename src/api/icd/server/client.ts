@@ -5,9 +5,15 @@ import { isTight } from '../../../backends/formats/footprint';
 import { CLError } from '../../../common/error';
 import { volumeOf } from '../../../common/size3';
 import { pollUntil } from '../../../host/thread-exit';
-import { ForeignPointer, type ForeignProcess, type SharedBlock } from '../../../objects/queue/foreign-memory';
-import { Service, Step } from '../protocol';
+import {
+  ForeignPointer,
+  type ForeignProcess,
+  type ForeignRange,
+  type SharedBlock,
+} from '../../../objects/queue/foreign-memory';
+import { Header, Service, Step } from '../protocol';
 import { type Channel, DATA_BYTES, type Lane } from './channel';
+import { Reservations } from './reservations';
 import { SharedHeap } from './shared-heap';
 
 const STANDARD_OUTPUT = 1;
@@ -18,10 +24,16 @@ export class Client implements ForeignProcess {
   /** The lane of the call that is being served. */
   caller: Lane | null = null;
   private readonly heap: SharedHeap;
+  private readonly reservations: Reservations;
   private printedBytes = 0;
 
   constructor(readonly channel: Channel) {
     this.heap = new SharedHeap(channel.helpers, (offset, size) => this.lane.run(Step.Map, offset, size));
+    this.reservations = new Reservations(
+      channel.load(Header.PageSize),
+      (address, size) => this.lane.run(Step.Reserve, address, size) === 1,
+      (address, size) => this.lane.run(Step.Unreserve, address, size),
+    );
   }
 
   /** Outside any call, a thread of the driver's own runs the steps. */
@@ -46,6 +58,14 @@ export class Client implements ForeignProcess {
 
   finishCopy(): void {
     this.lane.finishSteps();
+  }
+
+  reserve(range: ForeignRange): boolean {
+    return this.reservations.add(range);
+  }
+
+  unreserve(range: ForeignRange): void {
+    this.reservations.delete(range);
   }
 
   callStack(): string | null {

@@ -63,7 +63,7 @@ export class ResultEncoders {
     }
   }
 
-  private pack(items: ArrayLike<unknown>, size: number): Uint8Array {
+  pack(items: ArrayLike<unknown>, size: number): Uint8Array {
     const bytes = Buffer.allocUnsafe(items.length * size);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let at = 0; at < items.length; at++) {

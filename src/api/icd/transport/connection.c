@@ -86,6 +86,7 @@ static int start(char *command) {
   if (header == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) return errno;
   connection.header = header;
   *U32(header, HEADER_LANES_USED) = SERVICE_COUNT;
+  *U32(header, HEADER_PAGE_SIZE) = getpagesize();
   *U64(header, HEADER_BASE) = (uintptr_t)header;
   *U64(header, HEADER_DISPATCH) = (uintptr_t)dispatch_table;
   *U64(header, HEADER_STUBS) = (uintptr_t)stubs;

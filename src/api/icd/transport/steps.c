@@ -39,6 +39,13 @@ static uint64_t map(uint64_t offset, uint64_t size) {
   return address == MAP_FAILED ? 0 : (uintptr_t)address;
 }
 
+static bool reserve(void *address, uint64_t size) {
+  void *mapped = mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  /* Before Linux 4.17, the address is only a hint. */
+  if (mapped != address && mapped != MAP_FAILED) munmap(mapped, size);
+  return mapped == address;
+}
+
 struct stack_text {
   char *text;
   int length;
@@ -64,7 +71,7 @@ static uint64_t call_stack(char *data) {
 }
 
 static void call_back(const uint64_t *step) {
-  ((void (*)(uint64_t, uint64_t, uint64_t))step[1])(step[2], step[3], step[4]);
+  ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t))step[1])(step[2], step[3], step[4], step[5]);
 }
 
 bool run_steps(char *lane) {
@@ -85,6 +92,12 @@ bool run_steps(char *lane) {
       break;
     case STEP_MAP:
       *result = map(step[1], step[2]);
+      break;
+    case STEP_RESERVE:
+      *result = reserve((void *)step[1], step[2]);
+      break;
+    case STEP_UNRESERVE:
+      munmap((void *)step[1], step[2]);
       break;
     case STEP_PRINT:
       fwrite(data, 1, step[1], stdout);

@@ -11,7 +11,7 @@ const freeWhenCollected = new FinalizationRegistry<() => void>((free) => free())
 
 export class NativeSvm implements BackendSvm {
   readonly bytes: Uint8Array;
-  private readonly address: Pointer;
+  readonly address: Pointer;
   private holds = 1;
 
   constructor(
