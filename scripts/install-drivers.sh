@@ -12,6 +12,8 @@ as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
 as_root apt-get update -qq
 packages=(pocl-opencl-icd ocl-icd-libopencl1 libvulkan1)
+# For `strictcl run`, its tests in C, and the applications that CI tries it with.
+packages+=(gcc libc6-dev opencl-c-headers clinfo python3-pyopencl python3-mako)
 # Debian's Chromium brings SwiftShader. Ubuntu has no such package, but its lavapipe is new enough for Dawn.
 if apt-cache show chromium-common >/dev/null 2>&1; then
   packages+=(chromium-common)

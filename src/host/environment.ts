@@ -18,9 +18,9 @@ export const variables = {
   STRICTCL_VERIFY: { reader: 'any', values: '`0`, `1`' },
 
   STRICTCL_QUIET: { reader: 'run', values: '`0`, `1`' },
-  STRICTCL_SERVER: { reader: 'run', values: 'A shell command' },
   CC: { reader: 'run', values: 'A command' },
   XDG_CACHE_HOME: { reader: 'run', values: 'A folder' },
+  STRICTCL_SERVER: { reader: 'run', values: 'A shell command' },
   OCL_ICD_VENDORS: { reader: 'run', values: 'A folder' },
   OCL_ICD_FILENAMES: { reader: 'run', values: 'Libraries, with colons' },
   OCL_ICD_PLATFORM_SORT: { reader: 'run', values: '`devices`, `none`' },
