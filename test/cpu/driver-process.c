@@ -67,6 +67,22 @@ static void many_handles(void) {
   OK(clSetUserEventStatus(kept, CL_COMPLETE));
 }
 
+/* The test looks at the server's memory. */
+static void many_host_pointers(void) {
+  enum { SIZE = 16 << 20 };
+  void *host = calloc(SIZE, 1);
+  open_rig();
+  for (int round = 0; round < 60; round++) {
+    cl_mem buffer = new_buffer(CL_MEM_USE_HOST_PTR, SIZE, host);
+    add(queue, buffer, 1, 1, NULL);
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(buffer));
+  }
+  EXPECT(*(int *)host == 60);
+  ready();
+  pause();
+}
+
 static void expect_child_to_pass(void) {
   int status;
   EXPECT(wait(&status) > 0 && status == 0);
@@ -160,6 +176,7 @@ int main(int count, char **words) {
   CASE(leak);
   CASE(release_at_exit);
   CASE(many_handles);
+  CASE(many_host_pointers);
   CASE(fork_after_use);
   CASE(fork_before_use);
   CASE(pipe_closed_later);

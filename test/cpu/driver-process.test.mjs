@@ -97,6 +97,12 @@ describe.skipIf(skip)('the two processes', () => {
     expect(run(name)).toMatchObject({ status: 0, stderr: '' });
   });
 
+  test('do not keep the copies of released CL_MEM_USE_HOST_PTR objects, which would come to 1.9 GiB', async () => {
+    const { server } = await startAndAwaitReady('many_host_pointers');
+    const peakKiB = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server}/status`, 'utf8'))[1];
+    expect(peakKiB / 1024).toBeLessThan(800);
+  });
+
   test('refuse the calls of a child that was forked after the first call', () => {
     expect(run('fork_after_use')).toMatchObject({ status: 0, stderr: expect.stringContaining('was forked') });
   });

@@ -6,6 +6,7 @@ import { Device } from '../../objects/device';
 import { Event } from '../../objects/event';
 import { type EventHandle, objectOfHandle } from '../../objects/handle';
 import type { CLObject, ObjectClass } from '../../objects/object';
+import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import { CL } from '../../spec/constants';
 import type { ErrorName } from '../../spec/errors';
 import { requireDeviceOf, requireSameContext } from '../../validation/common';
@@ -26,6 +27,10 @@ export function decodeHandle<T extends CLObject>(
   const object = objectOfHandle(value);
   const { kind } = type;
   if (object?.kind !== kind) {
+    if (ForeignPointer.is(value)) {
+      const reason = `${name} is ${value}, which has been released or never was ${withArticle(kind.name)}`;
+      throw new CLError(status ?? kind.invalid, reason);
+    }
     throw new ArgumentTypeError(status ?? kind.invalid, name, 'handle', value, withArticle(kind.name));
   }
   if (object.usable) return object as T;

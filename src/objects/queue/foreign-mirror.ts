@@ -26,14 +26,6 @@ export class ForeignMirror extends HostMirror {
     this.block = block;
   }
 
-  override hold(): void {
-    this.block.hold();
-  }
-
-  override drop(): void {
-    this.block.drop();
-  }
-
   override liesIn(range: ForeignRange): boolean {
     return rangesOverlap(rangeOf(this.standInFor({ start: 0, end: this.array.length })), range);
   }
@@ -56,6 +48,11 @@ export class ForeignMirror extends HostMirror {
     foreign.host!.fetch(standIn);
     super.merge(changed);
     foreign.host!.store(standIn);
+  }
+
+  protected override free(): void {
+    super.free();
+    this.block.drop();
   }
 
   private standInFor({ start, end }: Span): StandIn {

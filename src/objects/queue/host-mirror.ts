@@ -26,9 +26,10 @@ const BLOCK = 16 << 10;
 
 export class HostMirror {
   private readonly size: number;
-  private readonly baseline: Uint8Array;
+  private baseline: Uint8Array;
   /** Where reads of the memory object land. It differs from the baseline only until they have been merged. */
   private incoming: Uint8Array | null = null;
+  private holds = 1;
 
   /** @param memory Holds what `array` does. */
   constructor(
@@ -56,13 +57,19 @@ export class HostMirror {
     return other.overlaps(this.array.subarray(start, end));
   }
 
-  // These four matter only to a mirror of another process's memory.
+  // These two matter only to a mirror of another process's memory.
   liesIn(_range: ForeignRange): boolean {
     return false;
   }
   refresh(_span: Span): void {}
-  hold(): void {}
-  drop(): void {}
+
+  hold(): void {
+    this.holds++;
+  }
+
+  drop(): void {
+    if (--this.holds === 0) this.free();
+  }
 
   /** The part of a span that holds the program's changes, if it has made any. */
   changedIn(span: Span): Span | null {
@@ -101,6 +108,12 @@ export class HostMirror {
         for (let at = from; at < to; at++) if (incoming[at] !== baseline[at]) array[at] = incoming[at]!;
       baseline.set(block, from);
     }
+  }
+
+  /** A program may keep the handle of a released object, and with it this mirror. */
+  protected free(): void {
+    this.baseline = new Uint8Array(0);
+    this.incoming = null;
   }
 
   protected changedByDeviceIn(span: Span): Span | null {

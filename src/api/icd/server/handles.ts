@@ -6,7 +6,8 @@ import type { ForeignProcess } from '../../../objects/queue/foreign-memory';
 const BLOCK_BYTES = 64 << 10;
 /** An address is used again only after this many others, so that a released handle is nearly always refused. */
 const QUARANTINE = 1 << 16;
-const SMALLEST_SWEEP = 4096;
+/** Until a sweep, a destroyed object keeps what it refers to, such as a program's code. */
+const SMALLEST_SWEEP = 64;
 
 export class Handles {
   private readonly byAddress = new Map<number, Handle>();
