@@ -72,7 +72,16 @@ export class Program extends CLObject<'program'> {
     this.builds = builds;
   }
 
+  /** The build that serves a device. A sub-device without one of its own has that of the nearest device above it. */
   on(device: Device): DeviceBuild {
+    for (let owner: Device | null = device; owner; owner = owner.parent) {
+      const build = this.builds.get(owner);
+      if (build && (build.backend || build.status !== CL.BUILD_NONE)) return build;
+    }
+    return this.ownBuild(device);
+  }
+
+  ownBuild(device: Device): DeviceBuild {
     return this.builds.get(device)!;
   }
 
@@ -110,7 +119,7 @@ export class Program extends CLObject<'program'> {
   /** @returns The failure, if the code has faults. Anything else that goes wrong is thrown. */
   run(jobs: BuildJobs): CLError | null {
     for (const [device, job] of jobs) {
-      this.on(device).accept(job.options, this.context.backend.build(device.backend, job));
+      this.ownBuild(device).accept(job.options, this.context.backend.build(device.backend, job));
     }
     return this.failureOf(jobs);
   }
@@ -127,7 +136,7 @@ export class Program extends CLObject<'program'> {
   }
 
   private async runOneAsync(device: Device, job: BuildJob): Promise<void> {
-    const build = this.on(device);
+    const build = this.ownBuild(device);
     const before = build.status;
     build.status = CL.BUILD_IN_PROGRESS;
     try {

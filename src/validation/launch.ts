@@ -13,8 +13,11 @@ import { requireAlignedSubBuffer } from './memory';
 import { requireSvmSupport } from './svm';
 
 export function requireBuiltFor(kernel: Kernel, device: Device): BackendKernel {
-  const backend = kernel.backends.get(device);
-  if (backend) return backend;
+  // A program made from a parent's binary need not list the sub-device.
+  for (let owner: Device | null = device; owner; owner = owner.parent) {
+    const backend = kernel.backends.get(owner);
+    if (backend) return backend;
+  }
   throw new CLError(
     'CL_INVALID_PROGRAM_EXECUTABLE',
     "the kernel's program has not been built for the queue's device",

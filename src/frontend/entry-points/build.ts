@@ -117,7 +117,7 @@ export function linkProgram<Data>(
 function failedTwin(linked: Program, jobs: BuildJobs): ProgramHandle {
   const twin = new Program(linked.context, linked.devices, linked.origin);
   for (const [device, { options }] of jobs) {
-    twin.on(device).accept(options, { program: null, log: linked.on(device).log });
+    twin.ownBuild(device).accept(options, { program: null, log: linked.on(device).log });
   }
   return twin.handle;
 }

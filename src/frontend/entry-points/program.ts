@@ -95,7 +95,7 @@ function decodeBinaries(binaries: unknown, sizes: unknown): Uint8Array[] {
 function loadBinaries(program: Program, binaries: ReadonlyMap<Device, Uint8Array>): void {
   const failures = [...binaries].map(([device, bytes]) => {
     try {
-      program.on(device).backend = program.context.backend.loadBinary(device.backend, bytes);
+      program.ownBuild(device).backend = program.context.backend.loadBinary(device.backend, bytes);
       return null;
     } catch (error) {
       if (error instanceof CLError) return error;
