@@ -138,6 +138,40 @@ static void exit_under_endless_kernel(void) {
   exit(5);
 }
 
+static void release_program(void) { clReleaseProgram(program); }
+
+static void exit_with_3(int number) { exit(3); }
+
+static void exit_from_handler(void) {
+  open_rig();
+  atexit(release_program);
+  signal(SIGALRM, exit_with_3);
+  alarm(1);
+  launch_endless_kernel(NULL);
+}
+
+static void *use_later(void *unused) {
+  usleep(500000);
+  printf("%d", first_of(new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){8})));
+  return NULL;
+}
+
+static void leave_main(void) {
+  pthread_t thread;
+  open_rig();
+  pthread_create(&thread, NULL, use_later, NULL);
+  pthread_exit(NULL);
+}
+
+static void close_descriptors(void) {
+  open_rig();
+  for (int descriptor = 3; descriptor < 64; descriptor++) close(descriptor);
+  FILE *files[8];
+  for (int at = 0; at < 8; at++) files[at] = tmpfile();
+  EXPECT(!clCreateKernel(program, "add", NULL) && clFinish(queue) == CL_OUT_OF_RESOURCES);
+  for (int at = 0; at < 8; at++) EXPECT(fgetc(files[at]) == EOF);
+}
+
 static sem_t signalled;
 
 static void CL_CALLBACK on_end(cl_event event, cl_int status, void *unused) {
@@ -182,6 +216,9 @@ int main(int count, char **words) {
   CASE(pipe_closed_later);
   CASE(endless_kernel);
   CASE(exit_under_endless_kernel);
+  CASE(exit_from_handler);
+  CASE(leave_main);
+  CASE(close_descriptors);
   CASE(outlive_server);
   CASE(handle_interrupt);
   return 2;

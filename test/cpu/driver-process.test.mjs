@@ -61,7 +61,7 @@ describe.skipIf(skip)('reports', () => {
   test('of leaks name the place in the program', () => {
     const { stderr } = run('leak', { STRICTCL_LEAKS: '1' });
     expect(stderr).toMatch(
-      /1 object not released\n {2}1 memory object, made\n {4}at .*program\+0x[0-9a-f]+\)/,
+      /1 object not released\n {2}1 memory object, made\n {4}at .*program\+0x[0-9a-f]+\n/,
     );
   });
 
@@ -120,6 +120,25 @@ describe.skipIf(skip)('the two processes', () => {
     await expectNothingLeft();
   });
 
+  test('end together if a signal handler exits under one, and releases objects on the way', () => {
+    expect(run('exit_from_handler').status).toBe(3);
+  });
+
+  test("end with the program's last thread, if main has left before", () => {
+    expect(run('leave_main')).toMatchObject({ status: 0, stdout: '8', stderr: '' });
+  });
+
+  test('part with an error if the program closes all descriptors, and leave its new files alone', () => {
+    const stderr = expect.stringContaining("has closed the driver's file descriptors");
+    expect(run('close_descriptors')).toMatchObject({ status: 0, stderr });
+  });
+
+  test('stop together, as on Ctrl+Z', async () => {
+    const { child, server } = await startAndAwaitReady('endless_kernel');
+    process.kill(-child.pid, 'SIGSTOP');
+    await expect.poll(() => readFileSync(`/proc/${server}/status`, 'utf8')).toMatch(/State:\s*T/);
+  });
+
   test('give errors to waits, callbacks and later calls if the server is killed', async () => {
     const { server, ending } = await startAndAwaitReady('outlive_server');
     process.kill(server, 'SIGKILL');
@@ -175,6 +194,11 @@ describe.skipIf(skip)('strictcl run', () => {
     expect(missing).toMatchObject({ status: 126, stderr: expect.stringContaining('apt install gcc') });
     expect(run('leak', { XDG_CACHE_HOME })).toMatchObject({ status: 0, stderr: '' });
     expect(run('leak', { XDG_CACHE_HOME, CC: 'absent-cc' })).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  test('names a limit on file sizes that is too low', () => {
+    const { signal, stderr } = shell(`ulimit -f 1000; exec "${program}" leak`);
+    expect({ signal, stderr }).toEqual({ signal: null, stderr: expect.stringContaining('ulimit -f') });
   });
 
   test("keeps the program's own settings from the server, and may be nested", () => {

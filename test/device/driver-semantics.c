@@ -245,6 +245,13 @@ static void binaries(void) {
   EXPECT(first_of(buffer) == 6);
 }
 
+static void all_devices_through_an_int(void) {
+  int type = CL_DEVICE_TYPE_ALL;
+  cl_device_id found;
+  OK(clGetDeviceIDs(platform, type, 1, &found, NULL));
+  EXPECT(found == device);
+}
+
 static void launch_times(void) {
   cl_event event;
   cl_ulong queued, started, ended;
@@ -396,6 +403,7 @@ int main(int count, char **words) {
   CASE(read_without_wait);
   CASE(value_like_a_handle);
   CASE(binaries);
+  CASE(all_devices_through_an_int);
   CASE(launch_times);
   CASE(printing);
   CASE(relative_includes);

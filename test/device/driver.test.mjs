@@ -18,6 +18,7 @@ describe.skipIf(skip)('a C program', () => {
     'read_without_wait',
     'value_like_a_handle',
     'binaries',
+    'all_devices_through_an_int',
     'launch_times',
     'relative_includes',
     'command_buffers',

@@ -6,10 +6,10 @@ import { buildClient } from '../../harness/c-programs.mjs';
 import { command, scratchFolder } from '../../harness/strictcl-command.mjs';
 
 /** `skip` is set where the program cannot be built, unless that must be a failure. */
-export function cProgram(sourceUrl) {
+export function cProgram(sourceUrl, compilerFlags) {
   const { folder } = scratchFolder();
   const program = join(folder, 'program');
-  const problem = buildClient(fileURLToPath(sourceUrl), program);
+  const problem = buildClient(fileURLToPath(sourceUrl), program, compilerFlags);
   if (problem && process.env.STRICTCL_REQUIRE_BACKENDS) throw new Error(problem);
   if (problem) console.error(`NOT TESTED: ${problem}`);
   const options = (env) => ({ cwd: folder, env: { ...process.env, ...env } });

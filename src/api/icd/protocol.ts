@@ -72,7 +72,7 @@ export const Step = {
   Return: 2,
   /** to, from, width, rows, row pitch, slices, slice pitch */
   Copy: 3,
-  /** from, size. Copies into the lane's data, and gives how many bytes could be read. */
+  /** from, size, whether to stop after a NUL. Copies into the lane's data, and gives how many bytes it has read. */
   Peek: 4,
   /** offset in the file, size. Gives the address, or 0. */
   Map: 5,

@@ -67,6 +67,11 @@ export function transferImage(direction: 'read' | 'write') {
   };
 }
 
+/** The bytes of the colour that fills an image. */
+export function colorSizeOf({ layout }: ImageObject): number {
+  return layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE;
+}
+
 export function fillImage(
   queue: Queue,
   image: MemoryHandle,
@@ -77,9 +82,8 @@ export function fillImage(
   const memory = decodeImageFor(queue, image, 'image');
   const array = decodeHostData(color, 'color');
   const box = decodeBox(memory, origin, region);
-  const size = memory.layout.format.channelOrder === CL.DEPTH ? DEPTH_SIZE : COLOR_SIZE;
   const bytes = new Uint8Array(COLOR_SIZE);
-  bytes.set(requireHostBytes(array, size, 'color'));
+  bytes.set(requireHostBytes(array, colorSizeOf(memory), 'color'));
   return {
     type: CL.COMMAND_FILL_IMAGE,
     command: { kind: 'fillImage', image: memory.backend, color: bytes, ...box },

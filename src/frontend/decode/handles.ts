@@ -76,10 +76,16 @@ const DEVICE_TYPES =
   CL.DEVICE_TYPE_ACCELERATOR |
   CL.DEVICE_TYPE_CUSTOM;
 
+/** JavaScript's bit operators turn CL_DEVICE_TYPE_ALL into -1, and so does C's `int`, in which OpenCV keeps it. */
+const SPELLINGS_OF_ALL: readonly unknown[] = [
+  CL.DEVICE_TYPE_ALL,
+  BigInt(CL.DEVICE_TYPE_ALL),
+  -1,
+  2n ** 64n - 1n,
+];
+
 export function decodeDeviceType(value: unknown): number {
-  // JavaScript's bit operators turn CL_DEVICE_TYPE_ALL into -1.
-  if (value === CL.DEVICE_TYPE_ALL || value === BigInt(CL.DEVICE_TYPE_ALL) || value === -1)
-    return CL.DEVICE_TYPE_ALL;
+  if (SPELLINGS_OF_ALL.includes(value)) return CL.DEVICE_TYPE_ALL;
   const type = decodeFlags(value, 'type', DEVICE_TYPES, 'CL_INVALID_DEVICE_TYPE');
   if (type === 0) throw new CLError('CL_INVALID_DEVICE_TYPE', 'type names no type of device');
   return type;

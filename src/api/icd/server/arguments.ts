@@ -1,6 +1,8 @@
 /** Turns C's words into the arguments of `strictcl/c`, as the declared parameters say. It judges none of them. */
+import { colorSizeOf } from '../../../frontend/commands/image';
 import { type Parameter, positionOf, structs } from '../../../frontend/prototypes';
 import { type Handle, objectOfHandle } from '../../../objects/handle';
+import { ImageObject } from '../../../objects/image';
 import { InfoReceiver } from '../../../objects/info/table';
 import { Kernel } from '../../../objects/kernel';
 import { MutableCommand } from '../../../objects/mutable-command';
@@ -28,7 +30,6 @@ type ItemDecoder = (word: Word, frame: Frame) => unknown;
 
 /** Far more than any argument or pattern has. A larger size is refused whatever the bytes are. */
 const MAX_VALUE_BYTES = 1 << 20;
-const COLOR_BYTES = 16;
 const MAX_DIMENSIONS = 3;
 
 export class ArgumentDecoders {
@@ -116,7 +117,7 @@ export class ArgumentDecoders {
   private bytes(parameters: readonly Parameter[], at: number): Decoder {
     const { name, length } = parameters[at]!;
     if (name === 'ptr' || name === 'host_ptr') return (frame) => pointerOf(frame.word(at));
-    const countOf = length === undefined ? () => COLOR_BYTES : this.counterOf(parameters, at);
+    const countOf = length === undefined ? this.colorSizer(parameters) : this.counterOf(parameters, at);
     const limit = name === 'il' ? Infinity : MAX_VALUE_BYTES;
     const bytesOf = (frame: Frame): Uint8Array => {
       const [start, size] = [frame.prefetched(at), countOf(frame)];
@@ -131,6 +132,15 @@ export class ArgumentDecoders {
       if (bytes.length % POINTER_SIZE !== 0) return bytes;
       const words = Array.from(new BigUint64Array(bytes.buffer), Number);
       return name === 'param_value' ? words.map(pointerOf) : words;
+    };
+  }
+
+  /** Reading more than the program has given would alarm its sanitizers. */
+  private colorSizer(parameters: readonly Parameter[]): (frame: Frame) => number {
+    const imageAt = positionOf(parameters, 'image');
+    return (frame) => {
+      const image = this.objectAt(frame.word(imageAt));
+      return image instanceof ImageObject ? colorSizeOf(image) : 0;
     };
   }
 

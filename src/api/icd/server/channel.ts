@@ -40,7 +40,7 @@ export class Channel {
     readonly onClientDeath: () => never,
   ) {
     this.address = helpers.map(0, HEAP_START, false);
-    if (!this.address) throw new Error('the memory of the channel cannot be mapped');
+    if (!this.address) throw new Error('the server has no room for its shared memory: is ulimit -v set?');
     const memory = helpers.view(this.address, HEAP_START);
     this.view = new DataView(memory);
     this.bytes = new Uint8Array(memory);

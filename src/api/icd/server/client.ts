@@ -17,8 +17,6 @@ import { Reservations } from './reservations';
 import { SharedHeap } from './shared-heap';
 
 const STANDARD_OUTPUT = 1;
-/** Most strings end within this. */
-const FIRST_PEEK_BYTES = 256;
 
 export class Client implements ForeignProcess {
   /** The lane of the call that is being served. */
@@ -80,7 +78,7 @@ export class Client implements ForeignProcess {
   readUpTo(address: number, size: number): Buffer {
     const pieces: Buffer[] = [];
     for (let done = 0; done < size; done += DATA_BYTES) {
-      const piece = this.peek(address + done, Math.min(size - done, DATA_BYTES));
+      const piece = this.peek(address + done, Math.min(size - done, DATA_BYTES), false);
       pieces.push(piece);
       if (piece.length < DATA_BYTES) break;
     }
@@ -96,11 +94,10 @@ export class Client implements ForeignProcess {
   /** Without its NUL. */
   readString(address: number, name: string): Buffer {
     const pieces: Buffer[] = [];
-    for (let at = address, size = FIRST_PEEK_BYTES; ; at += size, size = DATA_BYTES) {
-      const piece = this.peek(at, size);
-      const end = piece.indexOf(0);
-      if (end >= 0) return Buffer.concat([...pieces, piece.subarray(0, end)]);
-      if (piece.length < size) throw unreadable(name, at + piece.length);
+    for (let at = address; ; at += DATA_BYTES) {
+      const piece = this.peek(at, DATA_BYTES, true);
+      if (piece.at(-1) === 0) return Buffer.concat([...pieces, piece.subarray(0, -1)]);
+      if (piece.length < DATA_BYTES) throw unreadable(name, at + piece.length);
       pieces.push(piece);
     }
   }
@@ -116,9 +113,9 @@ export class Client implements ForeignProcess {
     if (this.printedBytes > start) this.channel.helpers.discard(STANDARD_OUTPUT, 0, this.printedBytes);
   }
 
-  private peek(address: number, size: number): Buffer {
+  private peek(address: number, size: number, isString: boolean): Buffer {
     const { lane } = this;
-    return Buffer.from(lane.data.subarray(0, lane.run(Step.Peek, address, size)));
+    return Buffer.from(lane.data.subarray(0, lane.run(Step.Peek, address, size, Number(isString))));
   }
 
   private textOf(step: number): string {

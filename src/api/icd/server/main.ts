@@ -24,24 +24,26 @@ onThreadExit(forceExit);
 process.on('warning', ({ message }) => say(message));
 
 const helpers = loadHelpers(process.argv[2]!);
-const channel = new Channel(helpers, exit);
+const channel = orExit(() => new Channel(helpers, exit));
 if (helpers.watchClient(channel.address) !== 0) throw new Error('a thread cannot be started');
 const client = new Client(channel);
 foreign.host = new ForeignHost(client);
-const calls = new (loadCalls().Calls)(client, foreign.host);
+// Loading the front end reads the variables.
+const { Calls } = orExit(() => require('./calls') as typeof import('./calls'));
+const calls = new Calls(client, foreign.host);
 parking.current = calls;
 
 let seen = -1;
 let lastArrival = 0;
 let isAwake = false;
 
-/** Loading the front end reads the variables, whose faults deserve a line and no stack. */
-function loadCalls(): typeof import('./calls') {
+/** A fault in the user's settings deserves a line, and no stack. */
+function orExit<Result>(step: () => Result): Result {
   try {
-    return require('./calls');
+    return step();
   } catch (error) {
     say((error as Error).message);
-    return exit();
+    return process.exit(1);
   }
 }
 

@@ -4,9 +4,19 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
-static bool is_taken[LANE_COUNT];
+/* How long a call from a signal handler waits for the call that it has interrupted. */
+#define NESTED_CALL_SECONDS 2
+
+/* ThreadSanitizer cannot see the order that the server gives to threads. These exist only in a program built with it. */
+__attribute__((weak)) void __tsan_acquire(void *);
+__attribute__((weak)) void __tsan_release(void *);
+
+/* The thread on each lane, or 0. */
+static pthread_t owners[LANE_COUNT];
 static pthread_t first_caller;
 
 static char *lane_at(uint32_t index) { return connection.header + HEADER_BYTES + (size_t)index * LANE_BYTES; }
@@ -21,7 +31,8 @@ static void note_caller(void) {
 static char *take_lane(void) {
   uint32_t *used = U32(connection.header, HEADER_LANES_USED);
   for (uint32_t index = SERVICE_COUNT; index < LANE_COUNT; index++) {
-    if (__atomic_test_and_set(&is_taken[index], __ATOMIC_ACQUIRE)) continue;
+    if (!__atomic_compare_exchange_n(&owners[index], &(pthread_t){0}, pthread_self(), false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+      continue;
     for (uint32_t count = LOAD(used); count <= index;)
       if (__atomic_compare_exchange_n(used, &count, index + 1, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) break;
     return lane_at(index);
@@ -36,21 +47,46 @@ static void ring_doorbell(void) {
   if (LOAD(sleeps) == SLEEP_NONE) return;
   uint32_t sleep = __atomic_exchange_n(sleeps, SLEEP_NONE, __ATOMIC_SEQ_CST);
   if (sleep == SLEEP_ON_DOORBELL) strictcl_wake(doorbell);
-  else if (sleep == SLEEP_ON_SOCKET) send(connection.socket, "", 1, MSG_NOSIGNAL);
+  else if (sleep == SLEEP_ON_SOCKET && has_descriptors()) send(connection.socket, "", 1, MSG_NOSIGNAL);
 }
 
-static bool exchange(char *lane, uint32_t function) {
+static unsigned own_lanes(void) {
+  unsigned count = 0;
+  for (uint32_t index = 0; index < LANE_COUNT; index++) count += LOAD(&owners[index]) == pthread_self();
+  return count;
+}
+
+static bool server_is_gone(unsigned checks) {
+  if (checks == NESTED_CALL_SECONDS * CHECKS_PER_SECOND && own_lanes() > 1)
+    lose_connection("a signal handler made a call, and the call that it interrupted does not end");
+  return !has_descriptors() || has_hung_up(connection.socket);
+}
+
+/* After pthread_exit() in main, the process must end with its last thread, which the driver's own would prevent. */
+static bool server_or_program_is_gone(unsigned checks) {
+  struct stat threads, folder;
+  /* That folder has two links and one for each thread. A main thread that has left still counts, but has no cwd. */
+  bool are_few = stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 2 + 1 + SERVICE_COUNT;
+  if (are_few && stat("/proc/self/cwd", &folder) < 0 && errno == ENOENT) exit(0);
+  return server_is_gone(checks);
+}
+
+static bool exchange(char *lane, uint32_t function, bool (*gives_up)(unsigned checks)) {
   uint32_t *turn = U32(lane, LANE_TURN);
   *U32(lane, LANE_FUNCTION) = function;
+  if (__tsan_release) __tsan_release(&connection);
   __atomic_store_n(turn, TURN_CALL, __ATOMIC_RELEASE);
   ring_doorbell();
 
   for (uint32_t given = TURN_CALL;; given = TURN_SERVER) {
-    if (!await_turn(lane, given, U32(lane, LANE_CLIENT_WAITS), connection.socket)) {
+    if (!await_turn(lane, given, U32(lane, LANE_CLIENT_WAITS), gives_up)) {
       lose_connection("its server has ended");
       return false;
     }
-    if (run_steps(lane)) return true;
+    if (__tsan_acquire) __tsan_acquire(&connection);
+    bool has_returned = run_steps(lane);
+    if (__tsan_release) __tsan_release(&connection);
+    if (has_returned) return true;
     STORE(turn, TURN_SERVER);
     if (LOAD(U32(lane, LANE_SERVER_WAITS))) strictcl_wake(turn);
   }
@@ -63,15 +99,16 @@ bool begin_call(struct call *call) {
   call->lane = is_connected() ? take_lane() : NULL;
   if (call->lane) note_caller();
   else pthread_setcancelstate(call->cancel_state, NULL);
+  if (__tsan_acquire) __tsan_acquire(&connection);
   return call->lane != NULL;
 }
 
 bool finish_call(struct call *call, uint32_t function) {
   int outer_errno = errno;
   *U32(call->lane, LANE_PREFETCHED) = call->prefetched;
-  bool answered = exchange(call->lane, function);
+  bool answered = exchange(call->lane, function, server_is_gone);
   call->result = *U64(call->lane, LANE_RESULT);
-  __atomic_clear(&is_taken[(call->lane - lane_at(0)) / LANE_BYTES], __ATOMIC_RELEASE);
+  __atomic_store_n(&owners[(call->lane - lane_at(0)) / LANE_BYTES], 0, __ATOMIC_RELEASE);
   pthread_setcancelstate(call->cancel_state, NULL);
   errno = outer_errno;
   return answered;
@@ -79,7 +116,8 @@ bool finish_call(struct call *call, uint32_t function) {
 
 void *serve(void *service) {
   uint32_t index = (uintptr_t)service;
-  while (exchange(lane_at(index), 0)) continue;
-  if (index == SERVICE_CALLBACKS) run_last_steps();
+  bool calls_back = index == SERVICE_CALLBACKS;
+  while (exchange(lane_at(index), 0, calls_back ? server_or_program_is_gone : server_is_gone)) continue;
+  if (calls_back) run_last_steps();
   return NULL;
 }

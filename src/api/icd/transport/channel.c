@@ -12,8 +12,6 @@
 /* A yield that takes this long has handed the core to other work. A sleeper gets it back sooner than a spinner. */
 #define SLOW_YIELD_MICROSECONDS 500
 #define CROWDED_MICROSECONDS 20000
-/* Nobody wakes a thread whose peer has died, so it looks this often. */
-#define LIFE_CHECK_MICROSECONDS 200000
 
 static uint64_t crowded_until;
 
@@ -43,14 +41,15 @@ void sleep_on(uint32_t *word, uint32_t seen, long microseconds) {
 
 void strictcl_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL, NULL, 0); }
 
-bool await_turn(char *lane, uint32_t seen, uint32_t *waits, int socket) {
+bool has_hung_up(int socket) { return poll(&(struct pollfd){socket, 0, 0}, 1, 0) > 0; }
+
+bool await_turn(char *lane, uint32_t seen, uint32_t *waits, bool (*gives_up)(unsigned checks)) {
   uint32_t *turn = U32(lane, LANE_TURN);
   if (spin(turn, seen)) return true;
   STORE(waits, 1);
-  while (LOAD(turn) == seen) {
-    sleep_on(turn, seen, LIFE_CHECK_MICROSECONDS);
-    struct pollfd peer = {socket, 0, 0};
-    if (LOAD(turn) == seen && poll(&peer, 1, 0) > 0) break;
+  for (unsigned checks = 1; LOAD(turn) == seen; checks++) {
+    sleep_on(turn, seen, 1000000 / CHECKS_PER_SECOND);
+    if (LOAD(turn) == seen && gives_up(checks)) break;
   }
   STORE(waits, 0);
   return LOAD(turn) != seen;

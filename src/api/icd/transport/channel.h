@@ -23,5 +23,11 @@ void sleep_on(uint32_t *word, uint32_t seen, long microseconds);
 /* Wakes the side that sleeps on this word. */
 EXPORT void strictcl_wake(uint32_t *word);
 
-/* Waits until a lane's turn is no longer `seen`. Returns false if the other end of the socket has closed first. */
-bool await_turn(char *lane, uint32_t seen, uint32_t *waits, int socket);
+/* Whether the other end of the socket is gone. */
+bool has_hung_up(int socket);
+
+/* Nobody wakes a thread whose peer has died, so it looks this often. */
+#define CHECKS_PER_SECOND 5
+
+/* Waits until a lane's turn is no longer `seen`. Returns false if a check, counted from 1, says to give up first. */
+bool await_turn(char *lane, uint32_t seen, uint32_t *waits, bool (*gives_up)(unsigned checks));

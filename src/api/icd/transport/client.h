@@ -26,6 +26,8 @@ extern void *const dispatch_table[];
 /* Starts the server at the first call. Returns false, and says why once, if there is none to call. */
 bool is_connected(void);
 void lose_connection(const char *reason);
+/* A program may close all its descriptors, and their numbers then stand for its own files. Check before each use. */
+bool has_descriptors(void);
 
 /* calls.c. Both return false if the call cannot be made. */
 

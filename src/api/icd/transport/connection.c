@@ -10,21 +10,38 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum state { NEW, CONNECTED, FORKED, ENDED };
 
 struct connection connection = {NULL, -1, -1};
+static struct stat socket_file, memory_file;
 static int state = NEW;
 static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 
+static bool is_same_file(int descriptor, const struct stat *known) {
+  struct stat now;
+  return fstat(descriptor, &now) == 0 && now.st_dev == known->st_dev && now.st_ino == known->st_ino;
+}
+
+static bool owns_socket(void) { return is_same_file(connection.socket, &socket_file); }
+
+bool has_descriptors(void) {
+  if (owns_socket() && is_same_file(connection.memory, &memory_file)) return true;
+  lose_connection("the program has closed the driver's file descriptors");
+  return false;
+}
+
 void lose_connection(const char *reason) {
-  if (__atomic_exchange_n(&state, ENDED, __ATOMIC_SEQ_CST) != ENDED)
-    fprintf(stderr, "strictcl: OpenCL calls fail with CL_OUT_OF_RESOURCES from here on, because %s\n", reason);
+  if (__atomic_exchange_n(&state, ENDED, __ATOMIC_SEQ_CST) == ENDED) return;
+  fprintf(stderr, "strictcl: OpenCL calls fail with CL_OUT_OF_RESOURCES from here on, because %s\n", reason);
+  if (owns_socket()) shutdown(connection.socket, SHUT_RDWR);
 }
 
 /* Moves a descriptor above those that the server gets, and those of a program that has closed its standard ones. */
@@ -35,10 +52,7 @@ static int raised(int descriptor) {
   return copy;
 }
 
-/*
- * The command puts the server in the background, so that it is no child for the program's wait() to hang on.
- * Its own session keeps Ctrl+C from it, as the program may handle that and go on. Returns an errno.
- */
+/* The command puts the server in the background, so it is no child for the program's wait() to hang on. Returns an errno. */
 static int spawn_server(char *command, int socket) {
   int output = raised(memfd_create("strictcl-output", MFD_CLOEXEC));
   if (output < 0) return errno;
@@ -49,14 +63,10 @@ static int spawn_server(char *command, int socket) {
   posix_spawn_file_actions_adddup2(&files, socket, DESCRIPTOR_SOCKET);
   /* A pipe or a lock that the server kept open would outlive the program's close(). */
   posix_spawn_file_actions_addclosefrom_np(&files, DESCRIPTOR_SOCKET + 1);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
   pid_t shell;
-  int error = posix_spawn(&shell, "/bin/sh", &files, &attributes, (char *[]){"sh", "-c", command, NULL}, environ);
+  int error = posix_spawn(&shell, "/bin/sh", &files, NULL, (char *[]){"sh", "-c", command, NULL}, environ);
   while (!error && waitpid(shell, NULL, 0) < 0 && errno == EINTR) continue;
-  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   close(output);
   return error;
@@ -95,22 +105,29 @@ static int start(char *command) {
   int far_end = raised(ends[1]);
   int error = connection.socket < 0 || far_end < 0 ? errno : spawn_server(command, far_end);
   close(far_end);
+  fstat(connection.socket, &socket_file);
+  fstat(connection.memory, &memory_file);
   return error ? error : start_services();
+}
+
+static void connect_to_server(void) {
+  char *command = secure_getenv("STRICTCL_SERVER"), reason[200];
+  if (!command) return lose_connection("STRICTCL_SERVER is not set: start the program with \"strictcl run\"");
+  /* The limit holds for files in memory too, and passing it is a fatal signal. */
+  struct rlimit file_size;
+  if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < 2 * HEAP_START)
+    return lose_connection("the limit on the size of files (ulimit -f) is too low for its shared memory");
+  int error = start(command), expected = NEW;
+  snprintf(reason, sizeof reason, "its server cannot start: %s", strerror(error));
+  if (error) lose_connection(reason);
+  else __atomic_compare_exchange_n(&state, &expected, CONNECTED, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }
 
 bool is_connected(void) {
   if (LOAD(&state) == CONNECTED) return true;
   pthread_mutex_lock(&starting);
-  if (LOAD(&state) == NEW) {
-    char *command = secure_getenv("STRICTCL_SERVER"), reason[200];
-    int error = command ? start(command) : 0, expected = NEW;
-    snprintf(reason, sizeof reason, "its server cannot start: %s", strerror(error));
-    if (!command) lose_connection("STRICTCL_SERVER is not set: start the program with \"strictcl run\"");
-    else if (error) lose_connection(reason);
-    else __atomic_compare_exchange_n(&state, &expected, CONNECTED, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  } else if (LOAD(&state) == FORKED) {
-    lose_connection("this process was forked from one that already used OpenCL");
-  }
+  if (LOAD(&state) == NEW) connect_to_server();
+  else if (LOAD(&state) == FORKED) lose_connection("this process was forked from one that already used OpenCL");
   pthread_mutex_unlock(&starting);
   return LOAD(&state) == CONNECTED;
 }
@@ -122,10 +139,9 @@ static void after_fork_in_parent(void) { pthread_mutex_unlock(&starting); }
 /* The child must not keep its parent's server alive. The mappings stay, since the loader reads through handles. */
 static void after_fork_in_child(void) {
   pthread_mutex_unlock(&starting);
-  if (state != CONNECTED) return;
-  state = FORKED;
-  close(connection.socket);
-  close(connection.memory);
+  if (state == CONNECTED) state = FORKED;
+  if (owns_socket()) close(connection.socket);
+  if (is_same_file(connection.memory, &memory_file)) close(connection.memory);
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
@@ -136,7 +152,7 @@ __attribute__((constructor)) static void watch_forks(void) {
 static void disconnect(void *unused) {
   if (__atomic_exchange_n(&state, ENDED, __ATOMIC_SEQ_CST) != CONNECTED) return;
   STORE(U64(connection.header, HEADER_LAST_STEP_COUNT), 0);
-  if (shutdown(connection.socket, SHUT_WR) < 0) return;
+  if (!owns_socket() || shutdown(connection.socket, SHUT_WR) < 0) return;
   struct pollfd server = {connection.socket, 0, 0};
   while (poll(&server, 1, -1) < 0 && errno == EINTR) continue;
 }

@@ -37,9 +37,11 @@ EXPORT bool strictcl_await_call(char *header, uint32_t seen) {
   return LOAD(doorbell) != seen;
 }
 
+static bool client_is_gone(unsigned checks) { return has_hung_up(DESCRIPTOR_SOCKET); }
+
 /* Waits until the client has run a lane's steps. Returns false if it has died. */
 EXPORT bool strictcl_await_steps(char *lane) {
-  return await_turn(lane, TURN_CLIENT, U32(lane, LANE_SERVER_WAITS), DESCRIPTOR_SOCKET);
+  return await_turn(lane, TURN_CLIENT, U32(lane, LANE_SERVER_WAITS), client_is_gone);
 }
 
 static void *watch_client(void *header) {
@@ -53,8 +55,13 @@ static void *watch_client(void *header) {
   _exit(1);
 }
 
-/* Ends the server soon after its program, whatever JavaScript is doing. Returns an errno. */
+/*
+ * Ends the server soon after its program, whatever JavaScript is doing, and no sooner: the program may handle a signal
+ * to their process group, and go on. Ctrl+Z still stops both. Returns an errno.
+ */
 EXPORT int strictcl_watch_client(void *header) {
+  const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+  for (size_t at = 0; at < sizeof ignored / sizeof *ignored; at++) signal(ignored[at], SIG_IGN);
   pthread_t thread;
   return pthread_create(&thread, NULL, watch_client, header);
 }

@@ -21,20 +21,22 @@ static void copy(const uint64_t *step) {
   }
 }
 
-/* The kernel does the reading, so a wrong pointer or count gives fewer bytes, and no crash. */
-static uint64_t peek(char *data, const char *from, size_t size) {
+/* The kernel tries each page first, so a wrong pointer or count gives fewer bytes, and no crash. */
+static uint64_t peek(char *data, const char *from, size_t size, bool is_string) {
   size_t done = 0;
-  while (done < size) {
-    size_t in_page = 4096 - (uintptr_t)(from + done) % 4096, wanted = size - done;
-    ssize_t count = pwrite(connection.memory, from + done, wanted < in_page ? wanted : in_page,
-                           data + done - connection.header);
-    if (count <= 0) break;
+  if (!has_descriptors()) return 0;
+  while (done < size && pwrite(connection.memory, from + done, 1, data + done - connection.header) == 1) {
+    size_t in_page = 4096 - (uintptr_t)(from + done) % 4096, count = size - done < in_page ? size - done : in_page;
+    size_t length = is_string ? strnlen(from + done, count) : count;
+    if (length < count) size = done + (count = length + 1);
+    memcpy(data + done, from + done, count);
     done += count;
   }
   return done;
 }
 
 static uint64_t map(uint64_t offset, uint64_t size) {
+  if (!has_descriptors()) return 0;
   void *address = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, connection.memory, offset);
   return address == MAP_FAILED ? 0 : (uintptr_t)address;
 }
@@ -59,8 +61,10 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
   Dl_info own, frame;
   if (!dladdr(place, &frame) || !dladdr(stubs, &own) || frame.dli_fbase == own.dli_fbase) return _URC_NO_REASON;
   if (strstr(frame.dli_fname, "libOpenCL.so")) return _URC_NO_REASON;
-  stack->length += sprintf(stack->text + stack->length, "    at %.200s (%.1000s+%#tx)\n",
-                           frame.dli_sname ? frame.dli_sname : "?", frame.dli_fname, place - (char *)frame.dli_fbase);
+  /* What starts a thread or calls main. */
+  if (strstr(frame.dli_fname, "/libc.so")) return _URC_END_OF_STACK;
+  stack->length += sprintf(stack->text + stack->length, "    at %.1000s+%#tx%s%.200s\n", frame.dli_fname,
+                           place - (char *)frame.dli_fbase, frame.dli_sname ? " in " : "", frame.dli_sname ?: "");
   return ++stack->frames < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
@@ -88,7 +92,7 @@ bool run_steps(char *lane) {
       copy(step);
       break;
     case STEP_PEEK:
-      *result = peek(data, (const char *)step[1], step[2]);
+      *result = peek(data, (const char *)step[1], step[2], step[3]);
       break;
     case STEP_MAP:
       *result = map(step[1], step[2]);
