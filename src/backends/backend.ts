@@ -169,6 +169,8 @@ export interface KernelLimits {
 /** Holds no arguments: each launch brings its own. */
 export interface BackendKernel {
   readonly limits: KernelLimits;
+  /** Each launch passes it after the user's arguments. */
+  readonly implicitArgument?: KernelArgument;
   /** Lets the driver judge an argument whose kind or size the signature leaves open. */
   checkArgument?(index: number, argument: KernelArgument): void;
   /** The raw answer to a query outside the core, if the driver knows it. */

@@ -1,14 +1,16 @@
 /** Kernel signatures, written as OpenCL C. */
-import type { KernelParameter, KernelSignature } from '../compiler/signature';
+import { declaredSignature, type KernelParameter, type KernelSignature } from '../compiler/signature';
 import { CL } from '../spec/constants';
 
-export function formatSignature({ name, parameters, attributes }: KernelSignature): string {
+export function formatSignature(signature: KernelSignature): string {
+  const { name, parameters, attributes } = declaredSignature(signature);
   const suffix = attributes ? ` __attribute__((${attributes.replaceAll(') ', '), ')}))` : '';
   return `kernel void ${name}(${parameters.map(formatParameter).join(', ')})${suffix}`;
 }
 
 export function formatParameter(parameter: KernelParameter): string {
   const { kind, name, typeName, addressSpace, access, typeQualifiers } = parameter;
+  if (parameter.isImplicit) return `the ${name}`;
   const qualifier = (bit: number, word: string) => (typeQualifiers & bit ? `${word} ` : '');
   if (kind === 'image' || kind === 'pipe')
     return `${access} ${qualifier(CL.KERNEL_ARG_TYPE_PIPE, 'pipe')}${typeName} ${name}`;

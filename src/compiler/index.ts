@@ -8,7 +8,7 @@ import type { IrModule } from './ir/ir';
 import { filterDiagnostics, renderLog } from './log';
 import { type CompileOptions, parseCompileOptions, type WarningPolicy } from './options';
 import type { KernelSignature } from './signature';
-import type { Target } from './target';
+import { acceptedVersions, type Target } from './target';
 import type { LanguageOptions, PreprocessedUnit } from './token';
 
 export type { Source };
@@ -111,8 +111,8 @@ function checkSource(
 function requireSupport(options: LanguageOptions, target: Target, diagnostics: Diagnostics): void {
   const nameOf = (version: number) => `CL${(version / 100).toFixed(1)}`;
   const { version } = options;
-  if (!target.languageVersions.includes(version)) {
-    const supported = target.languageVersions.map(nameOf).join(', ');
+  if (!acceptedVersions(target).includes(version)) {
+    const supported = acceptedVersions(target).map(nameOf).join(', ');
     diagnostics.fatal(null, `the device does not support -cl-std=${nameOf(version)}, only ${supported}`);
   }
   if (options.correctlyRoundedDivide && !target.correctlyRoundedDivide)

@@ -9,6 +9,7 @@ import { expandBuiltIns } from './legalise/expand-built-ins';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
 import { limitNesting } from './legalise/nesting';
+import { lowerPrivateAtomics } from './legalise/private-atomics';
 import { resolvePointers } from './legalise/resolve-pointers';
 import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
@@ -25,6 +26,7 @@ export const PASSES: readonly Pass[] = [
   simplify,
   mergeConstants,
   resolvePointers,
+  lowerPrivateAtomics,
   unroll,
   simplify,
   lowerLongs,

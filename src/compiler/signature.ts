@@ -28,6 +28,8 @@ export interface KernelParameter {
   readonly layout?: ValueLayout;
   /** For an image: its CL_MEM_OBJECT_* type. */
   readonly imageType?: number;
+  /** For the buffer of program-scope variables, which the back end passes after the user's arguments. */
+  readonly isImplicit?: true;
 }
 
 export interface KernelSignature {
@@ -38,4 +40,10 @@ export interface KernelSignature {
   readonly requiredGroupSize: Size3 | null;
   /** Whether the global size must be a multiple of the local size. */
   readonly uniformWorkGroups: boolean;
+}
+
+/** As the source declares it. */
+export function declaredSignature(signature: KernelSignature): KernelSignature {
+  const { parameters } = signature;
+  return parameters.at(-1)?.isImplicit ? { ...signature, parameters: parameters.slice(0, -1) } : signature;
 }

@@ -1,3 +1,5 @@
+import type { LanguageOptions } from './token';
+
 /** What the compiler must know of the device that it compiles for. */
 export interface Target {
   /** The size of pointers and `size_t`. Code can only be generated for 32. */
@@ -10,7 +12,7 @@ export interface Target {
   readonly features: readonly string[];
   /** The value of `__OPENCL_VERSION__`, such as 300. */
   readonly deviceVersion: number;
-  /** What `-cl-std` may ask for, such as [100, 110, 120, 300]. */
+  /** The versions that the device has in full, such as [100, 110, 120, 300]. */
   readonly languageVersions: readonly number[];
   readonly embeddedProfile: boolean;
   readonly imageSupport: boolean;
@@ -25,4 +27,25 @@ export interface Target {
   readonly trackUninitialised?: boolean;
   /** Verifies the intermediate form after each pass. */
   readonly verify?: boolean;
+}
+
+/** What OpenCL C 2.0 always has, and 3.0 made optional. */
+const FEATURES_OF_VERSION_2 =
+  `atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device atomic_scope_all_devices
+  generic_address_space program_scope_global_variables read_write_images work_group_collective_functions`
+    .split(/\s+/)
+    .map((name) => `__opencl_c_${name}`);
+
+/** The optional features that a unit can use. On a device without all of 2.0, that version has those of the device. */
+export function featuresOf(target: Target, { version }: LanguageOptions): readonly string[] {
+  if (version < 200) return target.features.filter((name) => name === '__opencl_c_int64');
+  const isWholeVersion2 = version === 200 && target.languageVersions.includes(200);
+  return isWholeVersion2 ? [...new Set([...target.features, ...FEATURES_OF_VERSION_2])] : target.features;
+}
+
+/** What `-cl-std` may ask for. Programs, and the C++ bindings by default, ask for 2.0 and then use little of it. */
+export function acceptedVersions({ languageVersions, features }: Target): number[] {
+  const takesVersion2 =
+    languageVersions.includes(300) && features.includes('__opencl_c_generic_address_space');
+  return [...new Set([...languageVersions, ...(takesVersion2 ? [200] : [])])].sort();
 }

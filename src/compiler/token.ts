@@ -21,6 +21,8 @@ export interface LanguageOptions {
   readonly correctlyRoundedDivide: boolean;
   /** Always set below OpenCL C 2.0. */
   readonly uniformWorkGroups: boolean;
+  /** Set for a unit from a binary of format 1. On a device that runs it, a pointer that names no space is private. */
+  readonly privatePointers?: boolean;
   /** Set by `-cl-opt-disable`. It changes no result, so a binary does not keep it. */
   readonly unoptimised?: boolean;
 }

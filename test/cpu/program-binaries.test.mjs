@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { crc32, deflateRawSync } from 'node:zlib';
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import cl from 'strictcl';
 import { expect, test } from 'vitest';
 import { buildProgram, openDevice, runKernel } from '../../harness/opencl.mjs';
@@ -45,6 +45,31 @@ test('a stored binary still knows its files and lines', () => {
   expectError(overrun, 'CL_OUT_OF_RESOURCES', /scale\.cl:41:\d+.*\n.*values\[i\] = times/);
 });
 
+test('a stored binary of format 2 builds and runs', () => {
+  const program = load(readFileSync(new URL('../fixtures/program-format-2.bin', import.meta.url)));
+  cl.buildProgram(program);
+  const values = Int32Array.of(1, 2);
+  // Its source: `int step = 5; void add(generic int *p) { *p += step++; }`, for each work-item's value.
+  runKernel(rig, program, 'steps', [values], 2);
+  expect([...values]).toEqual([6, 8]);
+});
+
+test('in format 1, a pointer that names no space is private, even once it is stored again', () => {
+  const binaryOf = (program) => Buffer.from(cl.getProgramInfo(program, cl.PROGRAM_BINARIES)[0]);
+  const source =
+    'int get(private int *p) { return *p; } kernel void k(global int *out) { int n = 7, *p = &n; *out = get(p); }';
+  // OpenCL C 1.2 has no generic pointers, so this is what 3.0 stored without them.
+  const contents = JSON.parse(inflateRawSync(binaryOf(buildProgram(rig, source)).subarray(20)));
+  const units = contents.units.map(({ privatePointers, ...unit }) => ({ ...unit, version: 300 }));
+  const old = load(withContents(JSON.stringify({ ...contents, units }), 1));
+  cl.buildProgram(old);
+  const [again, out] = [load(binaryOf(old)), new Int32Array(1)];
+  cl.buildProgram(again);
+  runKernel(rig, again, 'k', [out], 1);
+  expect(out[0]).toBe(7);
+  expect(() => buildProgram(rig, source, '-cl-std=CL3.0')).toThrow();
+});
+
 test('every cut and every changed byte is refused', () => {
   const [binary] = cl.getProgramInfo(buildProgram(rig, 'kernel void k() {}'), cl.PROGRAM_BINARIES);
   const bytes = new Uint8Array(binary);
@@ -66,7 +91,7 @@ function withContents(json, version = 1) {
 
 test.each([
   ["a driver's binary", Buffer.from('poclbin and more'), /build from source/],
-  ['a later format', withContents('{}', 2), /format 2.*upgrade/],
+  ['a later format', withContents('{}', 3), /format 3.*upgrade/],
   ['contents that are not JSON', withContents('{'), /malformed/],
   ['a unit without fields', withContents('{"kind":"object","units":[{}]}'), /malformed/],
 ])('%s is refused with the cause', (_, bytes, reason) => {

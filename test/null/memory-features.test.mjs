@@ -13,7 +13,7 @@ const devices = [
     DEVICE_SVM_CAPABILITIES: cl.DEVICE_SVM_COARSE_GRAIN_BUFFER | cl.DEVICE_SVM_FINE_GRAIN_BUFFER,
   },
   { DEVICE_IMAGE_SUPPORT: false, DEVICE_SVM_CAPABILITIES: 0 },
-  { DEVICE_IMAGE2D_MAX_WIDTH: 2048, DEVICE_IMAGE_PITCH_ALIGNMENT: 0 },
+  { DEVICE_IMAGE2D_MAX_WIDTH: 2048, DEVICE_IMAGE_PITCH_ALIGNMENT: 0, DEVICE_MAX_READ_WRITE_IMAGE_ARGS: 0 },
   {
     DEVICE_IMAGE_PITCH_ALIGNMENT: 4,
     DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 64,
@@ -96,9 +96,9 @@ for (const [name, ...rest] of [
 
 test('a device without images, or without read-write ones, lists no formats for them', () => {
   expect(cl.getSupportedImageFormats(only(bare), 0, cl.MEM_OBJECT_IMAGE2D)).toEqual([]);
-  expect(cl.getSupportedImageFormats(context, cl.MEM_KERNEL_READ_AND_WRITE, cl.MEM_OBJECT_IMAGE2D)).toEqual(
-    [],
-  );
+  expect(
+    cl.getSupportedImageFormats(only(small), cl.MEM_KERNEL_READ_AND_WRITE, cl.MEM_OBJECT_IMAGE2D),
+  ).toEqual([]);
 });
 
 /** Commands that are valid on the first device, as the name and the arguments after the queue. */

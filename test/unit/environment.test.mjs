@@ -7,7 +7,7 @@ const root = new URL('../../', import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), 'utf8');
 
 test('the manual lists the same variables as the table, with the same values', () => {
-  const rows = read('docs/back-ends.md').matchAll(/^\| `([A-Z]+_\w+)` \| (.*?) \|/gm);
+  const rows = read('docs/back-ends.md').matchAll(/^\| `([A-Z]\w+)` \| (.*?) \|/gm);
   expect([...rows].map(([, name, values]) => [name, values])).toEqual(
     Object.entries(variables).map(([name, { values }]) => [name, values]),
   );

@@ -1,5 +1,4 @@
 import type { Target } from '../../compiler/target';
-import { CL } from '../../spec/constants';
 import type {
   BackendDevice,
   BackendPlatform,
@@ -60,15 +59,15 @@ class CpuContext extends InMemoryContext {
     return svm;
   }
 
-  imageFormats(flags: number): readonly ImageFormat[] {
-    return flags & CL.MEM_KERNEL_READ_AND_WRITE ? [] : translatedImageFormats;
+  imageFormats(): readonly ImageFormat[] {
+    return translatedImageFormats;
   }
 
   loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
     return loadTranslated(bytes, this.makeKernel);
   }
 
-  build(_device: BackendDevice, job: BuildJob): BuildOutcome {
-    return buildTranslated(job, this.target, this.makeKernel);
+  build(device: BackendDevice, job: BuildJob): BuildOutcome {
+    return buildTranslated(job, this.target, this.makeKernel, { context: this, device });
   }
 }

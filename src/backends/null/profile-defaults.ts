@@ -18,6 +18,34 @@ function parseVersion(text: string, path: string): number {
   return makeVersion(Number(match[1]), Number(match[2]));
 }
 
+/** Features that a query of their own also tells of, with that query's value for a device without them. */
+const featureQueries = [
+  ['__opencl_c_generic_address_space', 'DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT', false],
+  ['__opencl_c_work_group_collective_functions', 'DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT', false],
+  ['__opencl_c_program_scope_global_variables', 'DEVICE_MAX_GLOBAL_VARIABLE_SIZE', 0],
+  ['__opencl_c_read_write_images', 'DEVICE_MAX_READ_WRITE_IMAGE_ARGS', 0],
+  [
+    '__opencl_c_atomic_scope_device',
+    'DEVICE_ATOMIC_MEMORY_CAPABILITIES',
+    CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
+  ],
+] as const;
+
+/** A device lacks such a feature in both places if the profile says so in one, or if it is older than OpenCL 2.0. */
+const agreeingFeatures: Rule = (given, base) => {
+  const isOld = (given.DEVICE_NUMERIC_VERSION ?? Infinity) < makeVersion(2, 0);
+  const absent = featureQueries.filter(
+    ([feature, query, none]) =>
+      isOld || given[query] === none || given.DEVICE_OPENCL_C_FEATURES?.every(({ name }) => name !== feature),
+  );
+  return {
+    ...Object.fromEntries(absent.map(([, query, none]) => [query, none])),
+    DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) =>
+      absent.every(([feature]) => feature !== name),
+    ),
+  };
+};
+
 const rules: readonly Rule[] = [
   ({ DEVICE_EXTENSIONS: names }, base) => {
     if (names === undefined) return false;
@@ -57,6 +85,7 @@ const rules: readonly Rule[] = [
       ),
       DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !name.includes('image')),
     },
+  agreeingFeatures,
   ({ DEVICE_MAX_WORK_GROUP_SIZE: size }) => !!size && { DEVICE_MAX_WORK_ITEM_SIZES: [size, size, size] },
   ({ DEVICE_GLOBAL_MEM_SIZE: size }) => !!size && { DEVICE_MAX_MEM_ALLOC_SIZE: Math.ceil(size / 4) },
   ({ DEVICE_BUILT_IN_KERNELS: names }) =>

@@ -55,7 +55,7 @@ export function loadNull(device: NullDevice, bytes: Uint8Array): BackendProgram 
 
 export function buildNull(device: NullDevice, job: BuildJob): BuildOutcome {
   const declared = job.step === 'link' ? linkDeclared(job.inputs, job.options) : declare(job);
-  if (declared === null) return buildTranslated(job, device.target, kernelMaker(device));
+  if (declared === null) return buildTranslated(job, device.target, kernelMaker(device), null);
   if (typeof declared === 'string') return { program: null, log: `error: ${declared}\n` };
   return { program: new DeclaredProgram(device, declared), log: '' };
 }

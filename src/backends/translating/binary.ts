@@ -2,7 +2,7 @@
  * Program binaries, in the format that docs/programs.md describes.
  *
  * They hold preprocessed tokens and never the intermediate form, so that every later release can open them. The
- * `Stored` types are version 1 and must not change: a new layout gets a new version, and this one stays readable.
+ * `Stored` types must not change: a new layout gets a new version, and the old ones stay readable.
  */
 
 import { CLError } from '../../common/error';
@@ -18,7 +18,7 @@ export interface ProgramBinary {
 }
 
 const MAGIC = 'STRICTCL';
-const VERSION = 1;
+const VERSION = 2;
 const VERSION_AT = 8;
 const LENGTH_AT = 12;
 const CHECKSUM_AT = 16;
@@ -44,6 +44,8 @@ interface StoredOptions {
   readonly unsafeMath: boolean;
   readonly correctlyRoundedDivide: boolean;
   readonly uniformWorkGroups: boolean;
+  /** Format 1 lacks it, and there it is true. */
+  readonly privatePointers?: boolean;
 }
 
 /** Takes just the fields of the format, when storing and when restoring. */
@@ -54,6 +56,7 @@ const pickOptions = (from: StoredOptions): StoredOptions => ({
   unsafeMath: from.unsafeMath,
   correctlyRoundedDivide: from.correctlyRoundedDivide,
   uniformWorkGroups: from.uniformWorkGroups,
+  privatePointers: from.privatePointers ?? false,
 });
 
 interface StoredUnit extends StoredOptions {
@@ -119,8 +122,10 @@ function checkedBody(bytes: Buffer): Buffer {
     );
   if (bytes.length < HEADER_SIZE) refuse(`the binary is cut short, at ${bytes.length} bytes`);
   const version = bytes.readUInt32LE(VERSION_AT);
-  if (version !== VERSION)
-    refuse(`the binary has format ${version}, and this release reads format ${VERSION}; upgrade strictcl`);
+  if (version < 1 || version > VERSION)
+    refuse(
+      `the binary has format ${version}, and this release reads formats up to ${VERSION}; upgrade strictcl`,
+    );
   const size = HEADER_SIZE + bytes.readUInt32LE(LENGTH_AT);
   if (size !== bytes.length) refuse(`the binary has ${bytes.length} bytes, but its header says ${size}`);
   const body = bytes.subarray(HEADER_SIZE);
@@ -159,12 +164,14 @@ function restoreUnit(stored: StoredUnit): PreprocessedUnit {
 
 /** Throws CL_INVALID_BINARY. */
 export function decodeBinary(bytes: Uint8Array): ProgramBinary {
-  const body = checkedBody(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const body = checkedBody(whole);
   try {
     const content = inflateToText(body);
     const { kind, units }: { kind: ProgramBinary['kind']; units: StoredUnit[] } = JSON.parse(content);
     expectThat(BINARY_KINDS.includes(kind));
-    return { kind, units: units.map(restoreUnit) };
+    const implied = whole.readUInt32LE(VERSION_AT) === 1 ? { privatePointers: true } : {};
+    return { kind, units: units.map((unit) => restoreUnit({ ...unit, ...implied })) };
   } catch (error) {
     return refuse(`the binary's contents are malformed: ${(error as Error).message}`);
   }

@@ -1,5 +1,6 @@
 /** What the back ends that use our compiler say of themselves. Absent features follow appendix H of the API. */
 import type { Size3 } from '../../common/size3';
+import { MAX_CONSTANT_SIZE } from '../../compiler/front/parse/limits';
 import { PRINTF_BUFFER_SIZE } from '../../compiler/printf';
 import type { Target } from '../../compiler/target';
 import { isSwitchedOn } from '../../host/environment';
@@ -119,6 +120,8 @@ function memory(limits: DeviceLimits) {
     DEVICE_MAX_MEM_ALLOC_SIZE: limits.maxAllocationSize,
     DEVICE_MAX_CONSTANT_BUFFER_SIZE: limits.maxAllocationSize,
     DEVICE_MAX_CONSTANT_ARGS: 32,
+    DEVICE_MAX_GLOBAL_VARIABLE_SIZE: MAX_CONSTANT_SIZE,
+    DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: MAX_CONSTANT_SIZE,
     DEVICE_MEM_BASE_ADDR_ALIGN: 8 * Math.max(128, limits.baseAlignment ?? 0),
     DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: 128,
     DEVICE_GLOBAL_MEM_CACHE_TYPE: CL.NONE,
@@ -129,7 +132,8 @@ function memory(limits: DeviceLimits) {
     DEVICE_ERROR_CORRECTION_SUPPORT: false,
     DEVICE_HOST_UNIFIED_MEMORY: limits.unifiedMemory,
     DEVICE_SVM_CAPABILITIES: limits.coarseSvm ? CL.DEVICE_SVM_COARSE_GRAIN_BUFFER : 0,
-    DEVICE_ATOMIC_MEMORY_CAPABILITIES: CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
+    DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+      CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL.DEVICE_ATOMIC_SCOPE_DEVICE,
     DEVICE_ATOMIC_FENCE_CAPABILITIES:
       CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_ORDER_ACQ_REL | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
     DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: 0,
@@ -178,13 +182,20 @@ function language(limits: DeviceLimits) {
   const features = [
     '__opencl_c_images',
     '__opencl_c_3d_image_writes',
+    '__opencl_c_read_write_images',
     '__opencl_c_int64',
+    '__opencl_c_generic_address_space',
+    '__opencl_c_program_scope_global_variables',
+    '__opencl_c_work_group_collective_functions',
+    '__opencl_c_atomic_scope_device',
     ...(limits.doubles ? ['__opencl_c_fp64'] : []),
   ];
   const versions = [makeVersion(1, 0), makeVersion(1, 1), makeVersion(1, 2), makeVersion(3, 0)];
   return {
     DEVICE_COMPILER_AVAILABLE: true,
     DEVICE_LINKER_AVAILABLE: true,
+    DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: true,
+    DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: true,
     // This names the latest version that is wholly supported, and 3.0 is no superset of 2.0.
     DEVICE_OPENCL_C_VERSION: 'OpenCL C 1.2 strictcl',
     DEVICE_OPENCL_C_ALL_VERSIONS: versions.map((version) => ({ name: 'OpenCL C', version })),
@@ -200,6 +211,7 @@ function images(limits: DeviceLimits) {
     DEVICE_IMAGE_SUPPORT: true,
     DEVICE_MAX_READ_IMAGE_ARGS: 128,
     DEVICE_MAX_WRITE_IMAGE_ARGS: 64,
+    DEVICE_MAX_READ_WRITE_IMAGE_ARGS: 64,
     DEVICE_MAX_SAMPLERS: 16,
     DEVICE_IMAGE2D_MAX_WIDTH: 16384,
     DEVICE_IMAGE2D_MAX_HEIGHT: 16384,
@@ -214,7 +226,6 @@ function images(limits: DeviceLimits) {
 }
 
 const absentFeatures = {
-  DEVICE_MAX_READ_WRITE_IMAGE_ARGS: 0,
   DEVICE_BUILT_IN_KERNELS: '',
   DEVICE_BUILT_IN_KERNELS_WITH_VERSION: [],
   DEVICE_IL_VERSION: '',
@@ -223,8 +234,6 @@ const absentFeatures = {
   DEVICE_PARTITION_PROPERTIES: [0],
   DEVICE_PARTITION_AFFINITY_DOMAIN: 0,
   DEVICE_PARTITION_TYPE: [],
-  DEVICE_MAX_GLOBAL_VARIABLE_SIZE: 0,
-  DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: 0,
   DEVICE_DEVICE_ENQUEUE_CAPABILITIES: 0,
   DEVICE_QUEUE_ON_DEVICE_PROPERTIES: 0,
   DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: 0,
@@ -237,8 +246,6 @@ const absentFeatures = {
   DEVICE_PIPE_MAX_PACKET_SIZE: 0,
   DEVICE_MAX_NUM_SUB_GROUPS: 0,
   DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: false,
-  DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: false,
-  DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: false,
 } as const;
 
 /** What a device's info does not tell. */

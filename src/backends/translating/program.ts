@@ -3,15 +3,26 @@ import { CLError } from '../../common/error';
 import { build, type Compilation, compile, type LinkedProgram, link } from '../../compiler';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
-import type { KernelSignature } from '../../compiler/signature';
+import { declaredSignature, type KernelSignature } from '../../compiler/signature';
 import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
-import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
+import type {
+  BackendContext,
+  BackendDevice,
+  BackendKernel,
+  BackendMemory,
+  BackendProgram,
+  BuildJob,
+  BuildOutcome,
+} from '../backend';
+import type { KernelArgument } from '../command';
 import { decodeBinary, encodeBinary, type ProgramBinary } from './binary';
+import { createGlobals } from './globals';
 import { sourceFiles } from './source-file';
 
 /** All kernel objects of one function share one of these, and so what it has compiled. */
 export interface TranslatedKernel extends BackendKernel {
+  implicitArgument?: KernelArgument;
   /** Its program has been released. A command that is still held may yet launch it. */
   retire?(): void;
 }
@@ -27,7 +38,7 @@ const BINARY_TYPES = {
 class TranslatedProgram implements BackendProgram {
   readonly binaryType: number;
   readonly kernels: readonly KernelSignature[];
-  readonly globalVariableSize = 0;
+  readonly globalVariableSize: number;
   private readonly kernelsByName: ReadonlyMap<string, IrKernel>;
   private readonly made = new Map<string, TranslatedKernel>();
   private bytes: Uint8Array | undefined;
@@ -37,10 +48,12 @@ class TranslatedProgram implements BackendProgram {
     readonly contents: ProgramBinary,
     private readonly module: IrModule | null,
     private readonly makeKernel: MakeKernel,
+    private readonly globals: BackendMemory | null = null,
   ) {
     const kernels = module?.kernels ?? [];
     this.binaryType = BINARY_TYPES[contents.kind];
-    this.kernels = kernels.map(({ signature }) => signature);
+    this.kernels = kernels.map(({ signature }) => declaredSignature(signature));
+    this.globalVariableSize = module?.globals?.bytes.length ?? 0;
     this.kernelsByName = new Map(kernels.map((kernel) => [kernel.signature.name, kernel]));
   }
 
@@ -51,12 +64,14 @@ class TranslatedProgram implements BackendProgram {
 
   createKernel({ name }: KernelSignature): BackendKernel {
     const kernel = this.made.get(name) ?? this.makeKernel(this.kernelsByName.get(name)!, this.module!);
+    if (this.globals) kernel.implicitArgument ??= { kind: 'memory', memory: this.globals };
     this.made.set(name, kernel);
     return kernel;
   }
 
   release(): void {
     for (const kernel of this.made.values()) kernel.retire?.();
+    this.globals?.release();
   }
 }
 
@@ -65,11 +80,32 @@ export function loadTranslated(bytes: Uint8Array, makeKernel: MakeKernel): Backe
   return new TranslatedProgram(decodeBinary(bytes), null, makeKernel);
 }
 
-export function buildTranslated(job: BuildJob, target: Target, makeKernel: MakeKernel): BuildOutcome {
+/** @param owner Holds the program-scope variables. Null for a device that runs no kernels. */
+export function buildTranslated(
+  job: BuildJob,
+  target: Target,
+  makeKernel: MakeKernel,
+  owner: { readonly context: BackendContext; readonly device: BackendDevice } | null,
+): BuildOutcome {
+  const globalsOf = (module: IrModule): BackendMemory | null => {
+    if (!module.globals || !owner) return null;
+    const initialiser = module.globals.initialiser && makeKernel(module.globals.initialiser, module);
+    try {
+      return createGlobals(owner.context, owner.device, module.globals, initialiser);
+    } finally {
+      initialiser?.retire?.();
+    }
+  };
   const unlinked = (contents: ProgramBinary) => new TranslatedProgram(contents, null, makeKernel);
   const executable = ({ result, log }: Compilation<LinkedProgram>): BuildOutcome => ({
     program:
-      result && new TranslatedProgram({ kind: 'executable', units: result.units }, result.module, makeKernel),
+      result &&
+      new TranslatedProgram(
+        { kind: 'executable', units: result.units },
+        result.module,
+        makeKernel,
+        globalsOf(result.module),
+      ),
     log,
   });
 

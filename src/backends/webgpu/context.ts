@@ -56,8 +56,8 @@ export class GpuContext implements BackendContext {
     return loadTranslated(bytes, this.makeKernel);
   }
 
-  build(_device: BackendDevice, job: BuildJob): BuildOutcome {
-    return buildTranslated(job, this.target, this.makeKernel);
+  build(device: BackendDevice, job: BuildJob): BuildOutcome {
+    return buildTranslated(job, this.target, this.makeKernel, { context: this, device });
   }
 
   async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {

@@ -112,6 +112,8 @@ export type Operation =
   | 'lowWord'
   | 'highWord'
   | 'fromWords'
+  // A ptr gives a u32: CLK_LOCAL_MEM_FENCE (1) if it points into local memory, CLK_GLOBAL_MEM_FENCE (2) if into a buffer, else 0.
+  | 'spaceOf'
   // (ptr, u32 bytes), wrapping, gives a ptr.
   | 'offset';
 
@@ -339,4 +341,10 @@ export interface IrModule {
   readonly printfSites: readonly PrintfSite[];
   /** The string literals that `%s` may print, by the number that the kernel writes for them. */
   readonly printfStrings: readonly string[];
+  /** If the program uses variables in the global address space: the buffer that is each kernel's last argument. */
+  readonly globals: {
+    readonly bytes: Uint8Array;
+    /** Must run once, as one work-item, before any other kernel. */
+    readonly initialiser: IrKernel | null;
+  } | null;
 }

@@ -52,6 +52,13 @@ export class Addresses {
     return region.kind === 'argument' && this.signature.parameters[region.index]!.kind === 'buffer';
   }
 
+  /** As the operation of that name gives it. */
+  spaceOf(region: Region): number {
+    if (this.isBuffer(region)) return 2;
+    if (region.kind === 'argument') return Number(this.signature.parameters[region.index]!.kind === 'local');
+    return Number(region.kind === 'allocation' && region.space === 'local');
+  }
+
   /** Without a specialisation, any buffer argument may be null. */
   mayBeNull(region: Region): boolean {
     return region.kind === 'null' || (!this.specialisation && this.isBuffer(region));

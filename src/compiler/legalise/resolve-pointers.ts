@@ -287,6 +287,8 @@ class Resolver {
     if (expr.kind !== 'op') return expr;
     if (expr.operands[0]!.type !== 'ptr') return withOperands(expr, expr.operands.map(this.value));
     const [a, b] = expr.operands.map((operand) => this.pointer(operand));
+    if (expr.op === 'spaceOf')
+      return this.byRegion(a!, (region) => u32(this.program.addresses.spaceOf(region)));
     return b ? this.comparePointers(expr, a!, b) : convert(expr.type, this.addressOf(a!));
   };
 

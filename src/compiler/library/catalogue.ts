@@ -6,6 +6,7 @@ import { readTemplates, type Template } from './template';
 const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/image|pixel/, ['image-access', 'image-sampling', 'pixel']],
   [/^get_|barrier|fence|async|^wait_group|^prefetch/, ['work-group']],
+  [/^_*work_group_/, ['work-group-functions']],
   [/^_*atom/, ['atomic']],
   [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
   [/^__(wide_|u?long_(divide|to_float)|(float|double)_to_u?long)/, ['long']],

@@ -1,5 +1,5 @@
 /** The built-in library: the overloads of a name for one target, made from the templates in `cl/`. */
-import type { Target } from '../target';
+import { featuresOf, type Target } from '../target';
 import type { LanguageOptions } from '../token';
 import type { BuiltinOverload, Library, OpenLibrary } from './builtin';
 import { templatesFor } from './catalogue';
@@ -22,7 +22,7 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     version2: options.version >= 200,
   };
   const raised = Object.entries(flags).flatMap(([name, holds]) => (holds ? [name] : []));
-  return new Set([...raised, ...target.extensions, ...target.features]);
+  return new Set([...raised, ...target.extensions, ...featuresOf(target, options)]);
 }
 
 function prototypeOf(header: string, name: string): Prototype {

@@ -30,7 +30,9 @@ export function launchWork(type: number, queue: Queue, kernel: Kernel, range: ND
     command: {
       kind: 'launch',
       kernel: backend,
-      arguments: values as KernelArgument[],
+      arguments: (backend.implicitArgument
+        ? [...values, backend.implicitArgument]
+        : values) as KernelArgument[],
       indirectSvm,
       dimensions,
       offset,

@@ -32,8 +32,8 @@ const onEachFunction = (pass) => ({
 });
 const byName = new Map([...PASSES, ...FUNCTION_PASSES.map(onEachFunction)].map((pass) => [pass.name, pass]));
 
-export function kernelOf(source, options = '') {
-  const { result, log } = build(source, options, withDouble);
+export function kernelOf(source, options = '', features = withDouble.features) {
+  const { result, log } = build(source, options, { ...withDouble, features });
   if (!result) throw new Error(log);
   return result.module.kernels[0];
 }
@@ -41,10 +41,10 @@ export function kernelOf(source, options = '') {
 /**
  * @param passes Their names, or passes of the test's own.
  * @param settings What differs from the WGSL emitter's `capabilities` and from a typical `launch`, which may be null.
- *   `options` are for the build.
+ *   `options` and `features` are for the build.
  */
-export function run(source, passes, { capabilities, launch, options } = {}) {
-  const lowered = kernelOf(source, options);
+export function run(source, passes, { capabilities, launch, options, features } = {}) {
+  const lowered = kernelOf(source, options, features);
   const context = {
     kernel: lowered,
     capabilities: { ...capabilitiesOf({}), ...capabilities },

@@ -33,7 +33,9 @@ export function addressOfObject(object: Expression): Address | null {
   switch (object.kind) {
     case 'variable':
     case 'literal':
-      return object.type.space === 'constant' ? { target: object.variable, offset: 0 } : null;
+      return object.type.space === 'constant' || object.type.space === 'global'
+        ? { target: object.variable, offset: 0 }
+        : null;
     case 'dereference':
       return addressIn(object.pointer);
     case 'member':

@@ -1,5 +1,6 @@
 import type { Location } from '../../diagnostics';
 import type * as syntax from '../parse/syntax';
+import { checkSpaceQuery } from './address-spaces';
 import type { Checker } from './checker';
 import { convertAsIfAssigned } from './conversions';
 import { checkValue } from './expressions';
@@ -19,7 +20,9 @@ export function checkCall(checker: Checker, node: syntax.CallExpression): Expres
   const values = node.operands.map((operand) => checkValue(checker, operand));
   // A library function is checked alone, and must see itself only among its sibling overloads.
   const declared = binding && !checker.inLibrary ? binding.overloads : [];
-  const intrinsic = declared.length === 0 && checkIntrinsic(checker, name, values, location);
+  const intrinsic =
+    declared.length === 0 &&
+    (checkSpaceQuery(checker, name, values, location) ?? checkIntrinsic(checker, name, values, location));
   if (intrinsic) return intrinsic;
 
   const callee = chooseCallee(checker, name, declared, values, location);
@@ -69,22 +72,29 @@ function chooseCallee(
 /** The built-ins that we have no code for, by the extension or feature that they belong to. */
 const absentFeatures: readonly (readonly [RegExp, string])[] = [
   [/^sub_group_|^get_\w*sub_group/, 'cl_khr_subgroups'],
-  [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
   [
     /^atomic_(load|store|exchange|compare_exchange_(strong|weak)|fetch_(add|sub|or|xor|and|min|max)|flag_(test_and_set|clear))$/,
     '__opencl_c_atomic_order_seq_cst',
   ],
   [/^(read|write)_pipe$|^get_pipe_|(reserve|commit)_(read|write)_pipe$/, '__opencl_c_pipes'],
-  [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
   [/^(enqueue_(kernel|marker)|get_default_queue|ndrange_[123]D)$/, '__opencl_c_device_enqueue'],
+];
+
+const optionalFeatures: readonly (readonly [RegExp, string])[] = [
+  [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
+  [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
 ];
 
 function explainAbsence({ dialect: { target, options } }: Checker, name: string): string {
   const feature = absentFeatures.find(([names]) => names.test(name))?.[1];
   if (feature) return `: it belongs to ${feature}, which this compiler lacks`;
+  const optional = optionalFeatures.find(([names]) => names.test(name))?.[1];
+  if (optional && !target.features.includes(optional))
+    return `: it belongs to ${optional}, which the device lacks`;
   const isLater =
-    !name.startsWith('__') && libraryFor(target, { ...options, version: 300 }).overloads(name).length > 0;
-  return isLater ? ': it needs -cl-std=CL3.0' : '';
+    optional ||
+    (!name.startsWith('__') && libraryFor(target, { ...options, version: 300 }).overloads(name).length > 0);
+  return isLater && options.version < 200 ? ': it needs -cl-std=CL3.0' : '';
 }
 
 function requireCount(checker: Checker, callee: Callee, count: number, location: Location): Callee {

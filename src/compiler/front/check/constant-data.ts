@@ -9,25 +9,26 @@ import { isAggregate, sizeOfType } from './types';
 /** A private `const` table up to this size is built once, not by each work-item. */
 const MAX_SHARED_TABLE_SIZE = 4096;
 
-/** Gives an initialised variable its `lanes` and `data` where it can, and insists on it in constant memory. */
+/** Gives an initialised variable its `lanes` and `data` where it can, and insists on it in constant and global memory. */
 export function fixAtBuildTime(checker: Checker, variable: Variable): void {
   const { type, pieces = [], location } = variable;
   const size = sizeOfType(type);
+  const isGlobal = type.space === 'global';
   const isConstant = type.space === 'constant';
   const isFixed = isConstant || (type.isConst && !type.isVolatile) || type.kind === 'sampler';
   const only = pieces[0]?.value;
   if (isFixed && !isAggregate(type) && only?.kind === 'constant') variable.lanes = only.lanes;
-  if (!isConstant && !(isFixed && isAggregate(type) && size <= MAX_SHARED_TABLE_SIZE)) return;
+  if (!isConstant && !isGlobal && !(isFixed && isAggregate(type) && size <= MAX_SHARED_TABLE_SIZE)) return;
   if (size > MAX_CONSTANT_SIZE) {
     checker.reject(
       location,
-      `'${variable.name}' takes ${size} bytes, but the limit for a constant is ${MAX_CONSTANT_SIZE}`,
+      `'${variable.name}' takes ${size} bytes, but the limit for a ${isGlobal ? 'global variable' : 'constant'} is ${MAX_CONSTANT_SIZE}`,
     );
   }
-  const writer = new DataWriter(size);
+  const writer = new DataWriter(size, isGlobal);
   const unknown = pieces.find((piece) => !writer.write(piece));
-  if (!unknown) variable.data = writer;
-  else if (isConstant)
+  if (!unknown) variable[isGlobal ? 'initial' : 'data'] = writer;
+  else if (isConstant || isGlobal)
     checker.reject(unknown.value!.location, 'initializer element is not a compile-time constant');
 }
 
@@ -35,7 +36,11 @@ class DataWriter implements ConstantData {
   readonly bytes: Uint8Array;
   readonly pointers = new Map<number, { target: Variable; offset: number }>();
 
-  constructor(size: number) {
+  /** @param takesGlobals Whether it may point to variables in global memory, whose addresses a constant cannot hold. */
+  constructor(
+    size: number,
+    private readonly takesGlobals: boolean,
+  ) {
     this.bytes = new Uint8Array(size);
   }
 
@@ -53,7 +58,7 @@ class DataWriter implements ConstantData {
     }
     if (value.kind === 'load') return this.copy(at, size, value.object);
     const address = addressIn(value);
-    if (!address) return false;
+    if (!address || (address.target?.type.space === 'global' && !this.takesGlobals)) return false;
     const { target, offset } = address;
     if (target) this.pointers.set(at, { target, offset });
     else if (size === 8) writeScalar(this.bytes, at, 'u64', BigInt(offset));

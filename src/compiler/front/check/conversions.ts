@@ -57,12 +57,12 @@ export function toCondition(checker: Checker, value: Expression): Expression {
   return checker.reject(location, `a condition needs a scalar type (${quote(type)} invalid)${advice}`);
 }
 
-/** The library's generic pointers reach `constant` memory too, but users may only pass it to be read. */
+/** Generic pointers reach `constant` memory only inside the library, and as the parameters that its functions read. */
 export function reachesSpace(from: PointerType, to: PointerType, inLibrary: boolean): boolean {
   const [source, destination] = [from.target.space, to.target.space];
   return (
     source === destination ||
-    (destination === 'generic' && (inLibrary || source !== 'constant' || Boolean(to.target.isConst)))
+    (destination === 'generic' && (inLibrary || source !== 'constant' || Boolean(to.takesConstant)))
   );
 }
 

@@ -1,5 +1,6 @@
 /** Declarations of types and variables, in a function or at program scope. */
 import type { Location } from '../../diagnostics';
+import { MAX_CONSTANT_SIZE } from '../parse/limits';
 import type * as syntax from '../parse/syntax';
 import { applyTypedefAttributes, requestedAlignment, reviewAttributes } from './attributes';
 import type { Checker } from './checker';
@@ -19,6 +20,7 @@ import {
   qualify,
   sameQualifiers,
   sameType,
+  sizeOfType,
   type Type,
   unqualified,
 } from './types';
@@ -117,6 +119,15 @@ function declareVariable(
   if ((type.space === 'constant' || type.kind === 'sampler') && !initialiser && !isExtern) {
     checker.reject(location, `variable of type ${quote(type)} must be initialized`);
   }
+  if (
+    type.space === 'global' &&
+    isComplete(type) &&
+    sizeOfType(type) > MAX_CONSTANT_SIZE &&
+    !checker.dialect.target.checksOnly
+  ) {
+    const limit = `the limit for a global variable is ${MAX_CONSTANT_SIZE}`;
+    checker.reject(location, `'${name}' takes ${sizeOfType(type)} bytes, but ${limit}`);
+  }
   const fresh = newVariable(name, type, location);
   const isLinked = !checker.function || isExtern;
   const variable = isLinked ? link(checker, { ...fresh, isExternal: storage !== 'static' }, isExtern) : fresh;
@@ -150,7 +161,8 @@ function placeLasting(checker: Checker, type: Type, location: Location): Type {
     return qualify(type, { space: 'global' });
   }
   const what = checker.function ? 'static or extern variable' : 'program scope variable';
-  const reason = checker.dialect.options.version >= 300 ? `, as the device lacks ${GLOBAL_VARIABLES}` : '';
+  const reason =
+    checker.dialect.options.version >= 200 && isGlobal ? `, as the device lacks ${GLOBAL_VARIABLES}` : '';
   return checker.reject(
     location,
     `${what} must reside in constant address space${reason}: declare it '__constant'`,
@@ -190,6 +202,8 @@ function link(checker: Checker, fresh: Variable, isExtern: boolean): Variable {
   if (isExtern) return variable;
   if (variable.pieces) checker.conflict(location, `redefinition of '${name}'`, variable.location);
   if (isComplete(fresh.type)) variable.type = fresh.type;
-  if (variable.isExternal) checker.exports.push(variable);
+  // A global variable may have tentative definitions, as in C.
+  if (variable.isExternal && (variable === fresh || !checker.exports.includes(variable)))
+    checker.exports.push(variable);
   return variable;
 }

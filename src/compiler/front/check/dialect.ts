@@ -1,7 +1,7 @@
 /** What a target and its build options predeclare. */
 import { constant } from '../../ir/build';
 import type { Constant } from '../../ir/ir';
-import type { Target } from '../../target';
+import { featuresOf, type Target } from '../../target';
 import type { LanguageOptions } from '../../token';
 import {
   type Element,
@@ -54,10 +54,12 @@ export class Dialect {
     if (options.version >= 200) this.declareVersion2();
   }
 
-  /** Whether an optional feature of OpenCL C 3.0, which 2.0 always has, is on. */
+  /** Whether an optional feature of OpenCL C 3.0 is on. */
   has(feature: string): boolean {
-    const { version } = this.options;
-    return version === 200 || (version >= 300 && this.target.features.includes(feature));
+    const { target, options } = this;
+    if (feature === '__opencl_c_generic_address_space' && options.privatePointers && !target.checksOnly)
+      return false;
+    return featuresOf(target, options).includes(feature);
   }
 
   /** Without cl_khr_fp16, `half` can only be pointed to. */

@@ -12,6 +12,7 @@ import { withoutRanges } from './ranges';
 import { quote } from './spelling';
 import type { Expression, Piece, Variable } from './tree';
 import {
+  heldBy,
   isAggregate,
   isComplete,
   type NumberType,
@@ -120,7 +121,7 @@ class Flattener {
     this.add({
       offset,
       size: sizeOfType(type),
-      value: convertAsIfAssigned(this.checker, value, type, 'initialise'),
+      value: convertAsIfAssigned(this.checker, value, heldBy(type), 'initialise'),
     });
   }
 

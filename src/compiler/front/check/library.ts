@@ -78,7 +78,7 @@ export class LinkedLibrary {
       isConst: words.includes('const'),
       isVolatile: words.includes('volatile'),
     });
-    return this.dialect.pointerTo(target, 'generic');
+    return { ...this.dialect.pointerTo(target, 'generic'), takesConstant: target.isConst };
   }
 
   /** An error here is ours, not the user's, so it is thrown and not reported. */

@@ -6,6 +6,7 @@ import { baseName, spell } from './spelling';
 import type { UserFunction, Variable } from './tree';
 import {
   accessOf,
+  heldBy,
   isComplete,
   type PointerType,
   type RecordDeclaration,
@@ -101,8 +102,9 @@ function layoutOf(type: Type): ValueLayout {
       return recordLayouts.get(type.record)!;
     }
     default: {
-      const held = type.kind === 'atomic' ? /_(u?int|u?long|float|double)$/.exec(type.name)?.[1] : undefined;
-      return { kind: 'scalar', name: held ?? (size === 8 ? 'ulong' : 'uint'), lanes: 1, size };
+      const held = heldBy(type);
+      const name = held.kind === 'number' ? held.element : size === 8 ? 'ulong' : 'uint';
+      return { kind: 'scalar', name, lanes: 1, size };
     }
   }
 }

@@ -116,7 +116,9 @@ function applyQualifier(checker: Checker, type: Type, qualifier: Qualifier, loca
       if (qualifier === 'generic' && !checker.dialect.has('__opencl_c_generic_address_space')) {
         checker.reject(
           location,
-          'the generic address space is not supported: name global, local, constant or private',
+          checker.dialect.options.version < 200
+            ? 'the generic address space needs -cl-std=CL3.0'
+            : 'the generic address space is not supported: name global, local, constant or private',
         );
       }
       if (type.space && type.space !== qualifier)

@@ -41,6 +41,8 @@ export interface Variable {
   isAssigned?: boolean;
   pieces?: readonly Piece[];
   data?: ConstantData;
+  /** What a variable in global memory starts with, in place of `data`, since it can change. Without it, zeros. */
+  initial?: ConstantData;
   /** The value of a constant scalar, vector or sampler, which reading it gives without touching memory. */
   lanes?: readonly Constant[];
 }
@@ -144,6 +146,7 @@ export interface Intrinsic extends Node<'intrinsic'> {
     | 'atomic'
     | 'barrier'
     | 'fence'
+    | 'space'
     | 'vload'
     | 'vstore';
   readonly name: string;

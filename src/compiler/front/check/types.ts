@@ -51,6 +51,8 @@ export interface PointerType extends Common {
   /** Always has an address space. */
   readonly target: Type;
   readonly size: number;
+  /** For a built-in's generic parameter that also stands for the overload with `constant`. */
+  readonly takesConstant?: boolean;
 }
 
 /** Has the same qualifiers as its element. */
@@ -125,6 +127,13 @@ export const isIntegerScalar = (type: Type): boolean =>
   type.kind === 'number' && type.lanes === 1 && !isFloating(type);
 export const isAggregate = (type: Type): boolean => type.kind === 'array' || type.kind === 'record';
 export const lanesOf = (type: Type): number => (type.kind === 'number' ? type.lanes : 1);
+
+/** The number that an atomic type holds. Any other type holds itself. */
+export function heldBy(type: Type): Type {
+  if (type.kind !== 'atomic') return type;
+  const suffix = type.name.slice('atomic_'.length);
+  return suffix === 'flag' ? uintType : numberType(suffix as Element);
+}
 
 /** The lanes that a type takes up in memory, where a 3-vector is padded. */
 export const storedLanesOf = (type: Type): number => (lanesOf(type) === 3 ? 4 : lanesOf(type));

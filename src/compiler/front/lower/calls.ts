@@ -30,7 +30,7 @@ function resultsOf(type: Type): ScalarType[] {
 
 function familyOf(name: string): BuiltInFamily | null {
   if (/^(read|write)_image/.test(name)) return 'image';
-  return /^(async_work_group|wait_group_events)/.test(name) ? 'collective' : null;
+  return /^(async_work_group|wait_group_events|work_group_(?!barrier))/.test(name) ? 'collective' : null;
 }
 
 export function lowerCall(emitter: Emitter, { callee, operands, type, location }: CallExpression): Expr[] {

@@ -2,6 +2,7 @@ import type { Location } from '../../diagnostics';
 import { assign, read } from '../../ir/build';
 import type { Allocation, Expr, IrFunction, Local, ScalarType, Statement } from '../../ir/ir';
 import type { Callee, Label, Variable } from '../check/tree';
+import type { Globals } from './globals';
 import type { MemoryPlace, Place } from './places';
 import type { PrintfTable } from './printf';
 
@@ -10,6 +11,7 @@ export interface Environment {
   readonly printf: PrintfTable;
   /** Whether variables without an initialiser live in memory, where the cpu back end can watch them. */
   readonly tracksUninitialised: boolean;
+  readonly globals: Globals;
   functionFor(callee: Callee): IrFunction;
   /** For a variable that has data, here or in another unit. */
   constantFor(variable: Variable, location: Location): Allocation;

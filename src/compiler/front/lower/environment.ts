@@ -5,6 +5,7 @@ import type { Allocation, ConstantContents, IrFunction } from '../../ir/ir';
 import type { Callee, UserFunction, Variable } from '../check/tree';
 import { lowerFunction } from './calls';
 import type { Environment } from './emitter';
+import { Globals } from './globals';
 import type { PrintfTable } from './printf';
 
 /** The checker keeps one library for each target and options, so these serve every build for them. */
@@ -19,6 +20,10 @@ export class SharedEnvironment implements Environment {
   readonly printf: PrintfTable = { sites: [], strings: [] };
   /** Those that `constantFor` has given, or that they point to. */
   readonly allocations: Allocation[] = [];
+  readonly globals = new Globals(
+    (variable, location) => this.definitions.variableFor(variable, location),
+    (variable, location) => this.constantFor(variable, location),
+  );
   private readonly constants = new WeakMap<Variable, Allocation>();
 
   constructor(

@@ -18,6 +18,7 @@ import type { Callee, CheckedUnit, UserFunction } from '../check/tree';
 import { lanesOf, type RecordDeclaration, scalarOf, type Type } from '../check/types';
 import { lowerFunction } from './calls';
 import { libraryEnvironment, SharedEnvironment } from './environment';
+import { withGlobalsArgument } from './globals';
 import { Linker } from './link';
 
 export function lowerProgram(
@@ -44,6 +45,8 @@ export function lowerProgram(
     Boolean(target.trackUninitialised),
   );
   for (const callee of reached) lowered.set(callee, lowerFunction(callee, callee.body!, environment));
+  const { globals } = environment;
+  const initialiser = globals.initialiser();
   diagnostics.stopOnErrors();
 
   // Emitters relax a kernel with all that it calls, so one strict unit keeps them all strict.
@@ -56,9 +59,11 @@ export function lowerProgram(
     (name: string) =>
       libraryEnvironment.functionFor(libraryFor(target, options).overloads(name)[0]!);
   const parameterTypes = units.flatMap(kernelsOf).flatMap((kernel) => kernel.parameterTypes);
-  const sharesConstants = parameterTypes.some(
-    (type) => type.kind === 'pointer' && holdsConstantPointer(type.target, new Set()),
-  );
+  const lastingTypes = [
+    ...parameterTypes.flatMap((type) => (type.kind === 'pointer' ? [type.target] : [])),
+    ...[...globals.starts.keys()].map(({ type }) => type),
+  ];
+  const sharesConstants = lastingTypes.some((type) => holdsConstantPointer(type, new Set()));
   const kernels = units.flatMap((unit) =>
     kernelsOf(unit).map((kernel) => ({
       signature: signatureOf(kernel, unit.options),
@@ -70,7 +75,20 @@ export function lowerProgram(
       helper: helperOf(unit),
     })),
   );
-  return { kernels, printfSites: environment.printf.sites, printfStrings: environment.printf.strings };
+  const printing = { printfSites: environment.printf.sites, printfStrings: environment.printf.strings };
+  if (globals.size === 0) return { kernels, ...printing, globals: null };
+
+  const model = kernels[0]!;
+  const signature = { ...model.signature, name: initialiser.name, parameters: [], requiredGroupSize: null };
+  return {
+    kernels: kernels.map(withGlobalsArgument),
+    ...printing,
+    globals: {
+      bytes: globals.bytes(),
+      initialiser:
+        initialiser.body.length > 0 ? withGlobalsArgument({ ...model, signature, entry: initialiser }) : null,
+    },
+  };
 }
 
 /** Whether memory of this type, or any that it leads to, can hold a pointer into the constant space. */

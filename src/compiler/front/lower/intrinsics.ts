@@ -1,6 +1,6 @@
-import { apply, read } from '../../ir/build';
+import { apply, compare, operation, read, select, u32 } from '../../ir/build';
 import type { AtomicOperation, Dimension, Expr, ImageProperty, LaunchValue, Operation } from '../../ir/ir';
-import { advance } from '../check/lanes';
+import { advance, zeroOf } from '../check/lanes';
 import type { Intrinsic } from '../check/tree';
 import { alignOfType, lanesOf, type PointerType, qualify, sizeOfType } from '../check/types';
 import type { Emitter } from './emitter';
@@ -46,9 +46,20 @@ export function lowerIntrinsic(emitter: Emitter, node: Intrinsic): readonly Expr
     case 'fence':
       emitter.emit({ kind: 'fence', flags: first });
       return [];
+    case 'space':
+      return [lowerSpaceQuery(name, emitter.bound(first))];
     default:
       return lowerVectorAccess(emitter, node, lanes);
   }
+}
+
+/** What `spaceOf` gives for the memory that each function accepts. */
+const spaceNumbers: Readonly<Record<string, number>> = { to_private: 0, to_local: 1, to_global: 2 };
+
+function lowerSpaceQuery(name: string, pointer: Expr): Expr {
+  const space = operation('spaceOf', 'u32', [pointer]);
+  if (name === 'get_fence') return space;
+  return select(compare('eq', space, u32(spaceNumbers[name]!)), pointer, zeroOf('ptr'));
 }
 
 /** `lanes` holds any data, then the offset and the pointer. The address is only aligned for one element. */

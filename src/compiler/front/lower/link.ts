@@ -60,15 +60,16 @@ export class Linker {
   }
 
   variableFor(variable: Variable, location: Location): Variable | null {
-    // Only targets that never run code have variables in global memory.
-    if (variable.data || variable.type.space === 'global') return variable;
+    const isGlobal = variable.type.space === 'global';
+    if (variable.data || (isGlobal && !variable.isExternal)) return variable;
     const definition = this.variables.get(variable.name);
     const rival = this.rivalSamplers.get(variable.name);
     if (rival) {
       this.rivalSamplers.delete(variable.name);
       this.define(this.variables, rival.name, rival);
     }
-    if (definition?.data && shapeOf(definition.type) === shapeOf(variable.type)) return definition;
+    const isInSameSpace = isGlobal ? definition?.type.space === 'global' : definition?.data;
+    if (definition && isInSameSpace && shapeOf(definition.type) === shapeOf(variable.type)) return definition;
     return this.refuse(variable, definition, location);
   }
 

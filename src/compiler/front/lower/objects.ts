@@ -69,6 +69,8 @@ function placeOfVariable(emitter: Emitter, variable: Variable, location: Locatio
   const { name, type, align } = variable;
   const known = emitter.places.get(variable);
   if (known) return known;
+  if (type.space === 'global')
+    return memoryAt(emitter.environment.globals.pointerTo(variable, location), align);
   if (type.space !== 'local') return placeOfAllocation(emitter.environment.constantFor(variable, location));
   const place = placeOfAllocation({
     kind: 'allocation',

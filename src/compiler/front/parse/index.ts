@@ -7,8 +7,9 @@
  * Refuses: bit-fields, variadic functions, blocks, pipes and inline assembly.
  */
 import type { Diagnostics } from '../../diagnostics';
-import type { PreprocessedUnit } from '../../token';
+import type { PreprocessedUnit, Token } from '../../token';
 import { parseProgramItem } from './declarations';
+import { attributeWords, keywords, specifierWords } from './keywords';
 import { Parser } from './parser';
 import type { ProgramItem } from './syntax';
 
@@ -18,11 +19,27 @@ export function* parseProgram(
   isPredeclaredType: (name: string) => boolean,
   diagnostics: Diagnostics,
 ): Generator<ProgramItem> {
-  const parser = new Parser(tokens, options.version, isPredeclaredType, diagnostics);
+  const hasGeneric = options.version >= 200 && !options.privatePointers;
+  const parser = new Parser(
+    hasGeneric ? tokens.map(spellGeneric) : tokens,
+    options.version,
+    isPredeclaredType,
+    diagnostics,
+  );
   for (;;) {
     yield* parser.takePragmas();
     if (parser.atEnd) return;
     if (parser.at('}')) diagnostics.error(parser.next().location, "extraneous closing brace ('}')");
     else if (!parser.accept(';')) yield parser.recovering(() => parseProgramItem(parser));
   }
+}
+
+/** `generic` is a keyword only where a name could not stand, since programs also call their variables that. */
+function spellGeneric(token: Token, at: number, tokens: readonly Token[]): Token {
+  if (token.text !== 'generic') return token;
+  const [before, after] = [tokens[at - 1], tokens[at + 1]!];
+  const followsType =
+    before?.kind === 'identifier' && (specifierWords.has(before.text) || !keywords.has(before.text));
+  const leadsType = after.kind === 'identifier' && !attributeWords.has(after.text);
+  return leadsType || (followsType && after.text === '*') ? { ...token, text: '__generic' } : token;
 }

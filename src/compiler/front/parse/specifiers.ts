@@ -71,9 +71,6 @@ function describeSecondType(word: string, first: BaseType): string {
 function refuseUnsupported(parser: Parser): void {
   if (parser.version < 200) return;
   if (parser.at('pipe')) parser.fail('pipes are not supported: this compiler has no __opencl_c_pipes');
-  if (parser.at('generic') && parser.startsType(parser.peek())) {
-    parser.fail('the generic address space is not supported: name global, local, constant or private');
-  }
 }
 
 /** base = record | enum | 'typeof' '(' (type | expression) ')' | type-name */

@@ -4,7 +4,7 @@ import { Diagnostics, type Location } from '../../diagnostics';
 import { NO_FILES } from '../../files';
 import { builtinMacros } from '../../library/macros';
 import { positionOf } from '../../position';
-import type { Target } from '../../target';
+import { featuresOf, type Target } from '../../target';
 import type { LanguageOptions } from '../../token';
 import { IncludePath } from './includes';
 import { makeToken, type PpToken } from './lexer';
@@ -22,9 +22,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     '__STRICTCL__',
     '__ENDIAN_LITTLE__',
     ...target.extensions,
-    ...(options.version >= 300
-      ? target.features
-      : target.features.filter((name) => name === '__opencl_c_int64')),
+    ...featuresOf(target, options),
     ...(target.imageSupport ? ['__IMAGE_SUPPORT__'] : []),
     ...(target.embeddedProfile ? ['__EMBEDDED_PROFILE__'] : []),
   ];

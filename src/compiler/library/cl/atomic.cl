@@ -1,4 +1,4 @@
-// All atomics are relaxed. Those on 64 bits only exist for devices that check kernels and never run them.
+// Those on 64 bits only exist for devices that check kernels and never run them.
 
 @for PREFIX T: atomic int, atomic uint, atom int, atom uint, atom long, atom ulong
 @for SPACE: global local
@@ -14,41 +14,85 @@ float atomic_xchg(volatile $SPACE float *p, float value) {
   return as_float(__atomic_exchange((volatile $SPACE uint *)p, as_uint(value)));
 }
 
-// The devices offer neither sequential consistency nor device scope, so only the forms that name both exist.
+// The intrinsics are relaxed. Any other order gets a fence on either side.
 @if version2
-@for SPACE: global local
+void __atom_order(memory_order order) {
+  if (order != memory_order_relaxed) __fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// The devices offer no sequential consistency, so only the forms that name an order exist.
+@if version2
 @for T BITS: int uint, uint uint, float uint, long ulong, ulong ulong, double ulong
-void atomic_init(volatile $SPACE atomic_$T *p, $T value) { *($SPACE $T *)p = value; }
-$T atomic_load_explicit(volatile $SPACE atomic_$T *p, memory_order order, memory_scope scope) {
-  return as_$T(__atomic_or((volatile $SPACE $BITS *)p, ($BITS)0));
+void atomic_init(volatile atomic_$T *p, $T value) { *($T *)p = value; }
+$T atomic_load_explicit(volatile atomic_$T *p, memory_order order, memory_scope scope) {
+  $BITS found = __atomic_or((volatile $BITS *)p, ($BITS)0);
+  __atom_order(order);
+  return as_$T(found);
 }
-void atomic_store_explicit(volatile $SPACE atomic_$T *p, $T value, memory_order order, memory_scope scope) {
-  __atomic_exchange((volatile $SPACE $BITS *)p, as_$BITS(value));
+void atomic_store_explicit(volatile atomic_$T *p, $T value, memory_order order, memory_scope scope) {
+  __atom_order(order);
+  __atomic_exchange((volatile $BITS *)p, as_$BITS(value));
 }
-$T atomic_exchange_explicit(volatile $SPACE atomic_$T *p, $T value, memory_order order, memory_scope scope) {
-  return as_$T(__atomic_exchange((volatile $SPACE $BITS *)p, as_$BITS(value)));
+$T atomic_exchange_explicit(volatile atomic_$T *p, $T value, memory_order order, memory_scope scope) {
+  __atom_order(order);
+  $BITS found = __atomic_exchange((volatile $BITS *)p, as_$BITS(value));
+  __atom_order(order);
+  return as_$T(found);
 }
 @for STRENGTH: strong weak
-bool atomic_compare_exchange_$STRENGTH_explicit(volatile $SPACE atomic_$T *p, $T *expected, $T value, memory_order success, memory_order failure, memory_scope scope) {
+bool atomic_compare_exchange_$STRENGTH_explicit(volatile atomic_$T *p, $T *expected, $T value, memory_order success, memory_order failure, memory_scope scope) {
   $BITS wanted = as_$BITS(*expected);
-  $BITS found = __atomic_compareExchange((volatile $SPACE $BITS *)p, wanted, as_$BITS(value));
+  __atom_order(success);
+  $BITS found = __atomic_compareExchange((volatile $BITS *)p, wanted, as_$BITS(value));
+  __atom_order(success);
   if (found != wanted) *expected = as_$T(found);
   return found == wanted;
 }
 
 @if version2
-@for SPACE: global local
 @for T: int uint long ulong
 @for OP: add sub min max and or xor
-$T atomic_fetch_$OP_explicit(volatile $SPACE atomic_$T *p, $T value, memory_order order, memory_scope scope) {
-  return __atomic_$OP((volatile $SPACE $T *)p, value);
+$T atomic_fetch_$OP_explicit(volatile atomic_$T *p, $T value, memory_order order, memory_scope scope) {
+  __atom_order(order);
+  $T found = __atomic_$OP((volatile $T *)p, value);
+  __atom_order(order);
+  return found;
 }
 
 @if version2
-@for SPACE: global local
-bool atomic_flag_test_and_set_explicit(volatile $SPACE atomic_flag *p, memory_order order, memory_scope scope) {
-  return __atomic_exchange((volatile $SPACE uint *)p, 1u) != 0;
+bool atomic_flag_test_and_set_explicit(volatile atomic_flag *p, memory_order order, memory_scope scope) {
+  return atomic_exchange_explicit((volatile atomic_uint *)p, 1u, order, scope) != 0;
 }
-void atomic_flag_clear_explicit(volatile $SPACE atomic_flag *p, memory_order order, memory_scope scope) {
-  __atomic_exchange((volatile $SPACE uint *)p, 0u);
+void atomic_flag_clear_explicit(volatile atomic_flag *p, memory_order order, memory_scope scope) {
+  atomic_store_explicit((volatile atomic_uint *)p, 0u, order, scope);
+}
+
+// Without a scope, it is the device's. Atomics on global memory have that scope whatever they name.
+@if __opencl_c_atomic_scope_device
+bool atomic_flag_test_and_set_explicit(volatile atomic_flag *p, memory_order order) {
+  return atomic_flag_test_and_set_explicit(p, order, memory_scope_device);
+}
+void atomic_flag_clear_explicit(volatile atomic_flag *p, memory_order order) {
+  atomic_flag_clear_explicit(p, order, memory_scope_device);
+}
+@for T: int uint float long ulong double
+$T atomic_load_explicit(volatile atomic_$T *p, memory_order order) {
+  return atomic_load_explicit(p, order, memory_scope_device);
+}
+void atomic_store_explicit(volatile atomic_$T *p, $T value, memory_order order) {
+  atomic_store_explicit(p, value, order, memory_scope_device);
+}
+$T atomic_exchange_explicit(volatile atomic_$T *p, $T value, memory_order order) {
+  return atomic_exchange_explicit(p, value, order, memory_scope_device);
+}
+@for STRENGTH: strong weak
+bool atomic_compare_exchange_$STRENGTH_explicit(volatile atomic_$T *p, $T *expected, $T value, memory_order success, memory_order failure) {
+  return atomic_compare_exchange_$STRENGTH_explicit(p, expected, value, success, failure, memory_scope_device);
+}
+
+@if __opencl_c_atomic_scope_device
+@for T: int uint long ulong
+@for OP: add sub min max and or xor
+$T atomic_fetch_$OP_explicit(volatile atomic_$T *p, $T value, memory_order order) {
+  return atomic_fetch_$OP_explicit(p, value, order, memory_scope_device);
 }
