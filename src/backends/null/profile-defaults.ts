@@ -62,6 +62,11 @@ const rules: readonly Rule[] = [
         DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: 0,
         DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: 0,
       }),
+      ...(lacks('cl_khr_fp16') && {
+        DEVICE_HALF_FP_CONFIG: 0,
+        DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 0,
+        DEVICE_NATIVE_VECTOR_WIDTH_HALF: 0,
+      }),
       ...(lacks('cl_khr_image2d_from_buffer') && {
         DEVICE_IMAGE_PITCH_ALIGNMENT: 0,
         DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 0,

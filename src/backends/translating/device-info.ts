@@ -149,21 +149,21 @@ function arithmetic({ floatCapabilities, doubles }: DeviceLimits) {
   return {
     DEVICE_SINGLE_FP_CONFIG: everyFloat | floatCapabilities,
     DEVICE_DOUBLE_FP_CONFIG: doubles ? everyDouble : 0,
-    DEVICE_HALF_FP_CONFIG: 0,
+    DEVICE_HALF_FP_CONFIG: everyFloat | CL.FP_DENORM | CL.FP_FMA,
     DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_INT: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_LONG: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
-    DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 0,
+    DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_CHAR: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_SHORT: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_INT: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_LONG: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
-    DEVICE_NATIVE_VECTOR_WIDTH_HALF: 0,
+    DEVICE_NATIVE_VECTOR_WIDTH_HALF: 1,
   };
 }
 
@@ -176,6 +176,7 @@ function language(limits: DeviceLimits) {
     'cl_khr_local_int32_extended_atomics',
     'cl_khr_3d_image_writes',
     'cl_khr_image2d_from_buffer',
+    'cl_khr_fp16',
     ...(limits.doubles ? ['cl_khr_fp64'] : []),
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];

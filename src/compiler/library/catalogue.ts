@@ -17,7 +17,7 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
 
 function mathFiles(): string[] {
   const names = ['representation', 'rounding', 'exact', 'native', 'exponential', 'logarithm', 'power'];
-  return [...names, 'trigonometric', 'inverse-trigonometric', 'hyperbolic', 'special'];
+  return [...names, 'trigonometric', 'inverse-trigonometric', 'hyperbolic', 'special', 'half-math'];
 }
 
 interface Index {

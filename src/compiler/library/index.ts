@@ -51,6 +51,7 @@ function instantiate(template: Template, name: string, bindings: Bindings): Buil
 
 function isUsable(name: string, types: string, conditions: ReadonlySet<string>): boolean {
   if (name.startsWith('atom') && /long|double/.test(types) && !conditions.has('longAtomics')) return false;
+  if (types.includes('half') && !/^v(load|store)/.test(name) && !conditions.has('cl_khr_fp16')) return false;
   return conditions.has('cl_khr_fp64') || !types.includes('double');
 }
 

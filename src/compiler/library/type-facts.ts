@@ -11,7 +11,7 @@ export const families: ReadonlyMap<string, readonly string[]> = new Map([
   ['unsigned', integers.filter((type) => type.startsWith('u'))],
   ['integers', integers],
   ['floats', floats],
-  ['scalars', [...integers, ...floats]],
+  ['scalars', [...integers, 'half', ...floats]],
   ['widths', VECTOR_WIDTHS],
   ['roundings', ['_rte', '_rtz', '_rtp', '_rtn']],
   ['nothing', ['']],
@@ -34,6 +34,7 @@ const facts: Readonly<Record<string, Facts>> = {
   ...integerPair('short', 16, 'SHRT', 'int'),
   ...integerPair('int', 32, 'INT', 'long'),
   ...integerPair('long', 64, 'LONG', 'long'),
+  half: { signed: 'short', unsigned: 'ushort' },
   float: {
     signed: 'int',
     unsigned: 'uint',

@@ -48,8 +48,7 @@ class DataWriter implements ConstantData {
   write({ offset: at, size, value }: Piece): boolean {
     this.bytes.fill(0, at, at + size);
     for (let byte = at; this.pointers.size > 0 && byte < at + size; byte++) this.pointers.delete(byte);
-    // Only targets that never run code have values of `half`.
-    if (!value || (value.type.kind === 'number' && value.type.element === 'half')) return true;
+    if (!value) return true;
     if (value.kind === 'constant') {
       value.lanes.forEach(({ type, value: lane }, index) => {
         writeScalar(this.bytes, at + index * sizeOf(type), type, lane);

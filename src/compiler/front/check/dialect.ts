@@ -6,6 +6,7 @@ import type { LanguageOptions } from '../../token';
 import {
   type Element,
   elements,
+  isHalf,
   type NumberType,
   numberType,
   type PointerType,
@@ -41,7 +42,7 @@ export class Dialect {
     readonly options: LanguageOptions,
   ) {
     this.hasDouble = target.extensions.includes('cl_khr_fp64');
-    this.hasHalf = target.checksOnly && target.extensions.includes('cl_khr_fp16');
+    this.hasHalf = target.extensions.includes('cl_khr_fp16');
     const isWide = target.addressBits === 64;
     this.sizeType = { ...numberType(isWide ? 'ulong' : 'uint'), alias: 'size_t', isAddressSized: true };
     this.differenceType = {
@@ -64,7 +65,7 @@ export class Dialect {
 
   /** Without cl_khr_fp16, `half` can only be pointed to. */
   isStorageOnly(type: Type): boolean {
-    return type.kind === 'number' && type.element === 'half' && !this.hasHalf;
+    return isHalf(type) && !this.hasHalf;
   }
 
   pointerTo(target: Type, defaultSpace: Space = 'private'): PointerType {

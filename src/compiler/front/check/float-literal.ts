@@ -1,15 +1,21 @@
+import { floatToHalf, halfToFloat } from '../../../common/half';
+
 const formats = {
+  16: { precision: 11, lowestExponent: -24, round: (value: number) => halfToFloat(floatToHalf(value)) },
   32: { precision: 24, lowestExponent: -149, round: Math.fround },
   64: { precision: 53, lowestExponent: -1074, round: Number },
 };
+
+type Width = keyof typeof formats;
 
 /** Past this many binary places, a literal is zero or infinite in every format. */
 const MAX_EXPONENT = 1200;
 
 /** The float nearest to a decimal or hexadecimal literal. Going through a double would round twice. */
-export function roundToFloat(literal: string, bits: 32 | 64): number {
+export function roundToFloat(literal: string, bits: Width): number {
   const isHex = literal.startsWith('0x');
-  if (!isHex && (bits === 64 || !mayRoundTwice(Number(literal)))) return formats[bits].round(Number(literal));
+  if (!isHex && (bits === 64 || (bits === 32 && !mayRoundTwice(Number(literal)))))
+    return formats[bits].round(Number(literal));
   const [mantissa = '', exponent = '0'] = isHex ? literal.slice(2).split('p') : literal.split('e');
   const [whole = '', fraction = ''] = mantissa.split('.');
   const digits = BigInt(`${isHex ? '0x' : ''}${whole}${fraction}`);
@@ -28,7 +34,7 @@ function mayRoundTwice(value: number): boolean {
 
 const bitLength = (value: bigint): number => value.toString(2).length;
 
-function roundRatio(numerator: bigint, denominator: bigint, bits: 32 | 64): number {
+function roundRatio(numerator: bigint, denominator: bigint, bits: Width): number {
   const { precision, lowestExponent, round } = formats[bits];
   const scaled = (exponent: number): [bigint, bigint] =>
     exponent < 0

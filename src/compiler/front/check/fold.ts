@@ -3,7 +3,8 @@ import type { Location } from '../../diagnostics';
 import { constant, select, u32 } from '../../ir/build';
 import type { Constant, ConstantValue, Expr } from '../../ir/ir';
 import { addressIn } from './addresses';
-import { binaryLane, convertLane, isChosen, reinterpretLane, unaryLane, zeroOf } from './lanes';
+import { binaryValue, convertValue, onConstants, unaryValue } from './halves';
+import { convertLane, isChosen, reinterpretLane, zeroOf } from './lanes';
 import type { Binary, ConstantExpression, Expression } from './tree';
 import {
   isIntegerScalar,
@@ -57,14 +58,17 @@ function evaluate(expression: Expression): readonly Expr[] | undefined {
     case 'convert':
       if (type.kind === 'void') return undefined;
       if (expression.left.type.kind === 'pointer') return evaluateAddress(expression.left, type);
-      return known(expression.left)?.map((lane) => convertLane(lane, scalarOf(type)));
+      return known(expression.left)?.map((lane) =>
+        convertValue(onConstants, lane, expression.left.type, type),
+      );
     case 'unary':
-      return known(expression.operand)?.map((lane) => unaryLane(expression.operator, type, lane));
+      return known(expression.operand)?.map((lane) => unaryValue(onConstants, expression, lane));
     case 'binary': {
       if (expression.operator === '-' && expression.right.type.kind === 'pointer')
         return evaluateDistance(expression, expression.right.type);
       const [left, right] = [known(expression.left), known(expression.right)];
-      if (left && right) return left.map((lane, at) => binaryLane(expression, lane, right[at]!));
+      if (left && right)
+        return left.map((lane, at) => binaryValue(onConstants, expression, lane, right[at]!));
       const isDecided = left?.length === 1 && expression.operator === (left[0]!.value ? '||' : '&&');
       return isDecided ? [convertLane(left[0]!, 'i32')] : undefined;
     }

@@ -153,6 +153,7 @@ export function defineFunction(checker: Checker, node: syntax.FunctionDefinition
       parameters: parameters.map((parameter) => declareParameter(checker, parameter)),
       statements: checkStatements(checker, node.body.statements),
       calls: context.calls,
+      library: checker.library,
     })),
   );
   checker.function = null;

@@ -1,3 +1,4 @@
+import { floatToHalf } from '../../../common/half';
 import type { Location, Refuse } from '../../diagnostics';
 import { characterValue, type IntegerLiteral, readInteger, readQuoted } from '../../lexical';
 import type { Checker } from './checker';
@@ -8,6 +9,8 @@ import { type Element, intType, numberType, qualify, type Type } from './types';
 
 const floatLiteral =
   /^((?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+)p[+-]?\d+)([fhl]?)$/;
+
+const widths = { half: 16, float: 32, double: 64 } as const;
 
 const refusing =
   (checker: Checker, location: Location): Refuse =>
@@ -36,14 +39,17 @@ function checkFloat(checker: Checker, digits: string, suffix: string, location: 
   if (suffix === 'h' && !hasHalf) checker.reject(location, 'half precision constant requires cl_khr_fp16');
   const isDouble = hasDouble && (checker.inLibrary || !options.singlePrecisionConstants);
   const element = suffix === 'h' ? 'half' : suffix !== 'f' && isDouble ? 'double' : 'float';
-  const value = roundToFloat(digits, element === 'double' ? 64 : 32);
+  const value = roundToFloat(digits, widths[element]);
   if (value === Infinity) {
     checker.diagnostics.warning(
       location,
       `magnitude of floating-point constant too large for type '${element}'`,
     );
   }
-  return { ...constantOf(numberType(element), value, location), isLiteral: true };
+  return {
+    ...constantOf(numberType(element), element === 'half' ? floatToHalf(value) : value, location),
+    isLiteral: true,
+  };
 }
 
 export function checkCharacter(checker: Checker, spelled: string, location: Location): Expression {

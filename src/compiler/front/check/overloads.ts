@@ -4,7 +4,7 @@ import type { Checker } from './checker';
 import { coerce, convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
 import { spell } from './spelling';
 import type { Callee, Expression } from './tree';
-import { isVector, numberType, type PointerType, sameType, sameTypes, type Type } from './types';
+import { isHalf, isVector, numberType, type PointerType, sameType, sameTypes, type Type } from './types';
 
 const costs = {
   exact: 0,
@@ -33,7 +33,10 @@ export function resolveOverload(
   const exact = candidates.find((callee) => sameTypes(callee.parameterTypes, types));
   if (exact) return exact;
 
-  const fitting = candidates.filter((callee) => callee.parameterTypes.length === values.length);
+  const fitting = withoutStrayHalves(
+    candidates.filter((callee) => callee.parameterTypes.length === values.length),
+    types,
+  );
   const viable = matchesOf(checker, fitting, values);
   const sound = viable.filter((match) => !match.costs.includes(costs.wrongPointee));
   const matches = sound.length > 0 ? sound : viable;
@@ -59,6 +62,15 @@ export function resolveOverload(
   }
   checker.diagnostics.warning(location, `call to ${call} is ambiguous between float and double; using float`);
   return inFloat;
+}
+
+/** A call without halves means the same on devices with and without them: `sqrt(2)` does not turn ambiguous. */
+function withoutStrayHalves(callees: readonly Callee[], types: readonly Type[]): readonly Callee[] {
+  if (types.some(isHalf)) return callees;
+  const others = callees.filter(
+    ({ kind, result, parameterTypes }) => kind === 'user' || ![result, ...parameterTypes].some(isHalf),
+  );
+  return others.length > 0 ? others : callees;
 }
 
 function matchesOf(checker: Checker, callees: readonly Callee[], values: readonly Expression[]): Match[] {

@@ -84,7 +84,7 @@ function checkOperand(checker: Checker, conversion: RegExpExecArray, value: Expr
   const wantsFloat = /[feag]/i.test(letter!);
   if (wantsFloat !== isFloating(type) || !(fitsLength(type, length) || letter === 'p'))
     checker.diagnostics.warning(location, mismatch);
-  const isPromoted = lanes === 1 && elements[type.element].size < 4;
+  const isPromoted = type.element === 'half' || (lanes === 1 && elements[type.element].size < 4);
   if (wantsFloat === isFloating(type) && !isPromoted) return number;
   return coerce(number, numberType(wantsFloat ? 'float' : 'int', lanes));
 }

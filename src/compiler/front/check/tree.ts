@@ -58,6 +58,8 @@ export interface FunctionBody {
   readonly parameters: readonly Variable[];
   readonly statements: readonly Statement[];
   readonly calls: readonly { readonly callee: UserFunction; readonly location: Location }[];
+  /** Has the functions that lowering calls for operations that the IR lacks. */
+  readonly library: { overloads(name: string): readonly LibraryFunction[] };
 }
 
 export interface KernelAttributes {

@@ -13,8 +13,8 @@ export const elements = {
   uint: { size: 4, rank: 6, scalar: 'u32' },
   long: { size: 8, rank: 7, scalar: 'i64' },
   ulong: { size: 8, rank: 8, scalar: 'u64' },
-  // Values of `half` need cl_khr_fp16, which only targets that are checked and never lowered have.
-  half: { size: 2, rank: 9, scalar: 'f32' },
+  // Held as its bits: see `halves.ts`.
+  half: { size: 2, rank: 9, scalar: 'u16' },
   float: { size: 4, rank: 10, scalar: 'f32' },
   double: { size: 8, rank: 11, scalar: 'f64' },
 } as const satisfies Record<string, { size: number; rank: number; scalar: ScalarType }>;
@@ -122,6 +122,7 @@ export const intType = numberType('int');
 export const uintType = numberType('uint');
 
 export const isFloating = ({ element }: NumberType): boolean => elements[element].rank >= elements.half.rank;
+export const isHalf = (type: Type): boolean => type.kind === 'number' && type.element === 'half';
 export const isVector = (type: Type): boolean => type.kind === 'number' && type.lanes > 1;
 export const isIntegerScalar = (type: Type): boolean =>
   type.kind === 'number' && type.lanes === 1 && !isFloating(type);

@@ -74,7 +74,7 @@ function isOutOfReach(value: Expression): boolean {
 
 export function lowerFunction(callee: Callee, body: FunctionBody, environment: Environment): IrFunction {
   const { name, result } = callee;
-  const emitter = new Emitter(environment, callee.kind === 'library');
+  const emitter = new Emitter(environment, callee.kind === 'library', body.library);
   const hidden: Local[] = isAggregate(result) ? [{ name: 'result', type: 'ptr' }] : [];
   if (hidden[0]) emitter.resultPlace = memoryAt(read(hidden[0]), alignOfType(result));
   const [statements, parameters] = emitter.capture(() => {

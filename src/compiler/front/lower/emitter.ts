@@ -1,8 +1,10 @@
 import type { Location } from '../../diagnostics';
 import { assign, read } from '../../ir/build';
 import type { Allocation, Expr, IrFunction, Local, ScalarType, Statement } from '../../ir/ir';
-import type { Callee, Label, Variable } from '../check/tree';
+import type { HalfCodec } from '../check/halves';
+import type { Callee, FunctionBody, Label, Variable } from '../check/tree';
 import type { Globals } from './globals';
+import { halfCodec } from './halves';
 import type { MemoryPlace, Place } from './places';
 import type { PrintfTable } from './printf';
 
@@ -31,6 +33,7 @@ function spend(expr: Expr, budget: number): number {
 /** The state of lowering one function, and the block that statements go to. */
 export class Emitter {
   readonly places = new Map<Variable, Place>();
+  readonly halves: HalfCodec;
   /** Where a struct that the function returns goes. */
   resultPlace: MemoryPlace | null = null;
   private block: Statement[] = [];
@@ -40,7 +43,10 @@ export class Emitter {
   constructor(
     readonly environment: Environment,
     readonly inLibrary: boolean,
-  ) {}
+    library: FunctionBody['library'],
+  ) {
+    this.halves = halfCodec(this, library);
+  }
 
   get hasLabels(): boolean {
     return this.labels.size > 0;

@@ -2,7 +2,8 @@
 
 import { apply, assign, read, select } from '../../ir/build';
 import type { Expr } from '../../ir/ir';
-import { binaryLane, convertLane, isChosen, reinterpretLane, unaryLane, zeroOf } from '../check/lanes';
+import { binaryValue, convertValue, unaryValue } from '../check/halves';
+import { binaryLane, convertLane, isChosen, reinterpretLane, zeroOf } from '../check/lanes';
 import type { Binary, Conditional, Conversion, Expression, Update } from '../check/tree';
 import { alignOfType, isAggregate, isVector, lanesOf, scalarOf, sizeOfType, type Type } from '../check/types';
 import { lowerCall } from './calls';
@@ -46,7 +47,7 @@ function lowerNode(emitter: Emitter, node: Expression): Lanes {
     case 'convert':
       return lowerChain(emitter, node);
     case 'unary':
-      return lowerValue(emitter, node.operand).map((lane) => unaryLane(node.operator, type, lane));
+      return lowerValue(emitter, node.operand).map((lane) => unaryValue(emitter.halves, node, lane));
     case 'swizzle': {
       const isRepeated = (lane: number): boolean => node.lanes.indexOf(lane) !== node.lanes.lastIndexOf(lane);
       const base = lowerValue(emitter, node.base).map((value, lane) =>
@@ -95,22 +96,25 @@ function lowerChain(emitter: Emitter, last: Binary | Conversion): Lanes {
   for (; first.kind === 'binary' || first.kind === 'convert'; first = first.left) links.push(first);
   return links.reduceRight(
     (left, link) => {
-      const lanes = link.kind === 'binary' ? lowerBinary(emitter, link, left) : convertAll(left, link.type);
+      const lanes =
+        link.kind === 'binary'
+          ? lowerBinary(emitter, link, left)
+          : convertAll(emitter, left, link.left.type, link.type);
       return lanes.map((lane) => emitter.bound(lane));
     },
     lowerValue(emitter, first),
   );
 }
 
-function convertAll(lanes: Lanes, type: Type): Lanes {
-  return type.kind === 'void' ? [] : lanes.map((lane) => convertLane(lane, scalarOf(type)));
+function convertAll({ halves }: Emitter, lanes: Lanes, from: Type, to: Type): Lanes {
+  return to.kind === 'void' ? [] : lanes.map((lane) => convertValue(halves, lane, from, to));
 }
 
 function lowerBinary(emitter: Emitter, node: Binary, earlier: Lanes): Lanes {
   const { operator, type } = node;
   if ((operator !== '&&' && operator !== '||') || isVector(type)) {
     const [left, right] = emitter.after(earlier, () => lowerValue(emitter, node.right));
-    return left.map((lane, at) => binaryLane(node, lane, right[at]!));
+    return left.map((lane, at) => binaryValue(emitter.halves, node, lane, right[at]!));
   }
   const [block, right] = emitter.capture(() => lowerScalar(emitter, node.right));
   if (block.length === 0) return [binaryLane(node, earlier[0]!, right)];
@@ -118,7 +122,7 @@ function lowerBinary(emitter: Emitter, node: Binary, earlier: Lanes): Lanes {
   const condition = operator === '&&' ? read(result) : apply('not', read(result));
   emitter.emit(assign(result, earlier[0]!));
   emitter.emit({ kind: 'if', condition, accept: [...block, assign(result, right)], reject: [] });
-  return convertAll([read(result)], type);
+  return [convertLane(read(result), scalarOf(type))];
 }
 
 function lowerConditional(emitter: Emitter, node: Conditional): Lanes {
@@ -179,8 +183,10 @@ function lowerUpdate(emitter: Emitter, { target, step, yields }: Update, isUsed:
   const keep = (lanes: Lanes, which: Update['yields']): Lanes =>
     isUsed && which === yields ? lanes.map((lane) => emitter.pin(lane)) : lanes;
   const old = keep(load(emitter, place, target.type, target.location), 'old');
-  const stepped = convertAll(old, step.left.type).map((lane, at) => binaryLane(step, lane, right[at]!));
-  const updated = keep(convertAll(stepped, target.type), 'new');
+  const stepped = convertAll(emitter, old, target.type, step.left.type).map((lane, at) =>
+    binaryValue(emitter.halves, step, lane, right[at]!),
+  );
+  const updated = keep(convertAll(emitter, stepped, step.type, target.type), 'new');
   store(emitter, place, target.type, updated, target.location);
   return yields === 'old' ? old : updated;
 }

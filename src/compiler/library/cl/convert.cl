@@ -12,6 +12,20 @@ $TO$N convert_$TO$N$MODE($FROM$N x) { return ($TO$N)([[convert_$TO$MODE(x.s$I)]]
 @for MODE: nothing roundings
 $TO$N convert_$TO$N_sat$MODE($FROM$N x) { return ($TO$N)([[convert_$TO_sat$MODE(x.s$I)]]); }
 
+// A half is exact as a float. An integer goes through a float too: the mode rounds the same way twice.
+@for MODE: nothing roundings
+half convert_half$MODE(half x) { return x; }
+half convert_half$MODE(float x) { return as_half((ushort)__to_half$MODE(x)); }
+half convert_half$MODE(double x) { return as_half((ushort)__to_half$MODE(x)); }
+@for T: integers
+half convert_half$MODE($T x) { return convert_half$MODE(convert_float$MODE(x)); }
+@for SAT: nothing _sat
+$T convert_$T$SAT$MODE(half x) { return convert_$T$SAT$MODE((float)x); }
+
+@for TO: floats
+@for MODE: nothing roundings
+$TO convert_$TO$MODE(half x) { return x; }
+
 @for TO: integers
 @for FROM: integers
 @for MODE: nothing roundings

@@ -14,6 +14,19 @@ $T4 read_image$KIND(read_only image$SHAPE_t image, sampler_t sampler, $C$LANES s
 }
 
 @if images
+@for SHAPE LANES: 1d nothing, 1d_array 2, 2d 2, 2d_array 4, 3d 4
+@for C: int float
+half4 read_imageh(read_only image$SHAPE_t image, sampler_t sampler, $C$LANES s) {
+  return convert_half4(read_imagef(image, sampler, s));
+}
+
+@if images
+@for SHAPE LANES: 1d nothing, 1d_buffer nothing, 1d_array 2, 2d 2, 2d_array 4, 3d 4
+@for READ WRITE: read_only write_only, read_write read_write
+half4 read_imageh($READ image$SHAPE_t image, int$LANES s) { return convert_half4(read_imagef(image, s)); }
+void write_imageh($WRITE image$SHAPE_t image, int$LANES s, half4 color) { write_imagef(image, s, convert_float4(color)); }
+
+@if images
 @for ACCESS: read_only read_write
 @for SHAPE LANES: 1d nothing, 1d_buffer nothing, 1d_array 2, 2d 2, 2d_array 4, 3d 4
 @for T KIND: float f, int i, uint ui

@@ -3,7 +3,7 @@
 // The group is cut into at most 64 runs of neighbours, so that any size needs little memory and few barriers. The
 // work-items of each run take turns to add to its total. Gives what comes before this work-item, or else everything.
 @if __opencl_c_work_group_collective_functions
-@for T MIN MAX LEAST MOST: int min max INT_MIN INT_MAX, uint min max 0 UINT_MAX, long min max LONG_MIN LONG_MAX, ulong min max 0 ULONG_MAX, float fmin fmax -INFINITY INFINITY, double fmin fmax -INFINITY INFINITY
+@for T MIN MAX LEAST MOST: int min max INT_MIN INT_MAX, uint min max 0 UINT_MAX, long min max LONG_MIN LONG_MAX, ulong min max 0 ULONG_MAX, half fmin fmax -INFINITY INFINITY, float fmin fmax -INFINITY INFINITY, double fmin fmax -INFINITY INFINITY
 $T __work_group_add($T a, $T b) { return a + b; }
 $T __work_group_min($T a, $T b) { return $MIN(a, b); }
 $T __work_group_max($T a, $T b) { return $MAX(a, b); }
@@ -38,7 +38,7 @@ $T work_group_scan_inclusive_$OP($T x) {
 @if __opencl_c_work_group_collective_functions
 int work_group_all(int predicate) { return work_group_reduce_min((int)(predicate != 0)); }
 int work_group_any(int predicate) { return work_group_reduce_max((int)(predicate != 0)); }
-@for T: int uint long ulong float double
+@for T: int uint long ulong half float double
 $T work_group_broadcast($T value, size_t x) {
   local $T shared;
   if (__async_rank() == x) shared = value;

@@ -1,10 +1,11 @@
 /** Constants that do not fit where they are used. */
+import { halfToFloat } from '../../../../common/half';
 import type { Location } from '../../../diagnostics';
 import type * as syntax from '../../parse/syntax';
 import { integerValue } from '../fold';
 import { quote } from '../spelling';
 import type { Binary, Expression } from '../tree';
-import { elements, isIntegerScalar, type NumberType, type Type, unqualified } from '../types';
+import { elements, isHalf, isIntegerScalar, type NumberType, type Type, unqualified } from '../types';
 import type { Reporter } from './reporter';
 import { isComparison, isFromMacro, withoutParentheses } from './written';
 
@@ -24,13 +25,13 @@ export function warnIfChanged(reporter: Reporter, value: Expression, converted: 
   if (!range || result === null || reporter.inLibrary) return;
   const count = range[1] - range[0] + 1n;
   const given = integerValue(value);
+  const held = Number(value.lanes[0]!.value);
+  const real = isHalf(value.type) ? halfToFloat(held) : held;
   const isChanged =
-    given === null
-      ? value.isLiteral && Number(value.lanes[0]!.value) !== Number(result)
-      : given < -count / 2n || given >= count;
+    given === null ? value.isLiteral && real !== Number(result) : given < -count / 2n || given >= count;
   if (!isChanged) return;
   const types = `from ${quote(value.type)} to ${quote(unqualified(converted.type))}`;
-  const shown = given ?? Number(Number(value.lanes[0]!.value).toPrecision(7));
+  const shown = given ?? Number(real.toPrecision(7));
   reporter.warnIfReachable(
     value.location,
     `implicit conversion ${types} changes value from ${shown} to ${result}`,
