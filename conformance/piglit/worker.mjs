@@ -21,6 +21,11 @@ const UNWRITTEN = 0xa5;
 const MIN_LOCAL_SIZE = 8;
 
 const languageVersion = Number(/(\d)\.(\d)/.exec(deviceInfo('OPENCL_C_VERSION')).slice(1).join(''));
+/** A device of OpenCL 3.0 cannot list 2.0, and may still build it. */
+const highestVersion =
+  deviceInfo('VERSION').startsWith('OpenCL 3') && deviceInfo('GENERIC_ADDRESS_SPACE_SUPPORT')
+    ? 20
+    : languageVersion;
 
 function reasonToSkip(config) {
   const lacking = [
@@ -31,7 +36,7 @@ function reasonToSkip(config) {
   ];
   if (lacking.length > 0) return `needs ${lacking.join(', ')}`;
   if (config.need_image_support && !deviceInfo('IMAGE_SUPPORT')) return 'needs images';
-  if (config.clc_version_min > languageVersion)
+  if (config.clc_version_min > highestVersion)
     return `needs OpenCL C ${(config.clc_version_min / 10).toFixed(1)}`;
   const matches = (pattern, name) => new RegExp(pattern ?? '').test(name);
   if (
@@ -42,8 +47,8 @@ function reasonToSkip(config) {
   return null;
 }
 
-function buildOptions({ build_options: options, clc_version_max: highest }) {
-  const version = Math.min(languageVersion, highest);
+function buildOptions({ build_options: options, clc_version_min: lowest, clc_version_max: highest }) {
+  const version = Math.max(lowest, Math.min(languageVersion, highest));
   if (options.includes('-cl-std') || version === 10) return options;
   return `${options} -cl-std=CL${(version / 10).toFixed(1)}`;
 }

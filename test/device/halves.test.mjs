@@ -6,7 +6,7 @@ import { openRig } from '../../harness/rig.mjs';
 const rig = openRig();
 const INFINITY = 0x7c00;
 
-function valueOf(bits) {
+function decoded(bits) {
   const [field, fraction] = [(bits >> 10) & 31, bits & 1023];
   const special = fraction ? NaN : Infinity;
   const magnitude =
@@ -17,7 +17,7 @@ function valueOf(bits) {
 /** The nearest half, found by bisection. Infinity stands where 65536 would. */
 function rounded(value) {
   if (Number.isNaN(value) || value === 0) return value;
-  const size = (bits) => (bits === INFINITY ? 65536 : valueOf(bits));
+  const size = (bits) => (bits === INFINITY ? 65536 : decoded(bits));
   let [low, high] = [0, INFINITY];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
@@ -25,7 +25,7 @@ function rounded(value) {
     else high = middle;
   }
   const past = Math.abs(value) - (size(low) + size(high)) / 2;
-  return Math.sign(value) * valueOf(past > 0 || (past === 0 && low & 1) ? high : low);
+  return Math.sign(value) * decoded(past > 0 || (past === 0 && low & 1) ? high : low);
 }
 
 const build = (source, options) =>
@@ -38,7 +38,7 @@ function results(count, statements, { before = '', more = '', values = [], items
   rig.launch(rig.kernel('k', [out, ...values], program), [items], {
     local: items < 64 ? [items] : undefined,
   });
-  return [...rig.read(out, Uint16Array, count)].map(valueOf);
+  return [...rig.read(out, Uint16Array, count)].map(decoded);
 }
 
 describe.skipIf(!rig.info(cl.DEVICE_EXTENSIONS).includes('cl_khr_fp16'))('halves', () => {
@@ -73,7 +73,7 @@ describe.skipIf(!rig.info(cl.DEVICE_EXTENSIONS).includes('cl_khr_fp16'))('halves
         items: COUNT,
       },
     );
-    expect(got).toEqual([...xs].map((x, at) => rounded(exact(valueOf(x), valueOf(ys[at]), at))));
+    expect(got).toEqual([...xs].map((x, at) => rounded(exact(decoded(x), decoded(ys[at]), at))));
   });
 
   test('literals and constant expressions are rounded once', () => {
