@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { readSourceFile, sourceFiles } from '../backends/translating/source-file';
 import type { Source } from '../compiler';
 import { type CompileOptions, macroDirective, parseCompileOptions } from '../compiler/options';
+import { vendorOption } from '../compiler/vendor-options';
 import { asUsage, type Options, parseCommandLine } from './command-line';
 import { UsageError } from './exit-status';
 
 /** parseArgs would read these as groups of one-letter options. */
-const isBuildFlag = (word: string): boolean => /^-(cl-|W|[wg]$)/.test(word);
+const isBuildFlag = (word: string): boolean => /^-(cl-|W|[wg]$)/.test(word) || vendorOption(word).length > 0;
 
 const valueOptions = {
   D: { type: 'string', short: 'D' },

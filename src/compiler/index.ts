@@ -10,6 +10,7 @@ import { type CompileOptions, parseCompileOptions, type WarningPolicy } from './
 import type { KernelSignature } from './signature';
 import type { Target } from './target';
 import type { LanguageOptions, PreprocessedUnit } from './token';
+import { ignoredOptionWarnings } from './vendor-options';
 
 export type { Source };
 
@@ -31,12 +32,12 @@ export function compile(
   options: CompileOptions,
   target: Target,
 ): Compilation<PreprocessedUnit> {
-  return run(options.warnings, (diagnostics) => checkSource(source, options, target, diagnostics).unit);
+  return run(options, (diagnostics) => checkSource(source, options, target, diagnostics).unit);
 }
 
 /** Compiles and links one source. */
 export function build(source: Source, options: CompileOptions, target: Target): Compilation<LinkedProgram> {
-  return run(options.warnings, (diagnostics) => {
+  return run(options, (diagnostics) => {
     const { unit, checked } = checkSource(source, options, target, diagnostics);
     return { units: [unit], module: lowerProgram([checked], target, diagnostics) };
   });
@@ -120,7 +121,7 @@ function requireSupport(options: LanguageOptions, target: Target, diagnostics: D
 }
 
 function run<Result>(
-  warnings: WarningPolicy,
+  policy: 'hide' | CompileOptions,
   work: (diagnostics: Diagnostics) => Result,
 ): Compilation<Result> {
   const diagnostics = new Diagnostics();
@@ -131,7 +132,11 @@ function run<Result>(
     if (!(error instanceof CompilationStopped))
       diagnostics.list.push({ severity: 'error', message: describeCrash(error), location: null });
   }
-  const reported = applyPolicy(warnings, diagnostics.list);
+  const { warnings, ignored } = policy === 'hide' ? { warnings: policy, ignored: [] } : policy;
+  const reported = [
+    ...ignoredOptionWarnings(warnings === 'hide' ? [] : ignored),
+    ...applyPolicy(warnings, diagnostics.list),
+  ];
   const failed = reported.some(({ severity }) => severity === 'error');
   return { result: failed ? null : result, log: renderLog(reported) };
 }

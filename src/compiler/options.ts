@@ -2,6 +2,7 @@
 import { CLError } from '../common/error';
 import type { Refuse } from './diagnostics';
 import type { LanguageOptions } from './token';
+import { vendorOption } from './vendor-options';
 
 export type WarningPolicy = 'show' | 'hide' | 'fail';
 
@@ -11,10 +12,13 @@ export interface CompileOptions {
   readonly includeFolders: readonly string[];
   readonly language: LanguageOptions;
   readonly warnings: WarningPolicy;
+  /** The vendors' options among them, which have no effect. */
+  readonly ignored: readonly string[];
 }
 
 export interface LinkOptions {
   readonly createLibrary: boolean;
+  readonly ignored: readonly string[];
 }
 
 const MATH_FLAGS = [
@@ -95,6 +99,7 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
   const flags = new Set<(typeof COMPILE_FLAGS)[number]>();
   const definitions: string[] = [];
   const includeFolders: string[] = [];
+  const ignored: string[] = [];
   let version = DEFAULT_VERSION;
 
   const words = splitWords(text, refuse);
@@ -102,8 +107,12 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
     const word = words[at]!.replace(/^"(-.*)"$/s, (_, inner: string) => inner);
     const prefix = word.slice(0, 2);
     const flag = COMPILE_FLAGS.find((known) => known === word);
+    const vendors = vendorOption(word, words[at + 1]);
     if (flag) flags.add(flag);
-    else if (prefix === '-D' || prefix === '-U' || prefix === '-I') {
+    else if (vendors.length > 0) {
+      ignored.push(vendors.join(' '));
+      at += vendors.length - 1;
+    } else if (prefix === '-D' || prefix === '-U' || prefix === '-I') {
       const value =
         word.slice(2) || words[++at] || refuse(`${prefix} at the end of the options lacks its value`);
       if (prefix === '-I') includeFolders.push(value.replaceAll('"', ''));
@@ -129,6 +138,7 @@ export function parseCompileOptions(text: string, step: CompileStep): CompileOpt
       unoptimised: flags.has('-cl-opt-disable'),
     },
     warnings: flags.has('-w') ? 'hide' : flags.has('-Werror') ? 'fail' : 'show',
+    ignored,
   };
 }
 
@@ -145,10 +155,18 @@ export function parseLinkOptions(text: string): LinkOptions {
     throw new CLError('CL_INVALID_LINKER_OPTIONS', reason);
   };
   const words = splitWords(text, refuse);
-  const unknown = words.find((word) => !LINK_FLAGS.includes(word));
-  if (unknown) refuse(`unknown link option '${unknown}'; the options are ${LINK_FLAGS.join(', ')}`);
+  const ignored: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at]!;
+    if (LINK_FLAGS.includes(word)) continue;
+    const vendors = vendorOption(word, words[at + 1]);
+    if (vendors.length === 0)
+      refuse(`unknown link option '${word}'; the options are ${LINK_FLAGS.join(', ')}`);
+    ignored.push(vendors.join(' '));
+    at += vendors.length - 1;
+  }
   const createLibrary = words.includes('-create-library');
   if (!createLibrary && words.includes('-enable-link-options'))
     refuse('-enable-link-options needs -create-library');
-  return { createLibrary };
+  return { createLibrary, ignored };
 }

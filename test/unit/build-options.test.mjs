@@ -38,6 +38,8 @@ test.each([
 
 test.each([
   ['-cl-fast-math', "unknown option '-cl-fast-math'"],
+  ['-cl-nv-verbos', "unknown option '-cl-nv-verbos'"],
+  ['-cl-nv-maxrregcount -w', "unknown option '-cl-nv-maxrregcount'"],
   ['-I my folder', "'folder' is not an option"],
   ['-I "open', 'closing quote'],
   ['-w -D', '-D at the end'],

@@ -2,9 +2,11 @@
 import { CLError } from '../../common/error';
 import { build, type Compilation, compile, type LinkedProgram, link } from '../../compiler';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { renderLog } from '../../compiler/log';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
 import type { KernelSignature } from '../../compiler/signature';
 import type { Target } from '../../compiler/target';
+import { ignoredOptionWarnings } from '../../compiler/vendor-options';
 import { CL } from '../../spec/constants';
 import type { BackendKernel, BackendProgram, BuildJob, BuildOutcome } from '../backend';
 import { decodeBinary, encodeBinary, type ProgramBinary } from './binary';
@@ -74,11 +76,12 @@ export function buildTranslated(job: BuildJob, target: Target, makeKernel: MakeK
   });
 
   if (job.step === 'link') {
-    const { createLibrary } = parseLinkOptions(job.options);
+    const { createLibrary, ignored } = parseLinkOptions(job.options);
     const units = job.inputs.flatMap((input) => (input as TranslatedProgram).contents.units);
-    return createLibrary
+    const { program, log } = createLibrary
       ? { program: unlinked({ kind: 'library', units }), log: '' }
       : executable(link(units, target));
+    return { program, log: renderLog(ignoredOptionWarnings(ignored)) + log };
   }
 
   const options = parseCompileOptions(job.options, job.step);
