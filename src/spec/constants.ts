@@ -1,5 +1,5 @@
 import { commandBufferConstants } from './command-buffers';
-import { queueHintConstants } from './extensions';
+import { dotProductConstants, queueHintConstants } from './extensions';
 
 /** The enumerants of OpenCL 3.0 and of the extensions that we serve, without their `CL_` prefix. Error codes are in `errors.ts`. */
 export const CL = {
@@ -501,4 +501,5 @@ export const CL = {
 
   ...commandBufferConstants,
   ...queueHintConstants,
+  ...dotProductConstants,
 } as const;

@@ -61,6 +61,17 @@ export const queueHintConstants = {
   QUEUE_THROTTLE_LOW_KHR: 1 << 2,
 } as const;
 
+export const dotProductConstants = {
+  // cl_device_info
+  DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: 0x1073,
+  DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: 0x1074,
+  DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: 0x1075,
+
+  // cl_device_integer_dot_product_capabilities_khr
+  DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR: 1 << 0,
+  DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: 1 << 1,
+} as const;
+
 /** By the key of the property. */
 export const queueHintExtensions: ReadonlyMap<number, string> = new Map([
   [queueHintConstants.QUEUE_PRIORITY_KHR, 'cl_khr_priority_hints'],

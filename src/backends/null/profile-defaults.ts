@@ -25,6 +25,8 @@ const rules: readonly Rule[] = [
     const absent = [
       lacks('cl_khr_fp64') && '__opencl_c_fp64',
       lacks('cl_khr_3d_image_writes') && '__opencl_c_3d_image_writes',
+      lacks('cl_khr_integer_dot_product') && '__opencl_c_integer_dot_product_input_4x8bit',
+      lacks('cl_khr_integer_dot_product') && '__opencl_c_integer_dot_product_input_4x8bit_packed',
     ];
     return {
       DEVICE_EXTENSIONS_WITH_VERSION: withVersion(words(names)),

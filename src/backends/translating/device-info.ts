@@ -38,8 +38,9 @@ export function makeVersion(major: number, minor: number): number {
   return (major << 22) | (minor << 12);
 }
 
-export function withVersion(names: readonly string[], version = makeVersion(1, 0)): NameVersion[] {
-  return names.map((name) => ({ name, version }));
+export function withVersion(names: readonly string[], version?: number): NameVersion[] {
+  const revisionOf = (name: string) => makeVersion(name === 'cl_khr_integer_dot_product' ? 2 : 1, 0);
+  return names.map((name) => ({ name, version: version ?? revisionOf(name) }));
 }
 
 /** A platform has the extensions that all its devices have, and the full profile only if all do. */
@@ -172,6 +173,7 @@ function language(limits: DeviceLimits) {
     'cl_khr_local_int32_extended_atomics',
     'cl_khr_3d_image_writes',
     'cl_khr_image2d_from_buffer',
+    'cl_khr_integer_dot_product',
     ...(limits.doubles ? ['cl_khr_fp64'] : []),
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];
@@ -179,6 +181,8 @@ function language(limits: DeviceLimits) {
     '__opencl_c_images',
     '__opencl_c_3d_image_writes',
     '__opencl_c_int64',
+    '__opencl_c_integer_dot_product_input_4x8bit',
+    '__opencl_c_integer_dot_product_input_4x8bit_packed',
     ...(limits.doubles ? ['__opencl_c_fp64'] : []),
   ];
   const versions = [makeVersion(1, 0), makeVersion(1, 1), makeVersion(1, 2), makeVersion(3, 0)];

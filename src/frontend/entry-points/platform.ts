@@ -2,6 +2,7 @@ import { CLError } from '../../common/error';
 import { Device } from '../../objects/device';
 import { vendorInfoOf } from '../../objects/extensions';
 import type { DeviceHandle, PlatformHandle } from '../../objects/handle';
+import { dotProductInfo } from '../../objects/info/dot-product';
 import { deviceInfo, platformInfo } from '../../objects/info/platform';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { allPlatforms, Platform } from '../../objects/platform';
@@ -35,8 +36,12 @@ export function getDeviceIDs(platform: PlatformHandle, type?: Flags): DeviceHand
 
 export function getDeviceInfo(device: DeviceHandle, param: number): Info<typeof deviceInfo> {
   const subject = decodeHandle(device, Device, 'device');
-  return queryInfo(deviceInfo, subject, decodeUint(param, 'param'), subject.version, (vendorParam) =>
-    vendorInfoOf(subject.backend, vendorParam),
+  return queryInfo(
+    deviceInfo,
+    subject,
+    decodeUint(param, 'param'),
+    subject.version,
+    (vendorParam) => vendorInfoOf(subject.backend, vendorParam) ?? dotProductInfo(subject.info, vendorParam),
   );
 }
 

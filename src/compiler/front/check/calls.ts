@@ -48,7 +48,9 @@ function chooseCallee(
   values: readonly Expression[],
   location: Location,
 ): Callee {
-  const builtins = name.startsWith('__') && !checker.inLibrary ? [] : checker.library.overloads(name);
+  // An extension's names are not reserved, so a program's own function of such a name stands alone.
+  const isOwn = name.startsWith('__') ? !checker.inLibrary : declared.length > 0 && name.startsWith('dot_');
+  const builtins = isOwn ? [] : checker.library.overloads(name);
   if (declared.length + builtins.length === 0) {
     checker.reject(location, `call to undeclared function '${name}'${explainAbsence(checker, name)}`);
   }

@@ -24,7 +24,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     ...target.extensions,
     ...(options.version >= 300
       ? target.features
-      : target.features.filter((name) => name === '__opencl_c_int64')),
+      : target.features.filter((name) => /^__opencl_c_(int64$|integer_dot_product_)/.test(name))),
     ...(target.imageSupport ? ['__IMAGE_SUPPORT__'] : []),
     ...(target.embeddedProfile ? ['__EMBEDDED_PROFILE__'] : []),
   ];
@@ -33,6 +33,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     ...['1_0', '1_1', '1_2', '2_0', '3_0'].map(
       (version) => `CL_VERSION_${version} ${version.replace('_', '')}0`,
     ),
+    '__STDC_HOSTED__ 0',
     '__STDC_VERSION__ 199901L',
     // The specification adds it in 2.0, but drivers have it in every version, and kernels rely on that.
     'NULL ((void*)0)',
