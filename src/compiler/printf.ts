@@ -2,8 +2,10 @@
  * Turns what kernels left in the printf region into the text that they printed.
  *
  * Word 0 counts the bytes claimed after it, which may pass the end. A record is the site's number plus 1 in a word,
- * then each lane of each operand: one word up to 4 bytes, else two, low first.
+ * then each lane of each operand: one word up to 4 bytes, else two, low first. A string that was not known at build
+ * time has its length there, and its bytes after the last operand, padded to whole words.
  */
+import { roundUp } from '../common/size3';
 import { formatFloat } from './format-float';
 import type { ConstantValue, IrModule, PrintfSite } from './ir/ir';
 import { readScalar, sizeOf } from './ir/scalar';
@@ -16,7 +18,16 @@ const WORD = 4;
 export const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(?:v(\d+))?(hh|hl|h|ll?|z|t)?(.?)/gs;
 /** The bytes of the integer that each length names. Without one, and for `z` and `t`, that is a word. */
 export const LENGTH_SIZES: Readonly<Record<string, number>> = { hh: 1, h: 2, hl: 4, l: 8, ll: 8 };
+/** Of a width or a precision, as each call would otherwise print without bound. */
+export const MAX_WIDTH = 9999;
+export const isValidWidth = (digits = ''): boolean => Number(digits) <= MAX_WIDTH;
+export const isValidLetter = (letter: string): boolean => /[diouxXfFeEgGaAcsp]/.test(letter);
+/** Stands for the length of the string at a null pointer. */
+export const NULL_LENGTH = 0xffff_ffff;
+const NULL_TEXT = '(null)';
 const RADIX: Record<string, number> = { o: 8, x: 16 };
+
+type Value = ConstantValue | string;
 
 interface Conversion {
   readonly flags: string;
@@ -39,8 +50,21 @@ export function printedBytes(module: IrModule, buffer: Uint8Array): Uint8Array {
     if (!site) break;
     const size = site.operands.reduce((total, operand) => total + operand.lanes * laneSize(operand), WORD);
     if (at + size > end) break;
-    text += formatText(site.format, readOperands(site, buffer, at + WORD), module.printfStrings);
+    const operands: Value[][] = readOperands(site, buffer, at + WORD);
     at += size;
+    site.operands.forEach(({ isText }, index) => {
+      if (!isText) return;
+      const length = Number(operands[index]![0]);
+      const bytes = buffer.subarray(at, length === NULL_LENGTH ? at : at + length);
+      operands[index] = [
+        length === NULL_LENGTH ? NULL_TEXT : Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''),
+      ];
+      at += roundUp(bytes.length, WORD);
+    });
+    text +=
+      site.format === null
+        ? formatText(String(operands[0]![0]), operands.slice(1), [])
+        : formatText(site.format, operands, module.printfStrings);
   }
   if (claimedEnd > PRINTF_BUFFER_SIZE)
     text += `\n[strictcl: the printf buffer of ${PRINTF_BUFFER_SIZE} bytes is full; the rest was dropped]\n`;
@@ -58,15 +82,16 @@ function readOperands(site: PrintfSite, buffer: Uint8Array, start: number): Cons
   );
 }
 
-/** Text has one character per byte. The format has passed the checker. */
+/** Text has one character per byte. A conversion that is faulty or has no operand prints as it is written. */
 export function formatText(
   format: string,
-  operands: readonly (readonly ConstantValue[])[],
+  operands: readonly (readonly Value[])[],
   strings: readonly string[],
 ): string {
   let next = 0;
-  return format.replace(CONVERSION, (_, flags, width, precision, _lanes, length, letter: string) => {
+  return format.replace(CONVERSION, (written, flags, width, precision, _lanes, length, letter: string) => {
     if (letter === '%') return '%';
+    if (!operands[next] || !isValidLetter(letter) || ![width, precision].every(isValidWidth)) return written;
     const conversion: Conversion = {
       flags,
       width: Number(width),
@@ -79,11 +104,12 @@ export function formatText(
   });
 }
 
-function formatValue(value: ConstantValue, conversion: Conversion, strings: readonly string[]): string {
+function formatValue(value: Value, conversion: Conversion, strings: readonly string[]): string {
   const { style, precision } = conversion;
+  if (typeof value === 'string') return pad('', value.slice(0, precision), conversion, false);
   if ('fega'.includes(style)) return formatReal(Number(value), conversion);
   if (style === 's')
-    return pad('', (strings[Number(value)] ?? '(null)').slice(0, precision), conversion, false);
+    return pad('', (strings[Number(value)] ?? NULL_TEXT).slice(0, precision), conversion, false);
   const whole = typeof value === 'bigint' ? value : BigInt(Number.isFinite(value) ? Math.trunc(value) : 0);
   if (style === 'c') return pad('', String.fromCharCode(Number(whole & 255n)), conversion, false);
   if (style === 'p') return pad('0x', BigInt.asUintN(32, whole).toString(16), conversion, false);

@@ -116,7 +116,7 @@ describeFaults('statements and local declarations', inKernel, [
   ['int a[2] = { [1 ... 0] = 1 };', 'int a[2] = { [1 ... 1] = 1 };', 'range 1 ... 0 is invalid'],
   ['int a[2] = { [0 ... 2] = 1 };', 'int a[] = { [0 ... 2] = 1 };', 'out of bounds'],
   ['int a[] = { [0 ... 1 << 30] = 1 };', 'int a[] = { [0 ... 99] = 1 };', 'exceed the limit'],
-  ['printf("%s", c);', 'printf("%s", i ? "a" : "b");', 'must be a string literal'],
+  ['printf("%s", c);', 'printf("%s", i ? "a" : "b");', 'must be a string'],
   ['asm("nop");', 'int asm;', 'inline assembly'],
 ]);
 

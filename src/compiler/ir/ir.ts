@@ -310,8 +310,10 @@ export interface IrFunction {
 
 /** One call of `printf`, whose number the kernel writes before the values. */
 export interface PrintfSite {
-  readonly format: string;
-  readonly operands: readonly { readonly type: ScalarType; readonly lanes: number }[];
+  /** Null if the first operand is the format. */
+  readonly format: string | null;
+  /** An operand that `isText` is the length of a string, whose bytes end the record. */
+  readonly operands: readonly { readonly type: ScalarType; readonly lanes: number; readonly isText?: true }[];
 }
 
 export interface IrKernel {

@@ -1,27 +1,39 @@
-/** Checks `printf` against its format, which must be known at build time. */
+/** Checks `printf`, against its format if that is known at build time. */
 import type { Location } from '../../diagnostics';
-import { CONVERSION, LENGTH_SIZES } from '../../printf';
+import {
+  CONVERSION,
+  isValidLetter,
+  isValidWidth,
+  LENGTH_SIZES,
+  MAX_WIDTH,
+  PRINTF_BUFFER_SIZE,
+} from '../../printf';
 import type { Checker } from './checker';
-import { coerce } from './conversions';
+import { coerce, promote } from './conversions';
 import { constantOf } from './fold';
 import { quote } from './spelling';
-import type { Expression, Printf } from './tree';
-import { elements, intType, isFloating, type NumberType, numberType } from './types';
-
-/** Of a width or a precision, as each call would otherwise print without bound. */
-const MAX_WIDTH = 9999;
+import type { Expression, Printf, PrintfOperand } from './tree';
+import {
+  type Element,
+  elements,
+  intType,
+  isFloating,
+  type NumberType,
+  numberType,
+  type PointerType,
+  sameType,
+} from './types';
 
 export function checkPrintf(checker: Checker, values: readonly Expression[], location: Location): Printf {
   const format = values[0] && stringOf(values[0]);
-  if (format === undefined) checker.reject(location, "the format of 'printf' must be a string literal");
-  const operands: Printf['operands'][number][] = [];
+  if (format === undefined) return checkWithUnknownFormat(checker, values, location);
+  const operands: PrintfOperand[] = [];
   for (const conversion of format.matchAll(CONVERSION)) {
     const [text, , width, precision, , , letter] = conversion;
     if (text === '%%') continue;
     const where = `'${text}' in the format of 'printf'`;
-    if (!/[diouxXfFeEgGaAcsp]/.test(letter!))
-      checker.reject(values[0]!.location, `invalid conversion ${where}`);
-    if (![width, precision].every((digits = '') => Number(digits) <= MAX_WIDTH))
+    if (!isValidLetter(letter!)) checker.reject(values[0]!.location, `invalid conversion ${where}`);
+    if (![width, precision].every(isValidWidth))
       checker.reject(
         values[0]!.location,
         `the width and precision of ${where} must be numbers up to ${MAX_WIDTH}`,
@@ -31,7 +43,7 @@ export function checkPrintf(checker: Checker, values: readonly Expression[], loc
       checker.reject(location, `more '%' conversions than data arguments: none is left for '${text}'`);
     operands.push(
       letter === 's'
-        ? checkStringOperand(checker, value)
+        ? checkStringOperand(checker, value, precision)
         : { value: checkOperand(checker, conversion, value) },
     );
   }
@@ -42,8 +54,34 @@ export function checkPrintf(checker: Checker, values: readonly Expression[], loc
   return { ...call, unused };
 }
 
+const isString = ({ type }: Expression): boolean =>
+  type.kind === 'pointer' &&
+  ['char', 'uchar'].some((element) => sameType(type.target, numberType(element as Element)));
+
+const isConstantString = (value: Expression): boolean =>
+  isString(value) && (value.type as PointerType).target.space === 'constant';
+
+/** Each operand goes by its own type, and the host reads the format. */
+function checkWithUnknownFormat(checker: Checker, values: readonly Expression[], location: Location): Printf {
+  if (!values[0] || !isConstantString(values[0]))
+    checker.reject(location, "the format of 'printf' must be a string in the constant address space");
+  const operands = values.map((value): PrintfOperand => {
+    const { type } = value;
+    if (isConstantString(value)) return { value, maxLength: PRINTF_BUFFER_SIZE };
+    if (isString(value))
+      checker.reject(
+        value.location,
+        "a string outside the constant address space needs a literal format in 'printf'",
+      );
+    if (type.kind === 'pointer') return { value: coerce(value, checker.dialect.sizeType) };
+    if (type.kind !== 'number') checker.reject(value.location, `'printf' cannot print ${quote(type)}`);
+    return { value: promote(value) };
+  });
+  return { kind: 'printf', type: intType, location, format: null, operands };
+}
+
 /** The text of a string literal, or of a constant that was initialised with one: a character for each byte. */
-function stringOf(value: Expression): string | undefined {
+export function stringOf(value: Expression): string | undefined {
   if (value.kind === 'convert') return value.left.type.kind === 'pointer' ? stringOf(value.left) : undefined;
   if ((value.kind !== 'address' && value.kind !== 'load') || value.object.kind !== 'variable')
     return undefined;
@@ -59,16 +97,30 @@ function stringOf(value: Expression): string | undefined {
     : Array.from(data!.bytes.subarray(0, end), (byte) => String.fromCharCode(byte)).join('');
 }
 
+const choosesLiteral = (value: Expression): boolean =>
+  value.kind === 'conditional'
+    ? choosesLiteral(value.accept) && choosesLiteral(value.reject)
+    : stringOf(value) !== undefined;
+
+function checkStringOperand(
+  checker: Checker,
+  value: Expression,
+  precision: string | undefined,
+): PrintfOperand {
+  if (choosesLiteral(value)) return numberLiterals(value);
+  if (!isString(value))
+    checker.reject(value.location, `the argument for '%s' must be a string, not ${quote(value.type)}`);
+  return { value, maxLength: Number(precision ?? PRINTF_BUFFER_SIZE) };
+}
+
 /** Replaces each literal by its position in `strings`. */
-function checkStringOperand(checker: Checker, operand: Expression): Printf['operands'][number] {
+function numberLiterals(operand: Expression): PrintfOperand {
   const strings: string[] = [];
   const number = (value: Expression): Expression => {
     if (value.kind === 'conditional') {
       return { ...value, type: intType, accept: number(value.accept), reject: number(value.reject) };
     }
-    const text =
-      stringOf(value) ?? checker.reject(value.location, "the argument for '%s' must be a string literal");
-    return constantOf(intType, strings.push(text) - 1, value.location);
+    return constantOf(intType, strings.push(stringOf(value)!) - 1, value.location);
   };
   return { value: number(operand), strings };
 }

@@ -1,7 +1,7 @@
 /** The checked program: names are resolved, every conversion is written out, and constants are folded. */
 import type { Size3 } from '../../../common/size3';
 import type { Location } from '../../diagnostics';
-import type { Constant } from '../../ir/ir';
+import type { Constant, Expr } from '../../ir/ir';
 import type { LanguageOptions } from '../../token';
 import type { Type } from './types';
 
@@ -50,6 +50,11 @@ export interface Parameter {
   readonly location: Location;
   readonly type: Type;
   readonly looksLikeArray: boolean;
+}
+
+export interface FunctionType {
+  readonly result: Type;
+  readonly parameters: readonly Parameter[];
 }
 
 export interface FunctionBody {
@@ -150,12 +155,36 @@ export interface Intrinsic extends Node<'intrinsic'> {
   readonly operands: readonly Expression[];
 }
 
+export interface PrintfOperand {
+  readonly value: Expression;
+  /** For a `%s` that chooses among literals: `value` is an int, and this says what each prints. */
+  readonly strings?: readonly string[];
+  /** For any other string: `value` points to it, and at most this many bytes are read. */
+  readonly maxLength?: number;
+}
+
 export interface Printf extends Node<'printf'> {
-  readonly format: string;
-  /** That of a `%s` chooses among strings: it is an int, and `strings` says what each value prints. */
-  readonly operands: readonly { readonly value: Expression; readonly strings?: readonly string[] }[];
+  /** Null if it is only known at run time. It is then the first operand. */
+  readonly format: string | null;
+  readonly operands: readonly PrintfOperand[];
   /** Arguments past the last conversion, which are still evaluated. */
   readonly unused?: readonly Expression[];
+}
+
+/** Gives a value in a form that costs nothing to repeat. */
+export type Share = (value: Expr) => Expr;
+
+/** A pure function of all its operands' lanes. One definition serves both folding and lowering. */
+export interface Computed extends Node<'computed'> {
+  readonly operands: readonly Expression[];
+  readonly compute: (lanes: readonly Expr[], share: Share) => readonly Expr[];
+}
+
+/** Copies `size` bytes from `source`, or without one sets them to zero. Its value is `pointer`. */
+export interface BlockWrite extends Node<'block'> {
+  readonly pointer: Expression;
+  readonly source: Expression | null;
+  readonly size: number;
 }
 
 export type ConstantExpression = Node<'constant'> & {
@@ -172,6 +201,8 @@ export type Expression =
   | CallExpression
   | Intrinsic
   | Printf
+  | Computed
+  | BlockWrite
   /** A `literal` is a variable without a name that is initialised each time it is reached. */
   | (Node<'variable' | 'literal'> & { readonly variable: Variable })
   | (Node<'dereference'> & { readonly pointer: Expression })
