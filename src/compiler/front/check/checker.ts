@@ -1,13 +1,14 @@
 import type { Diagnostics, Location } from '../../diagnostics';
 import type { Constant } from '../../ir/ir';
+import type { Token } from '../../token';
 import { MAX_NESTING } from '../parse/limits';
 import type { Dialect } from './dialect';
 import { Flow } from './flow';
 import type { FunctionContext } from './function-context';
 import type { LinkedLibrary } from './library';
 import type { Packing } from './pragmas';
-import type { UserFunction, Variable } from './tree';
-import type { Type } from './types';
+import type { FunctionType, UserFunction, Variable } from './tree';
+import type { Element, Type } from './types';
 
 /** Unwinds to the enclosing statement or declarator once an error has been reported. */
 class Rejected extends Error {}
@@ -21,6 +22,8 @@ export type Binding =
       readonly value: Constant;
       readonly location: Location;
     }
+  /** A typedef, which can only declare functions. */
+  | ({ readonly kind: 'functionType'; readonly location: Location } & FunctionType)
   | { readonly kind: 'functions'; readonly overloads: UserFunction[]; readonly location: Location }
   /** Its declaration had an error, so its uses are dropped without another. */
   | { readonly kind: 'broken'; readonly location: Location };
@@ -54,6 +57,8 @@ export class Checker {
     readonly library: LinkedLibrary,
     readonly diagnostics: Diagnostics,
     readonly inLibrary: boolean,
+    /** The enums that were named before their definition and turned out not to be `uint`, by that first token. */
+    readonly earlyEnums = new Map<Token, Element>(),
   ) {
     this.contracts = !inLibrary;
   }

@@ -4,21 +4,23 @@ import type * as syntax from '../parse/syntax';
 import { applyTypedefAttributes, requestedAlignment, reviewAttributes } from './attributes';
 import type { Checker } from './checker';
 import { derive } from './declarators';
+import { deduce } from './deduction';
 import { checkIntegerConstant } from './expressions';
-import { declareFunction } from './functions';
-import { initialise } from './initialisers';
+import { declareFunction, resolveFunctionType } from './functions';
+import { initialise, initialiseWith } from './initialisers';
 import { newVariable } from './objects';
 import { applyPragma } from './pragmas';
 import { resolveRecord } from './records';
 import { resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
-import type { Statement, Variable } from './tree';
+import type { Expression, FunctionType, Statement, Variable } from './tree';
 import {
   innermostElement,
   isComplete,
   qualify,
   sameQualifiers,
   sameType,
+  sameTypes,
   type Type,
   unqualified,
 } from './types';
@@ -48,26 +50,75 @@ function checkDeclaration(checker: Checker, { specifiers, items }: syntax.Declar
     checker.attempt(() => resolveRecord(checker, named, true));
     return [];
   }
-  const base = checker.attempt(() => resolveSpecifiers(checker, specifiers));
+  const check = checker.attempt(() => itemCheckFor(checker, specifiers));
   return items.flatMap((item) => {
-    const statements = base && checker.attempt(() => checkItem(checker, specifiers, base, item));
+    const statements = check && checker.attempt(() => check(item));
     if (!statements) checker.markBroken(item.declarator.name!.text, item.declarator.location);
     return statements ?? [];
   });
 }
 
-function checkItem(checker: Checker, specifiers: syntax.Specifiers, base: Type, item: Item): Statement[] {
+/** Resolves the specifiers once, where they name one type for all the items. */
+function itemCheckFor(checker: Checker, specifiers: syntax.Specifiers): (item: Item) => Statement[] {
+  const { base: named } = specifiers;
+  const binding = named.kind === 'named' ? checker.lookUp(named.name) : undefined;
+  if (binding?.kind === 'functionType') {
+    return (item) => {
+      if (item.declarator.derivations.length > 0)
+        checker.reject(item.declarator.location, 'pointers to functions are not allowed in OpenCL');
+      return checkFunctionItem(checker, specifiers, binding, item);
+    };
+  }
+  if (named.kind === 'auto') {
+    reviewAttributes(checker, specifiers.attributes);
+    return (item) => {
+      const { base, value } = deduce(checker, specifiers, item);
+      return checkItem(checker, specifiers, base, item, value);
+    };
+  }
+  const base = resolveSpecifiers(checker, specifiers);
+  return (item) =>
+    item.declarator.derivations.at(-1)?.kind === 'function'
+      ? checkFunctionItem(checker, specifiers, resolveFunctionType(checker, base, item.declarator), item)
+      : checkItem(checker, specifiers, base, item);
+}
+
+const ILLEGAL_INITIALISER = 'illegal initializer (only variables can be initialized)';
+
+function checkFunctionItem(
+  checker: Checker,
+  specifiers: syntax.Specifiers,
+  type: FunctionType,
+  { declarator, initialiser }: Item,
+): Statement[] {
+  const { name, location } = declarator;
+  if (initialiser) checker.reject(location, ILLEGAL_INITIALISER);
+  if (specifiers.storage !== 'typedef') declareFunction(checker, specifiers, type, declarator);
+  else {
+    const earlier = checker.scope.names.get(name!.text);
+    if (earlier?.kind !== 'functionType' || !sameTypes(typesIn(earlier), typesIn(type)))
+      checker.declare(name!.text, { ...type, kind: 'functionType', location });
+  }
+  return [];
+}
+
+const typesIn = ({ result, parameters }: FunctionType): Type[] => [
+  result,
+  ...parameters.map(({ type }) => type),
+];
+
+/** @param value That of the initialiser, if it has been checked already. */
+function checkItem(
+  checker: Checker,
+  specifiers: syntax.Specifiers,
+  base: Type,
+  item: Item,
+  value?: Expression,
+): Statement[] {
   const { declarator, initialiser } = item;
   const { location, derivations } = declarator;
   const isTypedef = specifiers.storage === 'typedef';
-  const isFunction = !isTypedef && derivations.at(-1)?.kind === 'function';
-  if (initialiser && (isTypedef || isFunction)) {
-    checker.reject(location, 'illegal initializer (only variables can be initialized)');
-  }
-  if (isFunction) {
-    declareFunction(checker, specifiers, base, declarator);
-    return [];
-  }
+  if (initialiser && isTypedef) checker.reject(location, ILLEGAL_INITIALISER);
   if (specifiers.isKernel || specifiers.isInline) {
     checker.reject(location, `'${specifiers.isKernel ? 'kernel' : 'inline'}' can only appear on functions`);
   }
@@ -81,7 +132,8 @@ function checkItem(checker: Checker, specifiers: syntax.Specifiers, base: Type, 
   }
   const variable = declareVariable(checker, name, type, specifiers.storage, item);
   variable.align = Math.max(variable.align, requestedAlignment(checker, attributes));
-  if (initialiser) initialise(checker, variable, initialiser);
+  if (value) initialiseWith(checker, variable, value);
+  else if (initialiser) initialise(checker, variable, initialiser);
   if (initialiser && initialiser.kind !== 'list') warnIfUnsequenced(checker, initialiser);
   return variable.type.space === 'private' ? [{ kind: 'declare', variable }] : [];
 }

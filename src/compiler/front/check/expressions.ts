@@ -2,6 +2,8 @@ import type { Location } from '../../diagnostics';
 import type * as syntax from '../parse/syntax';
 import { checkMember, checkSubscript, dereference } from './access';
 import { checkAssignment, checkIncrement } from './assignments';
+import { convertVector } from './builtin-vectors';
+import { checkClangBuiltin } from './builtins';
 import { checkCall } from './calls';
 import type { Checker } from './checker';
 import { checkFallback, checkGeneric } from './choices';
@@ -26,6 +28,7 @@ import {
   type NumberType,
   numberType,
   pathToField,
+  sameType,
   sizeOfType,
   storedLanesOf,
   unqualified,
@@ -68,9 +71,9 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
     case 'number':
       return checkNumber(checker, node.text, location);
     case 'character':
-      return checkCharacter(checker, node.text, location);
+      return checkCharacter(checker, node.text, location, node.isWide);
     case 'string':
-      return checkString(checker, node.pieces, location);
+      return checkString(checker, node.pieces, location, node.isWide);
     case 'group':
       return checkExpression(checker, node.inner);
     case 'comma':
@@ -99,6 +102,12 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
       return checkCast(checker, node.type, node.operand);
     case 'reinterpret':
       return reinterpret(checker, value(node.operand), resolveTypeName(checker, node.type), location);
+    case 'convertvector':
+      return convertVector(checker, value(node.operand), resolveTypeName(checker, node.type), location);
+    case 'compatible': {
+      const [first, second] = node.types.map((type) => resolveTypeName(checker, type));
+      return constantOf(intType, Number(sameType(first!, second!)), location);
+    }
     case 'compound':
       return checkCompoundLiteral(checker, resolveTypeName(checker, node.type), node.list);
     case 'sizeof':
@@ -108,7 +117,7 @@ function checkNode(checker: Checker, node: syntax.Expression): Expression {
     case 'offsetof':
       return checkOffsetOf(checker, node);
     case 'call':
-      return checkCall(checker, node);
+      return checkClangBuiltin(checker, node) ?? checkCall(checker, node);
     case 'statements':
       return checkStatementExpression(checker, node.block);
   }

@@ -79,6 +79,14 @@ function evaluate(expression: Expression): readonly Expr[] | undefined {
     }
     case 'vector':
       return expression.items.every(known) ? expression.items.flatMap((item) => known(item)!) : undefined;
+    case 'computed': {
+      const { operands, compute } = expression;
+      if (!operands.every(known)) return undefined;
+      return compute(
+        operands.flatMap((operand) => known(operand)!),
+        (lane) => lane,
+      );
+    }
     case 'reinterpret': {
       const lanes = known(expression.operand);
       return (

@@ -10,23 +10,31 @@ import { newVariable } from './objects';
 import { applyQualifiers, resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
 import { checkStatements } from './statements';
-import type { Parameter, UserFunction, Variable } from './tree';
+import type { FunctionType, Parameter, UserFunction, Variable } from './tree';
 import { isComplete, sameType, sameTypes, type Type, unqualified } from './types';
 
-export function declareFunction(
+export function resolveFunctionType(
   checker: Checker,
-  specifiers: syntax.Specifiers,
   base: Type,
-  { name: token, derivations, location, attributes: trailing }: syntax.Declarator,
-): { symbol: UserFunction; parameters: Parameter[] } {
-  reviewAttributes(checker, trailing);
-  const attributes = specifiers.attributes.concat(trailing);
+  { derivations, location }: syntax.Declarator,
+): FunctionType {
   const result = derive(checker, base, derivations.slice(0, -1));
   requireResult(checker, result, location);
   const parameters = resolveParameters(
     checker,
     derivations.at(-1) as syntax.Derivation & { kind: 'function' },
   );
+  return { result, parameters };
+}
+
+export function declareFunction(
+  checker: Checker,
+  specifiers: syntax.Specifiers,
+  { result, parameters }: FunctionType,
+  { name: token, location, attributes: trailing }: syntax.Declarator,
+): UserFunction {
+  reviewAttributes(checker, trailing);
+  const attributes = specifiers.attributes.concat(trailing);
   const parameterTypes = parameters.map((parameter) => unqualified(parameter.type));
   const builtins =
     checker.inLibrary || token!.text.startsWith('__') ? [] : checker.library.overloads(token!.text);
@@ -58,7 +66,7 @@ export function declareFunction(
       "attribute 'reqd_work_group_size' can only be applied to a kernel function",
     );
   }
-  return { symbol, parameters };
+  return symbol;
 }
 
 function requireResult(checker: Checker, type: Type, location: Location): void {
@@ -135,12 +143,8 @@ function merge(checker: Checker, fresh: UserFunction): UserFunction {
 export function defineFunction(checker: Checker, node: syntax.FunctionDefinition): void {
   const { specifiers, declarator, location } = node;
   if (specifiers.storage === 'typedef') checker.reject(location, "function definition declared 'typedef'");
-  const { symbol, parameters } = declareFunction(
-    checker,
-    specifiers,
-    resolveSpecifiers(checker, specifiers),
-    declarator,
-  );
+  const type = resolveFunctionType(checker, resolveSpecifiers(checker, specifiers), declarator);
+  const symbol = declareFunction(checker, specifiers, type, declarator);
   if (symbol.body) checker.conflict(location, `redefinition of '${symbol.name}'`, symbol.location);
   if (symbol.result.kind !== 'void' && !isComplete(symbol.result)) {
     checker.reject(location, `incomplete result type ${quote(symbol.result)} in function definition`);
@@ -150,7 +154,7 @@ export function defineFunction(checker: Checker, node: syntax.FunctionDefinition
   checker.function = context;
   symbol.body = checker.attempt(() =>
     checker.scoped(() => ({
-      parameters: parameters.map((parameter) => declareParameter(checker, parameter)),
+      parameters: type.parameters.map((parameter) => declareParameter(checker, parameter)),
       statements: checkStatements(checker, node.body.statements),
       calls: context.calls,
     })),

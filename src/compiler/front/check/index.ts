@@ -20,8 +20,17 @@ export type { CheckedUnit };
 
 export function checkUnit(unit: PreprocessedUnit, target: Target, diagnostics: Diagnostics): CheckedUnit {
   const library = libraryFor(target, unit.options);
-  const checker = new Checker(library.dialect, library, diagnostics, false);
+  const { errorCount, list } = diagnostics;
+  const reported = list.length;
+  let checker = new Checker(library.dialect, library, diagnostics, false);
   checkProgram(checker, unit.tokens);
+  if (checker.earlyEnums.size > 0) {
+    // Types never change once made, so those that took an enum for a `uint` must be made again.
+    list.length = reported;
+    diagnostics.errorCount = errorCount;
+    checker = new Checker(library.dialect, library, diagnostics, false, checker.earlyEnums);
+    checkProgram(checker, unit.tokens);
+  }
   orderCalls(checker.definitions, (callee) => (callee.body ? callee : null), diagnostics);
   return { options: unit.options, functions: checker.definitions, exports: checker.exports };
 }

@@ -45,6 +45,14 @@ export function initialise(checker: Checker, variable: Variable, initialiser: sy
   fixAtBuildTime(checker, variable);
 }
 
+export function initialiseWith(checker: Checker, variable: Variable, value: Expression): void {
+  const { type } = variable;
+  variable.pieces = [
+    { offset: 0, size: sizeOfType(type), value: convertAsIfAssigned(checker, value, type, 'initialise') },
+  ];
+  fixAtBuildTime(checker, variable);
+}
+
 export function checkCompoundLiteral(checker: Checker, type: Type, list: syntax.InitialiserList): Expression {
   const { location } = list;
   if (!isComplete(type) && type.kind !== 'array')
@@ -69,6 +77,7 @@ function memberCount(type: Type): number {
 function takesString(type: Type, node: syntax.Initialiser): boolean {
   if (node.kind === 'group') return takesString(type, node.inner);
   if (node.kind !== 'string' || type.kind !== 'array') return false;
+  if (node.isWide) return sameType(type.element, numberType('int'));
   return sameType(type.element, numberType('char')) || sameType(type.element, numberType('uchar'));
 }
 
@@ -135,12 +144,12 @@ class Flattener {
 
   private fillString(slot: Slot, string: Expression): number {
     const { type, location } = string;
-    const [length, room] = [sizeOfType(type), memberCount(slot.type)];
+    const [length, room] = [memberCount(type), memberCount(slot.type)];
     if (length - 1 > room)
       this.checker.diagnostics.warning(location, 'initializer-string for char array is too long');
     this.reset(slot);
     const value = { kind: 'load', type, location, object: string } as const;
-    this.add({ offset: slot.offset, size: Math.min(length, room), value });
+    this.add({ offset: slot.offset, size: Math.min(length, room) * (sizeOfType(type) / length), value });
     return length;
   }
 

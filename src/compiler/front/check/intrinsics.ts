@@ -3,7 +3,7 @@ import type { Location } from '../../diagnostics';
 import { requireOperandCount } from './calls';
 import type { Checker } from './checker';
 import { coerce, convertAsIfAssigned } from './conversions';
-import { constantOf, fold } from './fold';
+import { fold } from './fold';
 import { checkPrintf } from './printf';
 import { requireSupported } from './specifiers';
 import { quote } from './spelling';
@@ -37,7 +37,6 @@ export function checkIntrinsic(
   const call = { name, operands, location };
   if (name === 'printf') return checkPrintf(checker, operands, location);
   if (name.startsWith('as_')) return checkAsType(checker, call);
-  if (name.startsWith('__builtin_')) return checkCompilerBuiltin(checker, call);
   const [, access, lanes] = /^(vload|vstore)(2|3|4|8|16)$/.exec(name) ?? [];
   if (access) return checkVectorAccess(checker, call, access as 'vload' | 'vstore', Number(lanes));
   return checker.inLibrary ? checkLibraryIntrinsic(checker, call) : null;
@@ -67,30 +66,6 @@ export function reinterpret(checker: Checker, value: Expression, type: Type, loc
     checker.reject(location, `cannot reinterpret ${types}: their sizes differ`);
   }
   return fold({ kind: 'reinterpret', type, location, operand });
-}
-
-function checkCompilerBuiltin(checker: Checker, call: Call): Expression | null {
-  const { operands, location } = call;
-  const name = call.name.slice('__builtin_'.length);
-  const [, special, isFloat] = /^(inf|huge_val|nan)(f?)$/.exec(name) ?? [];
-  if (special) {
-    const type = numberType(isFloat || !checker.dialect.hasDouble ? 'float' : 'double');
-    return constantOf(type, special === 'nan' ? NaN : Infinity, location);
-  }
-  switch (name) {
-    case 'expect':
-      requireCount(checker, call, 2);
-      return convertAsIfAssigned(checker, operands[0]!, numberType('long'), 'pass');
-    case 'constant_p':
-      requireCount(checker, call, 1);
-      return constantOf(numberType('int'), Number(operands[0]!.kind === 'constant'), location);
-    case 'assume':
-    case 'unreachable':
-      if (name === 'unreachable') checker.flow.isReachable = false;
-      return coerce(constantOf(uintType, 0, location), voidType);
-    default:
-      return null;
-  }
 }
 
 /** `vloadN(offset, pointer)` and `vstoreN(data, offset, pointer)`. */

@@ -1,5 +1,11 @@
 import type { Location, Refuse } from '../../diagnostics';
-import { characterValue, type IntegerLiteral, readInteger, readQuoted } from '../../lexical';
+import {
+  characterValue,
+  type IntegerLiteral,
+  readInteger,
+  readQuoted,
+  wideCharacterValue,
+} from '../../lexical';
 import type { Checker } from './checker';
 import { roundToFloat } from './float-literal';
 import { constantOf } from './fold';
@@ -46,25 +52,37 @@ function checkFloat(checker: Checker, digits: string, suffix: string, location: 
   return { ...constantOf(numberType(element), value, location), isLiteral: true };
 }
 
-export function checkCharacter(checker: Checker, spelled: string, location: Location): Expression {
+export function checkCharacter(
+  checker: Checker,
+  spelled: string,
+  location: Location,
+  isWide: boolean,
+): Expression {
   const refuse = refusing(checker, location);
+  if (isWide) return constantOf(intType, wideCharacterValue(spelled, refuse), location);
   const bytes = readQuoted(spelled, refuse);
   if (bytes.length > 1) checker.diagnostics.warning(location, 'multi-character character constant');
   return constantOf(intType, characterValue(bytes, refuse), location);
 }
 
 /** A string is a `constant` array without a name. */
-export function checkString(checker: Checker, pieces: readonly string[], location: Location): Expression {
+export function checkString(
+  checker: Checker,
+  pieces: readonly string[],
+  location: Location,
+  isWide = false,
+): Expression {
   const refuse = refusing(checker, location);
-  const bytes = Uint8Array.from([...pieces.flatMap((piece) => readQuoted(piece, refuse)), 0]);
-  const array: Type = { kind: 'array', element: numberType('char'), length: bytes.length };
+  const codes = [...pieces.flatMap((piece) => readQuoted(piece, refuse, isWide)), 0];
+  const units = (isWide ? Int32Array : Uint8Array).from(codes);
+  const array: Type = { kind: 'array', element: numberType(isWide ? 'int' : 'char'), length: codes.length };
   const variable: Variable = {
     kind: 'variable',
     name: 'string',
     location,
     type: qualify(array, { space: 'constant' }),
-    align: 1,
-    data: { bytes: new Uint8Array(bytes), pointers: new Map() },
+    align: units.BYTES_PER_ELEMENT,
+    data: { bytes: new Uint8Array(units.buffer), pointers: new Map() },
   };
   return { kind: 'variable', type: variable.type, location, variable };
 }

@@ -182,6 +182,11 @@ function commonPointerType(
   const [a, b] = [left.type, right.type];
   if (a.kind === 'pointer' && isNullPointer(right)) return a;
   if (b.kind === 'pointer' && isNullPointer(left)) return b;
+  const [pointer, other] = a.kind === 'pointer' ? [a, b] : [b, a];
+  if (pointer.kind === 'pointer' && isIntegerScalar(other)) {
+    checker.diagnostics.warning(location, `pointer and integer operands (${quote(a)} and ${quote(b)})`);
+    return pointer;
+  }
   if (a.kind !== 'pointer' || b.kind !== 'pointer') return null;
   const wider = reachesSpace(b, a, checker.inLibrary) ? a : b;
   if (wider === b && !reachesSpace(a, b, checker.inLibrary)) {

@@ -1,30 +1,24 @@
-/** Structs, unions and enums: their tags, members and layout. */
+/** Structs and unions: their tags, members and layout. */
 import { roundUp } from '../../../common/size3';
 import type { Location } from '../../diagnostics';
-import { constant } from '../../ir/build';
 import { MAX_NESTING, MAX_OBJECT_SIZE } from '../parse/limits';
-import type { Attribute, EnumSpecifier, RecordSpecifier, SharedItem } from '../parse/syntax';
+import type { Attribute, RecordSpecifier, SharedItem } from '../parse/syntax';
 import { hasAttribute, requestedAlignment, reviewAttributes } from './attributes';
 import type { Checker } from './checker';
 import { checkSharedItem } from './declarations';
 import { derive } from './declarators';
-import { checkIntegerConstant } from './expressions';
 import { requirePlainSpecifiers, resolveSpecifiers } from './specifiers';
 import { quote } from './spelling';
 import {
   alignOfType,
   depthOf,
-  type Element,
-  elements,
   type Field,
   hasConstPart,
   innermostElement,
   isComplete,
-  numberType,
   type RecordDeclaration,
   type RecordLayout,
   type RecordType,
-  scalarOf,
   sizeOfType,
   type Type,
 } from './types';
@@ -148,35 +142,4 @@ function indexMembers(checker: Checker, members: readonly Member[]): Map<string,
     }
   });
   return indexByName;
-}
-
-/** As in clang, an enum is unsigned unless a member is negative, and its members are `int` where they fit. */
-export function resolveEnum(checker: Checker, { tag, members, attributes, location }: EnumSpecifier): Type {
-  if (!members) {
-    const type = checker.lookUpTag(tag!.text);
-    return type?.kind === 'number'
-      ? type
-      : checker.reject(location, `'enum ${tag!.text}' has not been defined`);
-  }
-  if (tag && checker.scope.tags.has(tag.text)) checker.reject(tag.location, `redefinition of '${tag.text}'`);
-  let [value, lowest, highest] = [-1n, 0n, 0n];
-  for (const { name, value: node } of members) {
-    value = (node && checker.attempt(() => checkIntegerConstant(checker, node))) ?? value + 1n;
-    const type = firstThatHolds(['int', 'uint', 'long'], value, value);
-    const member = { type, value: constant(scalarOf(type), value), location: name.location };
-    checker.attempt(() => checker.declare(name.text, { kind: 'enumerator', ...member }));
-    if (value < lowest) lowest = value;
-    if (value > highest) highest = value;
-  }
-  const small: Element[] = hasAttribute(attributes, 'packed') ? ['uchar', 'char', 'ushort', 'short'] : [];
-  const holder = firstThatHolds([...small, 'uint', 'int', 'ulong', 'long'], lowest, highest);
-  const type = { ...holder, alias: `enum ${tag?.text ?? '(unnamed)'}` };
-  if (tag) checker.scope.tags.set(tag.text, type);
-  return type;
-}
-
-function firstThatHolds(candidates: readonly Element[], lowest: bigint, highest: bigint): Type {
-  const holds = (element: Element): boolean =>
-    [lowest, highest].every((value) => BigInt(constant(elements[element].scalar, value).value) === value);
-  return numberType(candidates.find(holds) ?? 'ulong');
 }

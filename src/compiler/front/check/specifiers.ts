@@ -4,7 +4,8 @@ import type { BaseType, Qualifier, Specifiers } from '../parse/syntax';
 import { reviewAttributes } from './attributes';
 import type { Checker } from './checker';
 import { describeOperand } from './declarators';
-import { resolveEnum, resolveRecord } from './records';
+import { resolveEnum } from './enums';
+import { resolveRecord } from './records';
 import { quote } from './spelling';
 import { type Element, numberType, qualify, type Type, voidType } from './types';
 
@@ -42,6 +43,8 @@ function resolveBase(checker: Checker, base: BaseType): Type {
       return resolveName(checker, base.name, base.location);
     case 'typeof':
       return describeOperand(checker, base.operand).type;
+    case 'auto':
+      return checker.reject(base.location, "'__auto_type' can only declare a variable");
     case 'enum':
       return resolveEnum(checker, base);
     default:
@@ -68,6 +71,7 @@ function resolveWords(checker: Checker, words: readonly string[], location: Loca
     const type = checker.dialect.types.get(words[0] === '_Bool' ? 'bool' : words[0]!);
     if (type) return type;
   }
+  if ([...words].sort().join(' ') === 'double long') return numberType('double');
   const sizeWords = words.filter((word) => !word.endsWith('signed'));
   const element = integerSpellings[sizeWords.sort().join(' ')];
   if (!element || words.length - sizeWords.length > 1)
@@ -78,6 +82,8 @@ function resolveWords(checker: Checker, words: readonly string[], location: Loca
 function resolveName(checker: Checker, name: string, location: Location): Type {
   const binding = checker.lookUp(name);
   if (binding?.kind === 'typedef') return binding.type;
+  if (binding?.kind === 'functionType')
+    checker.reject(location, `'${name}' is a function type, which can only declare a function in OpenCL`);
   if (binding?.kind === 'broken') checker.abandon();
   const reason = checker.dialect.refusedTypes.get(name);
   if (reason) checker.reject(location, `use of type '${name}': ${reason}`);

@@ -5,6 +5,7 @@ import type { Expr } from '../../ir/ir';
 import { binaryLane, convertLane, isChosen, reinterpretLane, unaryLane, zeroOf } from '../check/lanes';
 import type { Binary, Conditional, Conversion, Expression, Update } from '../check/tree';
 import { alignOfType, isAggregate, isVector, lanesOf, scalarOf, sizeOfType, type Type } from '../check/types';
+import { lowerBlockWrite } from './blocks';
 import { lowerCall } from './calls';
 import type { Emitter } from './emitter';
 import { lowerIntrinsic } from './intrinsics';
@@ -74,6 +75,13 @@ function lowerNode(emitter: Emitter, node: Expression): Lanes {
       return lowerCall(emitter, node);
     case 'intrinsic':
       return lowerIntrinsic(emitter, node);
+    case 'computed': {
+      const share = (lane: Expr): Expr => emitter.share(lane);
+      const lanes = emitter.inOrder(node.operands, (operand) => lowerValue(emitter, operand));
+      return node.compute(lanes.flat().map(share), share);
+    }
+    case 'block':
+      return [lowerBlockWrite(emitter, node)];
     case 'printf':
       return [lowerPrintf(emitter, node)];
     case 'statements':

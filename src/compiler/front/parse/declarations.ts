@@ -84,20 +84,35 @@ function parseInitialiser(parser: Parser): Initialiser {
   return parser.at('{') ? parseInitialiserList(parser) : parseAssignment(parser);
 }
 
-/** list = '{' ((designator+ '=')? initialiser ','?)* '}' */
+/** list = '{' (designation? initialiser ','?)* '}' */
 export function parseInitialiserList(parser: Parser): InitialiserList {
   const { location } = parser.next();
   const items: InitialiserItem[] = [];
   parser.nested(() => {
     while (!parser.at('}')) {
-      const designators = parseDesignators(parser);
-      if (designators.length > 0) parser.expect('=', 'after designator');
-      items.push({ designators, value: parseInitialiser(parser) });
+      items.push({ designators: parseDesignation(parser), value: parseInitialiser(parser) });
       if (!parser.accept(',')) break;
     }
   });
   parser.close('}', location);
   return { kind: 'list', location, items };
+}
+
+/** designation = designator+ '=', or GCC's old `name:` and `[index]` without the `=` */
+function parseDesignation(parser: Parser): Designator[] {
+  const { location, text: name } = parser.token;
+  const isOldField = parser.atName() && parser.peek().text === ':';
+  if (isOldField) {
+    parser.next();
+    parser.next();
+  }
+  const designators: Designator[] = isOldField
+    ? [{ kind: 'field', location, name }]
+    : parseDesignators(parser);
+  if (isOldField || (designators.length === 1 && designators[0]!.kind === 'index' && !parser.at('=')))
+    parser.diagnostics.warning(location, "old style of designator: write '.name =' or '[index] ='");
+  else if (designators.length > 0) parser.expect('=', 'after designator');
+  return designators;
 }
 
 /** designator = '.' name | '[' conditional ('...' conditional)? ']' */

@@ -1,5 +1,6 @@
 import { parseAssignment } from './expressions';
 import { attributeWords, qualifiers } from './keywords';
+import { atOldStyleParameters, parseOldStyleParameters } from './old-style';
 import type { Parser } from './parser';
 import { parseAttributes, parseSpecifiers } from './specifiers';
 import type { Attribute, Declarator, Derivation, Qualifier, TypeName } from './syntax';
@@ -76,6 +77,8 @@ function parseArray(parser: Parser): Derivation {
 /** parameters = '(' (specifiers declarator (',' specifiers declarator)*)? ')' */
 function parseParameters(parser: Parser): Derivation {
   const { location } = parser.next();
+  if (atOldStyleParameters(parser))
+    return { kind: 'function', location, parameters: parseOldStyleParameters(parser) };
   const parameters: TypeName[] = [];
   if (!parser.at(')')) {
     do {

@@ -127,20 +127,39 @@ function parseSuffix(parser: Parser, base: Expression): Expression {
 /** primary = name | number | character | string+ | '(' expression ')' | '(' block ')' */
 function parsePrimary(parser: Parser): Expression {
   const { kind, text, location } = parser.token;
-  if (kind === 'number' || kind === 'character') return { kind, location, text: parser.next().text };
-  if (kind === 'string') {
-    const pieces: string[] = [];
-    while (parser.token.kind === 'string') pieces.push(parser.next().text);
-    return { kind: 'string', location, pieces };
+  if (kind === 'number') return { kind, location, text: parser.next().text };
+  if (atQuoted(parser, 'character')) {
+    const isWide = parser.accept('L');
+    return { kind: 'character', location, text: parser.next().text, isWide };
   }
+  if (atQuoted(parser, 'string')) return parseString(parser);
   if (text === '(') return parser.nested(() => parseGroup(parser));
   if (text === '^') parser.fail('blocks are not supported');
   if (text === '__builtin_offsetof') return parser.nested(() => parseOffsetOf(parser));
-  if (text === '__builtin_astype') return parser.nested(() => parseAsType(parser));
+  if (text === '__builtin_astype') return parser.nested(() => parseConversion(parser, 'reinterpret'));
+  if (text === '__builtin_convertvector' && !parser.isDeclared(text))
+    return parser.nested(() => parseConversion(parser, 'convertvector'));
+  if (text === '__builtin_types_compatible_p' && !parser.isDeclared(text))
+    return parser.nested(() => parseTypesCompatible(parser));
   if (text === '_Generic') return parser.nested(() => parseGeneric(parser));
   if (parser.isTypeName(text)) parser.fail(`unexpected type name '${text}': expected expression`);
   if (text !== 'true' && text !== 'false' && !parser.atName()) parser.fail('expected expression');
   return { kind: 'name', location, text: parser.next().text };
+}
+
+/** The `L` of a wide literal is a token of its own, so that a macro of that name still expands before a quote. */
+const atQuoted = (parser: Parser, kind: 'character' | 'string'): boolean =>
+  parser.peek(parser.at('L') ? 1 : 0).kind === kind;
+
+function parseString(parser: Parser): Expression {
+  const { location } = parser.token;
+  const pieces: string[] = [];
+  let isWide = false;
+  while (atQuoted(parser, 'string')) {
+    if (parser.accept('L')) isWide = true;
+    pieces.push(parser.next().text);
+  }
+  return { kind: 'string', location, pieces, isWide };
 }
 
 function parseGroup(parser: Parser): Expression {
@@ -180,15 +199,26 @@ function parseOffsetOf(parser: Parser): Expression {
   return { kind: 'offsetof', location, type, designators };
 }
 
-/** '__builtin_astype' '(' assignment ',' type ')' */
-function parseAsType(parser: Parser): Expression {
+/** '__builtin_types_compatible_p' '(' type ',' type ')' */
+function parseTypesCompatible(parser: Parser): Expression {
+  const { location } = parser.next();
+  parser.expect('(');
+  const first = parseTypeName(parser);
+  parser.expect(',');
+  const second = parseTypeName(parser);
+  parser.expect(')');
+  return { kind: 'compatible', location, types: [first, second] };
+}
+
+/** ('__builtin_astype' | '__builtin_convertvector') '(' assignment ',' type ')' */
+function parseConversion(parser: Parser, kind: 'reinterpret' | 'convertvector'): Expression {
   const { location } = parser.next();
   parser.expect('(');
   const operand = parseAssignment(parser);
   parser.expect(',');
   const type = parseTypeName(parser);
   parser.expect(')');
-  return { kind: 'reinterpret', location, type, operand };
+  return { kind, location, type, operand };
 }
 
 export function parseTypeOrExpression(parser: Parser): Expression | TypeName {

@@ -89,6 +89,11 @@ export class Parser {
     return this.token.kind === 'identifier' && !keywords.has(this.token.text);
   }
 
+  /** `__auto_type` is no keyword, so that a program may have a name of its own that is spelled so. */
+  get atAutoType(): boolean {
+    return this.at('__auto_type') && !this.isDeclared('__auto_type');
+  }
+
   expectName(): Token {
     return this.atName() ? this.next() : this.fail('expected identifier');
   }

@@ -30,6 +30,7 @@ export function parseSpecifiers(parser: Parser, leading: readonly Attribute[] = 
   };
   const words: string[] = [];
   let base: BaseType | null = null;
+  const first = parser.token;
   for (;;) {
     const { text, location: wordLocation } = parser.token;
     if (attributeWords.has(text) || text === '_Alignas') {
@@ -54,11 +55,27 @@ export function parseSpecifiers(parser: Parser, leading: readonly Attribute[] = 
       );
     } else if (!ignoredWords.has(text)) {
       if (base) return { location, base, ...found };
+      if (atImplicitInt(parser, parser.token !== first)) {
+        parser.diagnostics.warning(
+          wordLocation,
+          `type specifier missing before '${text}', defaults to 'int'`,
+        );
+        return { location, base: { kind: 'words', location: wordLocation, words: ['int'] }, ...found };
+      }
       base = parseBase(parser);
       continue;
     }
     parser.next();
   }
+}
+
+/** C90's `const n = 1` and `f(int x) { ... }`, which clang takes with a warning. */
+function atImplicitInt(parser: Parser, hasSpecifiers: boolean): boolean {
+  const { text } = parser.token;
+  if (!parser.atName() || parser.isTypeName(text) || parser.tags.has(text) || parser.atAutoType) return false;
+  const next = parser.peek().text;
+  if (next === '(') return parser.peek(2).text === ')' || parser.startsType(parser.peek(2));
+  return hasSpecifiers && (next === '=' || next === '[');
 }
 
 function describeSecondType(word: string, first: BaseType): string {
@@ -76,7 +93,7 @@ function refuseUnsupported(parser: Parser): void {
   }
 }
 
-/** base = record | enum | 'typeof' '(' (type | expression) ')' | type-name */
+/** base = record | enum | 'typeof' '(' (type | expression) ')' | '__auto_type' | type-name */
 function parseBase(parser: Parser): BaseType {
   const { text, location } = parser.token;
   if (text === 'struct' || text === 'union') return parser.nested(() => parseRecord(parser, text));
@@ -88,6 +105,7 @@ function parseBase(parser: Parser): BaseType {
     parser.expect(')');
     return { kind: 'typeof', location, operand };
   }
+  if (parser.atAutoType) return { kind: 'auto', location: parser.next().location };
   if (!parser.atName()) parser.fail('expected a type');
   if (!parser.isTypeName(text)) {
     const keyword = parser.tags.get(text);
@@ -99,7 +117,7 @@ function parseBase(parser: Parser): BaseType {
 }
 
 function parseTag(parser: Parser, keyword: string): Token | null {
-  if (parser.at('{')) return null;
+  if (parser.at('{') || (keyword === 'enum' && parser.at(':'))) return null;
   const tag = parser.expectName();
   parser.tags.set(tag.text, keyword);
   return tag;
@@ -137,13 +155,16 @@ function parseField(parser: Parser): Declaration {
   return { kind: 'declaration', location: specifiers.location, specifiers, items };
 }
 
-/** enum = 'enum' attributes name? ('{' (name ('=' conditional)? ','?)+ '}' attributes)? */
+/** enum = 'enum' attributes name? (':' specifiers)? ('{' (name ('=' conditional)? ','?)+ '}' attributes)? */
 function parseEnum(parser: Parser): EnumSpecifier {
   const { location } = parser.next();
   const attributes = parseAttributes(parser);
   const tag = parseTag(parser, 'enum');
-  if (!parser.at('{')) return { kind: 'enum', location, tag, members: null, attributes };
-  const opening = parser.next().location;
+  // A colon may also end a choice of `_Generic`, but no type follows it there.
+  const isFixed = parser.at(':') && (!tag || parser.startsType(parser.peek()));
+  const fixedType = isFixed && parser.accept(':') ? parseSpecifiers(parser) : null;
+  if (tag && !parser.at('{')) return { kind: 'enum', location, tag, fixedType, members: null, attributes };
+  const opening = parser.expect('{').location;
   const members = [];
   do {
     const name = parser.expectName();
@@ -152,7 +173,14 @@ function parseEnum(parser: Parser): EnumSpecifier {
     parser.declare(name.text, false);
   } while (parser.accept(',') && !parser.at('}'));
   parser.close('}', opening);
-  return { kind: 'enum', location, tag, members, attributes: attributes.concat(parseAttributes(parser)) };
+  return {
+    kind: 'enum',
+    location,
+    tag,
+    fixedType,
+    members,
+    attributes: attributes.concat(parseAttributes(parser)),
+  };
 }
 
 /** attributes = ('__attribute__' '(' '(' attribute? (',' attribute?)* ')' ')' | '_Alignas' operands)* */

@@ -94,7 +94,8 @@ function parseSimple(parser: Parser, attributes: readonly Attribute[]): Statemen
   const { text, location } = parser.token;
   if (assemblyWords.has(text) && !parser.isDeclared(text)) parser.fail('inline assembly is not supported');
   const isUnknownType = parser.atName() && !parser.isDeclared(text) && parser.peek().kind === 'identifier';
-  if (parser.startsType(parser.token) || isUnknownType) return parseDeclaration(parser, attributes);
+  if (parser.startsType(parser.token) || parser.atAutoType || isUnknownType)
+    return parseDeclaration(parser, attributes);
   const expression = parseExpression(parser);
   parser.expectSemicolon('after expression');
   return { kind: 'expression', location, expression };

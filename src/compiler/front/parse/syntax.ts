@@ -36,6 +36,8 @@ export interface RecordSpecifier extends Node<'struct' | 'union'> {
 
 export interface EnumSpecifier extends Node<'enum'> {
   readonly tag: Token | null;
+  /** The `uchar` of `enum E : uchar`. */
+  readonly fixedType: Specifiers | null;
   readonly members: readonly { readonly name: Token; readonly value: Expression | null }[] | null;
   readonly attributes: readonly Attribute[];
 }
@@ -43,6 +45,7 @@ export interface EnumSpecifier extends Node<'enum'> {
 export type BaseType =
   | RecordSpecifier
   | EnumSpecifier
+  | Node<'auto'>
   | (Node<'words'> & { readonly words: readonly string[] })
   | (Node<'named'> & { readonly name: string })
   | (Node<'typeof'> & { readonly operand: Expression | TypeName });
@@ -110,8 +113,9 @@ export interface CallExpression extends Node<'call'> {
 
 export type Expression =
   | CallExpression
-  | (Node<'name' | 'number' | 'character'> & { readonly text: string })
-  | (Node<'string'> & { readonly pieces: readonly string[] })
+  | (Node<'name' | 'number'> & { readonly text: string })
+  | (Node<'character'> & { readonly text: string; readonly isWide: boolean })
+  | (Node<'string'> & { readonly pieces: readonly string[]; readonly isWide: boolean })
   | (Node<'group'> & { readonly inner: Expression })
   | (Node<'comma'> & { readonly items: readonly Expression[] })
   | (Node<'prefix'> & { readonly operator: string; readonly operand: Expression })
@@ -132,7 +136,11 @@ export type Expression =
       /** `default` has no type. */
       readonly choices: readonly { readonly type: TypeName | null; readonly value: Expression }[];
     })
-  | (Node<'cast' | 'reinterpret'> & { readonly type: TypeName; readonly operand: Expression })
+  | (Node<'cast' | 'reinterpret' | 'convertvector'> & {
+      readonly type: TypeName;
+      readonly operand: Expression;
+    })
+  | (Node<'compatible'> & { readonly types: readonly [TypeName, TypeName] })
   | (Node<'compound'> & { readonly type: TypeName; readonly list: InitialiserList })
   | (Node<'sizeof' | 'alignof' | 'vec_step'> & { readonly operand: Expression | TypeName })
   | (Node<'offsetof'> & { readonly type: TypeName; readonly designators: readonly Designator[] })

@@ -1,6 +1,6 @@
 /** Evaluates the integer expression of a `#if`, in which every value is a 64-bit `long` or `ulong`. */
 import type { Refuse } from '../../diagnostics';
-import { characterValue, PRECEDENCE, readInteger, readQuoted } from '../../lexical';
+import { characterValue, PRECEDENCE, readInteger, readQuoted, wideCharacterValue } from '../../lexical';
 import type { PpToken } from './lexer';
 import { MAX_NESTING } from './limits';
 import { DirectiveError } from './macro';
@@ -45,10 +45,11 @@ function applyBinary(operator: string, left: Value, right: Value): Value {
   return typeof result === 'boolean' ? truth(result) : wrap(result, unsigned);
 }
 
-function literalValue(token: PpToken): Value {
+function literalValue(token: PpToken, isWide = false): Value {
   const refuse: Refuse = (reason) => {
     throw new DirectiveError(token, reason);
   };
+  if (isWide) return wrap(BigInt(wideCharacterValue(token.text, refuse)), false);
   if (token.kind === 'character')
     return wrap(BigInt(characterValue(readQuoted(token.text, refuse), refuse)), false);
   const { value, suffix } =
@@ -118,6 +119,8 @@ class Evaluator {
     if (!token)
       throw new DirectiveError(this.tokens.at(-1) ?? this.directive, 'expected value in expression');
     if (token.kind === 'number' || token.kind === 'character') return literalValue(token);
+    if (token.text === 'L' && this.tokens[this.at]?.kind === 'character')
+      return literalValue(this.tokens[this.at++]!, true);
     if (token.kind === 'identifier') {
       if (this.accept('('))
         throw new DirectiveError(token, `function-like macro '${token.text}' is not defined`);

@@ -1,4 +1,5 @@
 /** Decides a `#if`: replaces macros, `defined` and the `__has_` tests, then does the arithmetic. */
+import { CLANG_BUILTINS } from '../../clang-builtins';
 import { ATTRIBUTES, attributeName } from '../../lexical';
 import { evaluateInteger } from './arithmetic';
 import { Expander, type PreprocessorState, readFrom } from './expander';
@@ -9,7 +10,7 @@ import { DirectiveError, macroName } from './macro';
 /** Code that asks for a compiler's own additions has a portable path too, so "no" is always a safe answer. */
 const NAME_TESTS = new Map<string, (name: string) => boolean>([
   ['__has_attribute', (name) => ATTRIBUTES.has(attributeName(name))],
-  ['__has_builtin', () => false],
+  ['__has_builtin', (name) => CLANG_BUILTINS.has(name)],
   ['__has_extension', () => false],
   ['__has_feature', () => false],
 ]);

@@ -106,6 +106,9 @@ function stringify(argument: readonly PpToken[], use: MacroUse): PpToken {
 }
 
 function paste(left: PpToken, right: PpToken, use: MacroUse, diagnostics: Diagnostics): PpToken[] {
+  // The parser joins the two halves of a wide literal.
+  if (left.text === 'L' && (right.kind === 'string' || right.kind === 'character'))
+    return [makeToken(left.kind, left.text, left.location, left.spaceBefore, true), withSpace(right, false)];
   const text = left.text + right.text;
   const { location } = use.name;
   use.spend(text.length);
