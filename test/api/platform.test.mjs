@@ -98,7 +98,7 @@ test('every platform and device query of OpenCL 3.0 answers', () => {
     Object.keys(cl).filter((name) => pattern.test(name) && cl[name] >= first && cl[name] <= last);
   const [platformNames, deviceNames] = [
     named(/^PLATFORM_/, 0x900, 0x91f),
-    named(/^D(EVICE|RIVER)_/, 0x1000, 0x107f),
+    named(/^D(EVICE|RIVER)_/, 0x1000, 0x1072),
   ];
   expect([platformNames.length, deviceNames.length]).toEqual([8, 110]);
   for (const name of platformNames) expect(cl.getPlatformInfo(platform, cl[name]), name).toBeDefined();

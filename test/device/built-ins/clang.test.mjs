@@ -6,6 +6,7 @@ import {
   isVendorDriver,
   mismatches,
   randomInteger,
+  run,
   seededRandom,
 } from './harness.mjs';
 
@@ -110,4 +111,23 @@ test.skipIf(isNative)('comparisons of memory, and math with other result types',
   const values = [0, 1, 97, -3];
   const rows = values.flatMap((x) => values.map((y) => [x, y]));
   expect(mismatches('int', rows, 'int', cases)).toEqual([]);
+});
+
+test.skipIf(isVendorDriver)('bytes move between all address spaces', () => {
+  const source = `constant uchar TAIL[3] = { 7, 8, 9 };
+    kernel void test(global uchar *out, global const uchar *in, int three) {
+      local uchar shared[4][8];
+      uchar own[8];
+      size_t i = get_global_id(0);
+      __builtin_memcpy(own, in + 5 * i, 5);
+      __builtin_memmove(own + 5, TAIL, three);
+      __builtin_memmove(shared[i], own, 5 + three);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      __builtin_memmove(out + 9 * i, shared[i], 8);
+      __builtin_memset(out + 9 * i + 8, 0, 1);
+    }`;
+  const input = Uint8Array.from({ length: 20 }, (_, at) => 100 + at);
+  const out = new Uint8Array(36).fill(255);
+  run(source, [out, input, 3], [4]);
+  expect([...out]).toEqual([0, 5, 10, 15].flatMap((at) => [...input.subarray(at, at + 5), 7, 8, 9, 0]));
 });
