@@ -38,7 +38,8 @@ const FEATURES_OF_VERSION_2 =
 
 /** The optional features that a unit can use. On a device without all of 2.0, that version has those of the device. */
 export function featuresOf(target: Target, { version }: LanguageOptions): readonly string[] {
-  if (version < 200) return target.features.filter((name) => name === '__opencl_c_int64');
+  if (version < 200)
+    return target.features.filter((name) => /^__opencl_c_(int64$|integer_dot_product_)/.test(name));
   const isWholeVersion2 = version === 200 && target.languageVersions.includes(200);
   return isWholeVersion2 ? [...new Set([...target.features, ...FEATURES_OF_VERSION_2])] : target.features;
 }

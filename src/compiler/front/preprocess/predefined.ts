@@ -31,6 +31,7 @@ function languageMacros(target: Target, options: LanguageOptions): string {
     ...['1_0', '1_1', '1_2', '2_0', '3_0'].map(
       (version) => `CL_VERSION_${version} ${version.replace('_', '')}0`,
     ),
+    '__STDC_HOSTED__ 0',
     '__STDC_VERSION__ 199901L',
     // The specification adds it in 2.0, but drivers have it in every version, and kernels rely on that.
     'NULL ((void*)0)',
