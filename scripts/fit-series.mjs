@@ -82,8 +82,8 @@ const series = [
     [0, 0.0295],
     { float: 3, double: 8 },
   ],
-  ['sin', '(sin(s) - s) / s^3 at x = s^2', afterOne(sinc), QUARTER_PI_SQUARED, { float: 3 }],
-  ['cos', '(cos(s) - 1) / s^2 at x = s^2', afterOne(cosOfRoot), QUARTER_PI_SQUARED, { float: 4 }],
+  ['sin', '(sin(s) - s) / s^3 at x = s^2', afterOne(sinc), QUARTER_PI_SQUARED, { float: 3, double: 7 }],
+  ['cos', '(cos(s) - 1) / s^2 at x = s^2', afterOne(cosOfRoot), QUARTER_PI_SQUARED, { float: 4, double: 7 }],
   ['tan', '(tan(s) - s) / s^3 at x = s^2', afterOne(tanc), QUARTER_PI_SQUARED, { float: 7 }],
   ['asin', '(asin(s) - s) / s^3 at x = s^2', afterOne(asinc), [0, 0.33], { float: 6, double: 15 }],
   ['atan', '(atan(s) - s) / s^3 at x = s^2', afterOne(atanc), [0, 1], { float: 9, double: 21 }],
@@ -174,9 +174,18 @@ const paragraphs = series.map(([name, meaning, f, range, counts]) => {
   return `// ${meaning}, for x from ${low} to ${high}\n${definitions.join('')}`;
 });
 
-const twoOverPi = (div(2n * ONE, PI) >> (BITS - 224n)).toString(16).match(/.{8}/g);
+/** By Machin's formula, since the largest doubles need more bits than the series above are summed with. */
+function twoOverPi(count, wordBits) {
+  const bits = BigInt(count * wordBits);
+  const one = 1n << (bits + 64n);
+  const arccot = (x) => sum(one / x, (term) => -term / (x * x), overOdd);
+  const digits = (((2n * one) << bits) / (16n * arccot(5n) - 4n * arccot(239n))).toString(16);
+  return digits.replace(new RegExp(`.{${wordBits / 4}}`, 'g'), ', 0x$&');
+}
+
 const table = `// The bits of 2 / pi, after a word of zeros
-constant uint __two_over_pi_series[8] = {0, ${twoOverPi.map((word) => `0x${word}`).join(', ')}};\n`;
+constant uint __two_over_pi_series[8] = {0${twoOverPi(7, 32)}};
+constant ulong __long_two_over_pi_series[20] = {0${twoOverPi(19, 64)}};\n`;
 
 writeFileSync(
   new URL('../src/compiler/library/cl/series.cl', import.meta.url),

@@ -4,6 +4,7 @@ import { readVariable, type VariableName } from '../host/environment';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
 import { parseChecks } from './cpu/checks';
 import { warnOfIgnoredVariables } from './ignored-variables';
+import { hiddenExtensions } from './translating/absent-extensions';
 
 const starters: Record<BackendName, StartBackend> = {
   native: () => (require('./native') as typeof import('./native')).startNative(),
@@ -28,7 +29,7 @@ export function startBackends(
   selection = readVariable('STRICTCL_BACKEND') ?? '',
 ): readonly BackendPlatform[] {
   const names = parseBackendNames(selection);
-  requireKnownChecks();
+  requireValidSettings();
   const platforms = names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
   warnOfIgnoredVariables([...new Set(platforms.map(({ backend }) => backend))]);
   return platforms;
@@ -57,10 +58,11 @@ export function parseBackendNames(selection: string, origin = 'STRICTCL_BACKEND'
   return [...new Set(names)];
 }
 
-/** Only `cpu` acts on the variable, but a mistyped check must not pass for one that found nothing. */
-function requireKnownChecks(): void {
+/** A mistyped check must not pass for one that found nothing, nor a mistyped name make the next back end start. */
+function requireValidSettings(): void {
   try {
     parseChecks(readVariable('STRICTCL_CHECK') ?? '');
+    hiddenExtensions();
   } catch (error) {
     throw new CLError('CL_INVALID_VALUE', (error as Error).message);
   }

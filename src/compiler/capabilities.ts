@@ -2,6 +2,7 @@ import type { BuiltInFamily } from './ir/ir';
 
 /** What an emitter and the device behind it can do. `pipeline.ts` lowers the rest, and the emitter refuses what is left. */
 export interface Capabilities {
+  readonly doubles: boolean;
   /** 64-bit integers. */
   readonly longs: boolean;
   /** Loads and stores of any size and alignment, and copies. Without them there are only aligned words. */

@@ -13,7 +13,7 @@ export interface Location {
 }
 
 export interface Diagnostic {
-  readonly severity: 'error' | 'warning' | 'note';
+  readonly severity: 'error' | 'warning' | 'remark' | 'note';
   readonly message: string;
   readonly location: Location | null;
 }
@@ -47,6 +47,11 @@ export class Diagnostics {
 
   warning(location: Location | null, message: string): void {
     this.list.push({ severity: 'warning', message, location });
+  }
+
+  /** Tells of a cost. Unlike a warning it passes `-Werror`, as the same source must build on every device. */
+  remark(location: Location, message: string): void {
+    this.list.push({ severity: 'remark', message, location });
   }
 
   note(location: Location | null, message: string): void {

@@ -149,7 +149,7 @@ function describeCrash(error: unknown): string {
 
 function applyPolicy(policy: WarningPolicy, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
   if (policy === 'show') return diagnostics;
-  if (policy === 'hide') return filterDiagnostics(diagnostics, ({ severity }) => severity !== 'warning');
+  if (policy === 'hide') return filterDiagnostics(diagnostics, ({ severity }) => severity === 'error');
   return diagnostics.map((diagnostic) =>
     diagnostic.severity === 'warning'
       ? { ...diagnostic, severity: 'error', message: `${diagnostic.message} [-Werror]` }

@@ -54,7 +54,7 @@ export function filterDiagnostics(
 }
 
 export function renderLog(diagnostics: readonly Diagnostic[]): string {
-  const counts = { warning: 0, error: 0, note: 0 };
+  const counts = { warning: 0, error: 0, remark: 0, note: 0 };
   const shown = filterDiagnostics(
     diagnostics,
     ({ severity }) => ++counts[severity] <= MAX_SHOWN_PER_SEVERITY,

@@ -5,6 +5,7 @@ import type { IrFunction, IrKernel } from './ir/ir';
 import { type Pass, type PassContext, runPasses } from './ir/pass';
 import { reachableFrom } from './ir/walk';
 import { bindLaunch } from './legalise/bind-launch';
+import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
@@ -27,6 +28,7 @@ export const PASSES: readonly Pass[] = [
   mergeConstants,
   resolvePointers,
   lowerPrivateAtomics,
+  lowerDoubles,
   unroll,
   simplify,
   lowerLongs,
@@ -55,6 +57,7 @@ export function prepareKernel(
 
 /** Keeps every access, so that what holds for it holds for all targets. */
 const ANY_TARGET: Capabilities = {
+  doubles: true,
   longs: true,
   byteAccesses: true,
   builtIns: [],

@@ -20,6 +20,8 @@ export interface Target {
   readonly fusedFma: boolean;
   /** Whether the `native` operations, for doubles too, are accurate enough to serve as `exp`, `log`, `sin` and `cos`. */
   readonly accurateNativeMath: boolean;
+  /** Whether doubles will be built from integers, and are therefore worth avoiding. */
+  readonly softDoubles?: boolean;
   readonly floatDenormals: boolean;
   /** Whether `-cl-fp32-correctly-rounded-divide-sqrt` may be asked for. */
   readonly correctlyRoundedDivide?: boolean;

@@ -13,6 +13,7 @@ export const variables = {
   STRICTCL_ADAPTER: { reader: 'webgpu', values: "Part of an adapter's name" },
   STRICTCL_CHECK: { reader: 'cpu', values: '`races`, `uninit`, or both with a comma' },
   STRICTCL_PROFILE: { reader: 'null', values: 'A JSON file' },
+  STRICTCL_HIDE_EXTENSIONS: { reader: 'any', values: 'Names of extensions, with commas' },
   STRICTCL_TRACE: { reader: 'any', values: '`0`, `1`, or a file that ends in `.log`, `.txt` or `.json`' },
   STRICTCL_LEAKS: { reader: 'any', values: '`0`, `1`' },
   STRICTCL_VERIFY: { reader: 'any', values: '`0`, `1`' },
@@ -43,6 +44,11 @@ export type VariableName = keyof typeof variables;
 /** The value without white space around it. An empty one counts as unset. */
 export function readVariable(name: VariableName): string | undefined {
   return process.env[name]?.trim() || undefined;
+}
+
+/** For a variable that holds words, between commas or spaces. */
+export function readList(name: VariableName): string[] {
+  return readVariable(name)?.match(/[^\s,]+/g) ?? [];
 }
 
 /** For a variable that is only passed on. */

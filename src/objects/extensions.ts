@@ -1,5 +1,6 @@
 /** Which extensions a program sees: those of the back end that strictcl can pass on, and its own. */
 import type { BackendDevice, BackendName, BackendPlatform } from '../backends/backend';
+import { hiddenExtensions } from '../backends/translating/absent-extensions';
 import { commandBufferExtensions, multiDeviceQueries } from '../spec/command-buffers';
 import { CL } from '../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
@@ -25,14 +26,18 @@ function ownExtensions(): readonly NameVersion[] {
   return foreign.host ? [...commandBufferExtensions, icdExtension] : commandBufferExtensions;
 }
 
+const isNotHidden: Filter = (name) => !hiddenExtensions().includes(name);
+
 function extendNames(names: string, isShown: Filter): string {
   const all = [...names.split(' ').filter(isShown), ...ownExtensions().map(({ name }) => name)];
-  return [...new Set(all)].join(' ');
+  return [...new Set(all)].filter(isNotHidden).join(' ');
 }
 
 function extendVersions(extensions: readonly NameVersion[], isShown: Filter): NameVersion[] {
   const all = [...extensions.filter(({ name }) => isShown(name)), ...ownExtensions()];
-  return [...new Map(all.map((extension) => [extension.name, extension])).values()];
+  return [...new Map(all.map((extension) => [extension.name, extension])).values()].filter(({ name }) =>
+    isNotHidden(name),
+  );
 }
 
 export function extendedPlatformInfo({ backend, info }: BackendPlatform): PlatformInfo {

@@ -23,7 +23,6 @@ export function inMemoryDeviceInfo(name: string): DeviceInfo {
     localMemorySize: LOCAL_MEMORY_SIZE,
     unifiedMemory: true,
     floatCapabilities: CL.FP_DENORM | CL.FP_FMA | CL.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
-    doubles: true,
     coarseSvm: true,
   });
 }

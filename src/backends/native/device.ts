@@ -1,5 +1,6 @@
 import type { Target } from '../../compiler/target';
 import type { DeviceInfo } from '../../spec/device-queries';
+import { hiddenMacros, withoutHiddenExtensions } from '../translating/absent-extensions';
 import { CHECKED_ONLY, targetOf } from '../translating/device-info';
 import { check, listItems, type Query, queryBytes, words } from './driver/calls';
 import type { Pointer } from './driver/functions';
@@ -10,6 +11,7 @@ import type { ProgramDevice } from './programs/program-context';
 export class NativeDevice implements ProgramDevice {
   readonly info: DeviceInfo;
   readonly target: Target;
+  readonly hiddenMacros: readonly string[];
   private readonly query: Query;
   /**
    * The driver's sub-devices under a root device, by parent and partition. They are reused and never released, because
@@ -23,7 +25,9 @@ export class NativeDevice implements ProgramDevice {
     readonly parent: NativeDevice | null = null,
   ) {
     this.query = (...args) => platform.api.clGetDeviceInfo(handle, ...args);
-    this.info = readDeviceInfo(this.query, platform.version);
+    const info = readDeviceInfo(this.query, platform.version);
+    this.info = withoutHiddenExtensions(info);
+    this.hiddenMacros = hiddenMacros(info);
     this.target = targetOf(this.info, CHECKED_ONLY);
   }
 

@@ -2,6 +2,7 @@
 import { CL } from '../../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
 import { inMemoryDeviceInfo } from '../in-memory/device';
+import { withoutExtensions, withoutHiddenExtensions } from '../translating/absent-extensions';
 import { makeVersion, translatedPlatformInfo, withVersion } from '../translating/device-info';
 import { ProfileError } from './profile-values';
 
@@ -47,34 +48,11 @@ const agreeingFeatures: Rule = (given, base) => {
 };
 
 const rules: readonly Rule[] = [
-  ({ DEVICE_EXTENSIONS: names }, base) => {
-    if (names === undefined) return false;
-    const lacks = (name: string): boolean => !words(names).includes(name);
-    const absent = [
-      lacks('cl_khr_fp64') && '__opencl_c_fp64',
-      lacks('cl_khr_3d_image_writes') && '__opencl_c_3d_image_writes',
-      lacks('cl_khr_integer_dot_product') && '__opencl_c_integer_dot_product_input_4x8bit',
-      lacks('cl_khr_integer_dot_product') && '__opencl_c_integer_dot_product_input_4x8bit_packed',
-    ];
-    return {
+  ({ DEVICE_EXTENSIONS: names }, base) =>
+    names !== undefined && {
+      ...withoutExtensions(base, (name) => !words(names).includes(name)),
       DEVICE_EXTENSIONS_WITH_VERSION: withVersion(words(names)),
-      DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !absent.includes(name)),
-      ...(lacks('cl_khr_fp64') && {
-        DEVICE_DOUBLE_FP_CONFIG: 0,
-        DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: 0,
-        DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: 0,
-      }),
-      ...(lacks('cl_khr_fp16') && {
-        DEVICE_HALF_FP_CONFIG: 0,
-        DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 0,
-        DEVICE_NATIVE_VECTOR_WIDTH_HALF: 0,
-      }),
-      ...(lacks('cl_khr_image2d_from_buffer') && {
-        DEVICE_IMAGE_PITCH_ALIGNMENT: 0,
-        DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 0,
-      }),
-    };
-  },
+    },
   ({ DEVICE_NUMERIC_VERSION: version = Infinity }, base) =>
     version < makeVersion(3, 0) && {
       DEVICE_OPENCL_C_ALL_VERSIONS: base.DEVICE_OPENCL_C_ALL_VERSIONS.filter(
@@ -140,7 +118,7 @@ export function completeDeviceInfo(stated: Given, path: string): DeviceInfo {
   for (const rule of rules) Object.assign(info, rule(given, info));
   Object.assign(info, given);
   requireUsable(info, path);
-  return info;
+  return withoutHiddenExtensions(info);
 }
 
 function requireUsable(info: DeviceInfo, path: string): void {

@@ -7,6 +7,7 @@ import { isSwitchedOn } from '../../host/environment';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
 import type { NameVersion } from '../../spec/info-types';
+import { withoutHiddenExtensions } from './absent-extensions';
 
 const { version: packageVersion } = require('../../../package.json') as { version: string };
 
@@ -29,7 +30,6 @@ export interface DeviceLimits {
   readonly floatCapabilities: number;
   /** What the origin of a sub-buffer must be a multiple of, in bytes: at least and by default 128. */
   readonly baseAlignment?: number;
-  readonly doubles?: boolean;
   readonly coarseSvm?: boolean;
 }
 
@@ -63,7 +63,7 @@ export function translatedPlatformInfo(name: string, devices: readonly DeviceInf
 }
 
 export function translatedDeviceInfo(limits: DeviceLimits): DeviceInfo {
-  return {
+  return withoutHiddenExtensions({
     ...identity(limits),
     ...execution(limits),
     ...memory(limits),
@@ -71,7 +71,7 @@ export function translatedDeviceInfo(limits: DeviceLimits): DeviceInfo {
     ...language(limits),
     ...images(limits),
     ...absentFeatures,
-  };
+  });
 }
 
 function meetsFullProfile(limits: DeviceLimits): boolean {
@@ -143,27 +143,27 @@ function memory(limits: DeviceLimits) {
   };
 }
 
-function arithmetic({ floatCapabilities, doubles }: DeviceLimits) {
+function arithmetic({ floatCapabilities }: DeviceLimits) {
   const everyFloat = CL.FP_ROUND_TO_NEAREST | CL.FP_INF_NAN;
   // cl_khr_fp64 requires all of these. A kernel chooses the directed roundings in conversions.
   const everyDouble = everyFloat | CL.FP_ROUND_TO_ZERO | CL.FP_ROUND_TO_INF | CL.FP_DENORM | CL.FP_FMA;
   return {
     DEVICE_SINGLE_FP_CONFIG: everyFloat | floatCapabilities,
-    DEVICE_DOUBLE_FP_CONFIG: doubles ? everyDouble : 0,
+    DEVICE_DOUBLE_FP_CONFIG: everyDouble,
     DEVICE_HALF_FP_CONFIG: everyFloat | CL.FP_DENORM | CL.FP_FMA,
     DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_INT: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_LONG: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: 1,
-    DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
+    DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: 1,
     DEVICE_PREFERRED_VECTOR_WIDTH_HALF: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_CHAR: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_SHORT: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_INT: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_LONG: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: 1,
-    DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: doubles ? 1 : 0,
+    DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: 1,
     DEVICE_NATIVE_VECTOR_WIDTH_HALF: 1,
   };
 }
@@ -179,7 +179,7 @@ function language(limits: DeviceLimits) {
     'cl_khr_image2d_from_buffer',
     'cl_khr_fp16',
     'cl_khr_integer_dot_product',
-    ...(limits.doubles ? ['cl_khr_fp64'] : []),
+    'cl_khr_fp64',
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];
   const features = [
@@ -193,7 +193,7 @@ function language(limits: DeviceLimits) {
     '__opencl_c_atomic_scope_device',
     '__opencl_c_integer_dot_product_input_4x8bit',
     '__opencl_c_integer_dot_product_input_4x8bit_packed',
-    ...(limits.doubles ? ['__opencl_c_fp64'] : []),
+    '__opencl_c_fp64',
   ];
   const versions = [makeVersion(1, 0), makeVersion(1, 1), makeVersion(1, 2), makeVersion(3, 0)];
   return {
@@ -254,7 +254,7 @@ const absentFeatures = {
 } as const;
 
 /** What a device's info does not tell. */
-export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath'>;
+export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath' | 'softDoubles'>;
 
 /** For a device whose programs our compiler only reads. */
 export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true, accurateNativeMath: true };

@@ -73,5 +73,6 @@ export function targetOfAdapter(adapter: AdapterFacts): Target {
     checksOnly: false,
     fusedFma: adapter.fusedFma,
     accurateNativeMath: false,
+    softDoubles: true,
   });
 }

@@ -5,7 +5,7 @@ import { isFloat, isInteger, isLong, normalise, sizeOf } from './scalar';
 import { blocksOf, isMemoryStatement, operandsOf, targetsOf } from './walk';
 
 /** What a pass can remove for good, so that no later pass or emitter has to handle it. */
-export type Construct = 'pointers' | 'longs' | 'byte accesses';
+export type Construct = 'pointers' | 'doubles' | 'longs' | 'byte accesses';
 
 /** @param pass The pass that made the function, to be blamed. */
 export function verifyFunction(fn: IrFunction, removed: ReadonlySet<Construct>, pass: string): void {
@@ -247,6 +247,7 @@ class Verifier {
 
   private type(type: ScalarType): void {
     expectThat(type !== 'ptr' || !this.removed.has('pointers'), 'pointers have been resolved');
+    expectThat(type !== 'f64' || !this.removed.has('doubles'), 'doubles have been lowered');
     expectThat(!isLong(type) || !this.removed.has('longs'), '64-bit integers have been lowered');
   }
 }

@@ -1,6 +1,6 @@
 /** Traversal of the intermediate form. Only this file knows where each statement keeps its parts. */
 import { withOperands } from './build';
-import type { Block, Expr, IrFunction, Local, MemoryStatement, Statement } from './ir';
+import type { Block, Expr, IrFunction, Local, MemoryStatement, ScalarType, Statement } from './ir';
 
 const NONE: readonly never[] = [];
 
@@ -233,6 +233,19 @@ export function codeSize(block: Block): number {
     for (const operand of operandsOf(statement)) forEachExpr(operand, (expr) => expr.kind === 'op' && size++);
   });
   return size;
+}
+
+/** Whether a value or a target in the function's own body has such a type. */
+export function usesType({ body }: IrFunction, matches: (type: ScalarType) => boolean): boolean {
+  let found = false;
+  const note = ({ type }: Expr | Local): void => {
+    found ||= matches(type);
+  };
+  forEachStatement(body, (statement) => {
+    targetsOf(statement).forEach(note);
+    for (const operand of operandsOf(statement)) forEachExpr(operand, note);
+  });
+  return found;
 }
 
 export function assignedIn(block: Block): Set<Local> {

@@ -21,16 +21,7 @@ import {
 import type { Block, Expr, IrFunction, Local, Op, ScalarType, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
 import { isFloat, isLong, isSigned } from '../ir/scalar';
-import {
-  expandStatements,
-  forEachExpr,
-  forEachStatement,
-  mapOperands,
-  operandsOf,
-  reachableFrom,
-  rewriteFunctions,
-  targetsOf,
-} from '../ir/walk';
+import { expandStatements, mapOperands, reachableFrom, rewriteFunctions, usesType } from '../ir/walk';
 
 /** Two u32 words, whatever the sign. */
 type Words<Word = Expr> = readonly [low: Word, high: Word];
@@ -40,7 +31,7 @@ export const lowerLongs: Pass = {
   isFor: ({ longs }) => !longs,
   removes: 'longs',
   run(entry, { kernel }) {
-    const withLongs = new Set(reachableFrom(entry).filter(hasLongs));
+    const withLongs = new Set(reachableFrom(entry).filter((fn) => usesType(fn, isLong)));
     if (withLongs.size === 0) return entry;
     const lowering = new LongLowering(kernel.helper);
     return rewriteFunctions(
@@ -53,18 +44,6 @@ export const lowerLongs: Pass = {
     );
   },
 };
-
-function hasLongs({ body }: IrFunction): boolean {
-  let found = false;
-  const note = ({ type }: Expr | Local): void => {
-    found ||= isLong(type);
-  };
-  forEachStatement(body, (statement) => {
-    targetsOf(statement).forEach(note);
-    for (const operand of operandsOf(statement)) forEachExpr(operand, note);
-  });
-  return found;
-}
 
 class LongLowering {
   private readonly locals = new Map<Local, Words<Local>>();

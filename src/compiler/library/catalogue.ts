@@ -9,6 +9,7 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^_*work_group_/, ['work-group-functions']],
   [/^_*atom/, ['atomic']],
   [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
+  [/^__soft_/, ['soft-double']],
   [/^__(wide_|u?long_(divide|to_float)|(float|double)_to_u?long)/, ['long']],
   [/^__(mem(cpy|move|set|cmp)|str(cmp|len)|isinf_sign|fpclassify|reduce_f(min|max))$/, ['clang']],
   [/^dot(_|$)/, ['geometric', 'dot-product']],

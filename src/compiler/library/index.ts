@@ -18,6 +18,7 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     finiteMath: options.finiteMath,
     unsafeMath: options.unsafeMath,
     accurateNativeMath: target.accurateNativeMath,
+    softDoubles: target.softDoubles,
     longAtomics: target.checksOnly && target.extensions.includes('cl_khr_int64_base_atomics'),
     version2: options.version >= 200,
   };

@@ -20,6 +20,8 @@ export interface ProgramContext extends DriverContext {
 export interface ProgramDevice extends BackendDevice {
   /** For our compiler, when it reads signatures. */
   readonly target: Target;
+  /** What the driver's compiler defines for the extensions that the device hides. */
+  readonly hiddenMacros: readonly string[];
   /** The device that programs are built for. */
   readonly programHandle: Pointer;
   readonly root: { readonly info: DeviceInfo };

@@ -10,11 +10,14 @@ import type { ProgramContext, ProgramDevice } from './program-context';
 /** Drivers read a binary's header without looking at its length, and text binaries up to a NUL. */
 const BINARY_PADDING = 256;
 
+const undefining = (macros: readonly string[]): string =>
+  macros.length > 0 ? `${macros.map((name) => `#undef ${name}\n`).join('')}#line 1\n` : '';
+
 export function createProgram(context: ProgramContext, device: ProgramDevice, input: ProgramInput): Pointer {
   const { api, handle } = context;
   switch (input.kind) {
     case 'source': {
-      const text = cString(withoutNuls(input.text.replace(/^\uFEFF/, '')));
+      const text = cString(undefining(device.hiddenMacros) + withoutNuls(input.text.replace(/^\uFEFF/, '')));
       const length = text.length - 1;
       return create('clCreateProgramWithSource', (status) =>
         api.clCreateProgramWithSource(handle, 1, addressesOf([text]), words([length]), status),

@@ -19,6 +19,7 @@ import { ResumableEmitter } from './resumable';
 import { Tables } from './tables';
 
 export const CAPABILITIES: Capabilities = {
+  doubles: true,
   // V8 keeps pairs of words in registers, where it would allocate a BigInt.
   longs: false,
   byteAccesses: true,

@@ -19,6 +19,7 @@ const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole gr
 enable chromium_disable_uniformity_analysis;`;
 
 export const capabilitiesOf = ({ software }: WgslVariant): Capabilities => ({
+  doubles: false,
   longs: false,
   byteAccesses: false,
   builtIns: [],

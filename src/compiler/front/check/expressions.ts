@@ -229,7 +229,8 @@ function checkChain(checker: Checker, last: Syntax<'binary'>): Expression {
 function checkCast(checker: Checker, typeName: syntax.TypeName, operand: syntax.Expression): Expression {
   const type = unqualified(resolveTypeName(checker, typeName));
   const literal = isVector(type) && checkVectorLiteral(checker, type as NumberType, operand);
-  return literal || cast(checker, checkValue(checker, operand), type, typeName.location);
+  const result = literal || cast(checker, checkValue(checker, operand), type, typeName.location);
+  return result.kind === 'convert' ? { ...result, isCast: true } : result;
 }
 
 /** Parentheses after a vector type make a literal, which binds tighter than suffixes: `(int2)(1, 2).x`. */

@@ -27,7 +27,7 @@ export function requirePlainSpecifiers(checker: Checker, specifiers: Specifiers,
 export function requireSupported(checker: Checker, type: Type, location: Location): void {
   const { hasDouble, target } = checker.dialect;
   if (type.kind === 'number' && type.element === 'double' && !hasDouble) {
-    const reason = 'requires cl_khr_fp64, which this device lacks: the native and cpu back ends have it';
+    const reason = 'requires cl_khr_fp64, which this device lacks';
     checker.reject(location, `use of type ${quote(type)} ${reason}`);
   }
   if (type.kind === 'image' && !target.imageSupport) {

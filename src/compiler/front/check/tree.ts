@@ -122,6 +122,8 @@ export interface Binary extends Node<'binary'> {
 /** Lane by lane: a scalar becomes a vector through a swizzle. */
 export interface Conversion extends Node<'convert'> {
   readonly left: Expression;
+  /** Whether the source spells it out. */
+  readonly isCast?: true;
 }
 
 /** `x += y`, `++x` and their kin. The left side of `step` stands for the old value, converted. */

@@ -5,6 +5,7 @@ import type { HalfCodec } from '../check/halves';
 import type { Callee, FunctionBody, Label, Variable } from '../check/tree';
 import type { Globals } from './globals';
 import { halfCodec } from './halves';
+import type { DoubleNarrowing } from './narrow-doubles';
 import type { MemoryPlace, Place } from './places';
 import type { PrintfTable } from './printf';
 
@@ -13,6 +14,8 @@ export interface Environment {
   readonly printf: PrintfTable;
   /** Whether variables without an initialiser live in memory, where the cpu back end can watch them. */
   readonly tracksUninitialised: boolean;
+  /** Null where doubles cost no more than they should. */
+  readonly narrowing: DoubleNarrowing | null;
   readonly globals: Globals;
   functionFor(callee: Callee): IrFunction;
   /** For a variable that has data, here or in another unit. */

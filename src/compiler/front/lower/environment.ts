@@ -6,6 +6,7 @@ import type { Callee, UserFunction, Variable } from '../check/tree';
 import { lowerFunction } from './calls';
 import type { Environment } from './emitter';
 import { Globals } from './globals';
+import type { DoubleNarrowing } from './narrow-doubles';
 import type { PrintfTable } from './printf';
 
 /** The checker keeps one library for each target and options, so these serve every build for them. */
@@ -29,6 +30,7 @@ export class SharedEnvironment implements Environment {
   constructor(
     private readonly definitions: Definitions,
     readonly tracksUninitialised: boolean,
+    readonly narrowing: DoubleNarrowing | null,
   ) {}
 
   functionFor(callee: Callee): IrFunction {
@@ -65,4 +67,5 @@ export class SharedEnvironment implements Environment {
 export const libraryEnvironment: Environment = new SharedEnvironment(
   { functionFor: (callee) => libraryEnvironment.functionFor(callee), variableFor: (variable) => variable },
   false,
+  null,
 );

@@ -107,22 +107,40 @@ function lowerChain(emitter: Emitter, last: Binary | Conversion): Lanes {
       const lanes =
         link.kind === 'binary'
           ? lowerBinary(emitter, link, left)
-          : convertAll(emitter, left, link.left.type, link.type);
+          : convertAll(emitter, left, link.left, link.type);
       return lanes.map((lane) => emitter.bound(lane));
     },
     lowerValue(emitter, first),
   );
 }
 
-function convertAll({ halves }: Emitter, lanes: Lanes, from: Type, to: Type): Lanes {
-  return to.kind === 'void' ? [] : lanes.map((lane) => convertValue(halves, lane, from, to));
+function convertAll(emitter: Emitter, lanes: Lanes, source: Expression, to: Type): Lanes {
+  if (to.kind === 'void') return [];
+  return lanes.map((lane) =>
+    convertValue(emitter.halves, narrowed(emitter, lane, source, to), source.type, to),
+  );
+}
+
+function narrowed(emitter: Emitter, lane: Expr, source: Expression, to: Type): Expr {
+  const { narrowing } = emitter.environment;
+  if (!narrowing || (lane.type === 'f64') === (scalarOf(to) === 'f64')) return lane;
+  // A long operand would push the operation on it into a local of its own, where narrowing cannot see it.
+  if (lane.type !== 'f64') return lane.type === 'f32' ? emitter.share(lane) : lane;
+  if (scalarOf(to) === 'f32') return narrowing.toFloat(lane, source);
+  narrowing.remarkOn(source);
+  return lane;
 }
 
 function lowerBinary(emitter: Emitter, node: Binary, earlier: Lanes): Lanes {
   const { operator, type } = node;
   if ((operator !== '&&' && operator !== '||') || isVector(type)) {
     const [left, right] = emitter.after(earlier, () => lowerValue(emitter, node.right));
-    return left.map((lane, at) => binaryValue(emitter.halves, node, lane, right[at]!));
+    const { narrowing } = emitter.environment;
+    const comparesDoubles = narrowing && left[0]!.type === 'f64' && scalarOf(type) !== 'f64';
+    return left.map((lane, at) => {
+      const [a, b] = comparesDoubles ? narrowing.compared(node, lane, right[at]!) : [lane, right[at]!];
+      return binaryValue(emitter.halves, node, a, b);
+    });
   }
   const [block, right] = emitter.capture(() => lowerScalar(emitter, node.right));
   if (block.length === 0) return [binaryLane(node, earlier[0]!, right)];
@@ -191,10 +209,10 @@ function lowerUpdate(emitter: Emitter, { target, step, yields }: Update, isUsed:
   const keep = (lanes: Lanes, which: Update['yields']): Lanes =>
     isUsed && which === yields ? lanes.map((lane) => emitter.pin(lane)) : lanes;
   const old = keep(load(emitter, place, target.type, target.location), 'old');
-  const stepped = convertAll(emitter, old, target.type, step.left.type).map((lane, at) =>
+  const stepped = convertAll(emitter, old, target, step.left.type).map((lane, at) =>
     binaryValue(emitter.halves, step, lane, right[at]!),
   );
-  const updated = keep(convertAll(emitter, stepped, step.type, target.type), 'new');
+  const updated = keep(convertAll(emitter, stepped, step, target.type), 'new');
   store(emitter, place, target.type, updated, target.location);
   return yields === 'old' ? old : updated;
 }

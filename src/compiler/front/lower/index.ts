@@ -20,6 +20,7 @@ import { lowerFunction } from './calls';
 import { libraryEnvironment, SharedEnvironment } from './environment';
 import { withGlobalsArgument } from './globals';
 import { Linker } from './link';
+import { DoubleNarrowing } from './narrow-doubles';
 
 export function lowerProgram(
   units: readonly CheckedUnit[],
@@ -43,6 +44,7 @@ export function lowerProgram(
       variableFor: (variable, location) => linker.variableFor(variable, location),
     },
     Boolean(target.trackUninitialised),
+    target.softDoubles ? new DoubleNarrowing(target.fusedFma, diagnostics) : null,
   );
   for (const callee of reached) lowered.set(callee, lowerFunction(callee, callee.body!, environment));
   const { globals } = environment;

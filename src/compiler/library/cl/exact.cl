@@ -6,6 +6,10 @@ float __product_error(float a, float b, float product) { return __op_fma(a, b, -
 // c - a * b, where the two nearly cancel.
 float __minus_product(float c, float a, float b) { return __op_fma(-a, b, c); }
 
+@if softDoubles
+double __product_error(double a, double b, double product) { return __op_fma(a, b, -product); }
+double __minus_product(double c, double a, double b) { return __op_fma(-a, b, c); }
+
 // The upper half of a significand. Products of halves are exact.
 float __head(float x) { return as_float(as_uint(x) & 0xfffff000u); }
 double __head(double x) {

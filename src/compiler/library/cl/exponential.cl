@@ -1,5 +1,9 @@
 // Exponentials: b^x = 2^n * exp(r), with a whole n and |r| <= log(2) / 2.
 
+// For where the result's error is far less than the exponential's. No device has one of its own for doubles.
+float __rough_exp2(float x) { return __op_nativeExp2(x); }
+double __rough_exp2(double x) { return exp2(x); }
+
 @for T: floats
 $T __exp_of_rest($T r) { return mad(mad(__exp_series(r), r, 1.0), r, 1.0); }
 // x - n * log(2). The first part of the constant has 15 bits, so its product is exact.

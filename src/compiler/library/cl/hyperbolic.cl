@@ -15,7 +15,7 @@ $T sinh($T x) {
 $T tanh($T x) {
   $T square = x * x, nearZero = mad(x * square, __tanh_series(square), x);
   // The quotient is small beside the result, and so is the error of the device's exponential.
-  $T growth = __op_nativeExp2(min(fabs(x), 20.0) * (2.0 * M_LOG2E));
+  $T growth = __rough_exp2(min(fabs(x), 20.0) * (2.0 * M_LOG2E));
   $T nearOne = mad(-2.0, __op_nativeDiv(1.0, growth + 1.0), 1.0);
   bool isNearOne = !__within(x, 0.63) & !isnan(x);
   return copysign(isNearOne ? nearOne : nearZero, x);

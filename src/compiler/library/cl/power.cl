@@ -27,6 +27,11 @@ $T __pown($T x, int n) {
   $T2 logarithm = __log_pair(fabs(x)), product = __pair_product(logarithm, y);
   return __whole_power_of_any(x, n, __exp_of_pair(($T2)(product.x, mad(logarithm.x, lost, product.y))));
 }
+// A step of Newton's method, which doubles the bits that are right.
+$T __refine_cube_root($T root, $T cube) {
+  $T square = root * root;
+  return root + __op_nativeDiv(mad(-square, root, cube), 3.0 * square);
+}
 @lanes
 // Many kernels write a square as a power. These two are small enough to be inlined, and then the test folds away.
 $T pow($T x, $T y) { return isequal(y, 2.0) ? x * x : __pow(x, y); }
@@ -46,9 +51,8 @@ $T cbrt($T x) {
   if (!__is_ordinary(x)) return x;
   int third = (__exponent(x) + 1200) / 3 - 400;
   $T m = __with_exponent(x, __exponent(x) - 3 * third);
-  // One step of Newton's method doubles the bits of the device's estimate.
-  $T root = __op_nativeExp2(__op_nativeLog2(m) * (1.0 / 3.0)), square = root * root;
-  root += __op_nativeDiv(mad(-square, root, m), 3.0 * square);
+  $T root = __refine_cube_root(($T)__op_nativeExp2(__op_nativeLog2((float)m) * (1.0f / 3.0f)), m);
+  if (${T.digits} > 24) root = __refine_cube_root(root, m);
   return copysign(__shift_exponent(root, third), x);
 }
 $T hypot($T x, $T y) {

@@ -1,8 +1,15 @@
 // Relational functions. Floats are classified by their bits, because GPU drivers assume that NaN never occurs.
-// Doubles only run where IEEE 754 holds, and there a comparison is the cheaper test.
+// Doubles always keep IEEE 754, and where they are the processor's a comparison is the cheaper test.
 
 uint __magnitude(float x) { return as_uint(x) & 0x7fffffffu; }
 ulong __magnitude(double x) { return as_ulong(x) & 0x7fffffffffffffffUL; }
+
+@if softDoubles
+bool __within(double x, double limit) { return __magnitude(x) < as_ulong(limit); }
+@lanes mask
+int isnan(double x) { return __magnitude(x) > 0x7ffUL << 52; }
+int isinf(double x) { return __magnitude(x) == 0x7ffUL << 52; }
+int isfinite(double x) { return __magnitude(x) < 0x7ffUL << 52; }
 
 // Whether |x| < limit; never for a NaN.
 bool __within(float x, float limit) { return __magnitude(x) < as_uint(limit); }

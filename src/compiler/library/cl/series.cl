@@ -154,6 +154,16 @@ float __sin_series(float x) {
   p = __op_mad(p, x, -1.6666664e-1);
   return p;
 }
+double __sin_series(double x) {
+  double p = -7.585413158756367e-13;
+  p = __op_mad(p, x, 1.6058509605642e-10);
+  p = __op_mad(p, x, -2.5052106092079693e-8);
+  p = __op_mad(p, x, 2.7557319218930736e-6);
+  p = __op_mad(p, x, -1.9841269841264534e-4);
+  p = __op_mad(p, x, 8.333333333333331e-3);
+  p = __op_mad(p, x, -1.6666666666666666e-1);
+  return p;
+}
 
 // (cos(s) - 1) / s^2 at x = s^2, for x from 0 to 0.63
 float __cos_series(float x) {
@@ -161,6 +171,16 @@ float __cos_series(float x) {
   p = __op_mad(p, x, -1.3887533e-3);
   p = __op_mad(p, x, 4.166665e-2);
   p = __op_mad(p, x, -5.00000e-1);
+  return p;
+}
+double __cos_series(double x) {
+  double p = -1.136581791379512e-11;
+  p = __op_mad(p, x, 2.0875849349298763e-9);
+  p = __op_mad(p, x, -2.75573153279315e-7);
+  p = __op_mad(p, x, 2.480158729299975e-5);
+  p = __op_mad(p, x, -1.3888888888879873e-3);
+  p = __op_mad(p, x, 4.166666666666663e-2);
+  p = __op_mad(p, x, -5e-1);
   return p;
 }
 
@@ -416,3 +436,4 @@ double __stirling_series(double x) {
 
 // The bits of 2 / pi, after a word of zeros
 constant uint __two_over_pi_series[8] = {0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
+constant ulong __long_two_over_pi_series[20] = {0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};

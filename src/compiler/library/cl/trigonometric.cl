@@ -38,46 +38,82 @@ float2 __reduce_large_angle(float x) {
   return (float2)(__negate_if(r, flip != 0), (float)n);
 }
 
+// 64 bits of 2 / pi, from bit `first` of the long table.
+ulong __two_over_pi_long_bits(uint first) {
+  uint word = first >> 6, shift = first & 63;
+  return __long_two_over_pi_series[word] << shift | __long_two_over_pi_series[word + 1] >> 1 >> (63 - shift);
+}
+// The same method serves every double. Where doubles are built from integers, subtracting in parts would cost more.
+double2 __reduce_angle(double x) {
+  if (__within(x, M_PI_4)) return (double2)(x, 0.0);
+  if (!isfinite(x)) return (double2)(NAN, 0.0);
+  ulong significand = (as_ulong(x) & (1UL << 52) - 1) | 1UL << 52;
+  uint first = (uint)(as_ulong(x) >> 52) - 1013;
+  ulong middleBits = __two_over_pi_long_bits(first + 64);
+  ulong carried = mul_hi(significand, __two_over_pi_long_bits(first + 128));
+  // x * 2 / pi modulo 4, with 126 bits after the point
+  ulong low = significand * middleBits + carried;
+  ulong high = significand * __two_over_pi_long_bits(first) + mul_hi(significand, middleBits) + (low < carried);
+  uint n = (high + (1UL << 61)) >> 62;
+  ulong flip = (long)(high << 2) >> 63;
+  high = (high << 2 | low >> 62) ^ flip;
+  low = low << 2 ^ flip;
+  // The double nearest to a multiple of pi / 2 is 2^-61 from it, so `high` is not zero.
+  int zeros = clz(high);
+  ulong leading = high << zeros | low >> 1 >> (63 - zeros);
+  double r = as_double(as_ulong((double)mul_hi(leading, 0xc90fdaa22168c235UL)) - ((ulong)(63 + zeros) << 52));
+  return (double2)(__negate_if(r, flip != 0), (double)n);
+}
+
 // Negates x if `bits` is negative.
 float __times_sign(float x, int bits) { return as_float(as_int(x) ^ (bits & INT_MIN)); }
+double __times_sign(double x, int bits) { return __negate_if(x, bits < 0); }
+// The word that holds the sign.
+int __top_word(float x) { return as_int(x); }
+int __top_word(double x) { return as_int2(x).y; }
 
-float2 __sincos_near_zero(float r) {
-  float square = r * r;
-  return (float2)(mad(r * square, __sin_series(square), r), mad(square, __cos_series(square), 1.0));
+@for T: floats
+$T2 __sincos_near_zero($T r) {
+  $T square = r * r;
+  return ($T2)(mad(r * square, __sin_series(square), r), mad(square, __cos_series(square), 1.0));
 }
-
-// The sine and tangent of r + quarters * pi / 2.
-float __sin_turned(float r, int quarters) {
-  float2 both = __sincos_near_zero(r);
+// The sine of r + quarters * pi / 2.
+$T __sin_turned($T r, int quarters) {
+  $T2 both = __sincos_near_zero(r);
   return __times_sign(quarters & 1 ? both.y : both.x, quarters << 30);
 }
+
+// The tangent of the same.
 float __tan_turned(float r, int quarters) {
   float square = r * r, tangent = mad(r * square, __tan_series(square), r);
   return quarters & 1 ? __op_nativeDiv(-1.0, tangent) : tangent;
 }
-double __sin_turned(double r, int quarters) { return __negate_if(quarters & 1 ? cos(r) : sin(r), (quarters & 2) != 0); }
-double __tan_turned(double r, int quarters) { return quarters & 1 ? -cos(r) / sin(r) : tan(r); }
-
-@lanes
-float sin(float x) {
-  float2 reduced = __reduce_angle(fabs(x));
-  return __times_sign(__sin_turned(reduced.x, __whole(reduced.y)), as_int(x));
+double __tan_turned(double r, int quarters) {
+  double2 both = __sincos_near_zero(r);
+  return (quarters & 1 ? -both.y : both.x) / (quarters & 1 ? both.x : both.y);
 }
-float cos(float x) {
-  float2 reduced = __reduce_angle(fabs(x));
+
+@for T: floats
+@lanes
+$T sin($T x) {
+  $T2 reduced = __reduce_angle(fabs(x));
+  return __times_sign(__sin_turned(reduced.x, __whole(reduced.y)), __top_word(x));
+}
+$T cos($T x) {
+  $T2 reduced = __reduce_angle(fabs(x));
   return __sin_turned(reduced.x, __whole(reduced.y) + 1);
 }
-float tan(float x) {
-  float2 reduced = __reduce_angle(fabs(x));
-  return __times_sign(__tan_turned(reduced.x, __whole(reduced.y)), as_int(x));
+$T tan($T x) {
+  $T2 reduced = __reduce_angle(fabs(x));
+  return __times_sign(__tan_turned(reduced.x, __whole(reduced.y)), __top_word(x));
 }
-float sincos(float x, float *cosine) {
-  float2 reduced = __reduce_angle(fabs(x));
+$T sincos($T x, $T *cosine) {
+  $T2 reduced = __reduce_angle(fabs(x));
   int quarters = __whole(reduced.y);
-  float2 both = __sincos_near_zero(reduced.x);
+  $T2 both = __sincos_near_zero(reduced.x);
   both = quarters & 1 ? both.yx : both;
   *cosine = __times_sign(both.y, (quarters + 1) << 30);
-  return __times_sign(both.x, quarters << 30 ^ as_int(x));
+  return __times_sign(both.x, quarters << 30 ^ __top_word(x));
 }
 
 @for T: floats
