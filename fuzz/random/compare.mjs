@@ -9,8 +9,8 @@ const BUFFER_NAMES = ['traces', 'first', 'second'];
 
 /** For each seed, `{ buffers }` or `{ refusal }`. A batch that crashes or does not build is run again seed by seed. */
 export async function runSeeds(setup, seeds, settings = {}) {
-  const { jobs = 1, timeout = 300, options = '', batchSize = BATCH_SIZE } = settings;
-  const batches = chunks(seeds, batchSize).map((batch) => ({ seeds: batch, options }));
+  const { jobs = 1, timeout = 300, options = '', family, batchSize = BATCH_SIZE } = settings;
+  const batches = chunks(seeds, batchSize).map((batch) => ({ seeds: batch, family, options }));
   const { device, answers } = await runInChildren(WORKER, batches, {
     env: { ...setups[setup], STRICTCL_VERIFY: '1' },
     jobs,

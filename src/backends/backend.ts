@@ -38,6 +38,8 @@ export interface BackendPlatform {
 export interface BackendDevice {
   /** Complete even for an old driver: a query newer than the device holds the value for "not supported". */
   readonly info: DeviceInfo;
+  /** The most that a range's offset and size may add up to, where that is less than a `size_t` holds. */
+  readonly maxGlobalId?: number;
   vendorInfo?(param: number): Uint8Array | undefined;
   /** @param properties As in C, with the closing 0. */
   partition?(properties: readonly number[]): BackendDevice[];

@@ -11,6 +11,8 @@ export interface Capabilities {
   readonly builtIns: readonly BuiltInFamily[];
   /** Whether each access is checked and a fault reported. Then no load is idle, and every variable keeps its own bounds. */
   readonly reportsFaults: boolean;
+  /** Whether work-items take turns, and change over only at barriers. */
+  readonly isSerial: boolean;
   /** Whether a loop costs enough beyond its body that short ones are worth writing out. */
   readonly hasCostlyLoops: boolean;
   /** For a driver that inlines every call: how many statements and operations it compiles in bearable time. */

@@ -7,6 +7,7 @@ import { reachableFrom } from './ir/walk';
 import { bindLaunch } from './legalise/bind-launch';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
+import { splitLongAtomics } from './legalise/long-atomics';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
 import { limitNesting } from './legalise/nesting';
@@ -17,7 +18,9 @@ import { shareCalls } from './legalise/share-calls';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
+import { narrowLongs } from './transform/narrow-longs';
 import { simplify, unroll } from './transform/simplify';
+import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
 
 export const PASSES: readonly Pass[] = [
@@ -28,6 +31,9 @@ export const PASSES: readonly Pass[] = [
   mergeConstants,
   resolvePointers,
   lowerPrivateAtomics,
+  splitLongAtomics,
+  trustReads,
+  narrowLongs,
   lowerDoubles,
   unroll,
   simplify,
@@ -52,7 +58,7 @@ export function prepareKernel(
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  return { kernel, functions, constants, confusable: layout.confusable };
+  return { kernel, functions, constants, confusable: layout.confusable, sizeBound: context.sizeBound ?? [] };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */
@@ -62,6 +68,7 @@ const ANY_TARGET: Capabilities = {
   byteAccesses: true,
   builtIns: [],
   reportsFaults: true,
+  isSerial: false,
   hasCostlyLoops: false,
   inliningBudget: null,
   maxNesting: null,

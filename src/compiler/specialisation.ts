@@ -1,5 +1,6 @@
 import type { Size3 } from '../common/size3';
 import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
+import type { SizeBound, Sizes } from './size-bound';
 
 /** What code may assume of one argument. Whatever is assumed here folds away. */
 export type ArgumentFacts =
@@ -15,6 +16,8 @@ export interface Specialisation {
   /** False if the groups that run are the whole range, with no offset. See `WgslVariant`, also for `folded`. */
   readonly partial?: boolean;
   readonly folded?: boolean;
+  /** Those of one launch, which later ones are expected to resemble. Without them the code suits any launch. */
+  readonly sizes?: Sizes;
   /** By argument, for a target on which only those with the same binding can share bytes. */
   readonly placements?: readonly ({ readonly binding: number } | null)[];
 }
@@ -35,6 +38,8 @@ export interface ResolvedKernel {
    * names one may be meant for another.
    */
   readonly confusable: ReadonlySet<Region>;
+  /** The code is only right for a launch for which this holds. */
+  readonly sizeBound: SizeBound;
 }
 
 /**

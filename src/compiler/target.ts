@@ -2,9 +2,9 @@ import type { LanguageOptions } from './token';
 
 /** What the compiler must know of the device that it compiles for. */
 export interface Target {
-  /** The size of pointers and `size_t`. Code can only be generated for 32. */
+  /** The size of pointers and `size_t`. */
   readonly addressBits: 32 | 64;
-  /** Whether no code is generated, so that the language may have what no emitter has: halves and 64-bit atomics. */
+  /** Whether no code is generated, so that the language may have what no emitter has. */
   readonly checksOnly: boolean;
   /** Each is defined as a macro. `cl_khr_fp64` makes `double` usable. */
   readonly extensions: readonly string[];

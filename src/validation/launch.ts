@@ -110,7 +110,10 @@ function requireResource(needed: number, available: number, what: string): void 
 /** @param range If the kernel requires a local size, that is already filled in. */
 export function validateRange(kernel: Kernel, device: Device, backend: BackendKernel, range: NDRange): void {
   const { dimensions, offset, global, local } = range;
-  const largest = device.info.DEVICE_ADDRESS_BITS === 32 ? 0xffffffff : Number.MAX_SAFE_INTEGER;
+  const largest =
+    device.info.DEVICE_ADDRESS_BITS === 32
+      ? 0xffffffff
+      : (device.backend.maxGlobalId ?? Number.MAX_SAFE_INTEGER);
   for (let at = 0; at < dimensions; at++) {
     const size = global[at]!;
     if (size === 0 && device.version < '2.1') {

@@ -171,10 +171,10 @@ describe('shared virtual memory', () => {
       opened,
       `${node}kernel void walk(global Node *at, global int *sum) { for (*sum = 0; at; at = at->next) *sum += at->value; }`,
     );
-    const [first, second, third, sum] = [allocate(8), allocate(8), allocate(16), allocate(4)];
-    [first[1], second[1], third[3]] = [1, 20, 300];
+    const [first, second, third, sum] = [allocate(16), allocate(16), allocate(32), allocate(4)];
+    [first[2], second[2], third[6]] = [1, 20, 300];
     run(link, second, first);
-    run(link, first, third.subarray(2));
+    run(link, first, third.subarray(4));
     expect(() => run(walk, second, sum)).toThrow(saying(/clSetKernelExecInfo/));
     cl.setKernelExecInfo(walk, cl.KERNEL_EXEC_INFO_SVM_PTRS, [first, third]);
     run(walk, second, sum);

@@ -123,10 +123,14 @@ test("the macros that describe the target agree with the device's own sizes", ()
   expect(answerOf(program)).toBe(31);
 });
 
-test.skipIf(onDriver)('atomics as wide as an address work like those of their integers', () => {
-  const program = buildProgram(
-    rig,
-    `#define RELAXED memory_order_relaxed, memory_scope_work_group
+const hasLongAtomics = cl.getDeviceInfo(rig.device, cl.DEVICE_EXTENSIONS).includes('int64_base_atomics');
+
+test.skipIf(onDriver || !hasLongAtomics)(
+  'atomics as wide as an address work like those of their integers',
+  () => {
+    const program = buildProgram(
+      rig,
+      `#define RELAXED memory_order_relaxed, memory_scope_work_group
      kernel void k(global atomic_uintptr_t *a, global atomic_intptr_t *b, global atomic_size_t *c, global atomic_ptrdiff_t *d) {
        atomic_fetch_add_explicit(a, (ptrdiff_t)-2, RELAXED);
        atomic_fetch_min_explicit(b, -5, RELAXED);
@@ -134,12 +138,13 @@ test.skipIf(onDriver)('atomics as wide as an address work like those of their in
        atomic_compare_exchange_strong_explicit(c, &expected, atomic_load_explicit(a, RELAXED), memory_order_relaxed, RELAXED);
        atomic_store_explicit(d, atomic_exchange_explicit(d, 0, RELAXED) + 1, RELAXED);
      }`,
-    '-cl-std=CL3.0',
-  );
-  const cells = [10, 10, 10, 10].map((value) => Int32Array.of(value));
-  runKernel(rig, program, 'k', cells, 1);
-  expect(cells.map(([value]) => value)).toEqual([8, -5, 8, 11]);
-});
+      '-cl-std=CL3.0',
+    );
+    const cells = [10n, 10n, 10n, 2n ** 32n - 1n].map((value) => BigInt64Array.of(value));
+    runKernel(rig, program, 'k', cells, 1);
+    expect(cells.map(([value]) => value)).toEqual([8n, -5n, 8n, 2n ** 32n]);
+  },
+);
 
 test('a NUL in the source loses nothing that follows it', () => {
   const source = `// a\0 "comment"\n\0kernel void answer(global int *out) { *out = sizeof "a\x001" + "a\x001"[2]; }\0`;

@@ -7,7 +7,7 @@ const { decodeBinary, encodeBinary } = require('../../dist/backends/translating/
 const { parseCompileOptions } = require('../../dist/compiler/options');
 
 export const target = {
-  addressBits: 32,
+  addressBits: 64,
   checksOnly: false,
   accurateNativeMath: false,
   verify: true,

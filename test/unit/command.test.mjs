@@ -23,6 +23,7 @@ const { strictcl } = scratchFolder({
   'broken.cl': 'kernel void k(global int *p) {\n  p[0] = missing;\n}\n',
   'large.cl': 'kernel void k(global int *p) { SPACE int a[N]; a[p[0]] = 1; p[1] = a[p[2]]; }',
   'twice.cl': 'int twice(int x) { return x + x; }\nkernel void k(global int *p) { p[1] = twice(*p); }\n',
+  'counts.cl': 'kernel void k(global long *p) { atom_inc(p); }',
   'warns.cl': '#warning careful\nkernel void k() {}\n',
   'part.cl': 'int elsewhere(void);\nkernel void k(global int *p) { *p = elsewhere(); }\n',
   'text.cl':
@@ -54,8 +55,9 @@ describe('check', () => {
     [1, ['warns.cl', '-Werror']],
     [1, ['part.cl']],
     [0, ['part.cl', '-c']],
-    [0, ['scale.cl', ...headers, '-DREAL=double']],
-    [1, ['scale.cl', ...headers, '-DREAL=double', '--for', 'webgpu']],
+    [0, ['scale.cl', ...headers, '-DREAL=double', '--for', 'webgpu']],
+    [0, ['counts.cl']],
+    [1, ['counts.cl', '--for', 'webgpu']],
     [0, ['scale.cl', ...headers, '-D', 'REAL=nonsense', '-UREAL', '-cl-std=CL3.0']],
     [0, ['text.cl', '-D', 'TEXT="a \\" b\\\\"']],
   ])('exits with %i for %j', (status, args) => {

@@ -87,7 +87,7 @@ describeFaults('statements and local declarations', inKernel, [
   ['int a[i];', 'int a[2];', 'variable length arrays'],
   ['int a[2] = { [2] = 1 };', 'int a[2] = { [1] = 1 };', 'out of bounds'],
   ['int a[1] = { 1, 2 };', 'int a[] = { 1, 2 };', 'warning: excess elements'],
-  ['double d = 1; i = d;', 'float d = 1.0; i = d;', 'the native and cpu back ends have it'],
+  ['double d = 1; i = d;', 'float d = 1.0; i = d;', 'requires cl_khr_fp64'],
   ['half h;', 'global half *h;', 'requires cl_khr_fp16'],
   ['static int n;', 'static constant int n = 1;', 'must reside in constant address space'],
   ['local int n = 1;', 'local int n;', 'cannot have an initializer'],

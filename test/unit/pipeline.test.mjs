@@ -38,8 +38,12 @@ describe('-cl-opt-disable', () => {
   };
 
   test.each([
-    ['WGSL', capabilitiesOf({}), ['enter-kernel', 'simplify', 'unroll', 'widen-loops']],
-    ['JavaScript', CAPABILITIES, ['enter-kernel', 'simplify']],
+    [
+      'WGSL',
+      capabilitiesOf({}),
+      ['enter-kernel', 'simplify', 'trust-reads', 'narrow-longs', 'unroll', 'widen-loops'],
+    ],
+    ['JavaScript', CAPABILITIES, ['enter-kernel', 'simplify', 'narrow-longs']],
   ])('leaves out exactly the optional passes for %s', (_, capabilities, optional) => {
     const all = passesRun('', capabilities);
     expect(all).toEqual(expect.arrayContaining(optional));
@@ -56,13 +60,8 @@ describe('-cl-opt-disable', () => {
 });
 
 describe('an emitter refuses what no pass has lowered', () => {
-  test('WGSL: a double', () => {
-    expect(() => wgslOf(kernelOf(kernel('*p = a * 0.1 + b;')))).toThrow(
-      'The WGSL emitter was given a value of type f64, which no pass has lowered.',
-    );
-  });
-
   test.each([
+    ['lower-doubles', '*p = a * 0.1 + b;', 'a value of type f64'],
     ['lower-longs', '*p = (long)a * b >> 32;', 'a value of type i64'],
     ['word-accesses', '*p = *(global char *)p;', 'a load of i8'],
     [

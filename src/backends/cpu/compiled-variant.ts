@@ -28,21 +28,23 @@ const barrierOf = (stop: number): number => stop >> 3;
 export class CompiledVariant {
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
-  private readonly js: JsKernel;
+  readonly js: JsKernel;
   private readonly monitor: Monitor;
   private readonly instance: JsInstance;
   private readonly regions: Regions;
   private readonly inputs: DataView;
   private readonly prints: boolean;
+  private readonly located: boolean;
   private readonly group = new Int32Array(9);
 
   constructor(
     kernel: IrKernel,
     private readonly module: IrModule,
-    private readonly variant: JsVariant,
+    variant: JsVariant,
     private readonly checks: Checks,
   ) {
     this.js = emitJs(kernel, variant);
+    this.located = variant.located;
     this.monitor = new Monitor(this.js, kernel.signature);
     this.instance = instantiate(this.js, this.monitor);
     this.regions = new Regions(this.js, checks.uninit);
@@ -53,11 +55,9 @@ export class CompiledVariant {
 
   run(range: NdRange, addresses: ContextAddresses, onStart: () => void): void {
     const { launch } = range;
-    if (this.usesAddresses || this.variant.located) addresses.place(hostMemoriesOf(launch));
+    if (this.usesAddresses || this.located) addresses.place(hostMemoriesOf(launch));
     const memories = this.regions.bind(launch.arguments, volumeOf(range.local));
-    const pointers = this.variant.located
-      ? new PointerMap(launch, this.js.regions, memories, addresses)
-      : null;
+    const pointers = this.located ? new PointerMap(launch, this.js.regions, memories, addresses) : null;
     this.writeInputs(range, addresses);
     this.instance.bind(memories, this.inputs);
     try {

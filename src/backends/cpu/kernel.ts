@@ -2,6 +2,7 @@ import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
+import { holdsFor, type Sizes } from '../../compiler/size-bound';
 import type { ArgumentFacts } from '../../compiler/specialisation';
 import type { KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
@@ -9,6 +10,7 @@ import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
 import type { InMemorySampler } from '../in-memory/memory';
 import type { InMemoryKernel } from '../in-memory/queue';
 import { samplerBits } from '../translating/images';
+import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
 import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { CompiledVariant } from './compiled-variant';
@@ -18,11 +20,11 @@ import { storedMemoryOf } from './regions';
 
 const MAX_VARIANTS = 64;
 
-/** Translates on the first launch, and again for other image formats, samplers or null arguments. */
+/** Translates on the first launch, and again for other image formats, samplers or null arguments, or for far larger sizes. */
 export class CpuKernel implements InMemoryKernel {
   readonly limits: KernelLimits;
   private readonly observesGroups: boolean;
-  private readonly variants = new Map<string, CompiledVariant>();
+  private readonly variants = new Map<string, { compiled: CompiledVariant; guesses: number }>();
 
   constructor(
     private readonly kernel: IrKernel,
@@ -44,21 +46,29 @@ export class CpuKernel implements InMemoryKernel {
   run(launch: Launch, onStart: () => void): void {
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
-    let compiled = this.variant(facts, pointsIntoSvm(launch));
-    if (compiled.usesAddresses && hasCloseMemories(launch)) compiled = this.variant(facts, true);
-    compiled.run(new NdRange(launch, this.observesGroups), this.addresses, onStart);
+    const range = new NdRange(launch, this.observesGroups);
+    const sizes = sizesOf(launch, range.local);
+    let compiled = this.variant(facts, sizes, pointsIntoSvm(launch));
+    if (compiled.usesAddresses && hasCloseMemories(launch)) compiled = this.variant(facts, sizes, true);
+    compiled.run(range, this.addresses, onStart);
   }
 
-  private variant(facts: readonly ArgumentFacts[], located: boolean): CompiledVariant {
+  private variant(facts: readonly ArgumentFacts[], sizes: Sizes, located: boolean): CompiledVariant {
     const key = facts.reduce((text, each) => text + keyOf(each), located ? '+' : '');
-    let compiled = this.variants.get(key);
-    if (!compiled) {
-      const observed = this.checks.races || this.checks.uninit;
-      const variant = { arguments: facts, localSize: null, located, observed };
-      compiled = new CompiledVariant(this.kernel, this.module, variant, this.checks);
-      if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
-      this.variants.set(key, compiled);
-    }
+    const last = this.variants.get(key);
+    if (last && holdsFor(last.compiled.js.sizeBound, sizes)) return last.compiled;
+    const guesses = last ? last.guesses + 1 : 0;
+    const observed = this.checks.races || this.checks.uninit;
+    const variant = {
+      arguments: facts,
+      localSize: null,
+      sizes: guesses < MAX_GUESSES ? sizes : undefined,
+      located,
+      observed,
+    };
+    const compiled = new CompiledVariant(this.kernel, this.module, variant, this.checks);
+    if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
+    this.variants.set(key, { compiled, guesses });
     return compiled;
   }
 

@@ -13,6 +13,7 @@ import { InMemorySvm } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { translatedImageFormats } from '../translating/images';
+import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
 import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
 import { ContextAddresses } from './addresses';
 import { type Checks, parseChecks } from './checks';
@@ -26,7 +27,7 @@ export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
     {
       backend: 'cpu',
       info: translatedPlatformInfo('strictcl cpu', [info]),
-      devices: [{ info }],
+      devices: [{ info, maxGlobalId: MAX_GLOBAL_ID }],
       createContext: () => new CpuContext(target, checks),
     },
   ];

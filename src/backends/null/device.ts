@@ -10,9 +10,11 @@ import type { DeviceProfile } from './profile';
 export class NullDevice implements BackendDevice {
   readonly info: DeviceInfo;
   readonly target: Target;
+  readonly maxGlobalId?: number;
 
   constructor(readonly profile: DeviceProfile) {
     this.info = profile.info;
+    this.maxGlobalId = profile.maxGlobalId;
     this.target = targetOf(profile.info, CHECKED_ONLY);
   }
 

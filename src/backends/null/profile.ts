@@ -9,6 +9,7 @@ import {
 import { channelOrders, channelTypes } from '../../spec/image-formats';
 import type { ImageFormat } from '../backend';
 import { translatedImageFormats } from '../translating/images';
+import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
 import { readSourceFile } from '../translating/source-file';
 import { completeDeviceInfo, completePlatformInfo } from './profile-defaults';
 import { asInfo, asList, asNumber, asRecord, asString, ProfileError } from './profile-values';
@@ -26,6 +27,8 @@ export interface DeviceProfile {
   readonly builtInSource: string;
   /** Infinity unless the profile states the size of global memory. */
   readonly memoryLimit: number;
+  /** That of `cpu`, unless the profile states its address bits. */
+  readonly maxGlobalId?: number;
 }
 
 export interface PlatformProfile {
@@ -80,6 +83,7 @@ function parseDevice(json: unknown, path: string): DeviceProfile {
     imageFormats: info.DEVICE_IMAGE_SUPPORT ? formats : [],
     builtInSource: asString(device.builtInSource ?? '', `${path}.builtInSource`),
     memoryLimit: given.DEVICE_GLOBAL_MEM_SIZE ?? Infinity,
+    maxGlobalId: given.DEVICE_ADDRESS_BITS ? undefined : MAX_GLOBAL_ID,
   };
 }
 

@@ -31,6 +31,7 @@ export interface DeviceLimits {
   /** What the origin of a sub-buffer must be a multiple of, in bytes: at least and by default 128. */
   readonly baseAlignment?: number;
   readonly coarseSvm?: boolean;
+  readonly longAtomics?: boolean;
 }
 
 const MiB = 2 ** 20;
@@ -93,7 +94,7 @@ function identity(limits: DeviceLimits) {
     DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: 'v0000-01-01-00',
     DEVICE_AVAILABLE: true,
     DEVICE_ENDIAN_LITTLE: true,
-    DEVICE_ADDRESS_BITS: 32,
+    DEVICE_ADDRESS_BITS: 64,
   };
 }
 
@@ -180,6 +181,7 @@ function language(limits: DeviceLimits) {
     'cl_khr_fp16',
     'cl_khr_integer_dot_product',
     'cl_khr_fp64',
+    ...(limits.longAtomics ? ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'] : []),
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];
   const features = [

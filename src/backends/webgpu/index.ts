@@ -3,6 +3,7 @@
 import { readVariable } from '../../host/environment';
 import type { StartBackend } from '../backend';
 import { translatedPlatformInfo } from '../translating/device-info';
+import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
 import { GpuContext } from './context';
 import { Gpu } from './gpu';
 import { deviceInfoOf, targetOfAdapter } from './limits';
@@ -26,7 +27,7 @@ export const startWebGpu: StartBackend = () => {
     {
       backend: 'webgpu',
       info: translatedPlatformInfo('strictcl on WebGPU', [info]),
-      devices: [{ info }],
+      devices: [{ info, maxGlobalId: MAX_GLOBAL_ID }],
       createContext,
     },
   ];

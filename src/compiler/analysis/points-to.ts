@@ -136,7 +136,7 @@ export class PointsTo {
     if (statement.kind === 'copy') {
       this.memory.copy(placeAt(pointer, statement.size), placeAt(statement.source, statement.size));
     } else if (statement.kind === 'atomic') {
-      this.memory.storeNumber(placeAt(pointer, 4));
+      this.memory.storeNumber(placeAt(pointer, sizeOf(statement.target.type)));
     } else if (statement.kind === 'store') {
       const { values } = statement;
       const place = placeAt(pointer, values.length * sizeOf(values[0]!.type));

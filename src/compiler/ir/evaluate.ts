@@ -55,6 +55,8 @@ function evaluateExactly(
       return isFloat(operands[0]!.type) && !isFloat(type) ? truncate(a as number, type) : a;
     case 'bitcast':
       return reinterpret(operands[0]!, type);
+    case 'index':
+      return a <= b && -a <= b ? a : b;
     case 'lowWord':
     case 'highWord':
       return BigInt(reinterpret(operands[0]!, 'u64')!) >> (op === 'lowWord' ? 0n : 32n);

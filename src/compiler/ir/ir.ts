@@ -12,7 +12,10 @@ import type { KernelSignature } from '../signature';
 
 export type IntegerType = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64';
 export type FloatType = 'f32' | 'f64';
-/** A `ptr` has no address space and takes four bytes. Images are pointers to their pixels. */
+/**
+ * A `ptr` has no address space and takes four bytes: it is the low word of a C pointer, whose high word is 0. Images are
+ * pointers to their pixels.
+ */
 export type ScalarType = 'bool' | IntegerType | FloatType | 'ptr';
 
 /** A mutable scalar of one function, known by identity. Its name is the user's text and need not be unique. */
@@ -114,6 +117,9 @@ export type Operation =
   | 'fromWords'
   // A ptr gives a u32: CLK_LOCAL_MEM_FENCE (1) if it points into local memory, CLK_GLOBAL_MEM_FENCE (2) if into a buffer, else 0.
   | 'spaceOf'
+  // (i64, u32 limit) gives a u32: the low word if the value is within the limit on either side of 0, else the limit. The
+  // limit is a constant, and an index that large lies outside every region, so nothing can rely on which it is.
+  | 'index'
   // (ptr, u32 bytes), wrapping, gives a ptr.
   | 'offset';
 
@@ -211,7 +217,7 @@ export interface Clear extends MemoryOperation {
 export type AtomicOperation =
   'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
 
-/** A relaxed read-modify-write of a 32-bit integer, or of a long on a device that only checks programs. `target` gets the old value. */
+/** A relaxed read-modify-write of a word or a long. `target` gets the old value. */
 export interface Atomic extends MemoryOperation {
   readonly kind: 'atomic';
   readonly op: AtomicOperation;

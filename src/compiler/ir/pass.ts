@@ -1,5 +1,6 @@
 /** What a pass is, and how a list of them runs. */
 import type { Capabilities } from '../capabilities';
+import type { SizeBound } from '../size-bound';
 import type { Specialisation } from '../specialisation';
 import type { Block, IrFunction, IrKernel, Region } from './ir';
 import { type Construct, verifyFunction } from './verify';
@@ -15,6 +16,8 @@ export interface PassContext {
   readonly removed: Set<Construct>;
   /** Set by `merge-constants`: the one allocation that holds the kernel's `sharedConstants`. */
   sharedPool?: Region;
+  /** Set by `narrow-longs`. */
+  sizeBound?: SizeBound;
   /** Set by `resolve-pointers`. */
   layout?: AddressLayout;
 }

@@ -1,8 +1,18 @@
 /** Algebraic identities that hold for every input, NaN and signed zero included. */
-import { apply, compare, constant, convert, offset, select, withOperands, withoutWrap } from './build';
+import {
+  apply,
+  compare,
+  constant,
+  convert,
+  offset,
+  operation,
+  select,
+  withOperands,
+  withoutWrap,
+} from './build';
 import { overflows } from './evaluate';
 import type { Constant, Expr, Op, ScalarType } from './ir';
-import { isFloat, isInteger, isSigned, sizeOf } from './scalar';
+import { isFloat, isInteger, isLong, isSigned, sizeOf } from './scalar';
 
 export const isOp = <Name extends Op['op']>(expr: Expr, op: Name): expr is Op & { op: Name } =>
   expr.kind === 'op' && expr.op === op;
@@ -32,10 +42,17 @@ export function reduce(expr: Op): Expr | undefined {
     case 'not':
     case 'neg':
       return isOp(a, op) ? a.operands[0] : undefined;
+    case 'index': {
+      // An int stays as it is, for the emitters to find its stride. `saturate-offsets` keeps that from wrapping.
+      const word = extendedFrom(a);
+      return word && word.type !== 'u32' ? convert(type, word) : undefined;
+    }
     case 'eq':
     case 'ne':
     case 'lt':
-      return reduceTruthTest(op, a, b);
+      return reduceTruthTest(op, a, b) ?? reduceLongComparison(op, a, b);
+    case 'le':
+      return reduceLongComparison(op, a, b);
     default:
       return isFloat(type) ? undefined : reduceInteger(expr, a, b);
   }
@@ -48,6 +65,10 @@ function reduceConversion({ type }: Op, value: Expr): Expr | undefined {
   if (!isInteger(type) || !isInteger(value.type)) return undefined;
   if (isOp(value, 'and') && sizeOf(type) < 4 && isMaskOf(type, value.operands[1]!))
     return convert(type, value.operands[0]!);
+  if (isLong(value.type) && !isLong(type) && value.kind === 'op' && value.op !== 'convert') {
+    const low = lowWordOf(value);
+    return low && convert(type, low);
+  }
   if (!isOp(value, 'convert')) return undefined;
   // The conversion in the middle can go if its type keeps every bit that the result has, or every value that the source has.
   const source = value.operands[0]!;
@@ -56,6 +77,34 @@ function reduceConversion({ type }: Op, value: Expr): Expr | undefined {
   const keepsValue =
     sizeOf(value.type) > sizeOf(source.type) && (isSigned(value.type) || !isSigned(source.type));
   return sizeOf(type) <= sizeOf(value.type) || keepsValue ? convert(type, source) : undefined;
+}
+
+const modular = new Set<Op['op']>(['add', 'sub', 'mul', 'neg', 'and', 'or', 'xor', 'not', 'select']);
+
+/** The same operation on words, for one whose low word depends on no high word. */
+function lowWordOf({ op, operands }: Op): Expr | undefined {
+  const isNearShift = op === 'shl' && operands[1]!.kind === 'constant' && operands[1]!.value < 32;
+  if (!modular.has(op) && !isNearShift) return undefined;
+  return operation(
+    op,
+    'u32',
+    operands.map((operand) => (isLong(operand.type) ? convert('u32', operand) : operand)),
+  );
+}
+
+/** The narrower integer that a long was converted from. */
+function extendedFrom(long: Expr): Expr | undefined {
+  const source = isOp(long, 'convert') ? long.operands[0]! : long;
+  return isInteger(source.type) && !isLong(source.type) ? source : undefined;
+}
+
+/** Of two longs that are both uints, as in `get_global_id(0) < count`. */
+function reduceLongComparison(op: 'eq' | 'ne' | 'lt' | 'le', a: Expr, b: Expr): Expr | undefined {
+  const isUint = (long: Expr): boolean =>
+    long.kind === 'constant' ? long.value >= 0 && long.value < 2 ** 32 : extendedFrom(long)?.type === 'u32';
+  return isLong(a.type) && isUint(a) && isUint(b)
+    ? compare(op, convert('u32', a), convert('u32', b))
+    : undefined;
 }
 
 /** C turns each comparison into an integer and tests it again; this undoes the round trip. */

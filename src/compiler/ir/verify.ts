@@ -94,6 +94,7 @@ const rules: Record<Operation, Rule> = {
   lowWord: wordOfDouble,
   highWord: wordOfDouble,
   fromWords: (type) => (type === 'f64' ? ['u32', 'u32'] : null),
+  index: (type) => (type === 'u32' ? ['i64', 'u32'] : null),
   spaceOf: (type) => (type === 'u32' ? ['ptr'] : null),
   offset: (type) => (type === 'ptr' ? ['ptr', 'u32'] : null),
 };

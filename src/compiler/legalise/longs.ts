@@ -128,6 +128,7 @@ class LongLowering {
     const [a, b] = expr.operands as [Expr, Expr];
     if (!isLong(a.type)) return withOperands(expr, expr.operands.map(this.value));
     if (op === 'bitcast') return operation('fromWords', type, this.words(a));
+    if (op === 'index') return limited(this.shared(a), b);
     if (op !== 'convert') return compareWords(op, a.type, this.shared(a), this.shared(b));
     const [low, high] = this.words(a);
     if (!isFloat(type)) return convert(type, low);
@@ -230,6 +231,11 @@ const selectWords = (condition: Expr, a: Words, b: Words): Words => [
 function subtract(a: Words, b: Words): Words {
   const borrow = convert('u32', compare('lt', a[0], b[0]));
   return [apply('sub', a[0], b[0]), apply('sub', apply('sub', a[1], b[1]), borrow)];
+}
+
+function limited([low, high]: Words, limit: Expr): Expr {
+  const isJustBelow = apply('and', compare('eq', high, u32(-1)), compare('le', apply('neg', limit), low));
+  return select(compare('eq', high, u32(0)), apply('min', low, limit), select(isJustBelow, low, limit));
 }
 
 function compareWords(op: Op['op'], type: ScalarType, a: Words, b: Words): Expr {

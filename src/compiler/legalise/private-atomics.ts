@@ -23,18 +23,21 @@ export const lowerPrivateAtomics: Pass = {
     ),
 };
 
-function plainly({ op, target, operands, pointer, align, location, isStore }: Atomic): Block {
-  const access = { pointer, align, location, volatile: false };
+/** What an atomic operation leaves in memory. */
+export function valueAfter({ op, operands }: Atomic, old: Expr): Expr {
   const [first, second] = operands as [Expr, Expr];
-  if (isStore) return [{ kind: 'store', ...access, values: [first] }];
+  if (op === 'compareExchange') return select(compare('eq', old, first), second, old);
+  return op === 'exchange' ? first : apply(op, old, first);
+}
+
+function plainly(atomic: Atomic): Block {
+  const { target, operands, pointer, align, location, isStore } = atomic;
+  const access = { pointer, align, location, volatile: false };
+  if (isStore) return [{ kind: 'store', ...access, values: operands }];
   const loaded = { name: 'loaded', type: target.type };
-  const old = read(loaded);
-  let value = first;
-  if (op === 'compareExchange') value = select(compare('eq', old, first), second, old);
-  else if (op !== 'exchange') value = apply(op, old, first);
   return [
     { kind: 'load', ...access, targets: [loaded] },
-    { kind: 'store', ...access, values: [value] },
-    assign(target, old),
+    { kind: 'store', ...access, values: [valueAfter(atomic, read(loaded))] },
+    assign(target, read(loaded)),
   ];
 }

@@ -7,18 +7,11 @@
  *
  *   p = i * 4; a[p] = x;   =>   p = clamp(i, -2^29, 2^29) * 4; a[p] = x;
  */
+import { rewriteOffsets } from '../analysis/written-offsets';
 import { apply, constant, convert, withOperands } from '../ir/build';
-import type { Expr, IrFunction, Local, Statement } from '../ir/ir';
+import type { Expr, IrFunction } from '../ir/ir';
 import type { Pass, PassContext } from '../ir/pass';
-import {
-  forEachRead,
-  forEachStatement,
-  isMemoryStatement,
-  mapOperands,
-  reachableFrom,
-  rewriteFunctions,
-  rewriteStatements,
-} from '../ir/walk';
+import { isMemoryStatement } from '../ir/walk';
 
 /**
  * The offset with a clamp on each index that is multiplied by a stride.
@@ -50,55 +43,10 @@ export const saturateOffsets: Pass = {
 };
 
 function saturateAll(entry: IrFunction, { capabilities }: PassContext): IrFunction {
-  const written = writtenThrough(reachableFrom(entry));
-  const saturate = (statement: Statement, fn: IrFunction): Statement => {
-    if (isMemoryStatement(statement) && statement.kind !== 'load') {
-      const pointer = capabilities.byteAccesses ? saturated(statement.pointer) : statement.pointer;
-      return statement.kind === 'store'
-        ? { ...statement, pointer, values: statement.values.map((value) => saturated(value)) }
-        : { ...statement, pointer };
-    }
-    if (statement.kind === 'call') {
-      const { operands, callee } = statement;
-      const passed = operands.map((operand, at) =>
-        written.has(callee.parameters[at]!) ? saturated(operand) : operand,
-      );
-      return { ...statement, operands: passed };
-    }
-    const leadsToWrite =
-      statement.kind === 'assign'
-        ? written.has(statement.target)
-        : statement.kind === 'return' && written.has(fn);
-    return leadsToWrite ? mapOperands(statement, (operand) => saturated(operand)) : statement;
-  };
-  return rewriteFunctions(entry, (fn) => rewriteStatements(fn.body, (statement) => saturate(statement, fn)));
-}
-
-/** The locals, and the functions with results, that the pointer of some write is computed from. */
-function writtenThrough(functions: readonly IrFunction[]): Set<Local | IrFunction> {
-  const found = new Set<Local | IrFunction>();
-  const sources = new Map<Local | IrFunction, (Local | IrFunction)[]>();
-  const flow = (to: Local | IrFunction, from: Local | IrFunction): void => {
-    if (!sources.has(to)) sources.set(to, []);
-    sources.get(to)!.push(from);
-  };
-  for (const fn of functions) {
-    forEachStatement(fn.body, (statement) => {
-      if (isMemoryStatement(statement)) {
-        if (statement.kind !== 'load') forEachRead(statement.pointer, (local) => found.add(local));
-      } else if (statement.kind === 'assign') {
-        forEachRead(statement.value, (local) => flow(statement.target, local));
-      } else if (statement.kind === 'return') {
-        for (const value of statement.values) forEachRead(value, (local) => flow(fn, local));
-      } else if (statement.kind === 'call') {
-        const { callee, operands, targets } = statement;
-        for (const [at, operand] of operands.entries())
-          forEachRead(operand, (local) => flow(callee.parameters[at]!, local));
-        for (const target of targets) flow(target, callee);
-      }
-    });
-  }
-  // Iterating a set also visits what is added meanwhile.
-  for (const each of found) for (const source of sources.get(each) ?? []) found.add(source);
-  return found;
+  return rewriteOffsets(entry, (operand, leadsToWrite, statement) => {
+    const isEmitters =
+      !capabilities.byteAccesses && isMemoryStatement(statement) && operand === statement.pointer;
+    const isSource = statement.kind === 'copy' && operand === statement.source;
+    return leadsToWrite && !isEmitters && !isSource ? saturated(operand) : operand;
+  });
 }

@@ -19,7 +19,6 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     unsafeMath: options.unsafeMath,
     accurateNativeMath: target.accurateNativeMath,
     softDoubles: target.softDoubles,
-    longAtomics: target.checksOnly && target.extensions.includes('cl_khr_int64_base_atomics'),
     version2: options.version >= 200,
   };
   const raised = Object.entries(flags).flatMap(([name, holds]) => (holds ? [name] : []));
@@ -51,7 +50,8 @@ function instantiate(template: Template, name: string, bindings: Bindings): Buil
 }
 
 function isUsable(name: string, types: string, conditions: ReadonlySet<string>): boolean {
-  if (name.startsWith('atom') && /long|double/.test(types) && !conditions.has('longAtomics')) return false;
+  if (name.startsWith('atom') && /long|double/.test(types) && !conditions.has('cl_khr_int64_base_atomics'))
+    return false;
   if (types.includes('half') && !/^v(load|store)/.test(name) && !conditions.has('cl_khr_fp16')) return false;
   return conditions.has('cl_khr_fp64') || !types.includes('double');
 }

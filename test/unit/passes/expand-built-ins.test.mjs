@@ -35,7 +35,7 @@ test('a built-in that the target has reaches the end of the pipeline, with its p
     async_work_group_copy(c ? p : q + 1, near, 4, 0);
   }`;
   const passes = fromCompiler('pipeline').PASSES.map(({ name }) => name);
-  const settings = { capabilities: { builtIns: ['collective'] } };
+  const settings = { capabilities: { builtIns: ['collective'], longs: true } };
   const text = printedFunction('k', choosing, passes, settings);
   expect(
     text.match(/collective async_work_group_copy\(offset\(&arg[01], \S+\), &arg2, 4, 0\)/g),

@@ -32,8 +32,13 @@ const onEachFunction = (pass) => ({
 });
 const byName = new Map([...PASSES, ...FUNCTION_PASSES.map(onEachFunction)].map((pass) => [pass.name, pass]));
 
-export function kernelOf(source, options = '', features = withDouble.features) {
-  const { result, log } = build(source, options, { ...withDouble, features });
+export function kernelOf(
+  source,
+  options = '',
+  features = withDouble.features,
+  extensions = withDouble.extensions,
+) {
+  const { result, log } = build(source, options, { ...withDouble, features, extensions });
   if (!result) throw new Error(log);
   return result.module.kernels[0];
 }
@@ -41,10 +46,10 @@ export function kernelOf(source, options = '', features = withDouble.features) {
 /**
  * @param passes Their names, or passes of the test's own.
  * @param settings What differs from the WGSL emitter's `capabilities` and from a typical `launch`, which may be null.
- *   `options` and `features` are for the build.
+ *   `options`, `features` and `extensions` are for the build.
  */
-export function run(source, passes, { capabilities, launch, options, features } = {}) {
-  const lowered = kernelOf(source, options, features);
+export function run(source, passes, { capabilities, launch, options, features, extensions } = {}) {
+  const lowered = kernelOf(source, options, features, extensions);
   const context = {
     kernel: lowered,
     capabilities: { ...capabilitiesOf({}), ...capabilities },
@@ -68,7 +73,7 @@ export function printedFunction(name, ...given) {
 export const functionsAfter = (...given) => reachableFrom(run(...given).entry);
 
 /** The passes that leave plain offsets and no idle assignments, which the later passes expect. */
-export const RESOLVED = ['enter-kernel', 'simplify', 'resolve-pointers', 'simplify'];
+export const RESOLVED = ['enter-kernel', 'simplify', 'resolve-pointers', 'trust-reads', 'simplify'];
 /** Settings for the JavaScript emitter's capabilities. */
 export const CHECKED = { capabilities: CAPABILITIES };
 

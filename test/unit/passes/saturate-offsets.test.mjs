@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { executable } from './execute.mjs';
 import { kernel, printed, printedBody, RESOLVED } from './run-pass.mjs';
 
-const passes = [...RESOLVED, 'saturate-offsets'];
+const NARROWED = [...RESOLVED, 'narrow-longs'];
+const passes = [...NARROWED, 'saturate-offsets'];
 
 test('the index of a pointer that is kept and written through is clamped', () => {
   expect(printedBody('global int *r = p + a; r[0] = 1; r[1] = 2;', passes)).toMatchInlineSnapshot(`
@@ -37,7 +38,7 @@ test.each([
     'uint i = a * 2654435761u; global char *r = (global char *)p + i; r[0] = 1; r[1] = 2;',
   ],
 ])('a pointer that %s is not clamped', (_, statements) => {
-  expect(printedBody(statements, passes)).toBe(printedBody(statements, RESOLVED));
+  expect(printedBody(statements, passes)).toBe(printedBody(statements, NARROWED));
 });
 
 test('a far index does not wrap back into the buffer', () => {

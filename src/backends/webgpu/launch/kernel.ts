@@ -98,7 +98,7 @@ export class GpuKernel implements TranslatedKernel {
   private findVariants(launch: Launch, bindings: BindingPlan, range: RangePlan): Variant[] | null {
     const variants: Variant[] = [];
     for (const { localSize } of range.dispatches) {
-      const variant = this.variants.find(launch.arguments, bindings, range, localSize);
+      const variant = this.variants.find(launch, bindings, range, localSize);
       if (variant === NO_BINDING_LEFT) return null;
       variants.push(variant);
     }

@@ -2,8 +2,10 @@ import { roundUp, type Size3 } from '../../../common/size3';
 import { emitWgsl } from '../../../compiler/back/wgsl';
 import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
 import type { Allocation, IrKernel } from '../../../compiler/ir/ir';
+import { holdsFor, type SizeBound } from '../../../compiler/size-bound';
 import type { ArgumentFacts, KernelFacts } from '../../../compiler/specialisation';
-import type { KernelArgument } from '../../command';
+import type { KernelArgument, Launch } from '../../command';
+import { MAX_GUESSES, sizesOf } from '../../translating/launch-sizes';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';
 import type { Pipeline } from '../pipelines';
@@ -24,6 +26,9 @@ export interface Variant {
   readonly usesPrintf: boolean;
   /** The bytes of a scratch buffer that each work-item needs for its private variables. */
   readonly spillSize: number;
+  readonly sizeBound: SizeBound;
+  /** How many earlier variants of this shape were for launches that turned out too small. */
+  readonly guesses: number;
 }
 
 /** A kernel's constants turned out to need a storage binding, and the arguments had taken them all. */
@@ -48,20 +53,26 @@ export class Variants {
 
   /** Blocks while a new one compiles. */
   find(
-    args: readonly KernelArgument[],
+    launch: Launch,
     bindings: BindingPlan,
     range: RangePlan,
     localSize: Size3,
   ): Variant | typeof NO_BINDING_LEFT {
+    const args = launch.arguments;
     const isCoarse = this.byShape.size >= MAX_EXACT_VARIANTS && this.hasRoomToRound(args);
     this.noteShape(args, bindings, range, localSize, isCoarse);
     if (this.shapeChanged) this.last = this.byShape.get(this.shape.join());
     this.shapeChanged = false;
-    if (this.last && this.gpu.pipelines.markUsed(this.last.pipeline)) return this.last;
+    const { last } = this;
+    const sizes = sizesOf(launch, range.enqueuedLocalSize);
+    const fits = last && holdsFor(last.sizeBound, sizes);
+    if (fits && this.gpu.pipelines.markUsed(last.pipeline)) return last;
+    const guesses = last ? last.guesses + Number(!fits) : 0;
 
     const wgsl = emitWgsl(this.kernel, {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
       localSize,
+      sizes: guesses < MAX_GUESSES ? sizes : undefined,
       placements: bindings.places.map((place) => place && { ...place, offset: place.offset > 0 }),
       padded: range.padded,
       partial: range.partial,
@@ -83,6 +94,8 @@ export class Variants {
       usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
       usesPrintf: wgsl.printf !== null,
       spillSize: wgsl.spills?.itemSize ?? 0,
+      sizeBound: wgsl.sizeBound,
+      guesses,
     });
   }
 

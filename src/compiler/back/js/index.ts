@@ -25,13 +25,14 @@ export const CAPABILITIES: Capabilities = {
   byteAccesses: true,
   builtIns: [],
   reportsFaults: true,
+  isSerial: true,
   hasCostlyLoops: false,
   inliningBudget: null,
   maxNesting: null,
 };
 
 export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
-  const { functions, constants } = prepareKernel(kernel, variant, CAPABILITIES);
+  const { functions, constants, sizeBound } = prepareKernel(kernel, variant, CAPABILITIES);
   const tables = new Tables(kernel, variant, functions);
   const bodies = functions.map((fn) => {
     const pauses = tables.pauses.get(fn);
@@ -58,6 +59,7 @@ export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
     locations: tables.locations.items,
     inputs: tables.inputs.items.map(({ source }) => source),
     hasBarriers: tables.hasBarriers,
+    sizeBound,
   };
 }
 

@@ -1,6 +1,7 @@
 /** What the JavaScript emitter and the `cpu` back end agree on. */
 import type { Location } from '../../diagnostics';
 import type { Allocation, Dimension, ImageProperty, Region } from '../../ir/ir';
+import type { SizeBound } from '../../size-bound';
 import type { Specialisation } from '../../specialisation';
 
 export const MAX_GROUP_SIZE = 1024;
@@ -51,6 +52,7 @@ export interface JsKernel {
   readonly inputs: readonly InputSource[];
   /** If so, a group's work-items are alive together, and item `n` has the `n`th copy of each private allocation. */
   readonly hasBarriers: boolean;
+  readonly sizeBound: SizeBound;
 }
 
 export interface JsMemory {

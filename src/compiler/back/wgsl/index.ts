@@ -24,6 +24,7 @@ export const capabilitiesOf = ({ software }: WgslVariant): Capabilities => ({
   byteAccesses: false,
   builtIns: [],
   reportsFaults: false,
+  isSerial: false,
   // Dawn gives each loop that it cannot prove finite a counter.
   hasCostlyLoops: true,
   inliningBudget: software ? 40_000 : 200_000,
@@ -81,6 +82,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     constants: storage.constants,
     printf: storage.printf,
     spills: storage.spills,
+    sizeBound: resolved.sizeBound,
   };
 }
 

@@ -1,6 +1,7 @@
 /** What the WGSL emitter and the `webgpu` back end agree on. */
 import type { Size3 } from '../../../common/size3';
 import type { Allocation, Dimension, ImageProperty } from '../../ir/ir';
+import type { SizeBound } from '../../size-bound';
 import type { KernelFacts, Specialisation } from '../../specialisation';
 
 /** Where a buffer or image argument lies. Arguments that share a GPU buffer must share a binding. */
@@ -98,4 +99,5 @@ export interface WgslKernel {
   readonly printf: number | null;
   /** A writable storage buffer, with that many bytes for each work-item of the dispatch. It comes after `printf`. */
   readonly spills: { readonly binding: number; readonly itemSize: number } | null;
+  readonly sizeBound: SizeBound;
 }

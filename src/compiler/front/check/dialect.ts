@@ -19,6 +19,7 @@ import {
 export const vectorSizes = [2, 3, 4, 8, 16];
 
 const imageShapes = '1d 1d_array 1d_buffer 2d 2d_array 3d 2d_depth 2d_array_depth'.split(' ');
+const LONG_ATOMICS = 'cl_khr_int64_base_atomics';
 const atomicSizes = { int: 4, uint: 4, float: 4, flag: 4, long: 8, ulong: 8, double: 8 };
 
 /** With clang's values. */
@@ -107,6 +108,11 @@ export class Dialect {
     for (const name of ['size_t', 'uintptr_t', 'ptrdiff_t', 'intptr_t']) {
       const { element } = this.types.get(name) as NumberType;
       this.types.set(`atomic_${name}`, { ...this.types.get(`atomic_${element}`)!, alias: `atomic_${name}` });
+    }
+    for (const [name, type] of this.types) {
+      if (type.kind !== 'atomic' || type.size < 8 || this.target.extensions.includes(LONG_ATOMICS)) continue;
+      this.types.delete(name);
+      this.refusedTypes.set(name, `it requires ${LONG_ATOMICS}, which this device lacks`);
     }
     for (const [alias, members] of Object.entries(enumerations)) {
       this.types.set(alias, { ...uintType, alias });

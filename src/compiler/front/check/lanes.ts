@@ -7,6 +7,7 @@ import {
   convert,
   nullRegion,
   offset,
+  operation,
   pointerTo,
   select,
   u32,
@@ -55,8 +56,21 @@ export function convertLane(lane: Expr, type: ScalarType): Expr {
   if (type === 'bool') return truthOf(lane);
   if (lane.type === 'ptr') return convert(type, convert('u32', lane));
   if (type !== 'ptr') return convert(type, lane);
-  const address = convert('u32', lane);
+  const address = addressIn(lane);
   return address.kind === 'constant' && address.value === 0 ? pointerTo(nullRegion) : convert('ptr', address);
+}
+
+/** A long that is no address becomes a wild pointer. Small negative ones stay apart, since programs use them as marks. */
+function addressIn(integer: Expr): Expr {
+  const low = convert('u32', integer);
+  if (!isLong(integer.type)) return low;
+  const bits = convert('u64', integer);
+  const isNear = apply(
+    'or',
+    compare('le', bits, constant('u64', 0xffffffff)),
+    compare('le', constant('u64', -0xffff), bits),
+  );
+  return select(isNear, low, u32(0xffff0000));
 }
 
 export function unaryLane(operator: UnaryOperator, type: Type, lane: Expr): Expr {
@@ -69,7 +83,8 @@ export function binaryLane({ operator, type, left, right, contracts }: Binary, a
   if (test) return fromTruth(test(a, b), type);
   if (operator === '<<' || operator === '>>')
     return apply(operator === '<<' ? 'shl' : 'shr', a, convert('u32', b));
-  if (left.type.kind === 'pointer') return pointerArithmetic(operator, left.type, a, b);
+  if (left.type.kind === 'pointer')
+    return convertLane(pointerArithmetic(operator, left.type, a, b), scalarOf(type));
   if (right.type.kind === 'pointer') return advance(b, a, sizeOfType(right.type.target));
   const op = arithmetic[operator]!;
   if (a.type === 'i32' && !isVector(type) && (op === 'add' || op === 'sub')) return withoutWrap(op, a, b);
@@ -90,19 +105,13 @@ function pointerArithmetic(operator: string, { target }: PointerType, pointer: E
   return apply('div', convert('i32', bytes), constant('i32', stride));
 }
 
+/** Offsets have 32 bits. An index that needs more stays far out of bounds, where its low word might not. */
 export function advance(pointer: Expr, index: Expr, stride: number): Expr {
-  return offset(pointer, withoutWrap('mul', narrowIndex(index, stride), u32(stride)));
-}
-
-/** Addresses have 32 bits. A long index that needs more stays far out of bounds, where its low word might not. */
-function narrowIndex(index: Expr, stride: number): Expr {
-  const low = convert('u32', index);
-  if (!isLong(index.type) || (isOp(index, 'convert') && sizeOf(index.operands[0]!.type) <= 4)) return low;
-  const high = convert('u32', apply('shr', index, u32(32)));
-  // A negative `size_t` has 32 bits here, and so reaches a long with a high word of 0.
-  const sign = convert('u32', apply('shr', convert('i32', low), u32(31)));
-  const fits = apply('or', compare('eq', high, u32(0)), compare('eq', high, sign));
-  return select(fits, low, u32(Math.floor(2 ** 31 / Math.abs(stride || 1))));
+  const limit = u32(Math.floor(2 ** 31 / Math.abs(stride || 1)));
+  return offset(
+    pointer,
+    withoutWrap('mul', operation('index', 'u32', [convert('i64', index), limit]), u32(stride)),
+  );
 }
 
 const unsignedOfSize = (size: number): ScalarType => `u${8 * size}` as ScalarType;

@@ -1,10 +1,10 @@
 /** Chooses among functions of one name as clang does: the best for some argument, and no worse for any. */
 import type { Location } from '../../diagnostics';
 import type { Checker } from './checker';
-import { coerce, convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
+import { convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
 import { spell } from './spelling';
 import type { Callee, Expression } from './tree';
-import { isHalf, isVector, numberType, type PointerType, sameType, sameTypes, type Type } from './types';
+import { isHalf, isVector, type PointerType, sameType, sameTypes, type Type } from './types';
 
 const costs = {
   exact: 0,
@@ -41,10 +41,7 @@ export function resolveOverload(
   const sound = viable.filter((match) => !match.costs.includes(costs.wrongPointee));
   const matches = sound.length > 0 ? sound : viable;
   const callees = matches.map(({ callee }) => callee);
-  const chosen =
-    best(matches) ??
-    best(matches.filter(({ callee }) => callee.kind === 'user')) ??
-    best(matchesOf(checker, callees, values.map(asOnWideDevice)));
+  const chosen = best(matches) ?? best(matches.filter(({ callee }) => callee.kind === 'user'));
   if (chosen) return chosen;
 
   const call = `'${candidates[0]!.name}(${types.map((type) => spell(type)).join(', ')})'`;
@@ -77,13 +74,6 @@ function matchesOf(checker: Checker, callees: readonly Callee[], values: readonl
   return callees
     .map((callee) => ({ callee, costs: values.map((value, at) => costOf(checker, value, callee, at)) }))
     .filter((match) => !match.costs.includes(costs.none));
-}
-
-/** Most kernels were written where `size_t` has 64 bits, and `min(get_global_id(0), 9UL)` is not ambiguous there. */
-function asOnWideDevice(value: Expression): Expression {
-  const { type } = value;
-  if (type.kind !== 'number' || !type.isAddressSized) return value;
-  return coerce(value, numberType(type.element.startsWith('u') ? 'ulong' : 'long'));
 }
 
 const holdsDouble = (type: Type): boolean => type.kind === 'number' && type.element === 'double';

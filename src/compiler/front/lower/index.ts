@@ -1,7 +1,7 @@
 /**
  * Links checked units and lowers them to the IR.
  *
- * Needs:   units that were checked without errors, for a target with 32-bit addresses.
+ * Needs:   units that were checked without errors.
  * Leaves:  a kernel for each one defined, over just the functions that kernels reach. Nothing is optimised.
  * Refuses: missing, duplicate and mismatched symbols, and recursion across units.
  */

@@ -112,6 +112,8 @@ export function store(
     );
     emitter.emit({ kind: 'store', values, ...accessTo(emitter, place, run, type, location) });
   }
+  if (type.kind !== 'pointer' || type.size === sizeOf('ptr')) return;
+  emitter.emit({ kind: 'store', values: [u32(0)], ...accessTo(emitter, place, [1], type, location) });
 }
 
 /** As if all at once: in `v = v.yx`, the second lane needs the first one's old value. */

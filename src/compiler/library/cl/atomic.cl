@@ -1,4 +1,4 @@
-// Those on 64 bits only exist for devices that check kernels and never run them.
+// Those on 64 bits only exist with cl_khr_int64_base_atomics.
 
 @for PREFIX T: atomic int, atomic uint, atom int, atom uint, atom long, atom ulong
 @for SPACE: global local
