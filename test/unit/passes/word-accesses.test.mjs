@@ -93,7 +93,7 @@ describe('the alignment analysis', () => {
   ])('finds %i for %s', (alignment, statements) => {
     const functions = functionsAfter(onBytes(statements, 'uint twice(uint x) { return x * 2; }'), [
       'resolve-pointers',
-      'trust-reads',
+      'lower-longs',
     ]);
     const stores = [];
     for (const { body } of functions)
