@@ -10,6 +10,7 @@ import { compileTimes } from './compile-times.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
 import { compareWithOclgrind } from './cpu-oclgrind.mjs';
 import { openBoth } from './devices.mjs';
+import { doubleTimes } from './doubles.mjs';
 import { driverOverhead } from './driver-overhead.mjs';
 import { debianKernels, ownKernels } from './kernel-set.mjs';
 import { kernelTimes } from './kernel-times.mjs';
@@ -48,6 +49,7 @@ const parts = {
   },
   math: () => printKernelTimes(chosen(mathKernels)),
   webgpu: () => printComparisons(measureWebGpuHost()),
+  doubles: () => printComparisons(doubleTimes()),
   native: async () => printComparisons(await nativeOverhead()),
   driver: async () => printComparisons(await driverOverhead()),
   async replay() {
