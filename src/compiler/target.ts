@@ -22,6 +22,8 @@ export interface Target {
   readonly accurateNativeMath: boolean;
   /** Whether doubles will be built from integers, and are therefore worth avoiding. */
   readonly softDoubles?: boolean;
+  /** Whether the operations `widenHalf` and `narrowHalf` exist. If not, the library works on the bits. */
+  readonly convertsHalves?: boolean;
   readonly floatDenormals: boolean;
   /** Whether `-cl-fp32-correctly-rounded-divide-sqrt` may be asked for. */
   readonly correctlyRoundedDivide?: boolean;

@@ -256,7 +256,10 @@ const absentFeatures = {
 } as const;
 
 /** What a device's info does not tell. */
-export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath' | 'softDoubles'>;
+export type Abilities = Pick<
+  Target,
+  'checksOnly' | 'fusedFma' | 'accurateNativeMath' | 'softDoubles' | 'convertsHalves'
+>;
 
 /** For a device whose programs our compiler only reads. */
 export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true, accurateNativeMath: true };

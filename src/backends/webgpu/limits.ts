@@ -43,7 +43,7 @@ export function deviceInfoOf(adapter: AdapterFacts): DeviceInfo {
   });
 }
 
-/** WebGPU's default limits. Of all this, only `fusedFma` shows in a translation. */
+/** WebGPU's default limits. Of all this, only `fusedFma` and `exactHalves` show in a translation. */
 const typicalAdapter: AdapterFacts = {
   name: '',
   vendor: '',
@@ -51,6 +51,7 @@ const typicalAdapter: AdapterFacts = {
   software: false,
   fusedFma: true,
   dropsStrayWrites: false,
+  exactHalves: false,
   subgroups: false,
   subgroupSize: 32,
   maxBufferSize: 2 ** 28,
@@ -74,5 +75,6 @@ export function targetOfAdapter(adapter: AdapterFacts): Target {
     fusedFma: adapter.fusedFma,
     accurateNativeMath: false,
     softDoubles: true,
+    convertsHalves: adapter.exactHalves,
   });
 }

@@ -119,6 +119,8 @@ export interface AdapterFacts {
   readonly fusedFma: boolean;
   /** As in `WgslVariant`. */
   readonly dropsStrayWrites: boolean;
+  /** Whether its conversions between floats and halves are IEEE 754's. */
+  readonly exactHalves: boolean;
   readonly subgroups: boolean;
   readonly subgroupSize: number;
   /** At most twice `maxBindingSize`. */

@@ -1,8 +1,10 @@
 /** Evaluates operations on constants. */
+import { floatToHalf, halfToFloat } from '../../common/half';
 import { fmaDouble, fmaFloat } from './fma';
 import type { Constant, ConstantValue, Operation, ScalarType } from './ir';
 import {
   FLOAT_NAN_BITS,
+  floatBits,
   isFloat,
   isLong,
   isSigned,
@@ -57,6 +59,10 @@ function evaluateExactly(
       return reinterpret(operands[0]!, type);
     case 'index':
       return a <= b && -a <= b ? a : b;
+    case 'widenHalf':
+      return floatBits(halfToFloat((a as number) & 0xffff));
+    case 'narrowHalf':
+      return floatToHalf(Number(reinterpret(operands[0]!, 'f32') ?? Number.NaN));
     case 'lowWord':
     case 'highWord':
       return BigInt(reinterpret(operands[0]!, 'u64')!) >> (op === 'lowWord' ? 0n : 32n);

@@ -81,6 +81,9 @@ export type Operation =
   | 'clz'
   | 'ctz'
   | 'popcount'
+  // u32 only: from the bits of a half to those of its float, and back to the nearest even. See `Target.convertsHalves`.
+  | 'widenHalf'
+  | 'narrowHalf'
   // Floats. `mad` may round once or twice, `fma` as `Target.fusedFma` says; `div` and `sqrt` meet OpenCL's bounds.
   | 'mad'
   | 'fma'

@@ -66,6 +66,8 @@ const rules: Record<Operation, Rule> = {
   clz: onWords(1),
   ctz: onWords(1),
   popcount: onWords(1),
+  widenHalf: onWords(1),
+  narrowHalf: onWords(1),
   mad: uniform(3, isFloat),
   fma: uniform(3, isFloat),
   abs: ofOneFloat,

@@ -18,6 +18,7 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     finiteMath: options.finiteMath,
     unsafeMath: options.unsafeMath,
     accurateNativeMath: target.accurateNativeMath,
+    convertsHalves: target.convertsHalves,
     softDoubles: target.softDoubles,
     version2: options.version >= 200,
   };

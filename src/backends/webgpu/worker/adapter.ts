@@ -3,7 +3,7 @@
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
-import { probe } from './probes';
+import { type ProbedFacts, probe } from './probes';
 import { lacksVulkanDriver, offerBrowserSwiftShader } from './vulkan-drivers';
 
 const dawnFlags = [
@@ -101,7 +101,7 @@ function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
 function describe(
   info: GPUAdapterInfo,
   { limits, features }: GPUDevice,
-): Omit<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'> {
+): Omit<AdapterFacts, keyof ProbedFacts> {
   // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
   const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
   const aligned = (size: number) => size - (size % BINDING_ALIGNMENT);

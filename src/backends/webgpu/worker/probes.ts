@@ -1,22 +1,41 @@
 /** Finds out what WebGPU leaves to the adapter, by running one small shader. */
+import { floatToHalf, halfToFloat } from '../../../common/half';
 import type { AdapterFacts } from '../protocol';
 
-/** Of the binding. The buffer is twice as long, so that a stray write would show. */
+export type ProbedFacts = Pick<AdapterFacts, 'fusedFma' | 'dropsStrayWrites' | 'exactHalves'>;
+
+/** WGSL leaves open how a float rounds to a half. These are ties, their neighbours, denormals and what overflows. */
+const HALF_CASES = [1 + 2 ** -11, 1 + 3 * 2 ** -11, 1 + 2 ** -11 + 2 ** -23, 2 ** -25, 2 ** -25 + 2 ** -48]
+  .concat(3 * 2 ** -25, 1023.5 * 2 ** -24, 1023 * 2 ** -24, 65_519, 65_520, 1e9, Infinity, NaN, 0)
+  .flatMap((value) => [value, -value]);
+/** In words, and aligned for a binding. */
+const HALVES_AT = 64;
+
+/** Of the binding. The buffer is longer, so that a stray write would show. */
 const WORDS = 8;
 const code = `
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
+@group(0) @binding(1) var<storage, read_write> halves: array<vec2u>;
 @compute @workgroup_size(1) fn main() {
   words[3] = bitcast<u32>(fma(bitcast<f32>(words[0]), bitcast<f32>(words[1]), bitcast<f32>(words[2])));
   words[words[4]] = 1u;
   words[words[5]] = 1u;
+  for (var at = 0u; at < arrayLength(&halves); at++) {
+    let bits = pack2x16float(vec2f(bitcast<f32>(halves[at].x), 0)) | halves[at].y;
+    halves[at] = vec2u(bitcast<u32>(unpack2x16float(bits).x), bits);
+  }
 }`;
 
-export async function probe(device: GPUDevice): Promise<Pick<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'>> {
+export async function probe(device: GPUDevice): Promise<ProbedFacts> {
   // WGSL lets `fma` round twice. (1 + e)(1 - e) - 1 is -e² if it rounds once, and 0 otherwise.
   const e = 2 ** -20;
-  const given = new Uint32Array(2 * WORDS);
+  const given = new Uint32Array(HALVES_AT + 2 * HALF_CASES.length);
   new Float32Array(given.buffer).set([1 + e, 1 - e, -1]);
   given.set([WORDS, 2 ** 32 - 1], 4);
+  new Float32Array(given.buffer).set(
+    HALF_CASES.flatMap((value) => [value, 0]),
+    HALVES_AT,
+  );
 
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const size = given.byteLength;
@@ -24,7 +43,10 @@ export async function probe(device: GPUDevice): Promise<Pick<AdapterFacts, 'fuse
   const result = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
   const module = device.createShaderModule({ code });
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
-  const entries = [{ binding: 0, resource: { buffer, size: 4 * WORDS } }];
+  const entries = [
+    { binding: 0, resource: { buffer, size: 4 * WORDS } },
+    { binding: 1, resource: { buffer, offset: 4 * HALVES_AT } },
+  ];
 
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
@@ -38,9 +60,14 @@ export async function probe(device: GPUDevice): Promise<Pick<AdapterFacts, 'fuse
 
   await result.mapAsync(GPUMapMode.READ);
   const found = result.getMappedRange();
+  const [floats, words] = [new Float32Array(found), new Uint32Array(found)];
   const facts = {
-    fusedFma: new Float32Array(found)[3] === -e * e,
-    dropsStrayWrites: new Uint32Array(found).every((word, at) => at === 3 || word === given[at]),
+    fusedFma: floats[3] === -e * e,
+    dropsStrayWrites: words.every((word, at) => at === 3 || at >= HALVES_AT || word === given[at]),
+    exactHalves: HALF_CASES.every((value, at) => {
+      const results = [floats[HALVES_AT + 2 * at], halfToFloat(words[HALVES_AT + 2 * at + 1]!)];
+      return results.every((result) => Object.is(result, halfToFloat(floatToHalf(value))));
+    }),
   };
   buffer.destroy();
   result.destroy();

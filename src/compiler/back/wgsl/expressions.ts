@@ -86,7 +86,11 @@ function operation(expr: Op, shader: Shader): string {
   return wordOperation(expr, codes, shader);
 }
 
-function wordOperation({ op, type, operands }: Op, codes: readonly string[], { helpers }: Shader): string {
+function wordOperation(
+  { op, type, operands }: Op,
+  codes: readonly string[],
+  { helpers, parameters }: Shader,
+): string {
   const [a, b] = codes as [string, string];
   const right = operands[1];
   switch (op) {
@@ -114,6 +118,11 @@ function wordOperation({ op, type, operands }: Op, codes: readonly string[], { h
     case 'sub':
     case 'mul':
       return narrow(type, `(${a} ${operators[op]} ${b})`);
+    case 'widenHalf':
+      return `bitcast<u32>(unpack2x16float(${bare(a)}).x)`;
+    case 'narrowHalf':
+      // A driver that saw the way back could skip the rounding.
+      return `(pack2x16float(vec2f(bitcast<f32>(${bare(a)}), 0)) | ${parameters.opaqueBits(0, type)})`;
     case 'mulHi':
       return helpers.call('mul_hi', a, b);
     default:

@@ -1,4 +1,9 @@
-// Loads and stores of half-precision numbers, which are converted by their bits.
+// Loads and stores of half-precision numbers, which are converted by their bits unless the device does it exactly.
+
+@if convertsHalves
+float __from_half(uint bits) { return as_float(__op_widenHalf(bits)); }
+@for MODE: nothing _rte
+uint __to_half$MODE(float x) { return __op_narrowHalf(as_uint(x)); }
 
 float __from_half(uint bits) {
   uint magnitude = bits & 0x7fffu;
