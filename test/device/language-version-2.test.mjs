@@ -179,6 +179,20 @@ test.skipIf(!isOurs)('an atomic that releases publishes the stores before it', (
   ]);
 });
 
+test.skipIf(process.env.STRICTCL_BACKEND !== 'cpu')('atomics that name no order', () => {
+  const program = build(`kernel void k(global int *out) {
+    global atomic_int *cells = (global atomic_int *)out;
+    int expected = 5;
+    atomic_store(cells, 3);
+    atomic_fetch_add(cells, 2);
+    out[1] = atomic_compare_exchange_strong(cells, &expected, 9);
+    out[2] = atomic_exchange(cells, atomic_load(cells) + 1);
+    atomic_flag_clear((global atomic_flag *)(out + 3));
+    out[4] = atomic_flag_test_and_set((global atomic_flag *)(out + 3));
+  }`);
+  expect([...run(program, new Int32Array(5).fill(7))]).toEqual([10, 1, 9, 1, 0]);
+});
+
 describe.skipIf(!isOurs)("the manual's table of features", () => {
   const page = readFileSync(new URL('../../docs/kernel-language.md', import.meta.url), 'utf8');
   const rows = [...page.matchAll(/^\|[^|]*\| `((?:cl_|__opencl_c_)\w+)` \| (yes|no) \| (yes|no) \|$/gm)];

@@ -24,6 +24,6 @@ export function inMemoryDeviceInfo(name: string): DeviceInfo {
     unifiedMemory: true,
     floatCapabilities: CL.FP_DENORM | CL.FP_FMA | CL.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
     coarseSvm: true,
-    longAtomics: true,
+    isSerial: true,
   });
 }

@@ -25,24 +25,33 @@ const featureQueries = [
   ['__opencl_c_work_group_collective_functions', 'DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT', false],
   ['__opencl_c_program_scope_global_variables', 'DEVICE_MAX_GLOBAL_VARIABLE_SIZE', 0],
   ['__opencl_c_read_write_images', 'DEVICE_MAX_READ_WRITE_IMAGE_ARGS', 0],
-  [
-    '__opencl_c_atomic_scope_device',
-    'DEVICE_ATOMIC_MEMORY_CAPABILITIES',
-    CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
-  ],
+] as const;
+
+/** The same for those that are a bit of the atomic capabilities. */
+const atomicFeatures = [
+  ['__opencl_c_atomic_scope_device', CL.DEVICE_ATOMIC_SCOPE_DEVICE],
+  ['__opencl_c_atomic_order_acq_rel', CL.DEVICE_ATOMIC_ORDER_ACQ_REL],
+  ['__opencl_c_atomic_order_seq_cst', CL.DEVICE_ATOMIC_ORDER_SEQ_CST],
 ] as const;
 
 /** A device lacks such a feature in both places if the profile says so in one, or if it is older than OpenCL 2.0. */
 const agreeingFeatures: Rule = (given, base) => {
   const isOld = (given.DEVICE_NUMERIC_VERSION ?? Infinity) < makeVersion(2, 0);
-  const absent = featureQueries.filter(
-    ([feature, query, none]) =>
-      isOld || given[query] === none || given.DEVICE_OPENCL_C_FEATURES?.every(({ name }) => name !== feature),
+  const lacks = (feature: string) =>
+    isOld || given.DEVICE_OPENCL_C_FEATURES?.every(({ name }) => name !== feature);
+  const absent = featureQueries.filter(([feature, query, none]) => lacks(feature) || given[query] === none);
+  const absentAtomics = atomicFeatures.filter(
+    ([feature, bit]) => lacks(feature) || !((given.DEVICE_ATOMIC_MEMORY_CAPABILITIES ?? bit) & bit),
   );
+  const kept = absentAtomics.reduce((bits, [, bit]) => bits & ~bit, ~0);
   return {
+    DEVICE_ATOMIC_MEMORY_CAPABILITIES: base.DEVICE_ATOMIC_MEMORY_CAPABILITIES & kept,
+    // Every device's fences can acquire and release.
+    DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      base.DEVICE_ATOMIC_FENCE_CAPABILITIES & (kept | CL.DEVICE_ATOMIC_ORDER_ACQ_REL),
     ...Object.fromEntries(absent.map(([, query, none]) => [query, none])),
     DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) =>
-      absent.every(([feature]) => feature !== name),
+      [...absent, ...absentAtomics].every(([feature]) => feature !== name),
     ),
   };
 };

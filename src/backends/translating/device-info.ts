@@ -31,7 +31,8 @@ export interface DeviceLimits {
   /** What the origin of a sub-buffer must be a multiple of, in bytes: at least and by default 128. */
   readonly baseAlignment?: number;
   readonly coarseSvm?: boolean;
-  readonly longAtomics?: boolean;
+  /** Whether work-items take turns, which gives atomics every width and every order. */
+  readonly isSerial?: boolean;
 }
 
 const MiB = 2 ** 20;
@@ -117,6 +118,9 @@ function execution(limits: DeviceLimits) {
 }
 
 function memory(limits: DeviceLimits) {
+  const ordered = limits.isSerial
+    ? CL.DEVICE_ATOMIC_ORDER_ACQ_REL | CL.DEVICE_ATOMIC_ORDER_SEQ_CST | CL.DEVICE_ATOMIC_SCOPE_DEVICE
+    : 0;
   return {
     DEVICE_GLOBAL_MEM_SIZE: limits.globalMemorySize,
     DEVICE_MAX_MEM_ALLOC_SIZE: limits.maxAllocationSize,
@@ -135,9 +139,15 @@ function memory(limits: DeviceLimits) {
     DEVICE_HOST_UNIFIED_MEMORY: limits.unifiedMemory,
     DEVICE_SVM_CAPABILITIES: limits.coarseSvm ? CL.DEVICE_SVM_COARSE_GRAIN_BUFFER : 0,
     DEVICE_ATOMIC_MEMORY_CAPABILITIES:
-      CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL.DEVICE_ATOMIC_SCOPE_DEVICE,
+      CL.DEVICE_ATOMIC_ORDER_RELAXED |
+      CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+      CL.DEVICE_ATOMIC_SCOPE_DEVICE |
+      ordered,
     DEVICE_ATOMIC_FENCE_CAPABILITIES:
-      CL.DEVICE_ATOMIC_ORDER_RELAXED | CL.DEVICE_ATOMIC_ORDER_ACQ_REL | CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP,
+      CL.DEVICE_ATOMIC_ORDER_RELAXED |
+      CL.DEVICE_ATOMIC_ORDER_ACQ_REL |
+      CL.DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+      ordered,
     DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: 0,
     DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: 0,
     DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: 0,
@@ -181,7 +191,7 @@ function language(limits: DeviceLimits) {
     'cl_khr_fp16',
     'cl_khr_integer_dot_product',
     'cl_khr_fp64',
-    ...(limits.longAtomics ? ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'] : []),
+    ...(limits.isSerial ? ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'] : []),
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];
   const features = [
@@ -196,6 +206,7 @@ function language(limits: DeviceLimits) {
     '__opencl_c_integer_dot_product_input_4x8bit',
     '__opencl_c_integer_dot_product_input_4x8bit_packed',
     '__opencl_c_fp64',
+    ...(limits.isSerial ? ['__opencl_c_atomic_order_acq_rel', '__opencl_c_atomic_order_seq_cst'] : []),
   ];
   const versions = [makeVersion(1, 0), makeVersion(1, 1), makeVersion(1, 2), makeVersion(3, 0)];
   return {

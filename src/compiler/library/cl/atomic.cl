@@ -20,7 +20,6 @@ void __atom_order(memory_order order) {
   if (order != memory_order_relaxed) __fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// The devices offer no sequential consistency, so only the forms that name an order exist.
 @if version2
 @for T BITS: int uint, uint uint, float uint, long ulong, ulong ulong, double ulong
 void atomic_init(volatile atomic_$T *p, $T value) { *($T *)p = value; }
@@ -96,3 +95,23 @@ bool atomic_compare_exchange_$STRENGTH_explicit(volatile atomic_$T *p, $T *expec
 $T atomic_fetch_$OP_explicit(volatile atomic_$T *p, $T value, memory_order order) {
   return atomic_fetch_$OP_explicit(p, value, order, memory_scope_device);
 }
+
+// Without an order, it is sequential consistency.
+@if __opencl_c_atomic_order_seq_cst
+@if __opencl_c_atomic_scope_device
+bool atomic_flag_test_and_set(volatile atomic_flag *p) { return atomic_flag_test_and_set_explicit(p, memory_order_seq_cst); }
+void atomic_flag_clear(volatile atomic_flag *p) { atomic_flag_clear_explicit(p, memory_order_seq_cst); }
+@for T: int uint float long ulong double
+$T atomic_load(volatile atomic_$T *p) { return atomic_load_explicit(p, memory_order_seq_cst); }
+void atomic_store(volatile atomic_$T *p, $T value) { atomic_store_explicit(p, value, memory_order_seq_cst); }
+$T atomic_exchange(volatile atomic_$T *p, $T value) { return atomic_exchange_explicit(p, value, memory_order_seq_cst); }
+@for STRENGTH: strong weak
+bool atomic_compare_exchange_$STRENGTH(volatile atomic_$T *p, $T *expected, $T value) {
+  return atomic_compare_exchange_$STRENGTH_explicit(p, expected, value, memory_order_seq_cst, memory_order_seq_cst);
+}
+
+@if __opencl_c_atomic_order_seq_cst
+@if __opencl_c_atomic_scope_device
+@for T: int uint long ulong
+@for OP: add sub min max and or xor
+$T atomic_fetch_$OP(volatile atomic_$T *p, $T value) { return atomic_fetch_$OP_explicit(p, value, memory_order_seq_cst); }
