@@ -159,6 +159,21 @@ function definition(name, coefficients, type) {
   return `${type} __${name}_series(${type} x) {\n  ${type} p = ${highest};\n${steps}  return p;\n}\n`;
 }
 
+/** An operation on soft doubles is large, and drivers would take seconds over a copy of it for each term. */
+function asLoop(name, coefficients) {
+  const [table, { length }] = [`__${name}_terms_series`, coefficients];
+  return `constant double ${table}[${length}] = {${coefficients.map((number) => literal(number, 'double')).join(', ')}};
+@if softDoubles
+double __${name}_series(double x) {
+  double p = ${table}[${length - 1}];
+  __attribute__((opencl_unroll_hint(1)))
+  for (int k = ${length - 2}; k >= 0; k--) p = __op_mad(p, x, ${table}[k]);
+  return p;
+}
+
+`;
+}
+
 function worstError(f, range, coefficients) {
   const errorAt = (x) => f(x) - coefficients.reduceRight((p, number) => mul(p, x) + fixed(number), 0n);
   return Math.max(...chebyshevNodes(range, 60).map((x) => Math.abs(toNumber(errorAt(x)))));
@@ -168,7 +183,7 @@ const paragraphs = series.map(([name, meaning, f, range, counts]) => {
   const definitions = Object.entries(counts).map(([type, count]) => {
     const coefficients = fit(f, range, count, type);
     console.log(`${name} ${type}: error 2^${Math.log2(worstError(f, range, coefficients)).toFixed(1)}`);
-    return definition(name, coefficients, type);
+    return (type === 'double' ? asLoop(name, coefficients) : '') + definition(name, coefficients, type);
   });
   const [low, high] = range.map((limit) => Number(limit.toPrecision(3)));
   return `// ${meaning}, for x from ${low} to ${high}\n${definitions.join('')}`;

@@ -4,8 +4,12 @@ import { stripVTControlCharacters } from 'node:util';
 /** One or two routines for each family of kernels. */
 const ROUTINES = 'axpy dot nrm2 amax gemv ger trsv gemm syrk omatcopy im2col'.split(' ');
 
+/** The test of `amax` on halves leaves two bytes for an index of four, and fails on Intel's runtime too. */
 async function checkRoutine({ run, device }, routine) {
-  const report = stripVTControlCharacters((await run([`clblast_test_x${routine}`])).stdout);
+  const { stdout } = await run([`clblast_test_x${routine}`], {
+    ...(routine === 'amax' && { STRICTCL_HIDE_EXTENSIONS: 'cl_khr_fp16' }),
+  });
+  const report = stripVTControlCharacters(stdout);
   // CLBlast shortens some names.
   const name = /Running on OpenCL device '(.+)'/.exec(report)?.[1];
   assert.ok(name && device.DEVICE_NAME.includes(name), `It ran on ${name}.`);
