@@ -7,10 +7,10 @@ import type { PlatformHandle } from '../objects/handle';
 import { allPlatforms, Platform } from '../objects/platform';
 
 /** The functions of extensions that later joined the core, with the same parameters and without the suffix. */
-const extensionOfPromoted = new Map([
-  ['clCreateCommandQueueWithPropertiesKHR', 'cl_khr_create_command_queue'],
-  ['clCreateProgramWithILKHR', 'cl_khr_il_program'],
-  ['clGetKernelSubGroupInfoKHR', 'cl_khr_subgroups'],
+const extensionsOfPromoted = new Map([
+  ['clCreateCommandQueueWithPropertiesKHR', ['cl_khr_create_command_queue']],
+  ['clCreateProgramWithILKHR', ['cl_khr_il_program']],
+  ['clGetKernelSubGroupInfoKHR', ['cl_khr_subgroups', 'cl_intel_required_subgroup_size']],
 ]);
 
 /** The functions of command buffers are always found, and so have their own types. */
@@ -31,8 +31,8 @@ export interface ExtensionLookups<Functions> {
 export function extensionLookups(functionNamed: (name: string) => AnyFunction | undefined) {
   const find = (name: unknown, platforms: () => readonly Platform[]): AnyFunction | null => {
     const wanted = decodeString(name, 'name');
-    const extension = extensionOfPromoted.get(wanted);
-    if (extension && platforms().some((platform) => offers(platform, extension)))
+    const extensions = extensionsOfPromoted.get(wanted);
+    if (extensions?.some((extension) => platforms().some((platform) => offers(platform, extension))))
       return functionNamed(wanted.replace(/KHR$/, '')) ?? null;
     // As in C, a core function cannot be looked up.
     return wanted.endsWith('KHR') ? (functionNamed(wanted) ?? null) : null;

@@ -8,6 +8,11 @@ export interface Capabilities {
   readonly byteAccesses: boolean;
   /** The built-ins that the emitter implements itself. The others become calls into the library. */
   readonly builtIns: readonly BuiltInFamily[];
+  /**
+   * How many work-items with consecutive linear ids are sure to share a sub-group of the device, or 0. For sub-groups
+   * up to that size the emitter has `ballot` and `shuffle`.
+   */
+  readonly subGroupLanes: number;
   /** Whether each access is checked and a fault reported. Then no load is idle, and every variable keeps its own bounds. */
   readonly reportsFaults: boolean;
   /** Whether a loop costs enough beyond its body that short ones are worth writing out. */

@@ -13,6 +13,7 @@ import { lowerPrivateAtomics } from './legalise/private-atomics';
 import { resolvePointers } from './legalise/resolve-pointers';
 import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
+import { lowerSubGroups } from './legalise/sub-groups';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
@@ -32,6 +33,7 @@ export const PASSES: readonly Pass[] = [
   lowerLongs,
   toWordAccesses,
   widenLoops,
+  lowerSubGroups,
   simplify,
   saturateOffsets,
   shareCalls,
@@ -58,6 +60,7 @@ const ANY_TARGET: Capabilities = {
   longs: true,
   byteAccesses: true,
   builtIns: [],
+  subGroupLanes: 0,
   reportsFaults: true,
   hasCostlyLoops: false,
   inliningBudget: null,

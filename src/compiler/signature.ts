@@ -38,6 +38,8 @@ export interface KernelSignature {
   /** As CL_KERNEL_ATTRIBUTES spells them. */
   readonly attributes: string;
   readonly requiredGroupSize: Size3 | null;
+  /** From `intel_reqd_sub_group_size`. */
+  readonly requiredSubGroupSize?: number;
   /** Whether the global size must be a multiple of the local size. */
   readonly uniformWorkGroups: boolean;
 }

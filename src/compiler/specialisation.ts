@@ -1,6 +1,9 @@
 import type { Size3 } from '../common/size3';
 import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
 
+/** The most work-items in a group whose size is only known at run time. */
+export const MAX_GROUP_SIZE = 1024;
+
 /** What code may assume of one argument. Whatever is assumed here folds away. */
 export type ArgumentFacts =
   | { readonly kind: 'value' | 'buffer' | 'null' }

@@ -23,6 +23,8 @@ export interface Target {
   readonly floatDenormals: boolean;
   /** Whether `-cl-fp32-correctly-rounded-divide-sqrt` may be asked for. */
   readonly correctlyRoundedDivide?: boolean;
+  /** What `intel_reqd_sub_group_size` may ask for, if that is known. */
+  readonly subGroupSizes?: readonly number[];
   /** Keeps each variable that has no initialiser in memory, where a read before any write can be seen. */
   readonly trackUninitialised?: boolean;
   /** Verifies the intermediate form after each pass. */
@@ -42,6 +44,14 @@ export function featuresOf(target: Target, { version }: LanguageOptions): readon
     return target.features.filter((name) => /^__opencl_c_(int64$|integer_dot_product_)/.test(name));
   const isWholeVersion2 = version === 200 && target.languageVersions.includes(200);
   return isWholeVersion2 ? [...new Set([...target.features, ...FEATURES_OF_VERSION_2])] : target.features;
+}
+
+/** Whether there are sub-group functions. They are the same under all three names, and in every version. */
+export function hasSubGroups({ features, extensions }: Target): boolean {
+  return (
+    features.includes('__opencl_c_subgroups') ||
+    extensions.some((name) => /^cl_(khr|intel)_subgroups$/.test(name))
+  );
 }
 
 /** What `-cl-std` may ask for. Programs, and the C++ bindings by default, ask for 2.0 and then use little of it. */

@@ -1,5 +1,5 @@
 import { commandBufferConstants } from './command-buffers';
-import { dotProductConstants, queueHintConstants } from './extensions';
+import { dotProductConstants, queueHintConstants, requiredSubGroupSizeConstants } from './extensions';
 
 /** The enumerants of OpenCL 3.0 and of the extensions that we serve, without their `CL_` prefix. Error codes are in `errors.ts`. */
 export const CL = {
@@ -502,4 +502,5 @@ export const CL = {
   ...commandBufferConstants,
   ...queueHintConstants,
   ...dotProductConstants,
+  ...requiredSubGroupSizeConstants,
 } as const;

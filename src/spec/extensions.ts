@@ -72,6 +72,17 @@ export const dotProductConstants = {
   DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: 1 << 1,
 } as const;
 
+export const requiredSubGroupSizeConstants = {
+  // cl_device_info
+  DEVICE_SUB_GROUP_SIZES_INTEL: 0x4108,
+
+  // cl_kernel_work_group_info
+  KERNEL_SPILL_MEM_SIZE_INTEL: 0x4109,
+
+  // cl_kernel_sub_group_info
+  KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: 0x410a,
+} as const;
+
 /** By the key of the property. */
 export const queueHintExtensions: ReadonlyMap<number, string> = new Map([
   [queueHintConstants.QUEUE_PRIORITY_KHR, 'cl_khr_priority_hints'],

@@ -3,13 +3,16 @@ import { volumeOf } from '../../common/size3';
 import { emitJs, instantiate } from '../../compiler/back/js';
 import {
   ENDED,
+  FOR_SUB_GROUPS,
   INPUT_SIZE,
   type InputSource,
   type JsInstance,
   type JsKernel,
   type JsVariant,
   MAX_GROUP_SIZE,
+  STOP_BITS,
 } from '../../compiler/back/js/interface';
+import { IDLE } from '../../compiler/ir/build';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { printedBytes } from '../../compiler/printf';
 import { writeStandardOutput } from '../../host/standard-output';
@@ -22,8 +25,9 @@ import { noMemory, printfMemory, Regions, storedMemoryOf } from './regions';
 
 const stops = new Int32Array(MAX_GROUP_SIZE);
 
-/** A stop holds a barrier's source location, above three bits of fence flags. */
-const barrierOf = (stop: number): number => stop >> 3;
+const barrierOf = (stop: number): number => stop >> STOP_BITS;
+/** The bits of a stop that tell barriers apart. */
+const IDENTITY = -FOR_SUB_GROUPS;
 
 export class CompiledVariant {
   /** Whether the kernel sees the addresses of its buffers. */
@@ -106,21 +110,42 @@ export class CompiledVariant {
       let flags = first;
       for (let item = 1; item < size; item++) {
         const stop = stops[item]!;
-        if (barrierOf(stop) !== barrierOf(first)) throw this.divergence(group, first, item, stop);
+        if ((stop ^ first) & IDENTITY) throw this.divergence(group, first, item, stop);
         flags &= stop;
       }
       if (first === ENDED) return;
-      this.monitor.barrier(flags);
+      if (first & FOR_SUB_GROUPS) this.meetInSubGroups(size, group);
+      else this.monitor.barrier(flags);
+    }
+  }
+
+  /** The work-items of each sub-group must all have come, or all be idle. */
+  private meetInSubGroups(size: number, group: number): void {
+    const { subGroupSize } = this.monitor;
+    for (let first = 0; first < size; first += subGroupSize) {
+      let flags = stops[first]!;
+      for (let item = first + 1; item < Math.min(size, first + subGroupSize); item++) {
+        if ((stops[item]! ^ flags) & IDLE) {
+          const [present, absent] = flags & IDLE ? [item, first] : [first, item];
+          throw this.monitor.reports.subGroupDivergence(group, present, barrierOf(stops[item]!), absent);
+        }
+        flags &= stops[item]!;
+      }
+      if (!(flags & IDLE)) this.monitor.subGroupBarrier(first, flags);
     }
   }
 
   private divergence(group: number, first: number, item: number, stop: number): Error {
     const { reports } = this.monitor;
-    if (first === ENDED) return reports.divergence(group, item, barrierOf(stop), { item: 0, at: null });
-    return reports.divergence(group, 0, barrierOf(first), {
-      item,
-      at: stop === ENDED ? null : barrierOf(stop),
-    });
+    // ENDED has this bit too: neither is a barrier of the source.
+    const isElsewhere = (each: number): boolean => (each & FOR_SUB_GROUPS) !== 0;
+    if (isElsewhere(first))
+      return reports.divergence(group, item, barrierOf(stop), {
+        item: 0,
+        at: first === ENDED ? 'end' : 'past',
+      });
+    const at = stop === ENDED ? 'end' : isElsewhere(stop) ? 'past' : barrierOf(stop);
+    return reports.divergence(group, 0, barrierOf(first), { item, at });
   }
 
   private print(): void {

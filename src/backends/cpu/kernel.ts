@@ -3,12 +3,14 @@ import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
 import type { ArgumentFacts } from '../../compiler/specialisation';
+import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
 import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
 import type { InMemorySampler } from '../in-memory/memory';
 import type { InMemoryKernel } from '../in-memory/queue';
 import { samplerBits } from '../translating/images';
+import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { CompiledVariant } from './compiled-variant';
@@ -21,6 +23,7 @@ const MAX_VARIANTS = 64;
 /** Translates on the first launch, and again for other image formats, samplers or null arguments. */
 export class CpuKernel implements InMemoryKernel {
   readonly limits: KernelLimits;
+  readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
   private readonly variants = new Map<string, CompiledVariant>();
 
@@ -39,6 +42,7 @@ export class CpuKernel implements InMemoryKernel {
       privateMemorySize,
       maxGlobalSize: null,
     };
+    this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSizeOf(kernel.signature, 0), MAX_GROUP_SIZE);
   }
 
   run(launch: Launch, onStart: () => void): void {

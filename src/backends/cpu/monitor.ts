@@ -3,6 +3,7 @@ import { CLError } from '../../common/error';
 import { volumeOf } from '../../common/size3';
 import { type AccessSite, isWrite, type JsKernel, type JsRuntime } from '../../compiler/back/js/interface';
 import type { KernelSignature } from '../../compiler/signature';
+import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { PointerMap } from './pointer-map';
 import { type Conflict, RaceDetector } from './races';
 import type { NdRange } from './range';
@@ -27,6 +28,7 @@ interface Overwrite {
 }
 
 export class Monitor implements JsRuntime<RegionMemory> {
+  readonly subGroupSize: number;
   private run: Run | null = null;
   private races: RaceDetector | null = null;
   private overwrites: Overwrite[] = [];
@@ -35,7 +37,9 @@ export class Monitor implements JsRuntime<RegionMemory> {
   constructor(
     private readonly js: JsKernel,
     private readonly signature: KernelSignature,
-  ) {}
+  ) {
+    this.subGroupSize = subGroupSizeOf(signature, 0);
+  }
 
   get reports(): Reports {
     return new Reports(this.js, this.signature, this.run!.range);
@@ -56,8 +60,11 @@ export class Monitor implements JsRuntime<RegionMemory> {
       this.js.sites,
       (site, memory) => memories[site.slot] === memory || (pointers !== null && memory.space === 'global'),
     );
-    this.races = new RaceDetector(volumeOf(range.local), (earlier, site, memory, at, item) =>
-      this.conflict(this.access(site, memory, earlier.offset, at, item), earlier),
+    this.races = new RaceDetector(
+      volumeOf(range.local),
+      this.subGroupSize,
+      (earlier, site, memory, at, item) =>
+        this.conflict(this.access(site, memory, earlier.offset, at, item), earlier),
     );
   }
 
@@ -76,6 +83,10 @@ export class Monitor implements JsRuntime<RegionMemory> {
 
   barrier(flags: number): void {
     this.races?.barrier(flags);
+  }
+
+  subGroupBarrier(firstItem: number, flags: number): void {
+    this.races?.subGroupBarrier(firstItem, flags);
   }
 
   fault(site: number, offset: number, at: number, item: number): Error {

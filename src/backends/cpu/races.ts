@@ -3,7 +3,7 @@
  *
  * Groups run one after another, and a group's work-items take turns between barriers. So an earlier access is
  * concurrent with this one if another group made it, or another work-item of this group since the last barrier that
- * fenced that memory. Shadow memory keeps enough earlier accesses for a conflict with any of them to show.
+ * fenced that memory for both. Shadow memory keeps enough earlier accesses for a conflict with any of them to show.
  */
 import type { RegionMemory } from './regions';
 import { type AccessClass, AT, EPOCH, PAGE_BITS, RECORD, WHO } from './shadow';
@@ -21,13 +21,21 @@ export interface Conflict {
 const LOCAL_FENCE = 1;
 const GLOBAL_AND_IMAGE_FENCES = 6;
 
+/** For one kind of memory, the epochs that began at the group's last barrier, and at each sub-group's. */
+class Barriers {
+  group = 0;
+  readonly subGroups: number[] = [];
+}
+
 export class RaceDetector {
   private firstOfGroup = 1;
-  private localEpoch = 0;
-  private globalEpoch = 0;
+  private epoch = 0;
+  private local = new Barriers();
+  private global = new Barriers();
 
   constructor(
     private readonly groupSize: number,
+    private readonly subGroupSize: number,
     private readonly onConflict: (
       conflict: Conflict,
       site: number,
@@ -39,13 +47,23 @@ export class RaceDetector {
 
   enterGroup(number: number): void {
     this.firstOfGroup = number * this.groupSize + 1;
-    this.localEpoch = 0;
-    this.globalEpoch = 0;
+    this.epoch = 0;
+    this.local = new Barriers();
+    this.global = new Barriers();
   }
 
   barrier(flags: number): void {
-    if (flags & LOCAL_FENCE) this.localEpoch++;
-    if (flags & GLOBAL_AND_IMAGE_FENCES) this.globalEpoch++;
+    if (flags & LOCAL_FENCE) this.local.group = ++this.epoch;
+    if (flags & GLOBAL_AND_IMAGE_FENCES) this.global.group = ++this.epoch;
+  }
+
+  subGroupBarrier(item: number, flags: number): void {
+    if (flags & LOCAL_FENCE) this.local.subGroups[this.subGroupOf(item)] = ++this.epoch;
+    if (flags & GLOBAL_AND_IMAGE_FENCES) this.global.subGroups[this.subGroupOf(item)] = ++this.epoch;
+  }
+
+  private subGroupOf(item: number): number {
+    return Math.floor(item / this.subGroupSize);
   }
 
   access(site: number, size: number, memory: RegionMemory, offset: number, at: number, item: number): void {
@@ -54,7 +72,6 @@ export class RaceDetector {
     const { own, rivals } = shadow.plans[site]!;
     const isLocal = memory.stored === null;
     const start = isLocal ? 0 : memory.stored.offset;
-    const epoch = isLocal ? this.localEpoch : this.globalEpoch;
     const who = this.firstOfGroup + item;
     const end = (start + offset + size) >> granuleBits;
 
@@ -63,7 +80,7 @@ export class RaceDetector {
       const cell = (granule & ((1 << PAGE_BITS) - 1)) * cellSize;
       for (let index = 0; index < rivals.length; index++) {
         const record = cell + rivals[index]!;
-        if (page[record + WHO] === who || !this.isUnordered(page, record, isLocal, epoch)) continue;
+        if (page[record + WHO] === who || !this.isUnordered(page, record, isLocal, item)) continue;
         const place = { offset: (granule << granuleBits) - start, size: 1 << granuleBits };
         const earlier = this.readRecord(page, record);
         this.onConflict(
@@ -76,20 +93,26 @@ export class RaceDetector {
       }
       // An earlier access that no barrier has ordered is kept: whatever races with this one races with that one too.
       let record = cell + own;
-      if (page[record + WHO] !== who && this.isUnordered(page, record, isLocal, epoch)) {
+      if (page[record + WHO] !== who && this.isUnordered(page, record, isLocal, item)) {
         if (classes[own / RECORD] === 'write') continue;
         record += RECORD;
       }
       page[record + WHO] = who;
-      page[record + EPOCH] = epoch;
+      page[record + EPOCH] = this.epoch;
       page[record + AT] = at;
     }
   }
 
   /** Each group has local memory of its own, so another group's record means nothing there. */
-  private isUnordered(page: Uint32Array, record: number, isLocal: boolean, epoch: number): boolean {
+  private isUnordered(page: Uint32Array, record: number, isLocal: boolean, item: number): boolean {
     const who = page[record + WHO]!;
-    return who >= this.firstOfGroup ? page[record + EPOCH] === epoch : who !== 0 && !isLocal;
+    if (who < this.firstOfGroup) return who !== 0 && !isLocal;
+    const [epoch, barriers] = [page[record + EPOCH]!, isLocal ? this.local : this.global];
+    if (epoch < barriers.group) return false;
+    const subGroup = this.subGroupOf(item);
+    return (
+      subGroup !== this.subGroupOf(who - this.firstOfGroup) || epoch >= (barriers.subGroups[subGroup] ?? 0)
+    );
   }
 
   private readRecord(page: Uint32Array, record: number): Pick<Conflict, 'group' | 'item' | 'at'> {

@@ -99,14 +99,19 @@ export class Reports {
     return this.report('data race', access, `${nouns[classOf(access.site)]} of ${this.place(access)}`, note);
   }
 
-  /** @param other Where a second work-item stopped instead: at another barrier, or at the kernel's end if null. */
-  divergence(group: number, item: number, at: number, other: { item: number; at: number | null }): CLError {
+  /** @param other Where a second work-item stopped instead: at another barrier, at the kernel's end, or on its way. */
+  divergence(
+    group: number,
+    item: number,
+    at: number,
+    other: { item: number; at: number | 'end' | 'past' },
+  ): CLError {
     const name = this.range.nameItem(group, other.item);
-    if (other.at === null) {
+    if (typeof other.at === 'string') {
       return this.report(
         'barrier divergence',
         { group, item, at },
-        `${name} ends without reaching this barrier`,
+        `${name} ${other.at === 'end' ? 'ends' : 'goes on'} without reaching this barrier`,
       );
     }
     const note = this.source(other.at, `${name} waits here instead`);
@@ -116,6 +121,11 @@ export class Reports {
       'the group splits between two barriers',
       note,
     );
+  }
+
+  subGroupDivergence(group: number, item: number, at: number, absent: number): CLError {
+    const detail = `${this.range.nameItem(group, absent)} is in the same sub-group, but does not reach this call`;
+    return this.report('sub-group divergence', { group, item, at }, detail);
   }
 
   private sizeOf({ site, memory }: Access): number {

@@ -1,4 +1,5 @@
 import { CLError } from '../../common/error';
+import { SUB_GROUP_SIZES } from '../../compiler/sub-group-size';
 import type { Target } from '../../compiler/target';
 import { nanoseconds } from '../../host/clock';
 import { CL } from '../../spec/constants';
@@ -13,7 +14,9 @@ export class NullDevice implements BackendDevice {
 
   constructor(readonly profile: DeviceProfile) {
     this.info = profile.info;
-    this.target = targetOf(profile.info, CHECKED_ONLY);
+    // A profile cannot tell which sizes of sub-group its device has.
+    const subGroupSizes = profile.subGroupSize ? undefined : SUB_GROUP_SIZES;
+    this.target = targetOf(profile.info, { ...CHECKED_ONLY, subGroupSizes });
   }
 
   partition(properties: readonly number[]): NullDevice[] {

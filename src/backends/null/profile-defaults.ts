@@ -2,7 +2,7 @@
 import { CL } from '../../spec/constants';
 import type { DeviceInfo, PlatformInfo } from '../../spec/device-queries';
 import { inMemoryDeviceInfo } from '../in-memory/device';
-import { makeVersion, translatedPlatformInfo, withVersion } from '../translating/device-info';
+import { makeVersion, mostSubGroups, translatedPlatformInfo, withVersion } from '../translating/device-info';
 import { ProfileError } from './profile-values';
 
 type Given = Partial<DeviceInfo>;
@@ -43,6 +43,32 @@ const agreeingFeatures: Rule = (given, base) => {
     DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) =>
       absent.every(([feature]) => feature !== name),
     ),
+  };
+};
+
+/** A device has no sub-groups if it says so, is older than OpenCL 2.1, or has lists that do not name them. */
+const agreeingSubGroups: Rule = (given, base) => {
+  const isTheirs = (name: string): boolean => name.includes('subgroup');
+  const lists = [
+    given.DEVICE_EXTENSIONS === undefined ? undefined : words(given.DEVICE_EXTENSIONS),
+    given.DEVICE_OPENCL_C_FEATURES?.map(({ name }) => name),
+  ].filter((list) => list !== undefined);
+  const isOld = (given.DEVICE_NUMERIC_VERSION ?? Infinity) < makeVersion(2, 1);
+  const isImplied = !isOld && (lists.length === 0 || lists.flat().some(isTheirs));
+  if (given.DEVICE_MAX_NUM_SUB_GROUPS ?? isImplied)
+    return {
+      DEVICE_MAX_NUM_SUB_GROUPS: mostSubGroups(
+        given.DEVICE_MAX_WORK_GROUP_SIZE ?? base.DEVICE_MAX_WORK_GROUP_SIZE,
+      ),
+    };
+  const extensions = base.DEVICE_EXTENSIONS_WITH_VERSION.filter(({ name }) => !isTheirs(name));
+  return {
+    DEVICE_MAX_NUM_SUB_GROUPS: 0,
+    DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !isTheirs(name)),
+    ...(given.DEVICE_EXTENSIONS === undefined && {
+      DEVICE_EXTENSIONS: extensions.map(({ name }) => name).join(' '),
+      DEVICE_EXTENSIONS_WITH_VERSION: extensions,
+    }),
   };
 };
 
@@ -93,6 +119,7 @@ const rules: readonly Rule[] = [
       DEVICE_OPENCL_C_FEATURES: base.DEVICE_OPENCL_C_FEATURES.filter(({ name }) => !name.includes('image')),
     },
   agreeingFeatures,
+  agreeingSubGroups,
   ({ DEVICE_MAX_WORK_GROUP_SIZE: size }) => !!size && { DEVICE_MAX_WORK_ITEM_SIZES: [size, size, size] },
   ({ DEVICE_GLOBAL_MEM_SIZE: size }) => !!size && { DEVICE_MAX_MEM_ALLOC_SIZE: Math.ceil(size / 4) },
   ({ DEVICE_BUILT_IN_KERNELS: names }) =>

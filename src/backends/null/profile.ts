@@ -26,6 +26,8 @@ export interface DeviceProfile {
   readonly builtInSource: string;
   /** Infinity unless the profile states the size of global memory. */
   readonly memoryLimit: number;
+  /** If the profile states a number of sub-groups: the least size that divides the largest work-group into no more. */
+  readonly subGroupSize: number | null;
 }
 
 export interface PlatformProfile {
@@ -80,6 +82,9 @@ function parseDevice(json: unknown, path: string): DeviceProfile {
     imageFormats: info.DEVICE_IMAGE_SUPPORT ? formats : [],
     builtInSource: asString(device.builtInSource ?? '', `${path}.builtInSource`),
     memoryLimit: given.DEVICE_GLOBAL_MEM_SIZE ?? Infinity,
+    subGroupSize: given.DEVICE_MAX_NUM_SUB_GROUPS
+      ? Math.ceil(info.DEVICE_MAX_WORK_GROUP_SIZE / given.DEVICE_MAX_NUM_SUB_GROUPS)
+      : null,
   };
 }
 

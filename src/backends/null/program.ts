@@ -35,7 +35,7 @@ class DeclaredProgram implements BackendProgram {
 
   createKernel(signature: KernelSignature): NullKernel {
     const memory = { localMemorySize: 0, privateMemorySize: 0 };
-    return new NullKernel(this.device.info, signature, memory, this.declarations.builtIns.length > 0);
+    return new NullKernel(this.device.profile, signature, memory, this.declarations.builtIns.length > 0);
   }
 
   release(): void {}
@@ -44,7 +44,7 @@ class DeclaredProgram implements BackendProgram {
 const kernelMaker =
   (device: NullDevice): MakeKernel =>
   (kernel) =>
-    new NullKernel(device.info, kernel.signature, describeKernel(kernel));
+    new NullKernel(device.profile, kernel.signature, describeKernel(kernel));
 
 export function loadNull(device: NullDevice, bytes: Uint8Array): BackendProgram {
   const declarations = readDeclarations(bytes);

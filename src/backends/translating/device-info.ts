@@ -2,6 +2,7 @@
 import type { Size3 } from '../../common/size3';
 import { MAX_CONSTANT_SIZE } from '../../compiler/front/parse/limits';
 import { PRINTF_BUFFER_SIZE } from '../../compiler/printf';
+import { SUB_GROUP_SIZES } from '../../compiler/sub-group-size';
 import type { Target } from '../../compiler/target';
 import { isSwitchedOn } from '../../host/environment';
 import { CL } from '../../spec/constants';
@@ -97,6 +98,8 @@ function identity(limits: DeviceLimits) {
   };
 }
 
+export const mostSubGroups = (groupSize: number): number => Math.ceil(groupSize / SUB_GROUP_SIZES[0]);
+
 function execution(limits: DeviceLimits) {
   return {
     DEVICE_MAX_COMPUTE_UNITS: limits.computeUnits,
@@ -105,6 +108,7 @@ function execution(limits: DeviceLimits) {
     DEVICE_MAX_WORK_GROUP_SIZE: limits.maxGroupSize,
     DEVICE_MAX_WORK_ITEM_SIZES: limits.maxItemSizes,
     DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: limits.preferredGroupMultiple,
+    DEVICE_MAX_NUM_SUB_GROUPS: mostSubGroups(limits.maxGroupSize),
     DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: true,
     DEVICE_MAX_PARAMETER_SIZE: 4096,
     DEVICE_EXECUTION_CAPABILITIES: CL.EXEC_KERNEL,
@@ -179,6 +183,16 @@ function language(limits: DeviceLimits) {
     'cl_khr_image2d_from_buffer',
     'cl_khr_fp16',
     'cl_khr_integer_dot_product',
+    // Not cl_khr_subgroups, which also promises that a sub-group can wait for another. The core feature does not.
+    'cl_khr_subgroup_extended_types',
+    'cl_khr_subgroup_non_uniform_vote',
+    'cl_khr_subgroup_ballot',
+    'cl_khr_subgroup_non_uniform_arithmetic',
+    'cl_khr_subgroup_shuffle',
+    'cl_khr_subgroup_shuffle_relative',
+    'cl_khr_subgroup_clustered_reduce',
+    'cl_khr_subgroup_rotate',
+    'cl_intel_required_subgroup_size',
     ...(limits.doubles ? ['cl_khr_fp64'] : []),
     ...(meetsFullProfile(limits) ? [] : ['cles_khr_int64']),
   ];
@@ -190,6 +204,7 @@ function language(limits: DeviceLimits) {
     '__opencl_c_generic_address_space',
     '__opencl_c_program_scope_global_variables',
     '__opencl_c_work_group_collective_functions',
+    '__opencl_c_subgroups',
     '__opencl_c_atomic_scope_device',
     '__opencl_c_integer_dot_product_input_4x8bit',
     '__opencl_c_integer_dot_product_input_4x8bit_packed',
@@ -249,12 +264,11 @@ const absentFeatures = {
   DEVICE_MAX_PIPE_ARGS: 0,
   DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: 0,
   DEVICE_PIPE_MAX_PACKET_SIZE: 0,
-  DEVICE_MAX_NUM_SUB_GROUPS: 0,
   DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: false,
 } as const;
 
 /** What a device's info does not tell. */
-export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath'>;
+export type Abilities = Pick<Target, 'checksOnly' | 'fusedFma' | 'accurateNativeMath' | 'subGroupSizes'>;
 
 /** For a device whose programs our compiler only reads. */
 export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true, accurateNativeMath: true };
@@ -270,6 +284,7 @@ export function targetOf(info: DeviceInfo, abilities: Abilities): Target {
     languageVersions: info.DEVICE_OPENCL_C_ALL_VERSIONS.map(({ version }) => asMacro(version)),
     embeddedProfile: info.DEVICE_PROFILE === 'EMBEDDED_PROFILE',
     imageSupport: info.DEVICE_IMAGE_SUPPORT,
+    subGroupSizes: abilities.checksOnly ? undefined : SUB_GROUP_SIZES,
     ...abilities,
     verify: isSwitchedOn('STRICTCL_VERIFY'),
     correctlyRoundedDivide: (info.DEVICE_SINGLE_FP_CONFIG & CL.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0,

@@ -53,6 +53,7 @@ const typicalAdapter: AdapterFacts = {
   dropsStrayWrites: false,
   subgroups: false,
   subgroupSize: 32,
+  subGroupLanes: 0,
   maxBufferSize: 2 ** 28,
   maxBindingSize: 2 ** 27,
   maxStorageBindings: 8,

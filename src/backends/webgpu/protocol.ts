@@ -121,6 +121,8 @@ export interface AdapterFacts {
   readonly dropsStrayWrites: boolean;
   readonly subgroups: boolean;
   readonly subgroupSize: number;
+  /** As in `WgslVariant`. */
+  readonly subGroupLanes: number;
   /** At most twice `maxBindingSize`. */
   readonly maxBufferSize: number;
   readonly maxBindingSize: number;

@@ -2,7 +2,7 @@
 import { roundUp } from '../../common/size3';
 import { argumentRegion, placeOf, printfRegion } from '../ir/build';
 import type { Allocation, Expr, IrFunction, LaunchValue, Region } from '../ir/ir';
-import { forEachExpr, forEachStatement, isMemoryStatement, operandsOf } from '../ir/walk';
+import { forEachExpr, forEachStatement, isConvergent, isMemoryStatement, operandsOf } from '../ir/walk';
 import type { KernelSignature } from '../signature';
 import type { KernelFacts } from '../specialisation';
 
@@ -48,7 +48,7 @@ export function factsOf(functions: readonly IrFunction[], { parameters }: Kernel
   let observesGroups = sizeOf('local') > 0 || parameters.some(({ kind }) => kind === 'local');
   for (const fn of functions) {
     forEachStatement(fn.body, (statement) => {
-      observesGroups ||= statement.kind === 'barrier';
+      observesGroups ||= isConvergent(statement);
       for (const operand of operandsOf(statement)) {
         forEachExpr(operand, (expr) => {
           observesGroups ||= expr.kind === 'launch' && groupValues.has(expr.value);

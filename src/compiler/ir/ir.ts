@@ -126,7 +126,9 @@ export type LaunchValue =
   | 'enqueuedLocalSize'
   | 'numGroups'
   | 'globalOffset'
-  | 'workDim';
+  | 'workDim'
+  // See `SubGroup`. No emitter sees it, as `bind-launch` puts it in.
+  | 'subGroupSize';
 
 export type Dimension = 0 | 1 | 2;
 
@@ -256,6 +258,45 @@ export interface BuiltIn extends Omit<Call, 'kind'> {
   readonly callee: IrFunction;
 }
 
+export type SubGroupOperation =
+  // (bool) gives a u32, with the bit of each active lane whose operand is true.
+  | 'ballot'
+  // (u32 value, u32 lane) gives the value of that lane, modulo the size. Any value if that lane is not active.
+  | 'shuffle'
+  // () All the sub-group's work-items must be active. It only matters to a target that reports faults.
+  | 'expectAll'
+  // (u32 flags) The same, and a barrier among them with those flags.
+  | 'barrier';
+
+/**
+ * What the active work-items of a sub-group do together. A sub-group is `subGroupSize` work-items, a power of two up to
+ * 32, with consecutive linear local ids; a group's last one may have fewer. A work-item's lane is its place there.
+ *
+ * Active are those that came by the same path: through the same calls and branches, and in the same round of each loop.
+ * Paths that part in a statement join again at its end. A pass must not change who is active with whom.
+ */
+export interface SubGroup {
+  readonly kind: 'subGroup';
+  readonly op: SubGroupOperation;
+  readonly operands: readonly Expr[];
+  /** One if the operation gives a value. */
+  readonly targets: readonly Local[];
+  readonly location: Location | null;
+}
+
+export interface Barrier {
+  readonly kind: 'barrier';
+  /** A u32 of CLK_LOCAL_MEM_FENCE (1), CLK_GLOBAL_MEM_FENCE (2) and CLK_IMAGE_MEM_FENCE (4). */
+  readonly flags: Expr;
+  readonly location: Location | null;
+  /**
+   * The whole group waits as usual, but only on behalf of its sub-groups, and the flags may have IDLE (8) for a work-item
+   * that only keeps step. A target that reports faults requires each sub-group to agree on that, and counts as ordered
+   * only the accesses within a sub-group that is not idle.
+   */
+  readonly forSubGroups?: true;
+}
+
 /**
  * Runs `body`, then `continuing`, until a `break` or until `exitIf` holds after `continuing`. `continue` goes to
  * `continuing`, which holds no jump out of itself. A `for` loop's body starts with `if (!condition) break`.
@@ -287,6 +328,8 @@ export type Statement =
   | MemoryStatement
   | Call
   | BuiltIn
+  | SubGroup
+  | Barrier
   | Loop
   | Switch
   | Assign
@@ -295,8 +338,6 @@ export type Statement =
   | { readonly kind: 'return'; readonly values: readonly Expr[] }
   /** A private variable's lifetime starts: from here it holds nothing until it is written. */
   | { readonly kind: 'declare'; readonly allocation: Allocation }
-  /** `flags` is a u32 of CLK_LOCAL_MEM_FENCE (1), CLK_GLOBAL_MEM_FENCE (2) and CLK_IMAGE_MEM_FENCE (4). */
-  | { readonly kind: 'barrier'; readonly flags: Expr; readonly location: Location | null }
   /** The work-item's accesses before it take effect before those after it. `flags` is as for a barrier. */
   | { readonly kind: 'fence'; readonly flags: Expr };
 

@@ -94,9 +94,14 @@ class Printer {
         return [`return ${this.list(statement.values)}`.trimEnd()];
       case 'declare':
         return [`declare ${this.region(statement.allocation)}`];
+      case 'subGroup':
+        return [
+          `${this.results(statement.targets)}subGroup ${statement.op}(${this.list(statement.operands)})`,
+        ];
       case 'barrier':
+        return [`barrier ${this.expr(statement.flags)}${statement.forSubGroups ? ', for sub-groups' : ''}`];
       case 'fence':
-        return [`${statement.kind} ${this.expr(statement.flags)}`];
+        return [`fence ${this.expr(statement.flags)}`];
       default:
         return [`${this.access(statement)}, align ${statement.align}`];
     }

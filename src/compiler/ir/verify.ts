@@ -1,5 +1,15 @@
 /** Checks the rules that `ir.ts` states, so that a pass which breaks one is named before any code runs. */
-import type { Block, Expr, IrFunction, MemoryStatement, Op, Operation, ScalarType, Statement } from './ir';
+import type {
+  Block,
+  Expr,
+  IrFunction,
+  MemoryStatement,
+  Op,
+  Operation,
+  ScalarType,
+  Statement,
+  SubGroupOperation,
+} from './ir';
 import { printStatement } from './print';
 import { isFloat, isInteger, isLong, normalise, sizeOf } from './scalar';
 import { blocksOf, isMemoryStatement, operandsOf, targetsOf } from './walk';
@@ -98,6 +108,13 @@ const rules: Record<Operation, Rule> = {
   offset: (type) => (type === 'ptr' ? ['ptr', 'u32'] : null),
 };
 
+const subGroupTypes: Record<SubGroupOperation, [operands: ScalarType[], targets: ScalarType[]]> = {
+  ballot: [['bool'], ['u32']],
+  shuffle: [['u32', 'u32'], ['u32']],
+  expectAll: [[], []],
+  barrier: [['u32'], []],
+};
+
 /** The jumps that have somewhere to go. */
 type Jumps = Readonly<Record<'break' | 'continue' | 'return', boolean>>;
 
@@ -149,6 +166,12 @@ class Verifier {
       const { callee, operands, targets } = statement;
       expectThat(haveTypes(operands, typesOf(callee.parameters)), 'the operands do not fit the callee');
       expectThat(haveTypes(targets, callee.results), 'the targets do not fit the callee');
+    } else if (kind === 'subGroup') {
+      const [operands, targets] = subGroupTypes[statement.op];
+      expectThat(
+        haveTypes(statement.operands, operands) && haveTypes(statement.targets, targets),
+        'the operands or targets do not fit the operation',
+      );
     } else if (kind === 'if' || kind === 'loop') {
       expectThat(
         operandsOf(statement).every(({ type }) => type === 'bool'),

@@ -40,6 +40,9 @@ export function isMemoryStatement(statement: Statement): statement is MemoryStat
 export const isJump = (statement: Statement | undefined): boolean =>
   statement?.kind === 'break' || statement?.kind === 'continue' || statement?.kind === 'return';
 
+/** Whether it matters which other work-items reach the statement together with this one. */
+export const isConvergent = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'subGroup';
+
 /** The expressions of the statement itself, without those of its blocks. */
 export function operandsOf(statement: Statement): readonly Expr[] {
   switch (statement.kind) {
@@ -56,6 +59,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
       return [statement.pointer, ...statement.operands];
     case 'call':
     case 'builtIn':
+    case 'subGroup':
       return statement.operands;
     case 'if':
       return [statement.condition];
@@ -89,6 +93,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
       return { ...statement, pointer: replace(statement.pointer), operands: statement.operands.map(replace) };
     case 'call':
     case 'builtIn':
+    case 'subGroup':
       return { ...statement, operands: statement.operands.map(replace) };
     case 'if':
       return {
@@ -114,7 +119,8 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
 /** The locals that the statement itself assigns. */
 export function targetsOf(statement: Statement): readonly Local[] {
   if (statement.kind === 'assign' || statement.kind === 'atomic') return [statement.target];
-  return statement.kind === 'load' || statement.kind === 'call' || statement.kind === 'builtIn'
+  const { kind } = statement;
+  return kind === 'load' || kind === 'call' || kind === 'builtIn' || kind === 'subGroup'
     ? statement.targets
     : NONE;
 }
@@ -128,6 +134,7 @@ export function mapTargets<Kind extends Statement>(statement: Kind, replace: (lo
     case 'load':
     case 'call':
     case 'builtIn':
+    case 'subGroup':
       return { ...statement, targets: statement.targets.map(replace) };
     default:
       return statement;

@@ -2,7 +2,8 @@
  * Keeps a kernel from growing beyond reason in a driver, which inlines every call: twenty functions that each call the
  * one before twice are a million copies. Large functions become states of one loop, where a call is a jump.
  *
- * Leaves:  functions that reach a barrier as they were, since work-items would meet it in different rounds of the loop.
+ * Leaves:  functions that reach a barrier or a sub-group operation as they were, since work-items would meet it in
+ *          different rounds of the loop.
  *          No `simplify` may follow, as a local is now assigned in one round and read in a later one.
  * Refuses: a kernel that is still too large, naming the function that has the most to do with it.
  *
@@ -19,6 +20,7 @@ import {
   codeSize,
   countStatements,
   forEachStatement,
+  isConvergent,
   jumpsOut,
   mapBlocks,
   reachableFrom,
@@ -55,7 +57,7 @@ function shareFrom(entry: IrFunction, leastSize: number): IrFunction {
   const roots = new Set([entry]);
   for (const fn of reachableFrom(entry)) {
     const isBarrier = (each: Statement): boolean =>
-      each.kind === 'barrier' || (each.kind === 'call' && withBarriers.has(each.callee));
+      isConvergent(each) || (each.kind === 'call' && withBarriers.has(each.callee));
     if (countStatements(fn.body, isBarrier) === 0) continue;
     withBarriers.add(fn);
     forEachStatement(fn.body, (each) => each.kind === 'call' && roots.add(each.callee));

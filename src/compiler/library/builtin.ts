@@ -15,6 +15,7 @@
  *   __image_data(image)          the pixels, as `global uchar *`
  *   __sampler_bits(sampler)      the CLK_* bits as a uint
  *   __atomic_NAME(pointer, ...)  the AtomicOperation NAME on an int or uint
+ *   __subGroup_NAME(...)         the SubGroupOperation NAME, on operands of just its types
  *   __barrier(flags)
  *   __fence(flags)
  *

@@ -5,6 +5,7 @@ import { readTemplates, type Template } from './template';
 /** Each group of files, after the names that it holds. A name belongs to the first group that matches. */
 const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/image|pixel/, ['image-access', 'image-sampling', 'pixel']],
+  [/sub_group/, ['sub-group', 'sub-group-arithmetic']],
   [/^get_|barrier|fence|async|^wait_group|^prefetch/, ['work-group']],
   [/^_*work_group_/, ['work-group-functions']],
   [/^_*atom/, ['atomic']],

@@ -1,5 +1,5 @@
 /** The built-in library: the overloads of a name for one target, made from the templates in `cl/`. */
-import { featuresOf, type Target } from '../target';
+import { featuresOf, hasSubGroups, type Target } from '../target';
 import type { LanguageOptions } from '../token';
 import type { BuiltinOverload, Library, OpenLibrary } from './builtin';
 import { templatesFor } from './catalogue';
@@ -19,6 +19,7 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     unsafeMath: options.unsafeMath,
     accurateNativeMath: target.accurateNativeMath,
     longAtomics: target.checksOnly && target.extensions.includes('cl_khr_int64_base_atomics'),
+    subGroups: hasSubGroups(target),
     version2: options.version >= 200,
   };
   const raised = Object.entries(flags).flatMap(([name, holds]) => (holds ? [name] : []));

@@ -21,6 +21,7 @@ import {
   countStatements,
   forEachRead,
   forEachStatement,
+  isConvergent,
   jumpsOut,
   operandsOf,
   reachableFrom,
@@ -48,14 +49,15 @@ export const widenLoops: Pass = {
     const written = new Set(
       [...accessedRegions(functions)].flatMap(([region, use]) => (use.written ? [memoryOf(region)] : [])),
     );
-    // A round with an inner loop or a barrier is so slow that Dawn's counter does not matter.
+    // A round with an inner loop or a barrier is so slow that Dawn's counter does not matter. A sub-group's
+    // work-items would part between the two loops.
     const slowFunctions = new Set<IrFunction>();
     const isSlow = (block: Block): boolean =>
       countStatements(
         block,
         (each) =>
           each.kind === 'loop' ||
-          each.kind === 'barrier' ||
+          isConvergent(each) ||
           (each.kind === 'call' && slowFunctions.has(each.callee)),
       ) > 0;
     for (const fn of functions) if (isSlow(fn.body)) slowFunctions.add(fn);

@@ -2,6 +2,7 @@ import { CLError } from '../../common/error';
 import { Device } from '../../objects/device';
 import type { DeviceHandle, KernelHandle, ProgramHandle } from '../../objects/handle';
 import { argumentInfo, kernelInfo, subGroupInfo, workGroupInfo } from '../../objects/info/program';
+import { requiredSizeInfo, spillSizeInfo } from '../../objects/info/required-sub-group-size';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { Kernel } from '../../objects/kernel';
 import { Program } from '../../objects/program';
@@ -115,13 +116,13 @@ export function getKernelWorkGroupInfo(
   param: number,
 ): Info<typeof workGroupInfo> {
   const subject = decodeHandle(kernel, Kernel, 'kernel');
-  const [{ version }, backend] = requireKernelDevice(subject, decodeOptionalDevice(device));
+  const [member, backend] = requireKernelDevice(subject, decodeOptionalDevice(device));
   return queryInfo(
     workGroupInfo,
     { kernel: subject, backend },
     decodeUint(param, 'param'),
-    version,
-    (vendorParam) => backend.vendorInfo?.('workGroup', vendorParam),
+    member.version,
+    (vendorParam) => backend.vendorInfo?.('workGroup', vendorParam) ?? spillSizeInfo(member, vendorParam),
   );
 }
 
@@ -146,8 +147,14 @@ export function getKernelSubGroupInfo(
     if (backend.subGroupInfo) return backend.subGroupInfo(name, sizes, resultLength);
     throw new CLError('CL_INVALID_OPERATION', 'this back end cannot answer queries about sub-groups');
   };
-  return queryInfo(subGroupInfo, ask, name, member.version, (vendorParam) =>
-    backend.vendorInfo?.('subGroup', vendorParam),
+  return queryInfo(
+    subGroupInfo,
+    ask,
+    name,
+    member.version,
+    (vendorParam) =>
+      backend.vendorInfo?.('subGroup', vendorParam) ??
+      requiredSizeInfo(member, subject.signature, vendorParam),
   );
 }
 

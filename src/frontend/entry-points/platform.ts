@@ -4,6 +4,7 @@ import { vendorInfoOf } from '../../objects/extensions';
 import type { DeviceHandle, PlatformHandle } from '../../objects/handle';
 import { dotProductInfo } from '../../objects/info/dot-product';
 import { deviceInfo, platformInfo } from '../../objects/info/platform';
+import { subGroupSizesInfo } from '../../objects/info/required-sub-group-size';
 import { type Info, queryInfo } from '../../objects/info/table';
 import { allPlatforms, Platform } from '../../objects/platform';
 import { flagNames } from '../../spec/constant-names';
@@ -41,7 +42,10 @@ export function getDeviceInfo(device: DeviceHandle, param: number): Info<typeof 
     subject,
     decodeUint(param, 'param'),
     subject.version,
-    (vendorParam) => vendorInfoOf(subject.backend, vendorParam) ?? dotProductInfo(subject.info, vendorParam),
+    (vendorParam) =>
+      vendorInfoOf(subject.backend, vendorParam) ??
+      dotProductInfo(subject.info, vendorParam) ??
+      subGroupSizesInfo(subject, vendorParam),
   );
 }
 

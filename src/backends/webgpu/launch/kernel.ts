@@ -4,9 +4,11 @@ import { chooseSpills, spillSize } from '../../../compiler/back/wgsl/spills';
 import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
 import { describeKernel } from '../../../compiler/pipeline';
 import type { KernelFacts } from '../../../compiler/specialisation';
+import { subGroupSizeOf } from '../../../compiler/sub-group-size';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
 import type { TranslatedKernel } from '../../translating/program';
+import { type SubGroupInfo, subGroupInfoOf } from '../../translating/sub-groups';
 import type { Gpu } from '../gpu';
 import { GpuMemory } from '../memory';
 import { type BindingPlan, planBindings } from './bindings';
@@ -21,6 +23,7 @@ const SPILL_BUFFER_SIZE = { software: 32 << 20, hardware: 512 << 20 };
 /** Decides how each launch of a kernel runs. */
 export class GpuKernel implements TranslatedKernel {
   readonly limits: KernelLimits;
+  readonly subGroupInfo: SubGroupInfo;
   private readonly facts: KernelFacts;
   private readonly variants: Variants;
   /** The bytes of each work-item's private variables that live in a buffer. */
@@ -47,6 +50,8 @@ export class GpuKernel implements TranslatedKernel {
       privateMemorySize: this.facts.privateMemorySize,
       maxGlobalSize: null,
     };
+    const subGroupSize = subGroupSizeOf(kernel.signature, gpu.adapter.subGroupLanes);
+    this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSize, gpu.adapter.maxGroupSize);
   }
 
   /** Reuses what it can of the last launch's plan: mostly only values have changed. */

@@ -69,6 +69,7 @@ export class Variants {
       software: this.gpu.adapter.software,
       dropsStrayWrites: this.gpu.adapter.dropsStrayWrites,
       subgroups: this.gpu.adapter.subgroups,
+      subGroupLanes: this.gpu.adapter.subGroupLanes,
       immediateBytes: this.gpu.adapter.immediateBytes,
       localMemorySize: this.gpu.adapter.localMemorySize,
       spills: this.spills,

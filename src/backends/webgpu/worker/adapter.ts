@@ -3,7 +3,7 @@
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
-import { probe } from './probes';
+import { type Probed, probe } from './probes';
 import { lacksVulkanDriver, offerBrowserSwiftShader } from './vulkan-drivers';
 
 const dawnFlags = [
@@ -58,7 +58,7 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
     requiredLimits: Object.fromEntries(raisedLimits.map((limit) => [limit, adapter.limits[limit]])),
   });
   try {
-    return { device, facts: { ...describe(adapter.info, device), ...(await probe(device)) } };
+    return { device, facts: { ...describe(adapter.info, device), ...(await probe(device, adapter.info)) } };
   } catch (error) {
     device.destroy();
     throw error;
@@ -98,10 +98,7 @@ function whyNoAdapter(name: string, seen: ReadonlySet<string>): string {
   return `WebGPU found no adapter. ${adviceBySystem[operatingSystem()] ?? VULKAN_ADVICE}`;
 }
 
-function describe(
-  info: GPUAdapterInfo,
-  { limits, features }: GPUDevice,
-): Omit<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'> {
+function describe(info: GPUAdapterInfo, { limits, features }: GPUDevice): Omit<AdapterFacts, keyof Probed> {
   // Drivers add a little to a buffer, and `maxBufferSize` can be all that they may allocate.
   const allocatable = limits.maxBufferSize - BINDING_ALIGNMENT;
   const aligned = (size: number) => size - (size % BINDING_ALIGNMENT);

@@ -3,26 +3,46 @@ import type { AdapterFacts } from '../protocol';
 
 /** Of the binding. The buffer is twice as long, so that a stray write would show. */
 const WORDS = 8;
-const code = `
+/** Leaves the last subgroup partly empty. */
+const GROUP_SIZE = 101;
+
+/** Word 6 is cleared unless each subgroup holds consecutive work-items, from a multiple of its size. */
+const SUBGROUP_TEST = `
+  let first = subgroupBroadcastFirst(item);
+  if lane != item % size || first != item - lane { words[6] = 0u; }`;
+
+const codeFor = (subgroups: boolean): string => `
+${subgroups ? 'enable subgroups; diagnostic(off, subgroup_uniformity);' : ''}
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
-@compute @workgroup_size(1) fn main() {
+@compute @workgroup_size(${GROUP_SIZE}) fn main(
+  @builtin(local_invocation_index) item: u32,
+  ${subgroups ? '@builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) size: u32' : ''}
+) {
+  ${subgroups ? SUBGROUP_TEST : ''}
+  if item > 0u { return; }
   words[3] = bitcast<u32>(fma(bitcast<f32>(words[0]), bitcast<f32>(words[1]), bitcast<f32>(words[2])));
   words[words[4]] = 1u;
   words[words[5]] = 1u;
 }`;
 
-export async function probe(device: GPUDevice): Promise<Pick<AdapterFacts, 'fusedFma' | 'dropsStrayWrites'>> {
+export type Probed = Pick<AdapterFacts, 'fusedFma' | 'dropsStrayWrites' | 'subGroupLanes'>;
+
+export async function probe(device: GPUDevice, info: GPUAdapterInfo): Promise<Probed> {
+  const { features, limits } = device;
+  // A kernel with sub-groups runs each group as one row.
+  const subgroups =
+    features.has('subgroups') && limits.maxComputeWorkgroupSizeX >= limits.maxComputeInvocationsPerWorkgroup;
   // WGSL lets `fma` round twice. (1 + e)(1 - e) - 1 is -e² if it rounds once, and 0 otherwise.
   const e = 2 ** -20;
   const given = new Uint32Array(2 * WORDS);
   new Float32Array(given.buffer).set([1 + e, 1 - e, -1]);
-  given.set([WORDS, 2 ** 32 - 1], 4);
+  given.set([WORDS, 2 ** 32 - 1, (subgroups && info.subgroupMinSize) || 0], 4);
 
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const size = given.byteLength;
   const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
   const result = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
-  const module = device.createShaderModule({ code });
+  const module = device.createShaderModule({ code: codeFor(subgroups) });
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
   const entries = [{ binding: 0, resource: { buffer, size: 4 * WORDS } }];
 
@@ -40,7 +60,8 @@ export async function probe(device: GPUDevice): Promise<Pick<AdapterFacts, 'fuse
   const found = result.getMappedRange();
   const facts = {
     fusedFma: new Float32Array(found)[3] === -e * e,
-    dropsStrayWrites: new Uint32Array(found).every((word, at) => at === 3 || word === given[at]),
+    dropsStrayWrites: new Uint32Array(found).every((word, at) => at === 3 || at === 6 || word === given[at]),
+    subGroupLanes: new Uint32Array(found)[6]!,
   };
   buffer.destroy();
   result.destroy();

@@ -86,6 +86,8 @@ export class FunctionEmitter {
         break;
       case 'builtIn':
         throw notLowered('JavaScript', `the built-in ${statement.name}`);
+      case 'subGroup':
+        throw notLowered('JavaScript', 'a sub-group operation');
       case 'barrier':
         throw new Error('A function with a barrier must be resumable.');
       default:

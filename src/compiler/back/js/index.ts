@@ -23,6 +23,7 @@ export const CAPABILITIES: Capabilities = {
   longs: false,
   byteAccesses: true,
   builtIns: [],
+  subGroupLanes: 0,
   reportsFaults: true,
   hasCostlyLoops: false,
   inliningBudget: null,

@@ -3,7 +3,7 @@ import type { Location } from '../../diagnostics';
 import type { Allocation, Dimension, ImageProperty, Region } from '../../ir/ir';
 import type { Specialisation } from '../../specialisation';
 
-export const MAX_GROUP_SIZE = 1024;
+export { MAX_GROUP_SIZE } from '../../specialisation';
 
 /** Everything that the JavaScript of a kernel depends on. */
 export interface JsVariant extends Specialisation {
@@ -77,8 +77,11 @@ export interface JsRuntime<Memory extends JsMemory = JsMemory> {
   declared(memory: Memory, offset: number, size: number): void;
 }
 
-/** Where a work-item stops: at the kernel's end, or else at a barrier, as its `at` times 8 plus its fence flags. */
+/** Where a work-item stops: at the kernel's end, or else at a barrier, as its `at` above STOP_BITS of flags. */
 export const ENDED = -1;
+export const STOP_BITS = 5;
+/** Joins the flags of a barrier that is `forSubGroups`. */
+export const FOR_SUB_GROUPS = 16;
 
 export interface JsInstance {
   /** @param memories One for each region. */

@@ -8,7 +8,7 @@
 import type { Block, Call, IrFunction, Loop, Statement, Switch } from '../../ir/ir';
 import { isFloat } from '../../ir/scalar';
 import { caseLabels, FunctionEmitter, type Jumps } from './function';
-import { ENDED } from './interface';
+import { ENDED, FOR_SUB_GROUPS, STOP_BITS } from './interface';
 import type { Pauses } from './pauses';
 import type { Tables } from './tables';
 
@@ -59,8 +59,8 @@ export class ResumableEmitter extends FunctionEmitter {
       this.block(statement.reject, jumps);
       this.scope.line(`case ${end}:`);
     } else if (statement.kind === 'barrier') {
-      const stop = `${this.tables.at(statement.location)} << 3 | ${this.scope.value(statement.flags)} & 7`;
-      this.pause(stop);
+      const flags = `${this.scope.value(statement.flags)} ${statement.forSubGroups ? `| ${FOR_SUB_GROUPS}` : '& 7'}`;
+      this.pause(`${this.tables.at(statement.location)} << ${STOP_BITS} | ${flags}`);
       this.restore(statement);
     }
   }

@@ -137,6 +137,7 @@ export class Scope implements Output {
   }
 
   private launchValue({ value, dimension }: Extract<Expr, { kind: 'launch' }>): string {
+    if (value === 'subGroupSize') throw notLowered('JavaScript', 'the size of a sub-group');
     if (value === 'globalId') return this.temporary(`firstId${dimension} + localId${dimension}`);
     if (value === 'localId' || value === 'groupId' || value === 'localSize') return `${value}${dimension}`;
     return this.tables.input({ kind: 'launch', value, dimension }, 'u32');

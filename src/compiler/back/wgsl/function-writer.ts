@@ -21,6 +21,7 @@ import { coversSpace, fenceCode } from './fences';
 import { bare, integerLiteral, wgslType } from './scalars';
 import { Scopes } from './scopes';
 import type { Shader } from './shader';
+import { writeSubGroup } from './sub-groups';
 
 interface LoopHeader {
   readonly start?: Assign | undefined;
@@ -144,6 +145,9 @@ class FunctionWriter {
         break;
       case 'atomic':
         this.deliver(writeAtomic(statement, this.shader), [statement.target]);
+        break;
+      case 'subGroup':
+        this.deliver(writeSubGroup(statement, this.shader), statement.targets);
         break;
       case 'call':
         this.call(statement);

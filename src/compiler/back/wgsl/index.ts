@@ -1,7 +1,7 @@
 /** Translates one kernel, as one variant launches it, into a WGSL shader. */
 
 import type { Capabilities } from '../../capabilities';
-import type { IrKernel } from '../../ir/ir';
+import type { IrKernel, Statement } from '../../ir/ir';
 import { countStatements } from '../../ir/walk';
 import { prepareKernel } from '../../pipeline';
 import type { ResolvedKernel } from '../../specialisation';
@@ -18,10 +18,11 @@ import { StoragePlan } from './storage';
 const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
 enable chromium_disable_uniformity_analysis;`;
 
-export const capabilitiesOf = ({ software }: WgslVariant): Capabilities => ({
+export const capabilitiesOf = ({ software, subGroupLanes }: WgslVariant): Capabilities => ({
   longs: false,
   byteAccesses: false,
   builtIns: [],
+  subGroupLanes,
   reportsFaults: false,
   // Dawn gives each loop that it cannot prove finite a counter.
   hasCostlyLoops: true,
@@ -33,7 +34,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const resolved = prepareKernel(kernel, variant, capabilitiesOf(variant));
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
-  const launch = new LaunchValues(variant, parameters);
+  const launch = new LaunchValues(variant, parameters, has(resolved, 'subGroup'));
   const storage = new StoragePlan(resolved, variant, names, parameters, launch);
   const isUnknown = unknownIntegersIn(
     resolved.functions,
@@ -57,14 +58,14 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const inputs = launch.declare();
   const block = parameters.declare(variant.immediateBytes, storage.nextBinding);
   const main = [
-    `@compute @workgroup_size(${variant.localSize.join(', ')})`,
+    `@compute @workgroup_size(${launch.groupShape.join(', ')})`,
     `fn main(${inputs.entryParameters.join(', ')}) {`,
     ...[...inputs.prologue, ...(idle ? [`if ${idle} { return; }`] : [])].map((line) => `  ${line}`),
     ...body,
     '}',
   ];
   const sections = [
-    (hasBarriers(resolved) || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
+    (has(resolved, 'barrier') || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
     launch.usesSubgroups && 'enable subgroups;',
     block.code,
     [...storage.declarations, ...inputs.variables].join('\n'),
@@ -83,6 +84,6 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   };
 }
 
-function hasBarriers({ functions }: ResolvedKernel): boolean {
-  return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === 'barrier') > 0);
+function has({ functions }: ResolvedKernel, wanted: Statement['kind']): boolean {
+  return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === wanted) > 0);
 }

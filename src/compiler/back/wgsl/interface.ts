@@ -40,6 +40,8 @@ export interface WgslVariant extends Specialisation {
   readonly dropsStrayWrites: boolean;
   /** Whether the device has WebGPU's `subgroups` feature. */
   readonly subgroups: boolean;
+  /** As in `Capabilities`, for a group of one dimension. */
+  readonly subGroupLanes: number;
   /** How many bytes may be passed as immediate data; 0 if the device has none. */
   readonly immediateBytes: number;
   /** The device's bytes of local memory. */

@@ -1,5 +1,7 @@
 /** The work-item functions, from WGSL's built-in inputs and the dispatch's parameters. */
+import { type Size3, volumeOf } from '../../../common/size3';
 import type { Dimension, LaunchValue } from '../../ir/ir';
+import { notLowered } from '../not-lowered';
 import { FOLDED_ROW_LENGTH, type WgslVariant } from './interface';
 import type { Parameters } from './parameters';
 
@@ -20,10 +22,17 @@ export class LaunchValues {
   private readonly copied = new Set<Input>();
   private inMain = false;
 
+  /** @param isFlat Whether a group runs as one row. Some drivers make subgroups of the tiles of any other shape. */
   constructor(
     private readonly variant: WgslVariant,
     private readonly parameters: Parameters,
+    private readonly isFlat: boolean,
   ) {}
+
+  get groupShape(): Size3 {
+    const { localSize } = this.variant;
+    return this.isFlat ? [volumeOf(localSize), 1, 1] : localSize;
+  }
 
   read(value: LaunchValue, dimension: Dimension): string {
     const { partial, localSize } = this.variant;
@@ -33,7 +42,7 @@ export class LaunchValues {
           ? `(${this.position(dimension)} + ${this.read('globalOffset', dimension)})`
           : this.position(dimension);
       case 'localId':
-        return this.input('local_id', dimension);
+        return this.localId(dimension);
       case 'groupId': {
         const group = this.variant.folded ? this.foldedGroup() : this.input('group_id', dimension);
         return partial
@@ -42,6 +51,8 @@ export class LaunchValues {
       }
       case 'localSize':
         return `${localSize[dimension]}u`;
+      case 'subGroupSize':
+        throw notLowered('WGSL', 'the size of a sub-group');
       default:
         return this.parameters.word({ kind: 'launch', value, dimension });
     }
@@ -60,7 +71,7 @@ export class LaunchValues {
   }
 
   get usesSubgroups(): boolean {
-    return this.inputs.has('lane_id');
+    return this.isFlat || this.inputs.has('lane_id');
   }
 
   /** The condition under which a work-item of a padded or folded dispatch has nothing to do. */
@@ -95,10 +106,17 @@ export class LaunchValues {
   /** The global id without the offset. */
   private position(dimension: Dimension): string {
     const { partial, folded, localSize } = this.variant;
-    if (!partial && !folded) return this.input('global_id', dimension);
+    if (!partial && !folded && !this.isFlat) return this.input('global_id', dimension);
     const group = this.read('groupId', dimension);
     const size = partial ? this.read('enqueuedLocalSize', dimension) : `${localSize[dimension]}u`;
-    return `(${group} * ${size} + ${this.input('local_id', dimension)})`;
+    return `(${group} * ${size} + ${this.localId(dimension)})`;
+  }
+
+  private localId(dimension: Dimension): string {
+    const { localSize } = this.variant;
+    if (!this.isFlat || volumeOf(localSize) === localSize[0]) return this.input('local_id', dimension);
+    const stride = localSize.slice(0, dimension).reduce((product, size) => product * size, 1);
+    return `(${this.input('local_id', 0)} / ${stride}u % ${localSize[dimension]}u)`;
   }
 
   private input(name: Input, dimension: Dimension): string {

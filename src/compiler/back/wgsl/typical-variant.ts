@@ -30,6 +30,7 @@ export function typicalVariant(kernel: IrKernel, localSize?: Size3): WgslVariant
     software: false,
     dropsStrayWrites: false,
     subgroups: false,
+    subGroupLanes: 0,
     immediateBytes: 0,
     localMemorySize: Number.POSITIVE_INFINITY,
     spills: chooseSpills(privateVariables, false),

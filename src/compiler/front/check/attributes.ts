@@ -86,6 +86,7 @@ export function kernelAttributes(
 ): KernelAttributes {
   const texts = new Map(earlier?.texts);
   let requiredGroupSize = earlier?.requiredGroupSize ?? null;
+  let requiredSubGroupSize = earlier?.requiredSubGroupSize;
   for (const attribute of attributes) {
     const { name, operands, location } = attribute;
     if (name === 'reqd_work_group_size' || name === 'work_group_size_hint') {
@@ -97,12 +98,32 @@ export function kernelAttributes(
         requiredGroupSize = size;
       }
       texts.set(name, text);
+    } else if (name === 'intel_reqd_sub_group_size' && hasRequiredSizes(checker)) {
+      const size = subGroupSizeIn(checker, attribute);
+      if (requiredSubGroupSize && requiredSubGroupSize !== size)
+        checker.reject(location, `${name}(${size}) conflicts with the earlier ${texts.get(name)}`);
+      requiredSubGroupSize = size;
+      texts.set(name, `${name}(${size})`);
     } else if (name === 'vec_type_hint') {
       if (operands[0]?.kind !== 'type') checker.reject(location, "'vec_type_hint' attribute requires a type");
       texts.set(name, `${name}(${baseName(resolveTypeName(checker, operands[0]))})`);
     }
   }
-  return { texts, requiredGroupSize };
+  return { texts, requiredGroupSize, requiredSubGroupSize };
+}
+
+const hasRequiredSizes = ({ dialect }: Checker): boolean =>
+  dialect.target.extensions.includes('cl_intel_required_subgroup_size');
+
+function subGroupSizeIn(checker: Checker, attribute: Attribute): number {
+  const [size] = positiveOperands(checker, attribute, 1) as [number];
+  const sizes = checker.dialect.target.subGroupSizes;
+  if (sizes && !sizes.includes(size))
+    checker.reject(
+      attribute.location,
+      `the device has no sub-groups of ${size}, only of ${sizes.join(', ')}`,
+    );
+  return size;
 }
 
 export function unrollCount(checker: Checker, attributes: readonly Attribute[]): number | undefined {

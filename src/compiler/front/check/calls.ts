@@ -43,6 +43,8 @@ function calledName(checker: Checker, callee: syntax.Expression): string {
     : checker.reject(callee.location, 'called object is not a function');
 }
 
+const EXTENSION_NAME = /^dot_|sub_group/;
+
 /** A user's function joins the built-ins of its name, and replaces one with the same parameters. */
 function chooseCallee(
   checker: Checker,
@@ -52,7 +54,7 @@ function chooseCallee(
   location: Location,
 ): Callee {
   // An extension's names are not reserved, so a program's own function of such a name stands alone.
-  const isOwn = name.startsWith('__') ? !checker.inLibrary : declared.length > 0 && name.startsWith('dot_');
+  const isOwn = name.startsWith('__') ? !checker.inLibrary : declared.length > 0 && EXTENSION_NAME.test(name);
   const builtins = isOwn ? [] : checker.library.overloads(name);
   if (declared.length + builtins.length === 0) {
     checker.reject(location, `call to undeclared function '${name}'${explainAbsence(checker, name)}`);
@@ -73,7 +75,6 @@ function chooseCallee(
 
 /** The built-ins that we have no code for, by the extension or feature that they belong to. */
 const absentFeatures: readonly (readonly [RegExp, string])[] = [
-  [/^sub_group_|^get_\w*sub_group/, 'cl_khr_subgroups'],
   [
     /^atomic_(load|store|exchange|compare_exchange_(strong|weak)|fetch_(add|sub|or|xor|and|min|max)|flag_(test_and_set|clear))$/,
     '__opencl_c_atomic_order_seq_cst',
@@ -83,6 +84,10 @@ const absentFeatures: readonly (readonly [RegExp, string])[] = [
 ];
 
 const optionalFeatures: readonly (readonly [RegExp, string])[] = [
+  [
+    /^sub_group_(barrier|all|any|broadcast$|reduce_|scan_)|^get_\w*sub_group(s|_size|_id|_local_id)$/,
+    '__opencl_c_subgroups',
+  ],
   [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
   [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
 ];

@@ -95,7 +95,7 @@ function checkVectorAccess(
 
 function checkLibraryIntrinsic(checker: Checker, call: Call): Intrinsic | null {
   const [, prefix, name = ''] =
-    /^__(op|launch|image|sampler|atomic|barrier|fence)(?:_(\w+))?$/.exec(call.name) ?? [];
+    /^__(op|launch|image|sampler|atomic|subGroup|barrier|fence)(?:_(\w+))?$/.exec(call.name) ?? [];
   if (!prefix || checker.library.overloads(call.name).length > 0) return null;
   const { operands, location } = call;
   const [first, ...others] = operands as [Expression, ...Expression[]];
@@ -118,6 +118,8 @@ function checkLibraryIntrinsic(checker: Checker, call: Call): Intrinsic | null {
       const type = unqualified((first.type as PointerType).target);
       return { ...node, type, operands: [first, ...others.map((other) => coerce(other, type))] };
     }
+    case 'subGroup':
+      return { ...node, type: name === 'ballot' || name === 'shuffle' ? uintType : voidType };
     case 'barrier':
     case 'fence':
       return { ...node, type: voidType, operands: [coerce(first, uintType)] };

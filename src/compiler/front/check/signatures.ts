@@ -31,6 +31,7 @@ export function signatureOf({ name, kernel, body }: UserFunction, options: Langu
     parameters: body!.parameters.map(describeParameter),
     attributes: [...kernel!.texts.values()].join(' '),
     requiredGroupSize: kernel!.requiredGroupSize,
+    requiredSubGroupSize: kernel!.requiredSubGroupSize,
     uniformWorkGroups: options.uniformWorkGroups,
   };
 }

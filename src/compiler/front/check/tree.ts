@@ -71,6 +71,7 @@ export interface KernelAttributes {
   /** By name, as CL_KERNEL_ATTRIBUTES spells each. */
   readonly texts: ReadonlyMap<string, string>;
   readonly requiredGroupSize: Size3 | null;
+  readonly requiredSubGroupSize: number | undefined;
 }
 
 export interface UserFunction {
@@ -151,6 +152,7 @@ export interface Intrinsic extends Node<'intrinsic'> {
     | 'image'
     | 'sampler'
     | 'atomic'
+    | 'subGroup'
     | 'barrier'
     | 'fence'
     | 'space'

@@ -1,5 +1,13 @@
 import { apply, compare, operation, read, select, u32 } from '../../ir/build';
-import type { AtomicOperation, Dimension, Expr, ImageProperty, LaunchValue, Operation } from '../../ir/ir';
+import type {
+  AtomicOperation,
+  Dimension,
+  Expr,
+  ImageProperty,
+  LaunchValue,
+  Operation,
+  SubGroupOperation,
+} from '../../ir/ir';
 import { advance, zeroOf } from '../check/lanes';
 import type { Intrinsic } from '../check/tree';
 import { alignOfType, lanesOf, type PointerType, qualify, sizeOfType } from '../check/types';
@@ -39,6 +47,11 @@ export function lowerIntrinsic(emitter: Emitter, node: Intrinsic): readonly Expr
         location,
       });
       return [read(target)];
+    }
+    case 'subGroup': {
+      const targets = node.type.kind === 'void' ? [] : [emitter.temporary('u32')];
+      emitter.emit({ kind: 'subGroup', op: name as SubGroupOperation, operands: lanes, targets, location });
+      return targets.map(read);
     }
     case 'barrier':
       emitter.emit({ kind: 'barrier', flags: first, location });

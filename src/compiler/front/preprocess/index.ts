@@ -8,7 +8,7 @@
 import type { Diagnostics } from '../../diagnostics';
 import { type Files, NO_FILES } from '../../files';
 import type { CompileOptions } from '../../options';
-import type { Target } from '../../target';
+import { hasSubGroups, type Target } from '../../target';
 import type { PreprocessedUnit, Token } from '../../token';
 import { Expander } from './expander';
 import { IncludePath } from './includes';
@@ -46,7 +46,8 @@ export function preprocess(
   const reader = new Reader(
     state,
     new IncludePath(options.includeFolders, headers, files),
-    target.extensions,
+    // Kernels enable this for the functions, also where they come from the core feature.
+    hasSubGroups(target) ? [...target.extensions, 'cl_khr_subgroups'] : target.extensions,
   );
   for (const definition of options.definitions) {
     reader.open({ name: '<command line>', text: definition }, null);
