@@ -153,7 +153,7 @@ describe.skipIf(isNative)('sub-groups', () => {
     const mask = (holds) => (lane, _, size) => bitsOf(range(size), (at) => holds(at, lane));
     const count = (lanes) => present(lanes).filter(Boolean).length;
     const PATTERN = '(uint4)(0xa6666666, ~0u, 0, 1)';
-    const inPattern = (lanes) => range(lanes.length).filter((at) => (0xa6666666 >>> at) & 1);
+    const inPattern = (size) => range(size).filter((at) => (0xa6666666 >>> at) & 1);
     const logical = {
       and: [(a, b) => a & +!!b, 1],
       or: [(a, b) => a | +!!b, 0],
@@ -170,10 +170,13 @@ describe.skipIf(isNative)('sub-groups', () => {
         (lane, lanes) => count(lanes.slice(0, lane + 1)),
       ],
       ['sub_group_ballot_exclusive_scan(sub_group_ballot(x))', (lane, lanes) => count(lanes.slice(0, lane))],
-      [`sub_group_ballot_bit_count(${PATTERN})`, (_, lanes) => inPattern(lanes).length],
-      [`sub_group_ballot_find_lsb(${PATTERN})`, (_, lanes) => inPattern(lanes)[0]],
-      [`sub_group_ballot_find_msb(${PATTERN})`, (_, lanes) => inPattern(lanes).at(-1)],
-      [`sub_group_inverse_ballot(${PATTERN}) != 0`, (lane, lanes) => Number(inPattern(lanes).includes(lane))],
+      [`sub_group_ballot_bit_count(${PATTERN})`, (_, __, size) => inPattern(size).length],
+      [`sub_group_ballot_find_lsb(${PATTERN})`, (_, __, size) => inPattern(size)[0]],
+      [`sub_group_ballot_find_msb(${PATTERN})`, (_, __, size) => inPattern(size).at(-1)],
+      [
+        `sub_group_inverse_ballot(${PATTERN}) != 0`,
+        (lane, _, size) => Number(inPattern(size).includes(lane)),
+      ],
       [`sub_group_ballot_bit_extract(${PATTERN}, lane % 2) != 0`, (lane) => lane % 2],
       ['get_sub_group_eq_mask().x', mask((at, lane) => at === lane)],
       ['get_sub_group_lt_mask().x', mask((at, lane) => at < lane)],

@@ -43,7 +43,7 @@ $T2 __sub_group_combine_$OP($T x, $T part, uint lanes, uint size) {
 // Where every sub-group is full, this is a constant that spares the search for a lane.
 uint __sub_group_everyone(void) {
   __subGroup_expectAll();
-  return __async_workers() % get_max_sub_group_size() == 0 ? ~0u : __sub_group_members();
+  return __async_workers() % get_max_sub_group_size() == 0 ? ~0u : __sub_group_bits(get_sub_group_size());
 }
 
 @for T: scalars

@@ -17,7 +17,6 @@ void sub_group_barrier(uint flags) { __subGroup_barrier(flags); }
 int sub_group_all(int predicate) { __subGroup_expectAll(); return __subGroup_ballot((bool)!predicate) == 0; }
 int sub_group_any(int predicate) { __subGroup_expectAll(); return __subGroup_ballot((bool)predicate) != 0; }
 uint __sub_group_bits(uint count) { return ~0u >> (32 - count); }
-uint __sub_group_members(void) { return __sub_group_bits(get_sub_group_size()); }
 uint __sub_group_active(void) { return __subGroup_ballot((bool)true); }
 uint __sub_group_own_bit(void) { return 1u << get_sub_group_local_id(); }
 
@@ -81,11 +80,11 @@ int sub_group_non_uniform_all_equal($T x) {
 uint4 sub_group_ballot(int predicate) { return (uint4)(__subGroup_ballot((bool)predicate), 0, 0, 0); }
 int sub_group_inverse_ballot(uint4 bits) { return (bits.x & __sub_group_own_bit()) != 0; }
 int sub_group_ballot_bit_extract(uint4 bits, uint lane) { return bits.x >> lane & 1; }
-uint sub_group_ballot_bit_count(uint4 bits) { return __op_popcount(bits.x & __sub_group_members()); }
+uint sub_group_ballot_bit_count(uint4 bits) { return __op_popcount(__sub_group_mask(bits.x).x); }
 uint sub_group_ballot_inclusive_scan(uint4 bits) { return __op_popcount(bits.x & get_sub_group_le_mask().x); }
 uint sub_group_ballot_exclusive_scan(uint4 bits) { return __op_popcount(bits.x & get_sub_group_lt_mask().x); }
-uint sub_group_ballot_find_lsb(uint4 bits) { return __op_ctz(bits.x & __sub_group_members()); }
-uint sub_group_ballot_find_msb(uint4 bits) { return 31 - __op_clz(bits.x & __sub_group_members()); }
+uint sub_group_ballot_find_lsb(uint4 bits) { return __op_ctz(__sub_group_mask(bits.x).x); }
+uint sub_group_ballot_find_msb(uint4 bits) { return 31 - __op_clz(__sub_group_mask(bits.x).x); }
 uint4 __sub_group_mask(uint bits) { return (uint4)(bits & __sub_group_bits(get_max_sub_group_size()), 0, 0, 0); }
 uint4 get_sub_group_eq_mask(void) { return __sub_group_mask(__sub_group_own_bit()); }
 uint4 get_sub_group_lt_mask(void) { return __sub_group_mask(__sub_group_own_bit() - 1); }
