@@ -74,5 +74,6 @@ export function targetOfAdapter(adapter: AdapterFacts): Target {
     checksOnly: false,
     fusedFma: adapter.fusedFma,
     accurateNativeMath: false,
+    softDoubles: true,
   });
 }

@@ -32,6 +32,8 @@ export interface Allocation {
   readonly align: number;
   /** Present exactly in the constant space. */
   readonly contents?: ConstantContents;
+  /** Local memory that a pass adds for sub-groups, and that the kernel's reported size leaves out. */
+  readonly isScratch?: true;
 }
 
 export interface ConstantContents {

@@ -38,7 +38,7 @@ const ALL_FENCES = 7;
 const word = (name: string): Local => ({ name, type: 'u32' });
 
 function localWords(name: string, count: number): Allocation {
-  return { kind: 'allocation', name, space: 'local', size: 4 * count, align: 4 };
+  return { kind: 'allocation', name, space: 'local', size: 4 * count, align: 4, isScratch: true };
 }
 
 class ThroughLocalMemory implements GroupCode<SubGroup> {
