@@ -16,6 +16,7 @@ import { kernelTimes } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
+import { subGroupTimes } from './sub-groups.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';
 
 const chosen = (kernels) => select(kernels, { words: options.kernel });
@@ -47,6 +48,7 @@ const parts = {
     if (options.chart) writeFileSync(options.chart, ratioChart(...results));
   },
   math: () => printKernelTimes(chosen(mathKernels)),
+  subgroups: () => printComparisons(subGroupTimes()),
   webgpu: () => printComparisons(measureWebGpuHost()),
   native: async () => printComparisons(await nativeOverhead()),
   driver: async () => printComparisons(await driverOverhead()),

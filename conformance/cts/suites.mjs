@@ -123,7 +123,7 @@ export const suites = [
   streams('mipmaps-kernel', 'test_mipmaps CL_FILTER_NEAREST', 'CL_RGBA CL_UNORM_INT8'),
   copy('mipmaps-copy', 'test_mipmaps'),
   readWrite('mipmaps-read-write', 'test_mipmaps'),
-  plain('subgroups'),
+  plain('subgroups', { seconds: slow(/^subgroup_functions/, 20) }),
   extension('cl_ext_cxx_for_opencl'),
   extension('cl_khr_semaphore'),
   extension('cl_khr_command_buffer'),

@@ -6,7 +6,7 @@ export const features = [
   { calls: /CreateSubDevices/, query: 'DEVICE_PARTITION_MAX_SUB_DEVICES', builtIn: [] },
   { calls: /WithIL|SpecializationConstant/, query: 'DEVICE_IL_VERSION', builtIn: [] },
   { calls: /BuiltInKernels/, query: 'DEVICE_BUILT_IN_KERNELS', builtIn: [] },
-  { calls: /SubGroupInfo/, query: 'DEVICE_MAX_NUM_SUB_GROUPS', builtIn: [] },
+  { calls: /SubGroupInfo/, query: 'DEVICE_MAX_NUM_SUB_GROUPS', builtIn: ['webgpu', 'cpu', 'null'] },
   { calls: /SetDefaultDeviceCommandQueue/, query: 'DEVICE_DEVICE_ENQUEUE_CAPABILITIES', builtIn: [] },
   { calls: /Timer/, query: 'PLATFORM_HOST_TIMER_RESOLUTION', builtIn: [] },
 ];

@@ -387,6 +387,24 @@ static void svm(void) {
   sem_wait(&called);
 }
 
+static void sub_groups(void) {
+  FIND(GetKernelSubGroupInfo, cl_int, cl_kernel, cl_device_id, cl_uint, size_t, void *, size_t, void *, size_t *);
+  enum { SUB_GROUP_SIZES = 0x4108, COMPILE_SUB_GROUP_SIZE = 0x410a };
+  const char *source = "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(void) {}";
+  program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+  cl_kernel kernel = new_kernel("k");
+
+  size_t local[2] = {8, 5}, answer, sizes[4];
+  EXPECT(GetKernelSubGroupInfo);
+  OK(GetKernelSubGroupInfo(kernel, device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof local, local, sizeof answer, &answer, NULL));
+  EXPECT(answer == 3);
+  OK(clGetKernelSubGroupInfo(kernel, device, COMPILE_SUB_GROUP_SIZE, 0, NULL, sizeof answer, &answer, NULL));
+  EXPECT(answer == 16);
+  OK(clGetDeviceInfo(device, SUB_GROUP_SIZES, sizeof sizes, sizes, NULL));
+  EXPECT(sizes[2] == 16);
+}
+
 int main(int count, char **words) {
   sem_init(&called, 0, 0);
   open_rig();
@@ -408,6 +426,7 @@ int main(int count, char **words) {
   CASE(printing);
   CASE(relative_includes);
   CASE(command_buffers);
+  CASE(sub_groups);
   CASE(mistakes);
   CASE(no_svm);
   CASE(svm);

@@ -37,6 +37,11 @@ describe.skipIf(skip)('a C program', () => {
     expect(status, stderr).toBe(0);
   });
 
+  test.skipIf(process.env.STRICTCL_BACKEND === 'native')('can ask about sub-groups by either name', () => {
+    const { status, stderr } = run('sub_groups');
+    expect(status, stderr).toBe(0);
+  });
+
   test("has shared virtual memory only where the device's addresses are the host's", () => {
     const { status, stderr } = run(process.env.STRICTCL_BACKEND === 'native' ? 'svm' : 'no_svm');
     expect(status, stderr).toBe(0);

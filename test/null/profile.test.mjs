@@ -23,6 +23,22 @@ const withInfo = (info) => ({ devices: [{ info }] });
 const infoOf = (contents) => readProfile(save(contents))[0].devices[0].info;
 const refusal = (codeName) => expect.objectContaining({ codeName });
 
+test.each([
+  [{}, 256],
+  [{ DEVICE_MAX_WORK_GROUP_SIZE: 256 }, 64],
+  [{ DEVICE_MAX_NUM_SUB_GROUPS: 8, DEVICE_EXTENSIONS: '' }, 8],
+  [{ DEVICE_EXTENSIONS: 'cl_khr_subgroups' }, 256],
+  [{ DEVICE_MAX_NUM_SUB_GROUPS: 0 }, 0],
+  [{ DEVICE_VERSION: 'OpenCL 1.2 old' }, 0],
+  [{ DEVICE_EXTENSIONS: 'cl_khr_fp64' }, 0],
+  [{ DEVICE_OPENCL_C_FEATURES: [] }, 0],
+])('a device with %j has %i sub-groups, and lists that agree', (given, count) => {
+  const info = infoOf(withInfo(given));
+  expect(info.DEVICE_MAX_NUM_SUB_GROUPS).toBe(count);
+  expect(info.DEVICE_OPENCL_C_FEATURES.some(({ name }) => name === '__opencl_c_subgroups')).toBe(count > 0);
+  if (count === 0) expect(info.DEVICE_EXTENSIONS).not.toContain('subgroup');
+});
+
 describe('a profile file', () => {
   const text = JSON.stringify(withInfo({ CL_DEVICE_NAME: 'Gerät' }), null, 2).replaceAll('\n', '\r\n');
   test.each([

@@ -23,7 +23,7 @@ describeFaults('expressions', inKernel, [
   ['i = f(1);', 'i = abs(1);', "call to undeclared function 'f'"],
   ['__barrier(1);', 'barrier(1);', "call to undeclared function '__barrier'"],
   ['i = ctz(i);', 'i = clz(i);', 'it needs -cl-std=CL3.0'],
-  ['i = sub_group_reduce_add(i);', 'i = i;', 'it belongs to cl_khr_subgroups'],
+  ['i = sub_group_reduce_add(i);', 'i = i;', 'it belongs to __opencl_c_subgroups, which the device lacks'],
   ['i = atomic_fetch_add(0, 1);', 'i = i;', 'it belongs to __opencl_c_atomic_order_seq_cst'],
   ['i = read_pipe(i, 0);', 'i = i;', 'it belongs to __opencl_c_pipes'],
   ['i = get_work_dim;', 'i = get_work_dim();', "'get_work_dim' must be called"],

@@ -287,6 +287,22 @@ describe.skipIf(isNative)('sub-groups', () => {
     expect(cl.getExtensionFunctionAddress('clGetKernelSubGroupInfoKHR')).toBe(cl.getKernelSubGroupInfo);
   });
 
+  test.runIf(process.env.STRICTCL_BACKEND === 'webgpu')(
+    'a launch says so if they find no local memory',
+    () => {
+      const words = Number(cl.getDeviceInfo(opened.device, cl.DEVICE_LOCAL_MEM_SIZE)) / 4;
+      const source = `kernel void test(global int *p) {
+      local int all[${words}];
+      all[*p] = 1;
+      for (int i = 0; i < *p; i++) sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+      *p = all[1];
+    }`;
+      expect(() => run(source, [new Int32Array(1)], 1)).toThrow(
+        /local memory.*its sub-group functions need some/,
+      );
+    },
+  );
+
   test('a size that the device lacks fails the build', () => {
     expect(() => emptyKernel(64)).toThrow('the device has no sub-groups of 64, only of 4, 8, 16, 32');
     expect(() => emptyKernel(8, requiring(16))).toThrow(
