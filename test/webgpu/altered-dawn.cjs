@@ -54,7 +54,9 @@ const plainCopy = (object) => {
 function alterAdapter(adapter) {
   const [info, limits] = [plainCopy(adapter.info), plainCopy(adapter.limits)];
   if (wanted.includes('hardware')) info.isFallbackAdapter = false;
-  const features = wanted.includes('no-timestamps') ? new Set() : adapter.features;
+  const features = new Set(adapter.features);
+  if (wanted.includes('no-timestamps')) features.delete('timestamp-query');
+  if (wanted.includes('no-subgroups')) features.delete('subgroups');
   async function requestDevice(description) {
     const device = await adapter.requestDevice(description);
     const fewer = { ...plainCopy(device.limits), maxImmediateSize: 0, maxStorageBuffersPerShaderStage: 3 };

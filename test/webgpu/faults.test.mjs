@@ -197,6 +197,16 @@ describe('other adapters and installations:', () => {
     );
   });
 
+  test('no subgroups, so that those of a kernel have 32 work-items and use local memory', () => {
+    expectToPassWith(
+      'no-subgroups',
+      `const rig = openRig('kernel void count(global int *out) { out[get_local_id(0)] = sub_group_reduce_add(1); }');
+      const out = rig.buffer(new Int32Array(40));
+      rig.launch(rig.kernel('count', [out]), [40], { local: [40] });
+      assert.deepEqual([...rig.read(out, Int32Array, 40)], [...new Array(32).fill(32), ...new Array(8).fill(8)]);`,
+    );
+  });
+
   test('no timestamps, no immediate data and three bindings, two of which printf and constants take', () => {
     expectToPassWith(
       'no-timestamps,low-limits',
