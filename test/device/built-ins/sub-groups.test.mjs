@@ -290,7 +290,7 @@ describe.skipIf(isNative)('sub-groups', () => {
   test.runIf(process.env.STRICTCL_BACKEND === 'webgpu')(
     'a launch says so if they find no local memory',
     () => {
-      const words = Number(cl.getDeviceInfo(opened.device, cl.DEVICE_LOCAL_MEM_SIZE)) / 4;
+      const words = cl.getDeviceInfo(opened.device, cl.DEVICE_LOCAL_MEM_SIZE)[1] / 4;
       const source = `kernel void test(global int *p) {
       local int all[${words}];
       all[*p] = 1;
