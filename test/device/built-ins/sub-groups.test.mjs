@@ -3,7 +3,7 @@ import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
 import { arrayTypes } from '../../../harness/array-types.mjs';
 import { Chance } from '../../../harness/chance.mjs';
-import { buildKernel } from '../../../harness/opencl.mjs';
+import { buildKernel, reportOf } from '../../../harness/opencl.mjs';
 import { hasDoubles, integerTypes, isNative, opened, run } from './harness.mjs';
 
 const range = (length, f = (at) => at) => Array.from({ length }, (_, at) => f(at));
@@ -297,7 +297,7 @@ describe.skipIf(isNative)('sub-groups', () => {
       for (int i = 0; i < *p; i++) sub_group_barrier(CLK_LOCAL_MEM_FENCE);
       *p = all[1];
     }`;
-      expect(() => run(source, [new Int32Array(1)], 1)).toThrow(
+      expect(reportOf(opened, { source, args: [new Int32Array(1)], global: 1 })).toMatch(
         /local memory.*its sub-group functions need some/,
       );
     },
