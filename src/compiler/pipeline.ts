@@ -7,6 +7,7 @@ import { reachableFrom } from './ir/walk';
 import { bindLaunch } from './legalise/bind-launch';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
+import { splitLongAtomics } from './legalise/long-atomics';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
 import { limitNesting } from './legalise/nesting';
@@ -18,7 +19,9 @@ import { lowerSubGroups } from './legalise/sub-groups';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
+import { narrowLongs } from './transform/narrow-longs';
 import { simplify, unroll } from './transform/simplify';
+import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
 
 export const PASSES: readonly Pass[] = [
@@ -29,6 +32,9 @@ export const PASSES: readonly Pass[] = [
   mergeConstants,
   resolvePointers,
   lowerPrivateAtomics,
+  splitLongAtomics,
+  trustReads,
+  narrowLongs,
   lowerDoubles,
   unroll,
   simplify,
@@ -54,7 +60,7 @@ export function prepareKernel(
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  return { kernel, functions, constants, confusable: layout.confusable };
+  return { kernel, functions, constants, confusable: layout.confusable, sizeBound: context.sizeBound ?? [] };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */
@@ -65,6 +71,7 @@ const ANY_TARGET: Capabilities = {
   builtIns: [],
   subGroupLanes: 0,
   reportsFaults: true,
+  isSerial: false,
   hasCostlyLoops: false,
   inliningBudget: null,
   maxNesting: null,

@@ -11,9 +11,11 @@ import type { DeviceProfile } from './profile';
 export class NullDevice implements BackendDevice {
   readonly info: DeviceInfo;
   readonly target: Target;
+  readonly maxGlobalId?: number;
 
   constructor(readonly profile: DeviceProfile) {
     this.info = profile.info;
+    this.maxGlobalId = profile.maxGlobalId;
     // A profile cannot tell which sizes of sub-group its device has.
     const subGroupSizes = profile.subGroupSize ? undefined : SUB_GROUP_SIZES;
     this.target = targetOf(profile.info, { ...CHECKED_ONLY, subGroupSizes });

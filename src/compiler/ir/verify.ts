@@ -76,6 +76,8 @@ const rules: Record<Operation, Rule> = {
   clz: onWords(1),
   ctz: onWords(1),
   popcount: onWords(1),
+  widenHalf: onWords(1),
+  narrowHalf: onWords(1),
   mad: uniform(3, isFloat),
   fma: uniform(3, isFloat),
   abs: ofOneFloat,
@@ -104,6 +106,7 @@ const rules: Record<Operation, Rule> = {
   lowWord: wordOfDouble,
   highWord: wordOfDouble,
   fromWords: (type) => (type === 'f64' ? ['u32', 'u32'] : null),
+  index: (type) => (type === 'u32' ? ['i64', 'u32'] : null),
   spaceOf: (type) => (type === 'u32' ? ['ptr'] : null),
   offset: (type) => (type === 'ptr' ? ['ptr', 'u32'] : null),
 };

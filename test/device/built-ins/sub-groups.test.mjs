@@ -268,6 +268,20 @@ describe.skipIf(isNative)('sub-groups', () => {
     expect([...totals]).toEqual([3 * 4950, 4 * 4950]);
   });
 
+  test.each([null, 16])('a pointer can be passed on as a number, with a required size of %s', (required) => {
+    const [even, odd] = [new Int32Array(4), new Int32Array(4)];
+    const source = `${requiring(required)} kernel void test(global int *even, global int *odd) {
+      size_t i = get_local_id(0);
+      global int *own = (i % 2 ? odd : even) + i;
+      *(global int *)sub_group_shuffle_xor((uintptr_t)own, 1) = 10 + i;
+    }`;
+    run(source, [even, odd], { global: 4, local: 4 });
+    expect([[...even], [...odd]]).toEqual([
+      [11, 0, 13, 0],
+      [0, 10, 0, 12],
+    ]);
+  });
+
   test('the queries follow a required size', () => {
     const kernel = emptyKernel(16);
     const most = cl.getKernelWorkGroupInfo(kernel, opened.device, cl.KERNEL_WORK_GROUP_SIZE);

@@ -26,13 +26,14 @@ export const CAPABILITIES: Capabilities = {
   builtIns: [],
   subGroupLanes: 0,
   reportsFaults: true,
+  isSerial: true,
   hasCostlyLoops: false,
   inliningBudget: null,
   maxNesting: null,
 };
 
 export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
-  const { functions, constants } = prepareKernel(kernel, variant, CAPABILITIES);
+  const { functions, constants, sizeBound } = prepareKernel(kernel, variant, CAPABILITIES);
   const tables = new Tables(kernel, variant, functions);
   const bodies = functions.map((fn) => {
     const pauses = tables.pauses.get(fn);
@@ -59,6 +60,7 @@ export function emitJs(kernel: IrKernel, variant: JsVariant): JsKernel {
     locations: tables.locations.items,
     inputs: tables.inputs.items.map(({ source }) => source),
     hasBarriers: tables.hasBarriers,
+    sizeBound,
   };
 }
 

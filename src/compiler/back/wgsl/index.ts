@@ -25,6 +25,7 @@ export const capabilitiesOf = ({ software, subGroupLanes }: WgslVariant): Capabi
   builtIns: [],
   subGroupLanes,
   reportsFaults: false,
+  isSerial: false,
   // Dawn gives each loop that it cannot prove finite a counter.
   hasCostlyLoops: true,
   inliningBudget: software ? 40_000 : 200_000,
@@ -82,6 +83,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     constants: storage.constants,
     printf: storage.printf,
     spills: storage.spills,
+    sizeBound: resolved.sizeBound,
   };
 }
 
