@@ -17,6 +17,7 @@ import { kernelTimes } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
+import { subGroupTimes } from './sub-groups.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';
 
 const chosen = (kernels) => select(kernels, { words: options.kernel });
@@ -48,6 +49,7 @@ const parts = {
     if (options.chart) writeFileSync(options.chart, ratioChart(...results));
   },
   math: () => printKernelTimes(chosen(mathKernels)),
+  subgroups: () => printComparisons(subGroupTimes()),
   webgpu: () => printComparisons(measureWebGpuHost()),
   doubles: () => printComparisons(doubleTimes()),
   native: async () => printComparisons(await nativeOverhead()),

@@ -15,6 +15,7 @@ import { lowerPrivateAtomics } from './legalise/private-atomics';
 import { resolvePointers } from './legalise/resolve-pointers';
 import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
+import { lowerSubGroups } from './legalise/sub-groups';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
@@ -40,6 +41,7 @@ export const PASSES: readonly Pass[] = [
   lowerLongs,
   toWordAccesses,
   widenLoops,
+  lowerSubGroups,
   simplify,
   saturateOffsets,
   shareCalls,
@@ -67,6 +69,7 @@ const ANY_TARGET: Capabilities = {
   longs: true,
   byteAccesses: true,
   builtIns: [],
+  subGroupLanes: 0,
   reportsFaults: true,
   isSerial: false,
   hasCostlyLoops: false,

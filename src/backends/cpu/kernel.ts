@@ -4,6 +4,7 @@ import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
 import { holdsFor, type Sizes } from '../../compiler/size-bound';
 import type { ArgumentFacts } from '../../compiler/specialisation';
+import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
 import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
@@ -11,6 +12,7 @@ import type { InMemorySampler } from '../in-memory/memory';
 import type { InMemoryKernel } from '../in-memory/queue';
 import { samplerBits } from '../translating/images';
 import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
+import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import type { ContextAddresses } from './addresses';
 import type { Checks } from './checks';
 import { CompiledVariant } from './compiled-variant';
@@ -23,6 +25,7 @@ const MAX_VARIANTS = 64;
 /** Translates on the first launch, and again for other image formats, samplers or null arguments, or for far larger sizes. */
 export class CpuKernel implements InMemoryKernel {
   readonly limits: KernelLimits;
+  readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
   private readonly variants = new Map<string, { compiled: CompiledVariant; guesses: number }>();
 
@@ -41,6 +44,7 @@ export class CpuKernel implements InMemoryKernel {
       privateMemorySize,
       maxGlobalSize: null,
     };
+    this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSizeOf(kernel.signature, 0), MAX_GROUP_SIZE);
   }
 
   run(launch: Launch, onStart: () => void): void {

@@ -29,6 +29,8 @@ export interface DeviceProfile {
   readonly memoryLimit: number;
   /** That of `cpu`, unless the profile states its address bits. */
   readonly maxGlobalId?: number;
+  /** If the profile states a number of sub-groups: the least size that divides the largest work-group into no more. */
+  readonly subGroupSize: number | null;
 }
 
 export interface PlatformProfile {
@@ -84,6 +86,9 @@ function parseDevice(json: unknown, path: string): DeviceProfile {
     builtInSource: asString(device.builtInSource ?? '', `${path}.builtInSource`),
     memoryLimit: given.DEVICE_GLOBAL_MEM_SIZE ?? Infinity,
     maxGlobalId: given.DEVICE_ADDRESS_BITS ? undefined : MAX_GLOBAL_ID,
+    subGroupSize: given.DEVICE_MAX_NUM_SUB_GROUPS
+      ? Math.ceil(info.DEVICE_MAX_WORK_GROUP_SIZE / given.DEVICE_MAX_NUM_SUB_GROUPS)
+      : null,
   };
 }
 

@@ -1,6 +1,7 @@
 /** Tells the compiler how large a launch's ids and integer arguments are, so that it can narrow `size_t`. */
 import type { Size3 } from '../../common/size3';
 import type { SizeInput, Sizes } from '../../compiler/size-bound';
+import { MAX_SUB_GROUP_SIZE } from '../../compiler/sub-group-size';
 import type { Launch } from '../command';
 
 /** Ids are computed in 32 bits. */
@@ -43,6 +44,8 @@ function rangeSize(
     case 'localSize':
     case 'enqueuedLocalSize':
       return local[dimension];
+    case 'subGroupSize':
+      return MAX_SUB_GROUP_SIZE;
     case 'workDim':
       return 3;
   }

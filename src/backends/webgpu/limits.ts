@@ -54,6 +54,7 @@ const typicalAdapter: AdapterFacts = {
   exactHalves: false,
   subgroups: false,
   subgroupSize: 32,
+  subGroupLanes: 0,
   maxBufferSize: 2 ** 28,
   maxBindingSize: 2 ** 27,
   maxStorageBindings: 8,

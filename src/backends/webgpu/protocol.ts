@@ -123,6 +123,8 @@ export interface AdapterFacts {
   readonly exactHalves: boolean;
   readonly subgroups: boolean;
   readonly subgroupSize: number;
+  /** As in `WgslVariant`. */
+  readonly subGroupLanes: number;
   /** At most twice `maxBindingSize`. */
   readonly maxBufferSize: number;
   readonly maxBindingSize: number;

@@ -19,6 +19,7 @@ export function rewriteOffsets(
   const written = writtenThrough(reachableFrom(entry));
   const leadsToWrite = (statement: Statement, at: number, fn: IrFunction): boolean => {
     if (isMemoryStatement(statement)) return statement.kind !== 'load';
+    if (statement.kind === 'subGroup') return true;
     if (statement.kind === 'call') return written.has(statement.callee.parameters[at]!);
     return statement.kind === 'assign'
       ? written.has(statement.target)
@@ -53,6 +54,9 @@ function writtenThrough(functions: readonly IrFunction[]): Set<Local | IrFunctio
           statement.kind === 'store' && statement.values[0]!.type === 'u32' ? statement.values : [];
         if (statement.kind !== 'load')
           for (const root of [statement.pointer, ...values]) forEachRead(root, (local) => found.add(local));
+      } else if (statement.kind === 'subGroup') {
+        // A shuffled word may be an address, as a stored one may.
+        for (const operand of statement.operands) forEachRead(operand, (local) => found.add(local));
       } else if (statement.kind === 'assign') {
         forEachRead(statement.value, (local) => flow(statement.target, local));
       } else if (statement.kind === 'return') {

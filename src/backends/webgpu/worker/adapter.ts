@@ -58,7 +58,7 @@ export async function openAdapter(name: string): Promise<{ device: GPUDevice; fa
     requiredLimits: Object.fromEntries(raisedLimits.map((limit) => [limit, adapter.limits[limit]])),
   });
   try {
-    return { device, facts: { ...describe(adapter.info, device), ...(await probe(device)) } };
+    return { device, facts: { ...describe(adapter.info, device), ...(await probe(device, adapter.info)) } };
   } catch (error) {
     device.destroy();
     throw error;

@@ -2,7 +2,10 @@
 import { floatToHalf, halfToFloat } from '../../../common/half';
 import type { AdapterFacts } from '../protocol';
 
-export type ProbedFacts = Pick<AdapterFacts, 'fusedFma' | 'dropsStrayWrites' | 'exactHalves'>;
+export type ProbedFacts = Pick<
+  AdapterFacts,
+  'fusedFma' | 'dropsStrayWrites' | 'exactHalves' | 'subGroupLanes'
+>;
 
 /** WGSL leaves open how a float rounds to a half. These are ties, their neighbours, denormals and what overflows. */
 const HALF_CASES = [1 + 2 ** -11, 1 + 3 * 2 ** -11, 1 + 2 ** -11 + 2 ** -23, 2 ** -25, 2 ** -25 + 2 ** -48]
@@ -13,10 +16,24 @@ const HALVES_AT = 64;
 
 /** Of the binding. The buffer is longer, so that a stray write would show. */
 const WORDS = 8;
-const code = `
+/** Leaves the last subgroup partly empty. */
+const GROUP_SIZE = 101;
+
+/** Word 6 is cleared unless each subgroup holds consecutive work-items, from a multiple of its size. */
+const SUBGROUP_TEST = `
+  let first = subgroupBroadcastFirst(item);
+  if lane != item % size || first != item - lane { words[6] = 0u; }`;
+
+const codeFor = (subgroups: boolean): string => `
+${subgroups ? 'enable subgroups; diagnostic(off, subgroup_uniformity);' : ''}
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
 @group(0) @binding(1) var<storage, read_write> halves: array<vec2u>;
-@compute @workgroup_size(1) fn main() {
+@compute @workgroup_size(${GROUP_SIZE}) fn main(
+  @builtin(local_invocation_index) item: u32,
+  ${subgroups ? '@builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) size: u32' : ''}
+) {
+  ${subgroups ? SUBGROUP_TEST : ''}
+  if item > 0u { return; }
   words[3] = bitcast<u32>(fma(bitcast<f32>(words[0]), bitcast<f32>(words[1]), bitcast<f32>(words[2])));
   words[words[4]] = 1u;
   words[words[5]] = 1u;
@@ -26,12 +43,16 @@ const code = `
   }
 }`;
 
-export async function probe(device: GPUDevice): Promise<ProbedFacts> {
+export async function probe(device: GPUDevice, info: GPUAdapterInfo): Promise<ProbedFacts> {
+  const { features, limits } = device;
+  // A kernel with sub-groups runs each group as one row.
+  const subgroups =
+    features.has('subgroups') && limits.maxComputeWorkgroupSizeX >= limits.maxComputeInvocationsPerWorkgroup;
   // WGSL lets `fma` round twice. (1 + e)(1 - e) - 1 is -e² if it rounds once, and 0 otherwise.
   const e = 2 ** -20;
   const given = new Uint32Array(HALVES_AT + 2 * HALF_CASES.length);
   new Float32Array(given.buffer).set([1 + e, 1 - e, -1]);
-  given.set([WORDS, 2 ** 32 - 1], 4);
+  given.set([WORDS, 2 ** 32 - 1, (subgroups && info.subgroupMinSize) || 0], 4);
   new Float32Array(given.buffer).set(
     HALF_CASES.flatMap((value) => [value, 0]),
     HALVES_AT,
@@ -41,7 +62,7 @@ export async function probe(device: GPUDevice): Promise<ProbedFacts> {
   const size = given.byteLength;
   const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
   const result = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
-  const module = device.createShaderModule({ code });
+  const module = device.createShaderModule({ code: codeFor(subgroups) });
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
   const entries = [
     { binding: 0, resource: { buffer, size: 4 * WORDS } },
@@ -63,11 +84,14 @@ export async function probe(device: GPUDevice): Promise<ProbedFacts> {
   const [floats, words] = [new Float32Array(found), new Uint32Array(found)];
   const facts = {
     fusedFma: floats[3] === -e * e,
-    dropsStrayWrites: words.every((word, at) => at === 3 || at >= HALVES_AT || word === given[at]),
+    dropsStrayWrites: words.every(
+      (word, at) => at === 3 || at === 6 || at >= HALVES_AT || word === given[at],
+    ),
     exactHalves: HALF_CASES.every((value, at) => {
       const results = [floats[HALVES_AT + 2 * at], halfToFloat(words[HALVES_AT + 2 * at + 1]!)];
       return results.every((result) => Object.is(result, halfToFloat(floatToHalf(value))));
     }),
+    subGroupLanes: words[6]!,
   };
   buffer.destroy();
   result.destroy();

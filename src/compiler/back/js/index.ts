@@ -24,6 +24,7 @@ export const CAPABILITIES: Capabilities = {
   longs: false,
   byteAccesses: true,
   builtIns: [],
+  subGroupLanes: 0,
   reportsFaults: true,
   isSerial: true,
   hasCostlyLoops: false,

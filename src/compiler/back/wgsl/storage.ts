@@ -240,7 +240,7 @@ export class StoragePlan {
       throw new CLError(
         'CL_OUT_OF_RESOURCES',
         `kernel "${this.resolved.kernel.signature.name}" needs ${total(4)} bytes of local memory, as each argument ` +
-          `takes whole words, but the device has ${this.variant.localMemorySize}`,
+          `takes whole words${this.hasScratch(regions) ? ' and its sub-group functions need some' : ''}, but the device has ${this.variant.localMemorySize}`,
       );
     }
     const accesses = regions.flatMap((region) => this.accesses.get(region)!);
@@ -254,6 +254,10 @@ export class StoragePlan {
     } as const;
     this.declarations.push(`var<workgroup> ${storage.name}: ${arrayType(storage)};`);
     this.placeInTurn(regions, sizeOf, { storage });
+  }
+
+  private hasScratch(regions: readonly Region[]): boolean {
+    return regions.some((region) => region.kind === 'allocation' && region.isScratch);
   }
 
   private placeInTurn<Member extends Region>(
