@@ -40,8 +40,10 @@ export async function runReference(firstSeed, count, limits) {
   while (reference.seeds.length < count) {
     const start = firstSeed + reference.seeds.length + reference.skipped.length;
     const seeds = Array.from({ length: count - reference.seeds.length }, (_, at) => start + at);
-    // Without optimisation, the driver builds faster and has fewer chances to be wrong itself.
-    const { device, outcomes } = await runSeeds('native', seeds, { ...limits, options: '-cl-opt-disable' });
+    // Without optimisation, the driver builds faster and has fewer chances to be wrong itself. But Intel's then
+    // miscounts which work-items of a sub-group are active.
+    const options = limits?.family === 'modern' ? '' : '-cl-opt-disable';
+    const { device, outcomes } = await runSeeds('native', seeds, { ...limits, options });
     reference.device = device;
     outcomes.forEach((outcome, at) => {
       const isSkipped = outcome.hasCrashed && reference.skipped.length < count;

@@ -59,9 +59,11 @@ function program(chance, seed, isModern) {
       'traces[id] = trace;',
     ]),
   ];
+  // Intel's runtime takes ids to be below 2^31.
+  const offsets = isModern ? [64, 70_000] : [64, 70_000, 2 ** 31 - 8, 2 ** 32 - 32];
   const launches = [true, false, false, false].map((isSmall) => ({
     scalars: scalars(chance, isSmall),
-    offset: [isSmall || chance.oneIn(2) ? 0 : chance.pick([64, 70_000, 2 ** 31 - 8, 2 ** 32 - 32]), 0],
+    offset: [isSmall || chance.oneIn(2) ? 0 : chance.pick(offsets), 0],
   }));
   const options = isModern ? '-cl-std=CL2.0' : '';
   return { kernel, source: `${lines.join('\n')}\n`, options, global: [16, 1], local: [8, 1], launches };

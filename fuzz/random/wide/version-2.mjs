@@ -6,10 +6,11 @@ const value = (chance, types) => `(${chance.pick(types)})(${size(chance, 1)} + t
 const fold = (chance, operations) =>
   `${chance.pick(['reduce', 'scan_inclusive', 'scan_exclusive'])}_${chance.pick(operations)}`;
 
+/** Nothing asks for a pointer's address space, since Intel's runtime does not tell them apart. */
 export const version2Declarations = (seed) => [
   `global ulong table${seed}[16][2] = {{${seed}}, {1, 2}};`,
   `global ulong *global chosen${seed} = &table${seed}[0][0];`,
-  `uint bump${seed}(uint *p, uint x) { *p += x; return *p * 4 + (to_global(p) != 0) + 2 * (to_local(p) != 0); }`,
+  `uint bump${seed}(uint *p, uint x) { *p += x; return *p; }`,
 ];
 
 function subGroupStatement(chance) {
