@@ -22,6 +22,8 @@ export interface Capabilities {
   readonly hasCostlyLoops: boolean;
   /** For a driver that inlines every call: how many statements and operations it compiles in bearable time. */
   readonly inliningBudget: number | null;
+  /** How many two-way branches may follow each other in a loop: see `legalise/forks.ts`. */
+  readonly maxForksInLoop: number | null;
   /** How deep statements may nest, in the levels that `legalise/nesting.ts` counts. */
   readonly maxNesting: number | null;
 }

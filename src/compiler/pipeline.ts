@@ -7,6 +7,7 @@ import { reachableFrom } from './ir/walk';
 import { bindLaunch } from './legalise/bind-launch';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
+import { limitForks } from './legalise/forks';
 import { splitLongAtomics } from './legalise/long-atomics';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
@@ -45,6 +46,7 @@ export const PASSES: readonly Pass[] = [
   simplify,
   saturateOffsets,
   shareCalls,
+  limitForks,
   limitNesting,
 ];
 
@@ -74,6 +76,7 @@ const ANY_TARGET: Capabilities = {
   isSerial: false,
   hasCostlyLoops: false,
   inliningBudget: null,
+  maxForksInLoop: null,
   maxNesting: null,
 };
 

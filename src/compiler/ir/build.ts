@@ -2,6 +2,7 @@
 import { evaluate, overflows } from './evaluate';
 import type {
   ArgumentRegion,
+  Block,
   Constant,
   ConstantValue,
   Expr,
@@ -83,9 +84,11 @@ export function placeOf(pointer: Expr): { region: Region; bytes: Expr } {
 
 export const assign = (target: Local, value: Expr): Statement => ({ kind: 'assign', target, value });
 
-export function breakIf(condition: Expr): Statement {
-  return { kind: 'if', condition, accept: [{ kind: 'break' }], reject: [] };
+export function onlyIf(condition: Expr, accept: Block): Statement {
+  return { kind: 'if', condition, accept, reject: [] };
 }
+
+export const breakIf = (condition: Expr): Statement => onlyIf(condition, [{ kind: 'break' }]);
 
 /** For a statement that `breakIf` could have made, the condition under which its loop goes on. */
 export function goesOnIf(statement: Statement | undefined): Expr | null {

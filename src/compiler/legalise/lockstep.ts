@@ -7,7 +7,7 @@
  *   if (c) { A; joint; B; }   =>   was = active; active &= c; if (active) A; joint(active); if (active) B; active = was;
  */
 import type { Location } from '../diagnostics';
-import { apply, assign, breakIf, compare, constant, read, u32 } from '../ir/build';
+import { apply, assign, breakIf, compare, constant, onlyIf, read, u32 } from '../ir/build';
 import type { Block, Call, Expr, IrFunction, Local, Loop, Statement, Switch } from '../ir/ir';
 import { blocksOf, isJump, mapBlocks, reachableFrom } from '../ir/walk';
 
@@ -34,13 +34,6 @@ export function inLockstep<Joint extends Statement>(entry: IrFunction, code: Gro
 const [TRUE, FALSE] = [constant('bool', 1), constant('bool', 0)];
 const flag = (name: string): Local => ({ name, type: 'bool' });
 const either = (a: Expr, b: Expr): Expr => apply('or', a, b);
-
-export const onlyIf = (condition: Expr, accept: Block): Statement => ({
-  kind: 'if',
-  condition,
-  accept,
-  reject: [],
-});
 
 /** A jump makes a work-item idle, and raises the flag that wakes it where the jump lands. */
 type Landings = Readonly<Partial<Record<'break' | 'continue', Local>>>;

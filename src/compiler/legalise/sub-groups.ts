@@ -10,13 +10,25 @@
  */
 import { knownValue } from '../analysis/launch-constants';
 import type { Location } from '../diagnostics';
-import { apply, assign, compare, IDLE, offset, pointerTo, read, select, u32, withoutWrap } from '../ir/build';
+import {
+  apply,
+  assign,
+  compare,
+  IDLE,
+  offset,
+  onlyIf,
+  pointerTo,
+  read,
+  select,
+  u32,
+  withoutWrap,
+} from '../ir/build';
 import type { Allocation, Block, Dimension, Expr, Local, Statement, SubGroup } from '../ir/ir';
 import type { Pass, PassContext } from '../ir/pass';
 import { rewriteFunctions, rewriteStatements } from '../ir/walk';
 import { MAX_GROUP_SIZE } from '../specialisation';
 import { subGroupSizeOf } from '../sub-group-size';
-import { type GroupCode, inLockstep, onlyIf } from './lockstep';
+import { type GroupCode, inLockstep } from './lockstep';
 
 export const lowerSubGroups: Pass = {
   name: 'lower-sub-groups',

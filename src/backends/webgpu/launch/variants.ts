@@ -78,6 +78,7 @@ export class Variants {
       partial: range.partial,
       folded: range.folded,
       software: this.gpu.adapter.software,
+      swiftShader: this.gpu.adapter.name.includes('swiftshader'),
       dropsStrayWrites: this.gpu.adapter.dropsStrayWrites,
       subgroups: this.gpu.adapter.subgroups,
       subGroupLanes: this.gpu.adapter.subGroupLanes,

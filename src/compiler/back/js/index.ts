@@ -29,6 +29,7 @@ export const CAPABILITIES: Capabilities = {
   isSerial: true,
   hasCostlyLoops: false,
   inliningBudget: null,
+  maxForksInLoop: null,
   maxNesting: null,
 };
 

@@ -18,7 +18,7 @@ import { StoragePlan } from './storage';
 const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
 enable chromium_disable_uniformity_analysis;`;
 
-export const capabilitiesOf = ({ software, subGroupLanes }: WgslVariant): Capabilities => ({
+export const capabilitiesOf = ({ software, swiftShader, subGroupLanes }: WgslVariant): Capabilities => ({
   doubles: false,
   longs: false,
   byteAccesses: false,
@@ -29,6 +29,7 @@ export const capabilitiesOf = ({ software, subGroupLanes }: WgslVariant): Capabi
   // Dawn gives each loop that it cannot prove finite a counter.
   hasCostlyLoops: true,
   inliningBudget: software ? 40_000 : 200_000,
+  maxForksInLoop: swiftShader ? 16 : null,
   maxNesting: 127,
 });
 

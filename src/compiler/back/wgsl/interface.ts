@@ -37,6 +37,7 @@ export interface WgslVariant extends Specialisation {
   readonly folded: boolean;
   /** Whether the adapter runs on the CPU, and may need workarounds that would slow a GPU. */
   readonly software: boolean;
+  readonly swiftShader?: boolean;
   /** Whether the adapter drops a write outside a binding. WebGPU also lets it land inside. */
   readonly dropsStrayWrites: boolean;
   /** Whether the device has WebGPU's `subgroups` feature. */
