@@ -57,13 +57,13 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));
   launch.enterMain();
   const body = writeBody(resolved.functions.at(-1)!, shader);
-  const idle = launch.pastTheEnd();
+  const exits = [launch.pastTheEnd(), variant.software && touchUniforms(shader)].filter(Boolean);
   const inputs = launch.declare();
   const block = parameters.declare(variant.immediateBytes, storage.nextBinding);
   const main = [
     `@compute @workgroup_size(${launch.groupShape.join(', ')})`,
     `fn main(${inputs.entryParameters.join(', ')}) {`,
-    ...[...inputs.prologue, ...(idle ? [`if ${idle} { return; }`] : [])].map((line) => `  ${line}`),
+    ...[...inputs.prologue, ...exits.map((exit) => `if ${exit} { return; }`)].map((line) => `  ${line}`),
     ...body,
     '}',
   ];
@@ -90,4 +90,13 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
 
 function has({ functions }: ResolvedKernel, wanted: Statement['kind']): boolean {
   return functions.some(({ body }) => countStatements(body, ({ kind }) => kind === wanted) > 0);
+}
+
+/**
+ * A condition that never holds. lavapipe finds a uniform buffer's address where it is first read. If that is in a loop
+ * which it enters with no work-item active, a later read finds null and crashes the process.
+ */
+function touchUniforms({ parameters, storage }: Shader): string {
+  const zero = parameters.opaqueBits(0, 'u32');
+  return `${storage.constants?.uniform ? `(constants[0].x & ${zero})` : zero} != 0u`;
 }
