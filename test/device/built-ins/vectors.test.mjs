@@ -1,8 +1,10 @@
 // The relational, common, geometric and shuffle families, and the vector forms of math functions.
 import { expect, test } from 'vitest';
+import { chunks } from '../../../harness/pool.mjs';
 import { hasDoubles, isVendorDriver, mismatches, run } from './harness.mjs';
 
 const floatTypes = hasDoubles ? ['float', 'double'] : ['float'];
+const isSoft = process.env.STRICTCL_BACKEND === 'webgpu';
 const specials = [NaN, Infinity, -Infinity, 0, -0, 1, -2.5];
 const pairs = specials.flatMap((x) => specials.map((y) => [x, y]));
 
@@ -75,7 +77,13 @@ const expressions = [
   ['shuffle2((T2)(10, 11), (T2)(12, 13), (U4)(0, 1, 7, 2) * (U)one).z', 13],
 ];
 
-test.each(floatTypes)('%s expressions have their values', (type) => {
+/** Doubles that are built from integers make large code, which would take a software adapter too long in one piece. */
+const groups = [
+  ['float', expressions],
+  ...(hasDoubles ? chunks(expressions, isSoft ? 2 : expressions.length) : []).map((part) => ['double', part]),
+];
+
+test.each(groups)('%s expressions have their values, part %$', (type, expressions) => {
   const names = { T: type, U: type === 'float' ? 'uint' : 'ulong' };
   const source = `kernel void test(global float *results) {
     T one = results[0];
