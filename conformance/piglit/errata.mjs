@@ -30,11 +30,6 @@ const UNSOUND_SECTIONS = [
   // It writes ten words into a buffer of eight, and WebGPU may move the last two onto the eighth.
   { name: /pyrit-wpa-psk\.cl: Full$/, ...OUT_OF_BOUNDS },
   {
-    name: /build.vector-data-types\.cl/,
-    symptom: /cl_khr_fp64/,
-    note: 'the test uses double without requiring it',
-  },
-  {
     name: /amdgcn-f32-inline-immediates\.cl: add integer 64$/,
     symptom: /\[0\] is 8\.968/,
     note: 'the test needs denormals flushed, which -cl-denorms-are-zero only allows',

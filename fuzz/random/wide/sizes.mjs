@@ -2,9 +2,10 @@
 // scalars `n`, `m` and `big`, and `input`, `mine` and `own`.
 import { braced, record } from '../plain/statements.mjs';
 
+/** Not `get_global_id(1)`: for Intel's runtime, the `max` of that and 16 is 0. */
 const INPUTS = [
   'get_global_id(0)',
-  'get_global_id(1)',
+  'get_global_offset(0)',
   'get_local_id(0)',
   'get_group_id(0)',
   'get_global_size(0)',
