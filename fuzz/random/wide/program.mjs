@@ -59,8 +59,8 @@ function program(chance, seed, isModern) {
       'traces[id] = trace;',
     ]),
   ];
-  // Intel's runtime takes ids to be below 2^31.
-  const offsets = isModern ? [64, 70_000] : [64, 70_000, 2 ** 31 - 8, 2 ** 32 - 32];
+  // Intel's runtime takes ids to be below 2^31, and PoCL 3.1 gets some kernels wrong at an offset beyond that.
+  const offsets = isModern ? [64, 70_000] : [64, 70_000, 2 ** 31 - 8];
   const launches = [true, false, false, false].map((isSmall) => ({
     scalars: scalars(chance, isSmall),
     offset: [isSmall || chance.oneIn(2) ? 0 : chance.pick(offsets), 0],
