@@ -98,5 +98,6 @@ function has({ functions }: ResolvedKernel, wanted: Statement['kind']): boolean 
  */
 function touchUniforms({ parameters, storage }: Shader): string {
   const zero = parameters.opaqueBits(0, 'u32');
-  return `${storage.constants?.uniform ? `(constants[0].x & ${zero})` : zero} != 0u`;
+  // A test against 0 would teach the driver the value that the float guards hide from it.
+  return `${storage.constants?.uniform ? `(constants[0].x & ${zero})` : zero} == 1u`;
 }
