@@ -30,14 +30,16 @@ export const narrowLongs: Pass = {
   run(entry, context) {
     if (!reachableFrom(entry).some((fn) => usesType(fn, isLong))) return entry;
     const sizes = context.specialisation?.sizes ?? null;
-    // Bounds that each hold can still add up to one that does not.
-    for (const assumed of sizes ? [sizes, null] : [null]) {
-      const { narrowed, bound } = narrow(entry, assumed);
-      if (assumed && !holdsFor(bound, assumed)) continue;
-      context.sizeBound = assumed ? bound : [];
-      return narrowed;
+    if (sizes) {
+      const { narrowed, bound } = narrow(entry, sizes);
+      // Bounds that each hold can still add up to one that does not.
+      if (holdsFor(bound, sizes)) {
+        context.sizeBound = bound;
+        return narrowed;
+      }
     }
-    return entry;
+    context.sizeBound = [];
+    return narrow(entry, null).narrowed;
   },
 };
 

@@ -3,6 +3,7 @@ import type { Location } from '../../diagnostics';
 import {
   apply,
   assign,
+  breakIf,
   compare,
   convert,
   nullRegion,
@@ -27,16 +28,12 @@ export interface Text {
   readonly location: Location;
 }
 
-function breakIf(emitter: Emitter, condition: Expr): void {
-  emitter.emit({ kind: 'if', condition, accept: [{ kind: 'break' }], reject: [] });
-}
-
 /** Runs `lowerBody` for each index below `end`, and gives the index at which it stopped. */
 function forEachIndex(emitter: Emitter, end: Expr, lowerBody: (index: Expr) => void): Expr {
   const index = emitter.temporary('u32');
   emitter.emit(assign(index, u32(0)));
   const body = emitter.blockOf(() => {
-    breakIf(emitter, compare('le', end, read(index)));
+    emitter.emit(breakIf(compare('le', end, read(index))));
     lowerBody(read(index));
   });
   const continuing = [assign(index, apply('add', read(index), u32(1)))];
@@ -55,7 +52,7 @@ export function measureText(emitter: Emitter, start: Expr, maxLength: number, lo
   const pointer = emitter.pin(start);
   const isNull = emitter.pin(compare('eq', pointer, pointerTo(nullRegion)));
   const length = forEachIndex(emitter, select(isNull, u32(0), u32(maxLength)), (index) =>
-    breakIf(emitter, compare('eq', byteAt(emitter, pointer, index, location), u32(0))),
+    emitter.emit(breakIf(compare('eq', byteAt(emitter, pointer, index, location), u32(0)))),
   );
   const size = apply('and', apply('add', length, u32(3)), u32(~3));
   return { pointer, length, recordedLength: select(isNull, u32(NULL_LENGTH), length), size, location };
