@@ -125,6 +125,14 @@ describe.skipIf(!rig.info(cl.DEVICE_EXTENSIONS).includes('cl_khr_fp16'))('halves
     ]);
   });
 
+  test('geometric functions take them and give them', () => {
+    const statements = `half4 p = (half4)(3, 4, 0, 12) + out[0], q = (half4)(1, 2, 3, 0.5h);
+      out[0] = dot(p.xz, q.yw); out[1] = dot(p.xy, q.xy); out[2] = dot(p.xyw, q.xyz); out[3] = dot(p, q);
+      out[4] = sizeof(dot(p.x, q.x)); out[5] = length(p); out[6] = distance(p.xy, (half2)0);
+      out[7] = cross(p, q).z; out[8] = normalize(p.yz).x;`;
+    expect(results(9, statements)).toEqual([6, 11, 47, 17, 2, 13, 5, 2, 1]);
+  });
+
   test('a call without halves does not turn to them', () => {
     const statements =
       'out[0] = sizeof(pow(2.0f, 2)); out[1] = sizeof(sqrt(out[1])); out[2] = sizeof(fmax(out[2], 0));';

@@ -55,6 +55,14 @@ test.each([
   }
 });
 
+test('what takes a float and a double takes a half too', () => {
+  const library = openLibrary({ ...cpu, extensions: ['cl_khr_fp64', 'cl_khr_fp16'] }, strict);
+  const count = (name, type) =>
+    library.overloads(name).filter(({ parameters }) => parameters[0]?.includes(type)).length;
+  const names = [...math, ...others].filter((name) => !/^(atom|vload|vstore|half_|native_)/.test(name));
+  expect(names.filter((name) => count(name, 'half') !== count(name, 'double'))).toEqual([]);
+});
+
 test('a name is only a built-in where the target and the language version have it', () => {
   const count = (name, target, version = 300) =>
     openLibrary(target, { ...strict, version }).overloads(name).length;

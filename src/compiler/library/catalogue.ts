@@ -13,7 +13,7 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^__soft_/, ['soft-double']],
   [/^__(wide_|u?long_(divide|to_float)|(float|double)_to_u?long)/, ['long']],
   [/^__(mem(cpy|move|set|cmp)|str(cmp|len)|isinf_sign|fpclassify|reduce_f(min|max))$/, ['clang']],
-  [/^dot(_|$)/, ['geometric', 'dot-product']],
+  [/^dot(_|$)/, ['geometric', 'half-math', 'dot-product']],
   [/_series$/, ['series']],
   // Of two definitions with one signature the first wins, so those for some devices and options lead.
   [/./, ['accurate-native', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
