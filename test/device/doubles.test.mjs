@@ -1,6 +1,6 @@
 // JavaScript's numbers are IEEE 754 doubles, so it gives the right answer to the bit.
 import { describe, expect, test } from 'vitest';
-import { hasDoubles, mismatches, seededRandom } from './built-ins/harness.mjs';
+import { hasDoubles, isNative, mismatches, seededRandom } from './built-ins/harness.mjs';
 
 const random = seededRandom(754);
 const below = (limit) => Math.floor(random() * limit);
@@ -117,6 +117,20 @@ describe.skipIf(!hasDoubles)('doubles', () => {
         ['as_ulong(x) << 11', (x) => Number(BigInt.asUintN(64, bitsOf(x) << 11n))],
         ['as_int2(x).x', (x) => Number(BigInt.asIntN(32, bitsOf(x)))],
         ['as_uint2(x).x', (x) => Number(BigInt.asUintN(32, bitsOf(x)))],
+      ]),
+    ).toEqual([]);
+  });
+
+  // Clang refuses these calls as ambiguous. C's <tgmath.h> takes the wider type.
+  test.skipIf(isNative)('a double beside a float in a call keeps its digits', () => {
+    const rows = [0.1, 1 + 2 ** -40, 1e300, -1e-300].map((x) => [x, 2 ** -30]);
+    expect(
+      mismatches('double', rows, 'double', [
+        ['fmax(x, (float)y)', (x, y) => Math.max(x, y)],
+        ['fmin(0.5f, -x * 0.5)', (x) => Math.min(0.5, -x / 2)],
+        ['clamp(fabs(x), 0.0f, 2.0f)', (x) => Math.min(Math.abs(x), 2)],
+        ['fdim((double)(float)(y + 1), (float)y)', (_, y) => 1 - y],
+        ['fmax((double2)(x, y), 0.0f).x', (x) => Math.max(x, 0)],
       ]),
     ).toEqual([]);
   });

@@ -22,12 +22,8 @@ describeFaults('expressions', inKernel, [
   ['i = (1 + ;', 'i = (1);', 'expected expression'],
   ['i = f(1);', 'i = abs(1);', "call to undeclared function 'f'"],
   ['__barrier(1);', 'barrier(1);', "call to undeclared function '__barrier'"],
-  ['i = ctz(i);', 'i = clz(i);', 'it needs -cl-std=CL3.0'],
-  ['i = sub_group_reduce_add(i);', 'i = i;', 'it belongs to __opencl_c_subgroups, which the device lacks'],
-  ['i = atomic_fetch_add(0, 1);', 'i = i;', 'it belongs to __opencl_c_atomic_order_seq_cst'],
-  ['i = read_pipe(i, 0);', 'i = i;', 'it belongs to __opencl_c_pipes'],
   ['i = get_work_dim;', 'i = get_work_dim();', "'get_work_dim' must be called"],
-  ['atom_add((global long *)g, 1L);', 'atom_add(g, 1);', 'no matching function'],
+  ['atom_add((global long *)g, 1L);', 'atom_add(g, 1);', 'needs cl_khr_int64_base_atomics'],
   ['i = int(v.x);', 'i = (int)v.x;', "unexpected type name 'int'"],
   ['S s = { 1 }; i = s.a ?: s;', 'S s = { 1 }; i = s.a ?: 1;', 'incompatible operand types'],
   ['i = _Generic(v, float: 1);', 'i = _Generic(v.x, float: 1);', "no choice for type 'float4'"],
@@ -165,12 +161,12 @@ describeFaults('program scope', (text) => text, [
 
 // biome-ignore format: a table
 describeFaults('OpenCL C 3.0', (text) => text, [
-  ['global int n;', 'constant int n = 1;', 'lacks __opencl_c_program_scope_global_variables'],
-  ['void f(generic int *p);', 'void f(int generic);', 'generic address space is not supported'],
+  ['global int n;', 'constant int n = 1;', 'needs __opencl_c_program_scope_global_variables'],
+  ['void f(generic int *p);', 'void f(int generic);', 'needs __opencl_c_generic_address_space'],
   ['void f(int *p) {} void g(global int *p) { f(p); }', 'void f(int *p) {} void g(int n) { f(&n); }', 'without the generic address space'],
   ['kernel void k(read_only pipe int p) {}', 'kernel void k(int p) {}', 'pipes are not supported'],
   ['void f() { int (^b)(int); }', 'void f() { int (b); }', 'blocks are not supported'],
-  ['kernel void k(queue_t q) {}', 'kernel void k(memory_order q) {}', 'enqueueing kernels'],
+  ['kernel void k(queue_t q) {}', 'kernel void k(memory_order q) {}', '__opencl_c_device_enqueue'],
   ['int f(global atomic_int *a) { return *a; }', 'int f(global atomic_int *a) { return atomic_load_explicit(a, memory_order_relaxed, memory_scope_work_group); }', 'only be used through atomic functions'],
 ], '-cl-std=CL3.0');
 

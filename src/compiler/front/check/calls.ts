@@ -1,11 +1,11 @@
 import type { Location } from '../../diagnostics';
 import type * as syntax from '../parse/syntax';
+import { explainUndeclared } from './absences';
 import { checkSpaceQuery } from './address-spaces';
 import type { Checker } from './checker';
 import { convertAsIfAssigned } from './conversions';
 import { checkValue } from './expressions';
 import { checkIntrinsic } from './intrinsics';
-import { libraryFor } from './library';
 import { resolveOverload } from './overloads';
 import type { Callee, Expression } from './tree';
 import { sameTypes } from './types';
@@ -57,7 +57,10 @@ function chooseCallee(
   const isOwn = name.startsWith('__') ? !checker.inLibrary : declared.length > 0 && EXTENSION_NAME.test(name);
   const builtins = isOwn ? [] : checker.library.overloads(name);
   if (declared.length + builtins.length === 0) {
-    checker.reject(location, `call to undeclared function '${name}'${explainAbsence(checker, name)}`);
+    checker.reject(
+      location,
+      `call to undeclared function '${name}'${explainUndeclared(checker.dialect, name)}`,
+    );
   }
   if (declared.length + builtins.length === 1) {
     return requireCount(checker, declared[0] ?? builtins[0]!, values.length, location);
@@ -71,37 +74,6 @@ function chooseCallee(
     values,
     location,
   );
-}
-
-/** The built-ins that we have no code for, by the extension or feature that they belong to. */
-const absentFeatures: readonly (readonly [RegExp, string])[] = [
-  [
-    /^atomic_(load|store|exchange|compare_exchange_(strong|weak)|fetch_(add|sub|or|xor|and|min|max)|flag_(test_and_set|clear))$/,
-    '__opencl_c_atomic_order_seq_cst',
-  ],
-  [/^(read|write)_pipe$|^get_pipe_|(reserve|commit)_(read|write)_pipe$/, '__opencl_c_pipes'],
-  [/^(enqueue_(kernel|marker)|get_default_queue|ndrange_[123]D)$/, '__opencl_c_device_enqueue'],
-];
-
-const optionalFeatures: readonly (readonly [RegExp, string])[] = [
-  [
-    /^sub_group_(barrier|all|any|broadcast$|reduce_|scan_)|^get_\w*sub_group(s|_size|_id|_local_id)$/,
-    '__opencl_c_subgroups',
-  ],
-  [/^work_group_(all|any|broadcast|reduce_|scan_)/, '__opencl_c_work_group_collective_functions'],
-  [/^(to_(global|local|private)|get_fence)$/, '__opencl_c_generic_address_space'],
-];
-
-function explainAbsence({ dialect: { target, options } }: Checker, name: string): string {
-  const feature = absentFeatures.find(([names]) => names.test(name))?.[1];
-  if (feature) return `: it belongs to ${feature}, which this compiler lacks`;
-  const optional = optionalFeatures.find(([names]) => names.test(name))?.[1];
-  if (optional && !target.features.includes(optional))
-    return `: it belongs to ${optional}, which the device lacks`;
-  const isLater =
-    optional ||
-    (!name.startsWith('__') && libraryFor(target, { ...options, version: 300 }).overloads(name).length > 0);
-  return isLater && options.version < 200 ? ': it needs -cl-std=CL3.0' : '';
 }
 
 function requireCount(checker: Checker, callee: Callee, count: number, location: Location): Callee {

@@ -1,5 +1,8 @@
 /** C's implicit conversions and casts, with OpenCL's rules for vectors and address spaces. */
+
 import type { Location } from '../../diagnostics';
+import { needOfFeature } from './absences';
+import { GENERIC_POINTERS } from './address-spaces';
 import type { Checker } from './checker';
 import { fold, integerValue } from './fold';
 import { quote } from './spelling';
@@ -91,10 +94,34 @@ export function convertsImplicitly(checker: Checker, value: Expression, to: Type
   }
 }
 
-function rejectSpaceChange(checker: Checker, action: string, to: PointerType, location: Location): never {
+function rejectSpaceChange(
+  checker: Checker,
+  action: string,
+  from: PointerType,
+  to: PointerType,
+  location: Location,
+): never {
+  return checker.reject(
+    location,
+    `${action} changes address space of pointer${adviseOnSpaces(checker, from, to)}`,
+  );
+}
+
+/** A generic pointer is spelled without a space, so the two types alone do not show the cause. */
+function adviseOnSpaces(
+  { dialect }: Checker,
+  { target: from }: PointerType,
+  { target: to }: PointerType,
+): string {
+  if (to.space === 'generic')
+    return ": a generic pointer cannot point to constant memory, so declare it '__constant'";
+  if (from.space === 'generic' && to.space !== 'constant')
+    return ': a generic pointer only becomes another by a cast';
+  if (to.space !== 'private' || dialect.has(GENERIC_POINTERS)) return '';
   const advice = ': without the generic address space, a pointer that names no space is private';
-  const message = `${action} changes address space of pointer`;
-  return checker.reject(location, to.target.space === 'private' ? message + advice : message);
+  return from.space === 'constant'
+    ? advice
+    : `${advice}; a generic one ${needOfFeature(dialect, GENERIC_POINTERS)}`;
 }
 
 const occasions = {
@@ -122,7 +149,7 @@ export function convertAsIfAssigned(
     const advice = needsFunction ? `: use convert_${to.element}${to.lanes}()` : '';
     return checker.reject(location, `incompatible types ${action()}${advice}`);
   }
-  if (!reachesSpace(from, to, checker.inLibrary)) rejectSpaceChange(checker, action(), to, location);
+  if (!reachesSpace(from, to, checker.inLibrary)) rejectSpaceChange(checker, action(), from, to, location);
   if (from.target.kind !== 'void' && to.target.kind !== 'void' && !sameType(from.target, to.target)) {
     checker.diagnostics.warning(location, `incompatible pointer types ${action()}`);
   } else if (dropsQualifiers(from, to))
@@ -137,7 +164,7 @@ export function cast(checker: Checker, value: Expression, to: Type, location: Lo
   }
   if (from.kind === 'pointer' && to.kind === 'pointer' && !isNullPointer(value)) {
     if (!checker.inLibrary && !reachesSpace(from, to, false) && !reachesSpace(to, from, false)) {
-      rejectSpaceChange(checker, `casting ${quote(from)} to type ${quote(to)}`, to, location);
+      rejectSpaceChange(checker, `casting ${quote(from)} to type ${quote(to)}`, from, to, location);
     }
   } else if (!castsExplicitly(from, to) && !convertsImplicitly(checker, value, to)) {
     const advice = isVector(from) && isVector(to) ? ': use convert_TYPE() or as_TYPE()' : '';

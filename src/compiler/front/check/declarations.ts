@@ -1,7 +1,9 @@
 /** Declarations of types and variables, in a function or at program scope. */
+
 import type { Location } from '../../diagnostics';
 import { MAX_CONSTANT_SIZE } from '../parse/limits';
 import type * as syntax from '../parse/syntax';
+import { needOfFeature } from './absences';
 import { applyTypedefAttributes, requestedAlignment, reviewAttributes } from './attributes';
 import type { Checker } from './checker';
 import { derive } from './declarators';
@@ -213,11 +215,12 @@ function placeLasting(checker: Checker, type: Type, location: Location): Type {
     return qualify(type, { space: 'global' });
   }
   const what = checker.function ? 'static or extern variable' : 'program scope variable';
-  const reason =
-    checker.dialect.options.version >= 200 && isGlobal ? `, as the device lacks ${GLOBAL_VARIABLES}` : '';
+  if (checker.dialect.has(GLOBAL_VARIABLES))
+    checker.reject(location, `${what} must reside in global or constant address space`);
+  const other = isGlobal ? `; a global one ${needOfFeature(checker.dialect, GLOBAL_VARIABLES)}` : '';
   return checker.reject(
     location,
-    `${what} must reside in constant address space${reason}: declare it '__constant'`,
+    `${what} must reside in constant address space: declare it '__constant'${other}`,
   );
 }
 

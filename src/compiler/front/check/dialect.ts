@@ -64,6 +64,11 @@ export class Dialect {
     return featuresOf(target, options).includes(feature);
   }
 
+  /** Such a unit must go on building, so calls in it resolve as they did when it was stored. */
+  get isFromFormat1(): boolean {
+    return Boolean(this.options.privatePointers);
+  }
+
   /** Without cl_khr_fp16, `half` can only be pointed to. */
   isStorageOnly(type: Type): boolean {
     return isHalf(type) && !this.hasHalf;
@@ -121,8 +126,8 @@ export class Dialect {
       }
     }
     for (const name of ['queue_t', 'clk_event_t', 'ndrange_t']) {
-      this.refusedTypes.set(name, 'enqueueing kernels from the device is not supported');
+      this.refusedTypes.set(name, 'it belongs to __opencl_c_device_enqueue, which this compiler lacks');
     }
-    this.refusedTypes.set('reserve_id_t', 'pipes are not supported');
+    this.refusedTypes.set('reserve_id_t', 'it belongs to __opencl_c_pipes, which this compiler lacks');
   }
 }

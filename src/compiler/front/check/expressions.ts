@@ -1,5 +1,6 @@
 import type { Location } from '../../diagnostics';
 import type * as syntax from '../parse/syntax';
+import { explainUndeclared } from './absences';
 import { checkMember, checkSubscript, dereference } from './access';
 import { checkAssignment, checkIncrement } from './assignments';
 import { convertVector } from './builtin-vectors';
@@ -143,7 +144,10 @@ function checkName(checker: Checker, name: string, location: Location): Expressi
   }
   if (checker.library.overloads(name).length > 0)
     checker.reject(location, `the built-in function '${name}' must be called`);
-  return checker.reject(location, `use of undeclared identifier '${name}'`);
+  return checker.reject(
+    location,
+    `use of undeclared identifier '${name}'${explainUndeclared(checker.dialect, name)}`,
+  );
 }
 
 function checkComma(checker: Checker, { items: nodes, location }: Syntax<'comma'>): Expression {

@@ -1,10 +1,13 @@
 /** Chooses among functions of one name as clang does: the best for some argument, and no worse for any. */
+
 import type { Location } from '../../diagnostics';
+import { needOf } from './absences';
 import type { Checker } from './checker';
 import { convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from './conversions';
+import { holdsDouble, isDeclaredDouble } from './declared-doubles';
 import { spell } from './spelling';
 import type { Callee, Expression } from './tree';
-import { isHalf, isVector, type PointerType, sameType, sameTypes, type Type } from './types';
+import { type Element, isHalf, isVector, type PointerType, sameType, sameTypes, type Type } from './types';
 
 const costs = {
   exact: 0,
@@ -17,6 +20,8 @@ const costs = {
   none: Infinity,
 };
 const MAX_NOTES = 6;
+/** More than the arguments that fit can cost together. */
+const MISFIT = 1000;
 
 interface Match {
   readonly callee: Callee;
@@ -40,25 +45,52 @@ export function resolveOverload(
   const viable = matchesOf(checker, fitting, values);
   const sound = viable.filter((match) => !match.costs.includes(costs.wrongPointee));
   const matches = sound.length > 0 ? sound : viable;
-  const callees = matches.map(({ callee }) => callee);
   const chosen = best(matches) ?? best(matches.filter(({ callee }) => callee.kind === 'user'));
-  if (chosen) return chosen;
+  if (chosen && (sound.length > 0 || chosen.kind === 'user' || checker.dialect.isFromFormat1)) return chosen;
 
-  const call = `'${candidates[0]!.name}(${types.map((type) => spell(type)).join(', ')})'`;
+  const { name } = candidates[0]!;
+  const call = `'${name}(${types.map((type) => spell(type)).join(', ')})'`;
   if (sound.length === 0) {
+    // Where a device lacks the right overload, `atom_add(longs, 1)` must not settle for the one on ints.
+    const need = needOfOverload(checker, name, values);
+    if (need) checker.reject(location, `call to ${call} ${need}`);
+    if (chosen) return chosen;
+    const nearest = nearestFirst(checker, fitting[0] ? fitting : candidates, values);
+    checker.reject(location, `no matching function for call to ${call}`, ...notesOn(nearest));
+  }
+  // What builds where literals are floats must also build where they are doubles, and no other double may lose digits.
+  const keepsDouble = values.some(isDeclaredDouble) && !checker.dialect.isFromFormat1;
+  const without = (element: Element) =>
+    best(
+      matches.filter(
+        ({ callee }) =>
+          !callee.parameterTypes.some((type) => type.kind === 'number' && type.element === element),
+      ),
+    );
+  const inDouble = keepsDouble ? without('float') : undefined;
+  const settled = inDouble?.parameterTypes.some(holdsDouble) ? inDouble : without('double');
+  if (!settled)
     checker.reject(
       location,
-      `no matching function for call to ${call}`,
-      ...notesOn(fitting[0] ? fitting : candidates),
+      `call to ${call} is ambiguous: cast its arguments to the types of one candidate`,
+      ...notesOn(unbeaten(matches)),
     );
-  }
-  // What builds where literals are floats must also build where they are doubles.
-  const inFloat = best(matches.filter(({ callee }) => !callee.parameterTypes.some(holdsDouble)));
-  if (!inFloat) {
-    checker.reject(location, `call to ${call} is ambiguous`, ...notesOn(callees));
-  }
-  checker.diagnostics.warning(location, `call to ${call} is ambiguous between float and double; using float`);
-  return inFloat;
+  checker.diagnostics.warning(
+    location,
+    `call to ${call} is ambiguous between float and double; using ${settled === inDouble ? 'double' : 'float'}`,
+  );
+  return settled;
+}
+
+/** What another device or version has that would take these values. */
+function needOfOverload(checker: Checker, name: string, values: readonly Expression[]): string | null {
+  if (checker.inLibrary) return null;
+  if (values.some(({ type }) => type.kind === 'image' && type.name.endsWith('_depth_t')))
+    return 'needs cl_khr_depth_images, which this compiler lacks';
+  const takesValues = (callee: Callee): boolean =>
+    callee.parameterTypes.length === values.length &&
+    values.every((value, at) => costOf(checker, value, callee, at) < costs.wrongPointee);
+  return needOf(checker.dialect, (library) => library.overloads(name).some(takesValues));
 }
 
 /** A call without halves means the same on devices with and without them: `sqrt(2)` does not turn ambiguous. */
@@ -76,7 +108,23 @@ function matchesOf(checker: Checker, callees: readonly Callee[], values: readonl
     .filter((match) => !match.costs.includes(costs.none));
 }
 
-const holdsDouble = (type: Type): boolean => type.kind === 'number' && type.element === 'double';
+/** By how many arguments do not fit, and then by the cost of the others. */
+function nearestFirst(checker: Checker, callees: readonly Callee[], values: readonly Expression[]): Callee[] {
+  const distanceOf = (callee: Callee): number =>
+    values
+      .slice(0, callee.parameterTypes.length)
+      .reduce((sum, value, at) => sum + Math.min(costOf(checker, value, callee, at), MISFIT), 0);
+  return callees.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+}
+
+const isNoWorse = (a: Match, b: Match): boolean => a.costs.every((cost, at) => cost <= b.costs[at]!);
+
+/** Those between which a call is ambiguous. */
+function unbeaten(matches: readonly Match[]): Callee[] {
+  const isBeaten = (match: Match): boolean =>
+    matches.some((other) => isNoWorse(other, match) && !isNoWorse(match, other));
+  return matches.filter((match) => !isBeaten(match)).map(({ callee }) => callee);
+}
 
 function notesOn(candidates: readonly Callee[]): string[] {
   const notes = candidates
@@ -91,7 +139,6 @@ function notesOn(candidates: readonly Callee[]): string[] {
 }
 
 function best(matches: readonly Match[]): Callee | undefined {
-  const isNoWorse = (a: Match, b: Match): boolean => a.costs.every((cost, at) => cost <= b.costs[at]!);
   const leader = matches.reduce((a, b) => (isNoWorse(a!, b) ? a : b), matches[0]);
   const beats = (other: Match): boolean =>
     isNoWorse(leader!, other) &&

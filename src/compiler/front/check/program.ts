@@ -1,16 +1,20 @@
 import type { Diagnostic } from '../../diagnostics';
 import type { Token } from '../../token';
 import { parseProgram } from '../parse';
+import { explainUndeclared } from './absences';
 import type { Checker } from './checker';
 import { checkSharedItem } from './declarations';
 import { defineFunction } from './functions';
 
 export function checkProgram(checker: Checker, tokens: readonly Token[]): void {
   const { options, types, refusedTypes } = checker.dialect;
-  const isPredeclaredType = (name: string): boolean => types.has(name) || refusedTypes.has(name);
+  const predeclared = {
+    isType: (name: string) => types.has(name) || refusedTypes.has(name),
+    explainUndeclared: (name: string) => explainUndeclared(checker.dialect, name),
+  };
   const { list } = checker.diagnostics;
   let ordered = list.length;
-  for (const item of parseProgram({ tokens, options }, isPredeclaredType, checker.diagnostics)) {
+  for (const item of parseProgram({ tokens, options }, predeclared, checker.diagnostics)) {
     if (item.kind !== 'definition') checkSharedItem(checker, item);
     else if (checker.attempt(() => defineFunction(checker, item)) === null) {
       checker.markBroken(item.declarator.name!.text, item.location);

@@ -1,6 +1,9 @@
 /** The type that a declaration's leading words name. */
+
 import type { Location } from '../../diagnostics';
 import type { BaseType, Qualifier, Specifiers } from '../parse/syntax';
+import { needOfFeature } from './absences';
+import { GENERIC_POINTERS } from './address-spaces';
 import { reviewAttributes } from './attributes';
 import type { Checker } from './checker';
 import { describeOperand } from './declarators';
@@ -99,6 +102,8 @@ export function applyQualifiers(
   return qualifiers.reduce((type, qualifier) => applyQualifier(checker, type, qualifier, location), base);
 }
 
+const READ_WRITE_IMAGES = '__opencl_c_read_write_images';
+
 function applyQualifier(checker: Checker, type: Type, qualifier: Qualifier, location: Location): Type {
   switch (qualifier) {
     case 'const':
@@ -114,17 +119,15 @@ function applyQualifier(checker: Checker, type: Type, qualifier: Qualifier, loca
     case 'read_write':
       if (type.kind !== 'image') checker.reject(location, `'${qualifier}' can only qualify an image type`);
       if (type.access && type.access !== qualifier) checker.reject(location, 'multiple access qualifiers');
-      if (qualifier === 'read_write' && !checker.dialect.has('__opencl_c_read_write_images')) {
-        checker.reject(location, "'read_write' images require OpenCL C 3.0 and __opencl_c_read_write_images");
+      if (qualifier === 'read_write' && !checker.dialect.has(READ_WRITE_IMAGES)) {
+        checker.reject(location, `a 'read_write' image ${needOfFeature(checker.dialect, READ_WRITE_IMAGES)}`);
       }
       return { ...type, access: qualifier };
     default:
-      if (qualifier === 'generic' && !checker.dialect.has('__opencl_c_generic_address_space')) {
+      if (qualifier === 'generic' && !checker.dialect.has(GENERIC_POINTERS)) {
         checker.reject(
           location,
-          checker.dialect.options.version < 200
-            ? 'the generic address space needs -cl-std=CL3.0'
-            : 'the generic address space is not supported: name global, local, constant or private',
+          `the generic address space ${needOfFeature(checker.dialect, GENERIC_POINTERS)}`,
         );
       }
       if (type.space && type.space !== qualifier)

@@ -1,7 +1,7 @@
 import { parseAssignment } from './expressions';
 import { attributeWords, qualifiers } from './keywords';
 import { atOldStyleParameters, parseOldStyleParameters } from './old-style';
-import type { Parser } from './parser';
+import { NO_BLOCKS, type Parser } from './parser';
 import { parseAttributes, parseSpecifiers } from './specifiers';
 import type { Attribute, Declarator, Derivation, Qualifier, TypeName } from './syntax';
 
@@ -38,7 +38,7 @@ export function parseDeclarator(parser: Parser, naming: Naming): Declarator {
 
 function parseCore(parser: Parser, naming: Naming): Declarator {
   const { location } = parser.token;
-  if (parser.at('^')) parser.fail('blocks are not supported');
+  if (parser.at('^')) parser.fail(NO_BLOCKS);
   if (naming !== 'abstract' && parser.atName()) {
     return { name: parser.next(), location, derivations: [], attributes: [] };
   }

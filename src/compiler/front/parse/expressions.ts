@@ -2,7 +2,7 @@ import { PRECEDENCE } from '../../lexical';
 import { parseDesignators, parseInitialiserList } from './declarations';
 import { parseTypeName } from './declarators';
 import { alignofWords } from './keywords';
-import type { Parser } from './parser';
+import { NO_BLOCKS, type Parser } from './parser';
 import { parseBlock } from './statements';
 import type { Expression, TypeName } from './syntax';
 
@@ -134,7 +134,7 @@ function parsePrimary(parser: Parser): Expression {
   }
   if (atQuoted(parser, 'string')) return parseString(parser);
   if (text === '(') return parser.nested(() => parseGroup(parser));
-  if (text === '^') parser.fail('blocks are not supported');
+  if (text === '^') parser.fail(NO_BLOCKS);
   if (text === '__builtin_offsetof') return parser.nested(() => parseOffsetOf(parser));
   if (text === '__builtin_astype') return parser.nested(() => parseConversion(parser, 'reinterpret'));
   if (text === '__builtin_convertvector' && !parser.isDeclared(text))

@@ -10,20 +10,20 @@ import type { Diagnostics } from '../../diagnostics';
 import type { PreprocessedUnit, Token } from '../../token';
 import { parseProgramItem } from './declarations';
 import { attributeWords, keywords, specifierWords } from './keywords';
-import { Parser } from './parser';
+import { Parser, type Predeclared } from './parser';
 import type { ProgramItem } from './syntax';
 
 /** Items come one at a time, so that the diagnostics of parser and checker follow the source. */
 export function* parseProgram(
   { tokens, options }: PreprocessedUnit,
-  isPredeclaredType: (name: string) => boolean,
+  predeclared: Predeclared,
   diagnostics: Diagnostics,
 ): Generator<ProgramItem> {
   const hasGeneric = options.version >= 200 && !options.privatePointers;
   const parser = new Parser(
     hasGeneric ? tokens.map(spellGeneric) : tokens,
     options.version,
-    isPredeclaredType,
+    predeclared,
     diagnostics,
   );
   for (;;) {

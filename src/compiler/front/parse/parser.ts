@@ -7,7 +7,16 @@ import type { Pragma, SharedItem } from './syntax';
 /** Unwinds to the enclosing statement once a syntax error has been reported. */
 class Unparsable extends Error {}
 
+export const NO_BLOCKS = 'blocks are not supported: this compiler has no __opencl_c_device_enqueue';
+
 const openers: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
+
+/** The names that the target and the language version bring. */
+export interface Predeclared {
+  isType(name: string): boolean;
+  /** The end of the error for a name that is not among them. */
+  explainUndeclared(name: string): string;
+}
 
 /** The position among the tokens, and the one thing that C's grammar needs of scopes: which names are types. */
 export class Parser {
@@ -23,7 +32,7 @@ export class Parser {
   constructor(
     tokens: readonly Token[],
     readonly version: number,
-    private readonly isPredeclaredType: (name: string) => boolean,
+    readonly predeclared: Predeclared,
     readonly diagnostics: Diagnostics,
   ) {
     for (const token of tokens) {
@@ -120,7 +129,7 @@ export class Parser {
   }
 
   isTypeName(name: string): boolean {
-    return this.scopes.findLast((scope) => scope.has(name))?.get(name) ?? this.isPredeclaredType(name);
+    return this.scopes.findLast((scope) => scope.has(name))?.get(name) ?? this.predeclared.isType(name);
   }
 
   startsType({ kind, text }: Token): boolean {

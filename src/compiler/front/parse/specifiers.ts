@@ -108,7 +108,11 @@ function parseBase(parser: Parser): BaseType {
     const keyword = parser.tags.get(text);
     if (keyword) parser.fail(`must use '${keyword}' tag to refer to type '${text}'`);
     const isDeclarator = ['(', '=', ';', ',', '['].includes(parser.peek().text);
-    parser.fail(isDeclarator ? `type specifier missing before '${text}'` : `unknown type name '${text}'`);
+    parser.fail(
+      isDeclarator
+        ? `type specifier missing before '${text}'`
+        : `unknown type name '${text}'${parser.predeclared.explainUndeclared(text)}`,
+    );
   }
   return { kind: 'named', location, name: parser.next().text };
 }
