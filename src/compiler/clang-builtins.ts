@@ -81,15 +81,18 @@ for (const operation of wordsOf(math)) {
     add(operation + suffix, { family: 'math', operation, element: suffix === 'f' ? 'float' : 'double' });
 }
 
+const elementwise = `abs acos add_sat asin atan atan2 ceil copysign cos cosh exp exp10 exp2 floor fma fmod log log10 log2 max
+  min nearbyint popcount pow rint round roundeven sin sinh sqrt sub_sat tan tanh trunc`;
+for (const operation of wordsOf(elementwise).map((name) => `elementwise_${name}`))
+  add(operation, { family: 'vector', operation });
+
 const plainFamilies = {
   // `signbit` without a suffix takes either precision, and so replaces the entry above.
   classify: `fpclassify isfinite isgreater isgreaterequal isinf isinf_sign isless islessequal islessgreater isnan isnormal
     isunordered signbit`,
   memory: `memcmp memcpy memcpy_inline memmove memset memset_inline nontemporal_load nontemporal_store printf strcmp
     strlen`,
-  vector: `elementwise_abs elementwise_add_sat elementwise_ceil elementwise_floor elementwise_max elementwise_min
-    elementwise_roundeven elementwise_sub_sat elementwise_trunc reduce_add reduce_and reduce_max reduce_min reduce_mul
-    reduce_or reduce_xor shufflevector`,
+  vector: 'reduce_add reduce_and reduce_max reduce_min reduce_mul reduce_or reduce_xor shufflevector',
   hint: 'assume assume_aligned choose_expr constant_p expect expect_with_probability prefetch unpredictable unreachable',
   syntax: 'astype convertvector offsetof types_compatible_p',
 };

@@ -131,3 +131,25 @@ test.skipIf(isVendorDriver)('bytes move between all address spaces', () => {
   run(source, [out, input, 3], [4]);
   expect([...out]).toEqual([0, 5, 10, 15].flatMap((at) => [...input.subarray(at, at + 5), 7, 8, 9, 0]));
 });
+
+// PoCL 3.1's clang is older than these.
+test.skipIf(isNative)('elementwise functions are those of their names', () => {
+  const rows = [
+    [2.5, 2, 1],
+    [-3.5, 0.25, -8],
+    [6.25, -2, 0.5],
+  ];
+  const lane = (name, ...operands) =>
+    `__builtin_elementwise_${name}(${operands.map((each) => `(float2)(${each})`)}).y`;
+  expect(
+    mismatches('float', rows, 'float', [
+      [lane('fma', 'x', 'y', 'z'), (x, y, z) => x * y + z],
+      [lane('copysign', 'x', 'y'), (x, y) => Math.abs(x) * Math.sign(y)],
+      [lane('fmod', 'x', 'y'), (x, y) => x % y],
+      [lane('round', 'x'), (x) => Math.sign(x) * Math.round(Math.abs(x))],
+      [lane('nearbyint', 'x'), (x) => 2 * Math.round(x / 2)],
+      [`rint(${lane('sqrt', 'z * z * 4')})`, (_x, _y, z) => Math.abs(2 * z)],
+      ['__builtin_elementwise_popcount((char)-(x != 0))', () => 8],
+    ]),
+  ).toEqual([]);
+});

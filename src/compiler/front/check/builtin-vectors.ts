@@ -109,12 +109,17 @@ function checkReduction(call: BuiltinCall, name: string): Expression {
 }
 
 function checkElementwise(call: BuiltinCall, name: string): Expression {
-  call.requireCount(/^(min|max|\w+_sat)$/.test(name) ? 2 : 1);
-  const operands = call.operands.map(promote);
+  call.requireCount(name === 'fma' ? 3 : /^(min|max|\w+_sat|atan2|copysign|fmod|pow)$/.test(name) ? 2 : 1);
+  // Clang 15 promotes small integers, and later releases do not. Only those have `popcount`.
+  const operands = name === 'popcount' ? call.operands : call.operands.map(promote);
   const { type } = operands[0]!;
   if (type.kind !== 'number') return call.refuse(0, 'a number or a vector');
-  if (operands[1] && !sameType(operands[1].type, type)) call.refuse(1, quote(type));
+  const stray = operands.findIndex((operand) => !sameType(operand.type, type));
+  if (stray >= 0) call.refuse(stray, quote(type));
   const prefix = isFloating(type) && /^(abs|min|max)$/.test(name) ? 'f' : '';
   const types = operands.map(() => type);
-  return coerce(call.library(name === 'roundeven' ? 'rint' : prefix + name, types, operands), type);
+  return coerce(
+    call.library(/^(roundeven|nearbyint)$/.test(name) ? 'rint' : prefix + name, types, operands),
+    type,
+  );
 }
