@@ -1,4 +1,5 @@
 /** `strictcl run`: becomes a program that has strictcl as its OpenCL driver. */
+import { existsSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { getSystemErrorMap } from 'node:util';
 import { variablesFor } from '../api/icd/environment';
@@ -32,8 +33,22 @@ export function run(words: string[]): ExitStatus {
 }
 
 function reportNotStarted(program: string, errno: number): ExitStatus {
-  console.error(
-    `strictcl: "${program}" cannot be run: ${getSystemErrorMap().get(-errno)?.[1] ?? `error ${errno}`}`,
-  );
+  const cause = getSystemErrorMap().get(-errno)?.[1] ?? `error ${errno}`;
+  console.error(`strictcl: "${program}" cannot be run: ${cause}${adviceOn(program, errno)}`);
   return errno === constants.errno.ENOENT ? ExitStatus.notFound : ExitStatus.cannotRun;
+}
+
+/** For the slips of someone who types as into a shell, or as for `node`. */
+function adviceOn(program: string, errno: number): string {
+  const isFile = existsSync(program) && statSync(program).isFile();
+  if (errno === constants.errno.EACCES && isFile)
+    return '. Make it executable, or name its interpreter first, as in "strictcl run -- python3 script.py"';
+  if (errno !== constants.errno.ENOENT) return '';
+  if (isFile) {
+    return program.includes('/')
+      ? '. The file is there, so the interpreter or loader that it names is missing'
+      : `. A name without a slash is only looked for in PATH: write "./${program}"`;
+  }
+  if (/^\w+=/.test(program)) return '. Set variables before "strictcl", or put "env" before them';
+  return program.includes(' ') ? '. Give the program and each argument as words of their own' : '';
 }

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { command, scratchFolder } from '../../harness/strictcl-command.mjs';
@@ -186,6 +186,19 @@ describe.skipIf(skip)('strictcl run', () => {
       stderr: expect.stringContaining('permission'),
     });
     expect(strictcl(['run', '--']).status).toBe(2);
+  });
+
+  test.each([
+    ['script.py', 127, 'write "./script.py"'],
+    ['./script.py', 126, 'name its interpreter first'],
+    ['./orphan', 127, 'the interpreter or loader that it names is missing'],
+    ['STRICTCL_BACKEND=cpu', 127, 'Set variables before "strictcl"'],
+    ['./orphan --fast', 127, 'words of their own'],
+  ])('says what to do about %s', (name, status, advice) => {
+    write('script.py', '');
+    write('orphan', '#!/absent/interpreter\n');
+    chmodSync(join(scratch, 'orphan'), 0o755);
+    expect(strictcl(['run', name])).toMatchObject({ status, stderr: expect.stringContaining(advice) });
   });
 
   test('says what to install without a compiler, and needs one only once, whatever the folder is called', () => {
