@@ -7,8 +7,11 @@ import { vendorOption } from '../compiler/vendor-options';
 import { asUsage, type Options, parseCommandLine } from './command-line';
 import { UsageError } from './exit-status';
 
-/** parseArgs would read these as groups of one-letter options. */
-const isBuildFlag = (word: string): boolean => /^-(cl-|W|[wg]$)/.test(word) || vendorOption(word).length > 0;
+/** parseArgs would read these as groups of one-letter options. A vendor's may have its value in the next word. */
+const isBuildFlag = (word: string, at: number, words: readonly string[]): boolean =>
+  /^-(cl-|W|[wg]$)/.test(word) ||
+  vendorOption(word).length > 0 ||
+  vendorOption(words[at - 1] ?? '', word).length === 2;
 
 const valueOptions = {
   D: { type: 'string', short: 'D' },
@@ -25,7 +28,7 @@ export function parseCompilerCommand<const Own extends Options>(
   words: string[],
   own: Own,
 ): { values: Values<Own>; paths: string[]; options: CompileOptions } {
-  const others = words.filter((word) => !isBuildFlag(word));
+  const others = words.filter((word, at) => !isBuildFlag(word, at, words));
   const { values, positionals, tokens } = parseCommandLine<Options>(others, { ...own, ...valueOptions });
   const flagged = asUsage(() => parseCompileOptions(words.filter(isBuildFlag).join(' '), 'build'));
   const definitions = [...flagged.definitions];

@@ -56,12 +56,26 @@ describe('check', () => {
     [1, ['part.cl']],
     [0, ['part.cl', '-c']],
     [0, ['scale.cl', ...headers, '-DREAL=double', '--for', 'webgpu']],
+    [0, ['-cl-nv-maxrregcount', '32', 'counts.cl', '-cl-nv-arch', 'sm_80', '-Werror']],
     [0, ['counts.cl']],
     [1, ['counts.cl', '--for', 'webgpu']],
     [0, ['scale.cl', ...headers, '-D', 'REAL=nonsense', '-UREAL', '-cl-std=CL3.0']],
     [0, ['text.cl', '-D', 'TEXT="a \\" b\\\\"']],
   ])('exits with %i for %j', (status, args) => {
     expect(strictcl(['check', '-q', ...args])).toMatchObject({ status, stdout: '' });
+  });
+});
+
+test.each(['check', 'translate'])('%s follows STRICTCL_HIDE_EXTENSIONS', (name) => {
+  const hiding = (names) =>
+    strictcl([name, 'scale.cl', ...headers, '-DREAL=double'], { STRICTCL_HIDE_EXTENSIONS: names });
+  expect(hiding('cl_khr_fp64')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('requires cl_khr_fp64'),
+  });
+  expect(hiding('fp64')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^strictcl: STRICTCL_HIDE_EXTENSIONS has "fp64"/),
   });
 });
 
