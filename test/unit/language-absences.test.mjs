@@ -112,11 +112,15 @@ describe('candidates', () => {
   });
 });
 
-describe('a call that is ambiguous between float and double', () => {
+describe('a call that is ambiguous between double and a narrower type', () => {
   test.each([
     ['fmax(x, 0.0)', 'float'],
     ['fmax(x, i ? -x * 0.5 : sqrt(2.0))', 'float'],
     ['sqrt(i)', 'float'],
+    ['max(i, 2.0)', 'int'],
+    ['max(i, (double)x)', 'double'],
+    ['fmax((half)x, 0.0)', 'half'],
+    ['pow((double)i, (half)x)', 'double'],
     ['pow((double)i, x)', 'double'],
     ['pow(x, convert_double(i))', 'double'],
     ['pow(x, *(global double *)g * 0.5)', 'double'],

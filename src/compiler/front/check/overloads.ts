@@ -7,7 +7,7 @@ import { convertsImplicitly, dropsQualifiers, promotedType, reachesSpace } from 
 import { holdsDouble, isDeclaredDouble } from './declared-doubles';
 import { spell } from './spelling';
 import type { Callee, Expression } from './tree';
-import { type Element, isHalf, isVector, type PointerType, sameType, sameTypes, type Type } from './types';
+import { isHalf, isVector, type PointerType, sameType, sameTypes, type Type } from './types';
 
 const costs = {
   exact: 0,
@@ -60,24 +60,19 @@ export function resolveOverload(
   }
   // What builds where literals are floats must also build where they are doubles, and no other double may lose digits.
   const keepsDouble = values.some(isDeclaredDouble) && !checker.dialect.isFromFormat1;
-  const without = (element: Element) =>
-    best(
-      matches.filter(
-        ({ callee }) =>
-          !callee.parameterTypes.some((type) => type.kind === 'number' && type.element === element),
-      ),
-    );
-  const inDouble = keepsDouble ? without('float') : undefined;
-  const settled = inDouble?.parameterTypes.some(holdsDouble) ? inDouble : without('double');
-  if (!settled)
-    checker.reject(
-      location,
-      `call to ${call} is ambiguous: cast its arguments to the types of one candidate`,
-      ...notesOn(unbeaten(matches)),
-    );
+  const bestOf = (takesDouble: boolean) =>
+    best(matches.filter(({ callee }) => callee.parameterTypes.some(holdsDouble) === takesDouble));
+  const [inDouble, narrower] = [keepsDouble ? bestOf(true) : undefined, bestOf(false)];
+  const settled = inDouble ?? narrower;
+  if (!settled) {
+    const advice = 'cast its arguments to the types of one candidate';
+    checker.reject(location, `call to ${call} is ambiguous: ${advice}`, ...notesOn(unbeaten(matches)));
+  }
+  const rival = narrower?.parameterTypes[Math.max(types.findIndex(holdsDouble), 0)];
+  const other = rival?.kind === 'number' ? rival.element : 'float';
   checker.diagnostics.warning(
     location,
-    `call to ${call} is ambiguous between float and double; using ${settled === inDouble ? 'double' : 'float'}`,
+    `call to ${call} is ambiguous between ${other} and double; using ${inDouble ? 'double' : other}`,
   );
   return settled;
 }
