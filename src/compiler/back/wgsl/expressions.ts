@@ -24,8 +24,6 @@ const operators: Partial<Record<Operation, string>> = {
 const functions: Partial<Record<Operation, string>> = {
   min: 'min',
   max: 'max',
-  clz: 'countLeadingZeros',
-  ctz: 'countTrailingZeros',
   popcount: 'countOneBits',
 };
 
@@ -123,6 +121,10 @@ function wordOperation(
     case 'narrowHalf':
       // A driver that saw the way back could skip the rounding.
       return `(pack2x16float(vec2f(bitcast<f32>(${bare(a)}), 0)) | ${parameters.opaqueBits(0, type)})`;
+    case 'clz':
+      return helpers.call('leading_zeros', a);
+    case 'ctz':
+      return helpers.call('trailing_zeros', a);
     case 'mulHi':
       return helpers.call('mul_hi', a, b);
     default:

@@ -36,3 +36,10 @@ fn mul_hi(a: u32, b: u32) -> u32 {
   let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
   return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
 }
+
+// For Vulkan, Dawn writes WGSL's own count as some twenty instructions. Without its second bit, x cannot round up.
+fn leading_zeros(x: u32) -> u32 {
+  return min(158u - (bitcast<u32>(f32(x & ~(x >> 1u))) >> 23u), 32u);
+}
+
+fn trailing_zeros(x: u32) -> u32 { return countOneBits(~x & (x - 1u)); }

@@ -68,6 +68,8 @@ float fma(float a, float b, float c) {
 
 // Shifts right, and sets the last bit if any are lost, so that a later rounding still knows of them.
 ulong __sticky_shift(ulong bits, int count) {
-  ulong kept = bits >> min(count, 63);
-  return kept | (kept << min(count, 63) != bits);
+  uint by = min(count, 63), back = 2u << ~by;
+  uint lost = (uint)bits * back, low = (uint)(bits >> 32) * back + ((uint)bits >> by), high = (uint)(bits >> 32) >> by;
+  bool isFar = by > 31;
+  return upsample(isFar ? 0 : high, (isFar ? high : low) | min(isFar ? lost | low : lost, 1u));
 }

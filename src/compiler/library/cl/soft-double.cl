@@ -22,73 +22,95 @@ ulong2 __soft_unpack(ulong a) {
   return parts;
 }
 
-// Ten bits follow the significand. Its leading bit 62, and any carry from rounding, add to the field.
-ulong __soft_round(uint sign, int field, ulong m) {
-  return __soft_signed(sign, field) + (m + (0x1ff + ((uint)m >> 10 & 1)) >> 10);
+// Eleven bits follow the significand, and `rest` is not zero if any later one is set. The leading bit 63, and any carry
+// from rounding, add to the field.
+ulong __soft_round(uint sign, int field, ulong m, uint rest) {
+  uint kept = m >> 11, rounded = kept + (((uint)m << 21) + __op_min((uint)m & 0x800 | rest, 0x800u) > 0x80000000);
+  return upsample(sign + ((uint)field << 20) + (uint)(m >> 43) + (rounded < kept), rounded);
 }
 // The same for a field that may be out of range.
-ulong __soft_pack(uint sign, int field, ulong m) {
+ulong __soft_pack(uint sign, int field, ulong m, uint rest) {
   if ((uint)field > 2045) {
     m = field < 0 ? __sticky_shift(m, -field) : 0;
     field = field < 0 ? 0 : 2047;
   }
-  return __soft_round(sign, field, m);
+  return __soft_round(sign, field, m, rest);
 }
 
+// Sums and products are most of the work, so every instruction counts in them. They work on words, prefer products to
+// masks and shifts, since a GPU has a second unit for those, and have one branch that prepares all rare cases.
+
+// The leading zeros of a word below 2^31, or over 32 if it is below 256. A float holds the other 23 bits exactly.
+uint __soft_lead(uint high) { return 150 - (as_uint((float)(int)(high >> 8)) >> 23); }
 ulong __soft_add(ulong a, ulong b) {
-  bool isSwapped = __soft_size(a) < __soft_size(b), isOpposite = __soft_sign(a ^ b) != 0;
-  ulong large = isSwapped ? b : a, small = isSwapped ? a : b;
-  int scale = __soft_scale(large);
-  ulong term = __sticky_shift(__soft_digits(small) << 9, scale - __soft_scale(small));
-  ulong sum = (__soft_digits(large) << 9) + (isOpposite ? -term : term);
-  int lead = __op_min((int)clz(sum) - 1, scale);
-  ulong result = __soft_round(__soft_sign(large), scale - lead, sum << lead);
-  if ((scale > 2045) | (sum == 0)) {
-    if (scale == 2047) result = __soft_is_nan(large) | (sum == 0) ? __soft_nan() : large;
-    else if (sum == 0) result = __soft_signed(__soft_sign(a & b), 0);
-    else if (lead == 0) result = __soft_signed(__soft_sign(large), 2047);
+  uint aTop = __soft_size(a) >> 32, bTop = __soft_size(b) >> 32;
+  uint largeTop = __op_max(aTop, bTop), smallTop = __op_min(aTop, bTop);
+  ulong large = aTop < bTop ? b : a, small = aTop < bTop ? a : b;
+  int scale = __op_max(largeTop >> 20, 1u), smallScale = __op_max(smallTop >> 20, 1u);
+  uint2 base = as_uint2(upsample(largeTop - (scale - 1 << 20), (uint)large) << 9);
+  ulong term = __sticky_shift(upsample(smallTop - (smallScale - 1 << 20), (uint)small) << 9, scale - smallScale);
+  // A difference is base + 1 + ~term.
+  uint flip = (int)((a ^ b) >> 32) >> 31, sign = __soft_sign(large);
+  long sum = upsample(base.y, base.x - flip) + (term ^ upsample(flip, flip));
+  uint lead = __soft_lead(sum >> 32);
+  // Only the upper words were compared, so a sum whose upper digits cancel may be negative.
+  if (((int)(sum >> 32) < 256) | ((uint)scale - 32 > 2045 - 32)) {
+    bool isNan = __soft_is_nan(a) | __soft_is_nan(b) | (scale == 2047) & (sum == 0);
+    bool isFinite = !isNan & (scale + (int)(sum >> 62) < 2047);
+    int zeros = __op_min((int)clz(abs(sum)), scale + 1);
+    sign = sum == 0 ? __soft_sign(a & b) : sign ^ __soft_sign(sum);
+    scale = !isFinite ? 2046 : sum == 0 ? 0 : scale + 1 - zeros;
+    sum = isFinite ? abs(sum) << zeros - 1 : isNan ? 3UL << 61 : 1UL << 62;
+    lead = 1;
   }
-  return result;
+  uint factor = 2u << lead - 1;
+  ulong m = upsample((uint)(sum >> 32) * factor + ((uint)sum >> -lead), (uint)sum * factor);
+  return __soft_round(sign, scale + 1 - lead, m, 0);
 }
 
-// The product of two significands times 2^21, with its low half in x. WGSL has no upper half of a product, but with
-// digits of 14 bits a whole column fits in a word.
-ulong2 __soft_product(ulong a, ulong b) {
-  uint4 x = (uint4)((uint)a & 0x3fff, (uint)a >> 14 & 0x3fff, (uint)(a >> 28) & 0x3fff, (uint)(a >> 42));
-  uint4 y = (uint4)((uint)b & 0x3fff, (uint)b >> 14 & 0x3fff, (uint)(b >> 28) & 0x3fff, (uint)(b >> 42));
-  uint c0 = x.s0 * y.s0;
-  uint c1 = (c0 >> 14) + x.s0 * y.s1 + x.s1 * y.s0;
+// The significand of a normal number, in digits of 14 bits.
+uint4 __soft_split(ulong a) {
+  uint low = a, high = a >> 32, third = low >> 28;
+  return (uint4)(low & 0x3fff, (low >> 14) + third * -0x4000, high * 16 + third & 0x3fff, (high << 12 >> 22) + 0x400);
+}
+// The 106 bits of a product of significands: bits 0 to 31 in x, 28 to 41 at the top of y, and the rest in zw.
+// WGSL has no upper half of a product, but with digits of 14 bits a whole column fits in a word.
+uint4 __soft_product(ulong a, ulong b) {
+  uint4 x = __soft_split(a), y = __soft_split(b);
+  uint c1 = (x.s0 * y.s0 >> 14) + x.s0 * y.s1 + x.s1 * y.s0;
   uint c2 = (c1 >> 14) + x.s0 * y.s2 + x.s1 * y.s1 + x.s2 * y.s0;
   uint c3 = (c2 >> 14) + x.s0 * y.s3 + x.s1 * y.s2 + x.s2 * y.s1 + x.s3 * y.s0;
-  uint c4 = (c3 >> 14) + x.s1 * y.s3 + x.s2 * y.s2 + x.s3 * y.s1;
-  uint c5 = (c4 >> 14) + x.s2 * y.s3 + x.s3 * y.s2;
-  uint c6 = (c5 >> 14) + x.s3 * y.s3;
-  uint4 words = (uint4)(
-    c0 << 21,
-    c3 << 31 | (c2 & 0x3fff) << 17 | (c1 & 0x3fff) << 3 | (c0 & 0x3fff) >> 11,
-    c5 << 27 | (c4 & 0x3fff) << 13 | (c3 & 0x3fff) >> 1,
-    c6 << 9 | (c5 & 0x3fff) >> 5);
-  return as_ulong2(words);
+  uint c4 = x.s1 * y.s3 + x.s2 * y.s2 + x.s3 * y.s1, c5 = x.s2 * y.s3 + x.s3 * y.s2;
+  uint high = (x.s3 * y.s3 << 10) + (((c3 >> 14) + c4 >> 14) + c5 >> 4);
+  return (uint4)((uint)a * (uint)b, c2 << 18, c3 + (c4 << 14) + (c5 << 28), high);
 }
+ulong __soft_mul(ulong a, ulong b) {
+  // Each field less one, in its place. Those of zeros and denormals wrap.
+  uint aRank = ((uint)(a >> 32) & 0x7ff00000) - (1 << 20), bRank = ((uint)(b >> 32) & 0x7ff00000) - (1 << 20);
+  uint sign = __soft_sign(a ^ b);
+  int field = (aRank + bRank >> 20) - 1022;
+  if (__op_max(aRank, bRank) >= 2046u << 20) {
+    ulong small = __op_min(__soft_size(a), __soft_size(b));
+    b = __op_max(__soft_size(a), __soft_size(b));
+    int lead = (int)clz(small) - 11;
+    a = small << lead;
+    // If both are denormal, the product is too small for the digits of `b` to matter.
+    field = __soft_field(b) == 2047 ? 2047 : small == 0 ? -64 : __soft_field(b) - 1023 - lead;
+    // With this bit, the infinity becomes a NaN.
+    sign |= __soft_is_nan(b | (small == 0)) ? 1 << 19 : 0;
+  }
+  uint4 product = __soft_product(a, b);
+  uint isLong = product.w >> 31, low = product.z;
+  ulong m = upsample(product.w * (2 - isLong) + ((low & ~product.w) >> 31), low * (2 - isLong));
+  return __soft_pack(sign, field + isLong, m, product.x | product.y);
+}
+
 // Where a factor is zero, infinite or NaN.
 ulong __soft_plain_product(ulong a, ulong b) {
   bool hasZero = (__soft_size(a) == 0) | (__soft_size(b) == 0);
   bool isFinite = (__soft_field(a) < 2047) & (__soft_field(b) < 2047);
   bool isNan = __soft_is_nan(a) | __soft_is_nan(b) | (hasZero & !isFinite);
   return isNan ? __soft_nan() : __soft_signed(__soft_sign(a ^ b), isFinite ? 0 : 2047);
-}
-ulong __soft_mul(ulong a, ulong b) {
-  ulong2 x = (ulong2)((a & (1UL << 52) - 1) | 1UL << 52, __soft_field(a));
-  ulong2 y = (ulong2)((b & (1UL << 52) - 1) | 1UL << 52, __soft_field(b));
-  if (!__soft_is_normal(a) | !__soft_is_normal(b)) {
-    if (!__soft_is_ordinary(a) | !__soft_is_ordinary(b)) return __soft_plain_product(a, b);
-    x = __soft_unpack(a);
-    y = __soft_unpack(b);
-  }
-  ulong2 product = __soft_product(x.x, y.x);
-  uint isLong = (uint)(product.y >> 62);
-  ulong m = (isLong ? product.y : product.y << 1) | (product.x != 0);
-  return __soft_pack(__soft_sign(a ^ b), (int)x.y + (int)y.y - 1024 + (int)isLong, m);
 }
 
 ulong2 __soft_sum(ulong2 a, ulong2 b) { return (ulong2)(a.x + b.x, a.y + b.y + (a.x + b.x < a.x)); }
@@ -107,7 +129,9 @@ ulong __soft_fma(ulong a, ulong b, ulong c) {
     return __soft_field(plain) == 0 ? (cancels ? 0 : c) : cancels ? __soft_nan() : plain;
   }
   ulong2 x = __soft_unpack(a), y = __soft_unpack(b);
-  ulong2 product = __soft_product(x.x, y.x), addend = (ulong2)(0, __soft_digits(c) << 10);
+  uint4 words = __soft_product(x.x, y.x);
+  ulong2 product = (ulong2)((ulong)words.x << 21 | upsample(words.z << 31 | words.y >> 1, 0u), as_ulong(words.zw) >> 1);
+  ulong2 addend = (ulong2)(0, __soft_digits(c) << 10);
   int productScale = (int)x.y + (int)y.y - 1022, lead = productScale - __soft_scale(c);
   bool isOpposite = __soft_sign(a ^ b ^ c) != 0;
   ulong2 term = __soft_shift(lead < 0 ? product : addend, (int)abs(lead));
@@ -121,7 +145,7 @@ ulong __soft_fma(ulong a, ulong b, ulong c) {
   int zeros = (int)clz(sum.y);
   ulong top = sum.y << zeros | sum.x >> 1 >> (63 - zeros);
   uint sign = __soft_sign(lead < 0 ? c : a ^ b) ^ (uint)isFlipped << 31;
-  return __soft_pack(sign, scale - zeros, top >> 1 | ((top & 1 | sum.x << zeros) != 0));
+  return __soft_pack(sign, scale - zeros, top, sum.x << zeros != 0);
 }
 
 // 18 more bits of a quotient (x) and its remainder (y). `inverse` is a little low, so the remainder stays between zero
@@ -140,8 +164,8 @@ ulong __soft_div(ulong a, ulong b) {
   float inverse = __op_nativeDiv(0x1.ffffep17f, (float)(uint)(y.x >> 22));
   ulong2 state = __soft_divide_step((ulong2)(0, isLess ? x.x << 1 : x.x), y.x, inverse);
   state = __soft_divide_step(__soft_divide_step(state, y.x, inverse), y.x, inverse);
-  ulong m = (state.x + (state.y >= y.x)) << 8 | ((state.y != 0) & (state.y != y.x));
-  return __soft_pack(__soft_sign(a ^ b), (int)x.y - (int)y.y + 1022 - isLess, m);
+  ulong m = (state.x + (state.y >= y.x)) << 9;
+  return __soft_pack(__soft_sign(a ^ b), (int)x.y - (int)y.y + 1022 - isLess, m, (state.y != 0) & (state.y != y.x));
 }
 
 // 14 more bits of a root (x) and its signed remainder (y), by Newton's method. Shifted by `excess`, the remainder fits an int.
@@ -159,7 +183,7 @@ ulong __soft_sqrt(ulong a) {
   ulong first = (uint)estimate;
   long2 state = __soft_root_step((long2)(first, square - first * first), 8, slope * 0x1p22f);
   state = __soft_root_step(state, 16, slope * 0x1p16f);
-  return __soft_round(0, scale >> 1, (state.x - (state.y < 0)) << 8 | (state.y != 0));
+  return __soft_round(0, scale >> 1, (state.x - (state.y < 0)) << 9, state.y != 0);
 }
 
 bool __soft_is_ordered(ulong a, ulong b) { return !__soft_is_nan(a) & !__soft_is_nan(b); }
@@ -202,7 +226,7 @@ ulong __soft_from_u32(uint x) { return x == 0 ? 0 : __soft_signed(0, 1053 - __op
 ulong __soft_from_i32(int x) { return __soft_from_u32(abs(x)) | __soft_signed(x & INT_MIN, 0); }
 ulong __soft_from_u64(ulong x) {
   int lead = (int)clz(x);
-  return x == 0 ? 0 : __soft_round(0, 1085 - lead, x << lead >> 1 | x << lead & 1);
+  return x == 0 ? 0 : __soft_round(0, 1085 - lead, x << lead, 0);
 }
 ulong __soft_from_i64(long x) { return __soft_from_u64(abs(x)) | x & LONG_MIN; }
 
