@@ -1,11 +1,9 @@
 // Times the tiled matrix product in doubles on `webgpu`, beside the same in floats.
 import { fileURLToPath } from 'node:url';
-import { milliseconds, sideBySide } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
-import { KernelJob } from './kernel-job.mjs';
+import { KernelJob, timeInTurn } from './kernel-job.mjs';
 
 const PATH = fileURLToPath(new URL('../examples/kernels/matrix_product.cl', import.meta.url));
-const ROUNDS = 7;
 
 function product(device, side, Elements, options) {
   const job = new KernelJob(device, PATH, `-DTILE=16 ${options}`);
@@ -28,10 +26,7 @@ export function doubleTimes() {
   const [[actual], [expected]] = [doubles.results(), reference.results()];
   if (!expected.every((sum, at) => Math.abs(actual[at] - sum) <= 1e-15 * side))
     throw new Error("The product in doubles differs from native's.");
-  const [ours, theirs] = sideBySide(
-    [doubles, floats].map((job) => () => milliseconds(() => job.run(1))),
-    ROUNDS,
-  );
+  const [ours, theirs] = timeInTurn(doubles, floats);
   for (const job of [doubles, reference, floats]) job.release();
   const row = {
     name: 'Tiled matrix product in doubles',

@@ -2,8 +2,22 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import cl from 'strictcl';
+import { milliseconds, sideBySide } from '../harness/measure.mjs';
 
 const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
+
+const ROUNDS = 7;
+/** Long enough to hide the cost of one `finish`. */
+const ROUND_MILLISECONDS = 30;
+
+/** The milliseconds of one run of each job. Both must have run before. */
+export function timeInTurn(job, reference) {
+  const times = Math.ceil(ROUND_MILLISECONDS / milliseconds(() => reference.run(1)));
+  return sideBySide(
+    [job, reference].map((each) => () => milliseconds(() => each.run(times)) / times),
+    ROUNDS,
+  );
+}
 
 export class KernelJob {
   #queue;

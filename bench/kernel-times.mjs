@@ -1,13 +1,8 @@
 // Times each kernel on `webgpu` beside `native`, after checking that both give the same results.
 import { join } from 'node:path';
 import { cacheFolder, unpackPackage } from '../harness/material.mjs';
-import { milliseconds, sideBySide } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
-import { KernelJob } from './kernel-job.mjs';
-
-const ROUNDS = 7;
-/** Long enough to hide the cost of one `finish`. */
-const ROUND_MILLISECONDS = 30;
+import { KernelJob, timeInTurn } from './kernel-job.mjs';
 
 function compare(
   actual,
@@ -40,11 +35,7 @@ function measure(kernel, devices, from) {
       return job.results();
     });
     for (const [at, values] of expected.entries()) compare(actual[at], values, kernel);
-    const times = Math.ceil(ROUND_MILLISECONDS / milliseconds(() => jobs[1].run(1)));
-    return sideBySide(
-      jobs.map((job) => () => milliseconds(() => job.run(times)) / times),
-      ROUNDS,
-    );
+    return timeInTurn(...jobs);
   } finally {
     for (const job of jobs) job.release();
   }

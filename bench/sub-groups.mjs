@@ -1,11 +1,9 @@
 // Times `sub_group_reduce_add` on `webgpu` beside the same sum through local memory.
 import { fileURLToPath } from 'node:url';
-import { milliseconds, sideBySide } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
-import { KernelJob } from './kernel-job.mjs';
+import { KernelJob, timeInTurn } from './kernel-job.mjs';
 
 const PATH = fileURLToPath(new URL('kernels/sub-groups.cl', import.meta.url));
-const ROUNDS = 7;
 
 function measure(device, width) {
   const items = device.isGpu ? 2 ** 24 : 2 ** 15;
@@ -18,10 +16,7 @@ function measure(device, width) {
   const [[actual], [expected]] = jobs.map((job) => job.results());
   if (!expected.every((sum, at) => Math.abs(actual[at] - sum) <= 1e-5 * sum && sum > 0))
     throw new Error(`The sums over ${width} work-items differ.`);
-  const [ours, theirs] = sideBySide(
-    jobs.map((job) => () => milliseconds(() => job.run(1))),
-    ROUNDS,
-  );
+  const [ours, theirs] = timeInTurn(...jobs);
   for (const job of jobs) job.release();
   return { name: `Sums over ${width} work-items`, against: 'local memory', unit: 'ms', ours, theirs };
 }
