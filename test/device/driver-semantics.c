@@ -187,8 +187,14 @@ static void rectangles(void) {
   }
 }
 
+/* The driver copies on several threads only where it finds many cores. */
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *cores) {
+  memset(cores, 0xff, size);
+  return 0;
+}
+
 static void large_transfers(void) {
-  size_t count = (9 << 18) + 3, size = 4 * count;
+  size_t count = (19 << 18) + 3, size = 4 * count;
   int *given = malloc(size), *taken = calloc(size, 1);
   for (size_t at = 0; at < count; at++) given[at] = at * 2654435761u;
   cl_mem buffer = new_buffer(0, size + 8, NULL);
@@ -196,6 +202,11 @@ static void large_transfers(void) {
   OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 8, size, given, 0, NULL, &event));
   OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 8, size, taken, 1, &event, NULL));
   EXPECT(memcmp(given, taken, size) == 0);
+  /* This one is not cut into pieces, and its size is odd. */
+  memset(taken, 0, size);
+  OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 8, size - 1, taken, 0, NULL, NULL));
+  OK(clFinish(queue));
+  EXPECT(memcmp(given, taken, size - 1) == 0 && ((char *)taken)[size - 1] == 0);
 }
 
 static void many_pending_reads(void) {

@@ -36,6 +36,10 @@ bool finish_call(struct call *call, uint32_t function);
 /* The body of the driver's own threads. Its argument is the service. */
 void *serve(void *service);
 
+/* copy.c */
+
+void copy_bytes(char *to, const char *from, size_t size);
+
 /* steps.c */
 
 /* Runs a lane's steps. Returns true after the one that ends the call, with its value in the lane's result. */

@@ -16,7 +16,7 @@ static void copy(const uint64_t *step) {
   for (uint64_t slice = 0; slice < step[6]; slice++) {
     for (uint64_t row = 0; row < step[4]; row++) {
       uint64_t offset = slice * step[7] + row * step[5];
-      memcpy(to + offset, from + offset, step[3]);
+      copy_bytes(to + offset, from + offset, step[3]);
     }
   }
 }
