@@ -5,7 +5,6 @@ uint __soft_sign(ulong a) { return (uint)(a >> 32) & 0x80000000; }
 int __soft_field(ulong a) { return (uint)(a >> 52) & 0x7ff; }
 ulong __soft_size(ulong a) { return a & LONG_MAX; }
 bool __soft_is_nan(ulong a) { return __soft_size(a) > 0x7ffUL << 52; }
-bool __soft_is_normal(ulong a) { return (uint)(__soft_field(a) - 1) < 2046; }
 bool __soft_is_ordinary(ulong a) { return __soft_size(a) - 1 < (0x7ffUL << 52) - 1; }
 ulong __soft_nan(void) { return 0x7ff8UL << 48; }
 ulong __soft_signed(uint sign, int field) { return (ulong)(sign + ((uint)field << 20)) << 32; }
@@ -25,7 +24,7 @@ ulong2 __soft_unpack(ulong a) {
 // Eleven bits follow the significand, and `rest` is not zero if any later one is set. The leading bit 63, and any carry
 // from rounding, add to the field.
 ulong __soft_round(uint sign, int field, ulong m, uint rest) {
-  uint kept = m >> 11, rounded = kept + (((uint)m << 21) + __op_min((uint)m & 0x800 | rest, 0x800u) > 0x80000000);
+  uint kept = m >> 11, rounded = kept + ((((uint)m & 0x400) != 0) & (((uint)m & 0xbff | rest) != 0));
   return upsample(sign + ((uint)field << 20) + (uint)(m >> 43) + (rounded < kept), rounded);
 }
 // The same for a field that may be out of range.
@@ -70,8 +69,9 @@ ulong __soft_add(ulong a, ulong b) {
 
 // The significand of a normal number, in digits of 14 bits.
 uint4 __soft_split(ulong a) {
-  uint low = a, high = a >> 32, third = low >> 28;
-  return (uint4)(low & 0x3fff, (low >> 14) + third * -0x4000, high * 16 + third & 0x3fff, (high << 12 >> 22) + 0x400);
+  uint low = a, high = (uint)(a >> 32) & 0xfffff | 0x100000;
+  uint second = low >> 14, third = low >> 28, top = high >> 10;
+  return (uint4)(low + second * -0x4000, second + third * -0x4000, third + high * 16 + top * -0x4000, top);
 }
 // The 106 bits of a product of significands: bits 0 to 31 in x, 28 to 41 at the top of y, and the rest in zw.
 // WGSL has no upper half of a product, but with digits of 14 bits a whole column fits in a word.
