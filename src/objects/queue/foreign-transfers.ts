@@ -9,6 +9,7 @@ import type {
   SvmPointer,
 } from '../../backends/command';
 import { endOf, type Footprint, linearFootprint } from '../../backends/formats/footprint';
+import { roundUp } from '../../common/size3';
 import type { Completion } from './completion';
 import { foreign, rangeOf } from './foreign-host';
 import { ForeignPointer, type SharedBlock } from './foreign-memory';
@@ -36,8 +37,13 @@ export interface ForeignTransfer {
   readonly map?: Completion | null;
 }
 
-/** Small enough to stay in the cache between the two copies, and large enough to hide the cost of a command. */
-const PIECE_BYTES = 2 << 20;
+const MIN_PIECE_BYTES = 2 << 20;
+const MAX_PIECE_BYTES = 8 << 20;
+
+/** Nothing overlaps the copy of the first or last piece, but large ones hide the cost of a command and of copying threads. */
+function pieceSizeFor(size: number): number {
+  return Math.min(roundUp(Math.ceil(size / 8), MIN_PIECE_BYTES), MAX_PIECE_BYTES);
+}
 
 /** Follows the rules of `BackendQueue.submit`. */
 export function submitForeign(
@@ -63,7 +69,7 @@ export function submitForeign(
   if (
     blocking &&
     !command.block &&
-    size > 2 * PIECE_BYTES &&
+    size > 2 * MIN_PIECE_BYTES &&
     isLinear(transfer) &&
     !(wantEvent && queue.timed)
   )
@@ -115,19 +121,20 @@ function submitInPieces(
 ): BackendEvent | null {
   const { process } = foreign.host!;
   const isRead = transfer.kind === 'readBuffer';
-  const block = process.share(2 * PIECE_BYTES);
-  const lengthAt = (at: number) => Math.min(PIECE_BYTES, size - at);
-  const halfAt = (at: number) => at % (2 * PIECE_BYTES);
+  const pieceSize = pieceSizeFor(size);
+  const block = process.share(2 * pieceSize);
+  const lengthAt = (at: number) => Math.min(pieceSize, size - at);
+  const halfAt = (at: number) => at % (2 * pieceSize);
   const startCopy = (at: number): void => {
     const [own, shared] = [address + at, block.address + halfAt(at)];
     process.startCopy(isRead ? own : shared, isRead ? shared : own, linearFootprint(0, lengthAt(at)));
   };
   try {
     if (!isRead) startCopy(0);
-    for (let at = 0; ; at += PIECE_BYTES) {
-      const isLast = at + PIECE_BYTES >= size;
+    for (let at = 0; ; at += pieceSize) {
+      const isLast = at + pieceSize >= size;
       if (!isRead && isLast) process.finishCopy();
-      else if (!isRead) startCopy(at + PIECE_BYTES);
+      else if (!isRead) startCopy(at + pieceSize);
       const host = block.bytes.subarray(halfAt(at), halfAt(at) + lengthAt(at));
       const piece: Command = { ...transfer, offset: transfer.offset + at, host };
       const event = sink.submit(piece, at === 0 ? waitFor : [], true, wantEvent && isLast);
