@@ -25,7 +25,7 @@ import {
 } from '../ir/build';
 import type { Allocation, Block, Dimension, Expr, Local, Statement, SubGroup } from '../ir/ir';
 import type { Pass, PassContext } from '../ir/pass';
-import { rewriteFunctions, rewriteStatements } from '../ir/walk';
+import { countStatements, reachableFrom, rewriteFunctions, rewriteStatements } from '../ir/walk';
 import { MAX_GROUP_SIZE } from '../specialisation';
 import { subGroupSizeOf } from '../sub-group-size';
 import { type GroupCode, inLockstep } from './lockstep';
@@ -33,6 +33,10 @@ import { type GroupCode, inLockstep } from './lockstep';
 export const lowerSubGroups: Pass = {
   name: 'lower-sub-groups',
   run(entry, context) {
+    if (
+      !reachableFrom(entry).some(({ body }) => countStatements(body, ({ kind }) => kind === 'subGroup') > 0)
+    )
+      return entry;
     const isUnchecked = (each: Statement): boolean =>
       each.kind === 'subGroup' && each.op === 'expectAll' && !context.capabilities.reportsFaults;
     const checked = rewriteFunctions(entry, ({ body }) =>
