@@ -10,7 +10,7 @@ const { buildTranslated } = require('../../dist/backends/translating/program');
 const { requireLaunchable } = require('../../dist/cli/launchable');
 const { targets } = require('../../dist/cli/targets');
 const { CLError } = require('../../dist/common/error');
-const { emitJs } = require('../../dist/compiler/back/js');
+const { emitWasm } = require('../../dist/compiler/back/wasm');
 const { emitWgsl } = require('../../dist/compiler/back/wgsl');
 const { typicalVariant } = require('../../dist/compiler/back/wgsl/typical-variant');
 
@@ -69,18 +69,15 @@ function buildAndEmit({ device, options, input }, shaders) {
     const kernel = program.createKernel(signature);
     requireLaunchable(kernel);
     const variant = typicalVariant(kernel);
-    checkJavaScript(kernel, variant);
     if (device === 'webgpu') shaders.push(emitWgsl(kernel, variant).code);
+    else checkWasm(kernel, variant);
   }
   return 'built';
 }
 
-function checkJavaScript(kernel, variant) {
-  const { code } = emitJs(kernel, { ...variant, localSize: null, located: false, observed: false });
-  const stray = /.{0,80}(undefined|\[object).{0,80}/.exec(code);
-  if (stray) throw new Error(`a value slipped into the code: ${stray[0]}`);
-  // Parses the code without running it.
-  new Function(code);
+/** V8 validates the module without running it. */
+function checkWasm(kernel, variant) {
+  new WebAssembly.Module(emitWasm(kernel, { ...variant, localSize: null, rows: 'ragged' }).bytes);
 }
 
 export function trial(seed, shaders) {

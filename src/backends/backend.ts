@@ -206,12 +206,29 @@ export interface BackendQueue {
     blocking: boolean,
     wantEvent: boolean,
   ): BackendEvent | null;
+  /** Only for a back end that can find a fault after `submit` has returned, and can still skip what comes after it. */
+  readonly deferral?: Deferral;
   /** Returns once no read of any queue has yet to deliver into these bytes. */
   awaitReadsInto(host: Uint8Array): void;
   flush(): void;
   finish(): void;
   /** Submitted commands still run, and reads still deliver. */
   release(): void;
+}
+
+export interface Deferral {
+  /** Returns once all that was submitted to any queue has ended. */
+  catchUp(): void;
+  /** Holds for the commands of this queue that are submitted from now on. */
+  supervise(supervisor: Supervisor | null): void;
+}
+
+/** The front end's say in a command that is waiting for its turn. */
+export interface Supervisor {
+  /** The command has failed, after its `submit` returned. */
+  failed(error: CLError): void;
+  /** Asked after another has. If false, it completes without running. */
+  mayRun(): boolean;
 }
 
 /** Nanoseconds on the device's clock. */

@@ -2,7 +2,7 @@
 import { CLError } from '../common/error';
 import { readVariable, type VariableName } from '../host/environment';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
-import { parseChecks } from './cpu/checks';
+import { readChecks } from './cpu/checks/settings';
 import { warnOfIgnoredVariables } from './ignored-variables';
 import { hiddenExtensions } from './translating/absent-extensions';
 
@@ -61,7 +61,7 @@ export function parseBackendNames(selection: string, origin = 'STRICTCL_BACKEND'
 /** A mistyped check must not pass for one that found nothing, nor a mistyped name make the next back end start. */
 function requireValidSettings(): void {
   try {
-    parseChecks(readVariable('STRICTCL_CHECK') ?? '');
+    readChecks();
     hiddenExtensions();
   } catch (error) {
     throw new CLError('CL_INVALID_VALUE', (error as Error).message);

@@ -16,9 +16,12 @@ export interface Capabilities {
   readonly subGroupLanes: number;
   /** Whether each access is checked and a fault reported. Then no load is idle, and every variable keeps its own bounds. */
   readonly reportsFaults: boolean;
-  /** Whether work-items take turns, and change over only at barriers. */
+  /**
+   * Whether a group runs as loops over its work-items, on one thread. Its emitter is the last to optimise the code,
+   * and so wants calls inlined and variables in registers.
+   */
   readonly isSerial: boolean;
-  /** Whether a loop costs enough beyond its body that short ones are worth writing out. */
+  /** Whether a loop costs enough beyond its body that small ones should do several rounds at a time. */
   readonly hasCostlyLoops: boolean;
   /** For a driver that inlines every call: how many statements and operations it compiles in bearable time. */
   readonly inliningBudget: number | null;

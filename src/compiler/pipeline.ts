@@ -4,11 +4,13 @@ import type { Capabilities } from './capabilities';
 import type { IrFunction, IrKernel } from './ir/ir';
 import { type Pass, type PassContext, runPasses } from './ir/pass';
 import { reachableFrom } from './ir/walk';
+import { meetAtBarriers } from './legalise/barriers';
 import { bindLaunch } from './legalise/bind-launch';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
+import { expandCopies } from './legalise/expand-copies';
 import { limitForks } from './legalise/forks';
-import { splitLongAtomics } from './legalise/long-atomics';
+import { insertChecks } from './legalise/insert-checks';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
 import { limitNesting } from './legalise/nesting';
@@ -16,12 +18,15 @@ import { lowerPrivateAtomics } from './legalise/private-atomics';
 import { resolvePointers } from './legalise/resolve-pointers';
 import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
+import { zeroStrayReads } from './legalise/stray-reads';
 import { lowerSubGroups } from './legalise/sub-groups';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
+import { inlineWidely } from './transform/inline-widely';
 import { narrowLongs } from './transform/narrow-longs';
-import { simplify, unroll } from './transform/simplify';
+import { promoteVariables } from './transform/promote-variables';
+import { simplify, simplifyChecked, unroll } from './transform/simplify';
 import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
 
@@ -33,7 +38,7 @@ export const PASSES: readonly Pass[] = [
   mergeConstants,
   resolvePointers,
   lowerPrivateAtomics,
-  splitLongAtomics,
+  inlineWidely,
   trustReads,
   narrowLongs,
   lowerDoubles,
@@ -45,6 +50,12 @@ export const PASSES: readonly Pass[] = [
   lowerSubGroups,
   simplify,
   saturateOffsets,
+  zeroStrayReads,
+  insertChecks,
+  expandCopies,
+  promoteVariables,
+  simplifyChecked,
+  meetAtBarriers,
   shareCalls,
   limitForks,
   limitNesting,
@@ -58,11 +69,16 @@ export function prepareKernel(
   observe?: (pass: string, entry: IrFunction) => void,
 ): ResolvedKernel {
   const context: PassContext = { kernel, specialisation, capabilities, removed: new Set() };
-  const functions = reachableFrom(runPasses(PASSES, kernel.entry, context, observe));
+  return resolvedKernel(runPasses(PASSES, kernel.entry, context, observe), context);
+}
+
+export function resolvedKernel(entry: IrFunction, context: PassContext): ResolvedKernel {
+  const functions = reachableFrom(entry);
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  return { kernel, functions, constants, confusable: layout.confusable, sizeBound: context.sizeBound ?? [] };
+  const { kernel, sizeBound = [], stops = null } = context;
+  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, stops };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */

@@ -21,6 +21,10 @@ export interface Specialisation {
   readonly folded?: boolean;
   /** Those of one launch, which later ones are expected to resemble. Without them the code suits any launch. */
   readonly sizes?: Sizes;
+  /** The accesses that the back end is called to check: those to buffers and images, or all that the source makes. */
+  readonly monitored?: 'host' | 'all';
+  /** For a target that reports faults: whether a read out of bounds is none. */
+  readonly strayReadsGiveZero?: boolean;
   /** By argument, for a target on which only those with the same binding can share bytes. */
   readonly placements?: readonly ({ readonly binding: number } | null)[];
 }
@@ -43,6 +47,8 @@ export interface ResolvedKernel {
   readonly confusable: ReadonlySet<Region>;
   /** The code is only right for a launch for which this holds. */
   readonly sizeBound: SizeBound;
+  /** See `legalise/barriers.ts`. */
+  readonly stops: Allocation | null;
 }
 
 /**

@@ -18,8 +18,8 @@ export interface Target {
   readonly imageSupport: boolean;
   /** Whether the `fma` operation rounds once. If not, the library brings its own. */
   readonly fusedFma: boolean;
-  /** Whether the `native` operations, for doubles too, are accurate enough to serve as `exp`, `log`, `sin` and `cos`. */
-  readonly accurateNativeMath: boolean;
+  /** Whether the `native` operations but division are missing, and `fma` is slow. The library then brings its own. */
+  readonly softMath?: boolean;
   /** Whether doubles will be built from integers, and are therefore worth avoiding. */
   readonly softDoubles?: boolean;
   /** Whether the operations `widenHalf` and `narrowHalf` exist. If not, the library works on the bits. */

@@ -16,3 +16,9 @@ export function milliseconds(): number {
 export function nextTurn(): Promise<void> {
   return (require('node:timers/promises') as typeof import('node:timers/promises')).setImmediate();
 }
+
+/** Calls `work` from the event loop after that many milliseconds, unless the process has nothing else to do by then. */
+export function inBackground(delay: number, work: () => void): void {
+  const { setImmediate, setTimeout } = require('node:timers') as typeof import('node:timers');
+  (delay > 0 ? setTimeout(work, delay) : setImmediate(work)).unref();
+}

@@ -1,4 +1,4 @@
-// What is particular to running kernels as JavaScript.
+// What is particular to running kernels as WebAssembly.
 import { createRequire } from 'node:module';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
@@ -21,7 +21,6 @@ describe('floats', () => {
     expect([...data]).toEqual([0, 2 ** -11, 2 ** -11 + 2 ** -24, 2 ** -148]);
   });
 
-  // Enough work-items that V8 runs the kernel both interpreted and optimised.
   test.each([
     ['float', 'uint', Uint32Array, [0x7f80_0001, 0xffa5_5a01, 0x7fc1_2345]],
     [
@@ -96,21 +95,21 @@ test('values of every type outlive barriers in any kind of statement', () => {
   expect([...out]).toEqual([0, 1, 2, 3].map((i) => i + (i % 2) * i + (2 ** 32 + 1) * i));
 });
 
-describe('the JavaScript', () => {
+describe('the module', () => {
   const { build } = require('../../dist/compiler');
   const { parseCompileOptions } = require('../../dist/compiler/options');
-  const { emitJs } = require('../../dist/compiler/back/js');
+  const { emitWasm } = require('../../dist/compiler/back/wasm');
   const { targetOf } = require('../../dist/backends/translating/device-info');
-  const { inMemoryDeviceInfo } = require('../../dist/backends/in-memory/device');
+  const { CPU_ABILITIES, inMemoryDeviceInfo } = require('../../dist/backends/in-memory/device');
 
   function translate(text) {
     const { result } = build(
       { text },
       parseCompileOptions('', 'build'),
-      targetOf(inMemoryDeviceInfo(''), { fusedFma: true }),
+      targetOf(inMemoryDeviceInfo(''), CPU_ABILITIES),
     );
-    const variant = { arguments: [{ kind: 'buffer' }], localSize: null, observed: true, located: false };
-    return emitJs(result.module.kernels[0], variant).code;
+    const variant = { arguments: [{ kind: 'buffer' }], localSize: null, monitored: 'all' };
+    return Buffer.from(emitWasm(result.module.kernels[0], variant).bytes).toString('latin1');
   }
 
   test("holds none of the kernel's names or strings", () => {
@@ -122,23 +121,8 @@ describe('the JavaScript', () => {
         USER_label: *USER_argument = USER_function(USER_array[*USER_argument]);
         if (printf("USER_format %s", "USER_string")) goto USER_label;
       }`);
-    expect(code).toContain('function');
+    expect(code).toContain('memory');
     expect(code).not.toMatch(/USER/);
-  });
-
-  test('can pause only where there are barriers', () => {
-    expect(translate('kernel void k(global int *p) { *p = 1; }')).not.toContain('machine');
-    expect(translate('kernel void k(global int *p) { barrier(0); }')).toContain('machine');
-  });
-
-  test('is not confused by names that mean something to it', () => {
-    const source = `kernel void constructor(global int *runtime, int __proto__) {
-      int function = 1, item = 2, at = 3, t0 = 4, Math = 5;
-      *runtime = function + item + at + t0 + Math + __proto__;
-    }`;
-    const out = new Int32Array(1);
-    runSource(opened, { source, args: [out, 6], global: [1] });
-    expect(out[0]).toBe(21);
   });
 });
 

@@ -1,4 +1,4 @@
-// The process is given less address space than it asks for, so that the host's allocations really fail.
+// The process is given less memory than it asks for, so that the host's allocations really fail.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -21,8 +21,8 @@ function runShortOfMemory(exhaust, env) {
     const GiB = ${GiB}, context = new Context(), queue = context.createQueue();
     const { touch } = context.buildProgram('kernel void touch(global char *p) { p[get_global_id(0) * 512] = 1; }').kernels;
     const data = new Int8Array(GiB);
-    const used = 1024 * Number(/VmSize:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
-    execFileSync('prlimit', ['--pid', process.pid, '--as=' + (used + GiB / 4)]);
+    const used = 1024 * Number(/VmData:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+    execFileSync('prlimit', ['--pid', process.pid, '--data=' + (used + GiB / 4)]);
     const error = await (async () => { ${exhaust} })().catch((error) => error);
     const fresh = new Context();
     const [value] = await fresh.createQueue().read(fresh.createBuffer(Int32Array.of(7)));

@@ -171,7 +171,7 @@ describe('after a fault', () => {
 test('races and uninitialised reads pass unless asked for', () => {
   const data = new Int32Array(1);
   runSource(opened, {
-    source: 'kernel void k(global int *p) { int a[2]; p[0] += 1 + 0 * a[p[0] & 1]; }',
+    source: 'kernel void k(global int *p) { int a[2]; p[0] = 1 + get_global_id(0) + 0 * a[p[0] & 1]; }',
     args: [data],
     global: [8],
   });

@@ -10,9 +10,8 @@ import { FUNCTION_PASSES, fromCompiler, kernel, kernelOf, run } from './passes/r
 const { PASSES, prepareKernel } = fromCompiler('pipeline');
 const { capabilitiesOf, emitWgsl } = fromCompiler('back/wgsl');
 const { typicalVariant } = fromCompiler('back/wgsl/typical-variant');
-const { CAPABILITIES } = fromCompiler('back/js');
-const { FunctionEmitter } = fromCompiler('back/js/function');
-const { Tables } = fromCompiler('back/js/tables');
+const { CAPABILITIES, writeModule } = fromCompiler('back/wasm');
+const { reachableFrom } = fromCompiler('ir/walk');
 
 const here = (path) => new URL(path, import.meta.url);
 const wgslOf = (lowered) => emitWgsl(lowered, typicalVariant(lowered)).code;
@@ -43,7 +42,11 @@ describe('-cl-opt-disable', () => {
       capabilitiesOf({}),
       ['enter-kernel', 'simplify', 'trust-reads', 'narrow-longs', 'unroll', 'widen-loops'],
     ],
-    ['JavaScript', CAPABILITIES, ['enter-kernel', 'simplify', 'narrow-longs']],
+    [
+      'WebAssembly',
+      CAPABILITIES,
+      ['enter-kernel', 'simplify', 'inline-widely', 'narrow-longs', 'unroll', 'promote-variables'],
+    ],
   ])('leaves out exactly the optional passes for %s', (_, capabilities, optional) => {
     const all = passesRun('', capabilities);
     expect(all).toEqual(expect.arrayContaining(optional));
@@ -83,14 +86,14 @@ describe('an emitter refuses what no pass has lowered', () => {
   });
 
   test.each([
-    ['a value of type i64', '*p = (long)a * b >> 32;', ['resolve-pointers']],
-    ['a value of type u64', 'ulong unused = *(global ulong *)p;', ['resolve-pointers']],
-    ['a value of type ptr', '*p = a;', []],
-    ['the built-in wait_group_events', 'event_t e; wait_group_events(0, 0);', ['simplify']],
-  ])('JavaScript: %s', (construct, statements, passes) => {
-    const { entry, context } = run(kernel(statements), ['enter-kernel', ...passes]);
-    const emitter = new FunctionEmitter(entry, new Tables(context.kernel, {}, [entry]));
-    expect(() => emitter.emit()).toThrow(`The JavaScript emitter was given ${construct},`);
+    ['the operation nativeSin', '*p = native_sin((float)a);', ['resolve-pointers']],
+    ['a barrier in a called function', 'barrier(0);', ['resolve-pointers']],
+  ])('WebAssembly: %s', (construct, statements, passes) => {
+    const { entry, context } = run(kernel(statements), passes);
+    const resolved = { kernel: context.kernel, functions: reachableFrom(entry) };
+    expect(() => writeModule(resolved, { monitored: 'all' })).toThrow(
+      `The WebAssembly emitter was given ${construct},`,
+    );
   });
 });
 

@@ -116,8 +116,6 @@ test.each([
   ['convert ptr i32', 'convert ptr u32'],
   ['convert u64 ptr', 'convert u32 ptr'],
   ['bitcast f64 i32', 'bitcast f32 i32'],
-  ['lowWord u32 f32', 'lowWord u32 f64'],
-  ['fromWords u64 u32 u32', 'fromWords f64 u32 u32'],
   ['offset ptr ptr i32', 'offset ptr ptr u32'],
 ])('there is no operation "%s", but there is "%s"', (broken, sound) => {
   const [name, type, ...operands] = broken.split(' ');

@@ -1,7 +1,10 @@
-/** Kernels as checked JavaScript, on the calling thread. See docs/cpu.md. */
+/** Kernels as checked WebAssembly, on a pool of threads. See docs/cpu.md. */
 
-import { readVariable } from '../../host/environment';
 import type { StartBackend } from '../backend';
+import { readChecks } from './checks/settings';
 import { cpuPlatforms } from './platform';
 
-export const startCpu: StartBackend = () => cpuPlatforms(readVariable('STRICTCL_CHECK') ?? '');
+export const startCpu: StartBackend = () => {
+  if (typeof WebAssembly === 'undefined') throw new Error('it needs WebAssembly, which --jitless turns off');
+  return cpuPlatforms(readChecks());
+};

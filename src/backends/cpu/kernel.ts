@@ -1,33 +1,41 @@
-import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
+import type { WasmVariant } from '../../compiler/back/wasm/interface';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
-import { holdsFor, type Sizes } from '../../compiler/size-bound';
-import type { ArgumentFacts } from '../../compiler/specialisation';
+import { holdsFor } from '../../compiler/size-bound';
+import { type ArgumentFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
-import type { KernelLimits } from '../backend';
+import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
-import { LOCAL_MEMORY_SIZE } from '../in-memory/device';
+import { LOCAL_MEMORY_SIZE, PREFERRED_GROUP_MULTIPLE } from '../in-memory/device';
 import type { InMemorySampler } from '../in-memory/memory';
-import type { InMemoryKernel } from '../in-memory/queue';
 import { samplerBits } from '../translating/images';
 import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
-import type { ContextAddresses } from './addresses';
-import type { Checks } from './checks';
+import type { Checks } from './checks/settings';
 import { CompiledVariant } from './compiled-variant';
-import { hasCloseMemories, pointsIntoSvm } from './pointer-map';
+import type { ContextAddresses } from './memory/addresses';
+import { fitsArena, hasCloseMemories } from './memory/pointer-map';
+import { storedMemoryOf } from './memory/regions';
 import { NdRange } from './range';
-import { storedMemoryOf } from './regions';
 
 const MAX_VARIANTS = 64;
+/** A kernel is compiled for this many local sizes. Further ones share code that reads the size as it runs. */
+const MAX_LOCAL_SIZES = 3;
 
-/** Translates on the first launch, and again for other image formats, samplers or null arguments, or for far larger sizes. */
-export class CpuKernel implements InMemoryKernel {
+export interface PreparedLaunch {
+  readonly variant: CompiledVariant;
+  readonly range: NdRange;
+  readonly addresses: ContextAddresses;
+}
+
+/** Translates on the first launch, and again for other image formats, samplers, null arguments or sizes. */
+export class CpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
   private readonly variants = new Map<string, { compiled: CompiledVariant; guesses: number }>();
+  private readonly localSizes = new Set<string>();
 
   constructor(
     private readonly kernel: IrKernel,
@@ -39,7 +47,7 @@ export class CpuKernel implements InMemoryKernel {
     this.observesGroups = observesGroups;
     this.limits = {
       maxGroupSize: MAX_GROUP_SIZE,
-      preferredGroupMultiple: 1,
+      preferredGroupMultiple: PREFERRED_GROUP_MULTIPLE,
       localMemorySize,
       privateMemorySize,
       maxGlobalSize: null,
@@ -47,33 +55,45 @@ export class CpuKernel implements InMemoryKernel {
     this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSizeOf(kernel.signature, 0), MAX_GROUP_SIZE);
   }
 
-  run(launch: Launch, onStart: () => void): void {
-    const { parameters } = this.kernel.signature;
-    const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
-    const range = new NdRange(launch, this.observesGroups);
-    const sizes = sizesOf(launch, range.local);
-    let compiled = this.variant(facts, sizes, pointsIntoSvm(launch));
-    if (compiled.usesAddresses && hasCloseMemories(launch)) compiled = this.variant(facts, sizes, true);
-    compiled.run(range, this.addresses, onStart);
+  prepare(launch: Launch): PreparedLaunch {
+    const { checks, addresses } = this;
+    const range = new NdRange(launch, this.observesGroups, checks.any);
+    let variant = this.variant(range, checks.any ? 'all' : fitsArena(launch) ? undefined : 'host');
+    if (!variant.monitored && variant.usesAddresses && hasCloseMemories(launch))
+      variant = this.variant(range, 'host');
+    return { variant, range, addresses };
   }
 
-  private variant(facts: readonly ArgumentFacts[], sizes: Sizes, located: boolean): CompiledVariant {
-    const key = facts.reduce((text, each) => text + keyOf(each), located ? '+' : '');
+  private variant(range: NdRange, monitored: WasmVariant['monitored']): CompiledVariant {
+    const { launch, local, rows } = range;
+    const { parameters } = this.kernel.signature;
+    const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
+    const shape = monitored ? '' : this.fixedShapeOf(range);
+    const key = facts.reduce((text, each) => text + keyOf(each), monitored ?? `${shape} ${rows}`);
+    const sizes = sizesOf(launch, local);
     const last = this.variants.get(key);
-    if (last && holdsFor(last.compiled.js.sizeBound, sizes)) return last.compiled;
+    if (last && holdsFor(last.compiled.wasm.sizeBound, sizes)) return last.compiled;
     const guesses = last ? last.guesses + 1 : 0;
-    const observed = this.checks.races || this.checks.uninit;
-    const variant = {
+    const variant: WasmVariant = {
       arguments: facts,
-      localSize: null,
+      localSize: shape ? local : null,
       sizes: guesses < MAX_GUESSES ? sizes : undefined,
-      located,
-      observed,
+      rows,
+      monitored,
+      strayReadsGiveZero: this.checks.strayReadsGiveZero,
     };
     const compiled = new CompiledVariant(this.kernel, this.module, variant, this.checks);
     if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
     this.variants.set(key, { compiled, guesses });
     return compiled;
+  }
+
+  /** Empty if the local size is not to be built into the code. */
+  private fixedShapeOf({ local, isUniform }: NdRange): string {
+    if (!this.observesGroups || !isUniform) return '';
+    const shape = local.join();
+    if (this.localSizes.size < MAX_LOCAL_SIZES) this.localSizes.add(shape);
+    return this.localSizes.has(shape) ? shape : '';
   }
 
   release(): void {}

@@ -1,4 +1,5 @@
 import type { Target } from '../../compiler/target';
+import { CL } from '../../spec/constants';
 import type {
   BackendDevice,
   BackendPlatform,
@@ -15,13 +16,16 @@ import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { translatedImageFormats } from '../translating/images';
 import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
 import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
-import { ContextAddresses } from './addresses';
-import { type Checks, parseChecks } from './checks';
+import type { Checks } from './checks/settings';
 import { CpuKernel } from './kernel';
+import { ContextAddresses } from './memory/addresses';
+import { ArenaStorage, arena } from './memory/arena';
+import { CpuQueue } from './queue';
+import { cores } from './threads/pool';
+import { timeline } from './timeline';
 
-export function cpuPlatforms(checkSetting: string): BackendPlatform[] {
-  const checks = parseChecks(checkSetting);
-  const info = inMemoryDeviceInfo('strictcl cpu');
+export function cpuPlatforms(checks: Checks): BackendPlatform[] {
+  const info = inMemoryDeviceInfo('strictcl cpu', cores);
   const target = { ...targetOf(info, CPU_ABILITIES), trackUninitialised: checks.uninit };
   return [
     {
@@ -43,10 +47,20 @@ class CpuContext extends InMemoryContext {
     private readonly checks: Checks,
   ) {
     super();
+    // A process that cannot have it learns so here, and not at some later command.
+    arena();
+  }
+
+  createQueue(_device: BackendDevice, properties: number): CpuQueue {
+    return new CpuQueue(this, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0);
+  }
+
+  override release(): void {
+    timeline.abandonLater(this);
   }
 
   protected createStorage(size: number): Storage {
-    const storage: Storage = new Storage(size, size, () => this.addresses.buffers.forget(storage));
+    const storage: Storage = new ArenaStorage(size, () => this.addresses.buffers.forget(storage));
     if (this.checks.uninit) storage.defined = new Storage(size);
     return storage;
   }

@@ -1,7 +1,14 @@
-import { type Size3, volumeOf } from '../../common/size3';
+import { roundUp, type Size3, volumeOf } from '../../common/size3';
+import type { InputSource, WasmVariant } from '../../compiler/back/wasm/interface';
+import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import type { Launch } from '../command';
+import { PREFERRED_GROUP_MULTIPLE as LANES } from '../in-memory/device';
+import { offsetOf } from './memory/pointer-map';
+import { storedMemoryOf } from './memory/regions';
+import { cores } from './threads/pool';
 
 const CHOSEN_GROUP_SIZE = 256;
+const GROUPS_PER_CORE = 8;
 
 type Mapper = (value: number, dimension: 0 | 1 | 2) => number;
 const map3 = (size: Size3, map: Mapper): Size3 => [map(size[0], 0), map(size[1], 1), map(size[2], 2)];
@@ -15,28 +22,58 @@ export class NdRange {
   readonly local: Size3;
   readonly groups: Size3;
 
+  /** @param keepsGroups Whether to keep a local size that the kernel cannot see. */
   constructor(
     readonly launch: Launch,
     readonly observesGroups: boolean,
+    keepsGroups: boolean,
   ) {
-    this.local = launch.local ?? chooseLocalSize(launch.global, observesGroups);
-    this.groups = map3(launch.global, (size, d) => Math.ceil(size / this.local[d]));
+    const { global, local, dimensions } = launch;
+    if (observesGroups) this.local = local ?? dividingSize(global);
+    else this.local = local && (keepsGroups || dimensions > 1) ? local : rowsOf(global, keepsGroups);
+    this.groups = map3(global, (size, d) => Math.ceil(size / this.local[d]));
   }
 
   get groupCount(): number {
     return volumeOf(this.groups);
   }
 
-  /** Fills in what `JsInstance.enterGroup` takes, and returns the number of work-items. */
-  describeGroup(number: number, group: Int32Array): number {
-    const id = unflatten(number, this.groups);
-    for (let d = 0; d < 3; d++) {
-      const first = id[d]! * this.local[d]!;
-      group[d] = id[d]!;
-      group[3 + d] = Math.min(this.local[d]!, this.launch.global[d]! - first);
-      group[6 + d] = this.launch.offset[d]! + first;
+  get isUniform(): boolean {
+    return this.local.every((size, d) => this.launch.global[d]! % size === 0);
+  }
+
+  get rows(): WasmVariant['rows'] {
+    const [length, total] = [this.local[0], this.launch.global[0]];
+    if (Math.min(length, total) < LANES) return 'short';
+    return length % LANES === 0 && total % LANES === 0 ? 'whole' : 'ragged';
+  }
+
+  numberOf([x, y, z]: Size3): number {
+    return (z * this.groups[1] + y) * this.groups[0] + x;
+  }
+
+  valueOf(source: InputSource & { kind: 'launch' | 'size' | 'image' }): number {
+    const { launch } = this;
+    if (source.kind === 'launch') {
+      const { value, dimension } = source;
+      if (value === 'workDim') return launch.dimensions;
+      if (value === 'globalSize') return launch.global[dimension];
+      if (value === 'globalOffset') return launch.offset[dimension];
+      return (value === 'numGroups' ? this.groups : this.local)[dimension];
     }
-    return group[3]! * group[4]! * group[5]!;
+    const argument = launch.arguments[source.index]!;
+    const stored = storedMemoryOf(argument);
+    if (source.kind === 'image') {
+      const { property } = source;
+      const image = stored?.image;
+      // Code that chooses an image at run time asks this of every candidate, and some may be null.
+      if (!image) return 0;
+      return property === 'channelOrder' || property === 'channelType'
+        ? image.format[property]
+        : image[property];
+    }
+    if (argument.kind === 'local') return argument.size;
+    return argument.kind === 'value' ? argument.bytes.length : (stored?.size ?? 0) - offsetOf(argument);
   }
 
   /** Such as `work-item (70, 3)`, with its place in its group if the kernel can tell. */
@@ -55,12 +92,22 @@ export class NdRange {
   }
 }
 
-/** A kernel that cannot see its groups does not mind a smaller last one. Others get a size that divides the range. */
-function chooseLocalSize(global: Size3, observesGroups: boolean): Size3 {
+function dividingSize(global: Size3): Size3 {
   let room = CHOSEN_GROUP_SIZE;
   return map3(global, (size) => {
     let chosen = Math.min(size, room);
-    while (observesGroups && size % chosen !== 0) chosen--;
+    while (size % chosen !== 0) chosen--;
+    room = Math.floor(room / chosen);
+    return chosen;
+  });
+}
+
+/** For a kernel that cannot see its groups: long runs of neighbours, but enough of them for every core. */
+function rowsOf(global: Size3, isSerial: boolean): Size3 {
+  const share = isSerial ? CHOSEN_GROUP_SIZE : Math.ceil(volumeOf(global) / (GROUPS_PER_CORE * cores));
+  let room = Math.min(roundUp(share, LANES), MAX_GROUP_SIZE);
+  return map3(global, (size) => {
+    const chosen = Math.min(size, room);
     room = Math.floor(room / chosen);
     return chosen;
   });

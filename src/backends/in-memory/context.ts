@@ -4,6 +4,7 @@ import type {
   BackendDevice,
   BackendMemory,
   BackendProgram,
+  BackendQueue,
   BackendSvm,
   BuildJob,
   BuildOutcome,
@@ -13,12 +14,12 @@ import type {
 } from '../backend';
 import { imageByteSize } from '../translating/images';
 import { InMemorySampler, type InMemorySvm, StoredMemory } from './memory';
-import { InMemoryQueue } from './queue';
 import { Storage } from './storage';
 
 /** All that `cpu` and `null` contexts share. They differ in where memory comes from and in what a kernel does. */
 export abstract class InMemoryContext implements BackendContext {
   protected abstract createStorage(size: number): Storage;
+  abstract createQueue(device: BackendDevice, properties: number): BackendQueue;
   abstract allocateSvm(flags: number, size: number, alignment: number): InMemorySvm;
   abstract imageFormats(flags: number, imageType: number): readonly ImageFormat[];
   abstract loadBinary(device: BackendDevice, bytes: Uint8Array): BackendProgram;
@@ -27,10 +28,6 @@ export abstract class InMemoryContext implements BackendContext {
   async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
     await nextTurn();
     return this.build(device, job);
-  }
-
-  createQueue(_device: BackendDevice, properties: number): InMemoryQueue {
-    return new InMemoryQueue(properties);
   }
 
   createBuffer(flags: number, size: number, data: Uint8Array | null): StoredMemory {

@@ -1,23 +1,26 @@
-import { MAX_GROUP_SIZE } from '../../compiler/back/js/interface';
+import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import { CL } from '../../spec/constants';
 import type { DeviceInfo } from '../../spec/device-queries';
 import { type Abilities, translatedDeviceInfo } from '../translating/device-info';
 
 export const LOCAL_MEMORY_SIZE = 64 * 1024;
 
-export const CPU_ABILITIES: Abilities = { checksOnly: false, fusedFma: true, accurateNativeMath: true };
+/** The work-items of a vector. */
+export const PREFERRED_GROUP_MULTIPLE = 4;
+
+export const CPU_ABILITIES: Abilities = { checksOnly: false, fusedFma: false, softMath: true };
 
 /** `null` has the limits of `cpu`, so a program that passes on one is accepted by the other. */
-export function inMemoryDeviceInfo(name: string): DeviceInfo {
+export function inMemoryDeviceInfo(name: string, computeUnits = 1): DeviceInfo {
   return translatedDeviceInfo({
     name,
     vendor: 'strictcl',
     vendorId: 0,
     type: CL.DEVICE_TYPE_CPU,
-    computeUnits: 1,
+    computeUnits,
     maxGroupSize: MAX_GROUP_SIZE,
     maxItemSizes: [MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE],
-    preferredGroupMultiple: 1,
+    preferredGroupMultiple: PREFERRED_GROUP_MULTIPLE,
     globalMemorySize: 2 ** 31,
     maxAllocationSize: 2 ** 30,
     localMemorySize: LOCAL_MEMORY_SIZE,

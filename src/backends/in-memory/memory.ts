@@ -31,14 +31,13 @@ export class InMemorySvm implements BackendSvm {
   constructor(
     readonly bytes: Uint8Array,
     flags: number,
-    private readonly onRelease?: () => void,
+    onFree?: () => void,
   ) {
-    this.memory = new StoredMemory(Storage.over(bytes), 0, bytes.length, flags);
+    this.memory = new StoredMemory(Storage.over(bytes, onFree), 0, bytes.length, flags);
   }
 
   release(): void {
     this.memory.release();
-    this.onRelease?.();
   }
 }
 

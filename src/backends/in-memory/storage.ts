@@ -6,7 +6,7 @@ export class Storage {
   defined: Storage | null = null;
   /** The address that kernels see, for shared virtual memory. Other storage gets one when a launch needs it. */
   address: number | null = null;
-  private pages: Uint8Array[] = [];
+  protected pages: Uint8Array[] = [];
   private users = 0;
 
   constructor(
@@ -15,8 +15,8 @@ export class Storage {
     private readonly onFree?: () => void,
   ) {}
 
-  static over(bytes: Uint8Array): Storage {
-    const storage = new Storage(bytes.length);
+  static over(bytes: Uint8Array, onFree?: () => void): Storage {
+    const storage = new Storage(bytes.length, bytes.length, onFree);
     storage.pages[0] = bytes;
     return storage;
   }
@@ -25,10 +25,14 @@ export class Storage {
   piece(offset: number, size: number): Uint8Array {
     const index = Math.floor(offset / this.pageSize) || 0;
     const start = index * this.pageSize;
-    this.pages[index] ??= allocate(Math.max(0, Math.min(this.pageSize, this.size - start)));
+    this.pages[index] ??= this.newPage(Math.max(0, Math.min(this.pageSize, this.size - start)));
     const page = this.pages[index];
     if (offset - start < page.length) return page.subarray(offset - start, offset - start + size);
     throw new CLError('CL_INVALID_VALUE', 'the host memory that the command uses was detached or has shrunk');
+  }
+
+  protected newPage(size: number): Uint8Array {
+    return allocate(size);
   }
 
   /** The two ranges must be the same or apart. */
@@ -36,7 +40,7 @@ export class Storage {
     for (let done = 0; done < size; ) {
       const from = source.piece(sourceOffset + done, size - done);
       const to = this.piece(offset + done, from.length);
-      to.set(to.length < from.length ? from.subarray(0, to.length) : from);
+      copyBytes(to, to.length < from.length ? from.subarray(0, to.length) : from);
       done += to.length;
     }
     if (source.defined) this.defined?.copyFrom(source.defined, sourceOffset, offset, size);
@@ -48,7 +52,7 @@ export class Storage {
       const piece = this.piece(offset + done, size - done);
       const phase = done % pattern.length;
       const rotated = phase ? Buffer.concat([pattern.subarray(phase), pattern.subarray(0, phase)]) : pattern;
-      Buffer.from(piece.buffer, piece.byteOffset, piece.length).fill(rotated);
+      fillBytes(piece, rotated);
       done += piece.length;
     }
     this.defined?.fill(DEFINED, offset, size);
@@ -60,7 +64,10 @@ export class Storage {
 
   /** The last release frees the bytes, even if the user keeps a handle. */
   release(): void {
-    if (--this.users > 0) return;
+    if (--this.users === 0) this.free();
+  }
+
+  protected free(): void {
     this.pages = [];
     this.defined = null;
     this.onFree?.();
@@ -68,6 +75,17 @@ export class Storage {
 }
 
 const DEFINED = Uint8Array.of(1);
+const LEAST_BULK_COPY = 4096;
+
+export function fillBytes(bytes: Uint8Array, pattern: Uint8Array): void {
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).fill(pattern);
+}
+
+/** Of equal lengths. On shared memory `set` goes word by word, at half the speed or less, where `fill` is a memcpy. */
+export function copyBytes(to: Uint8Array, from: Uint8Array): void {
+  if (to.length < LEAST_BULK_COPY) to.set(from);
+  else fillBytes(to, from);
+}
 
 /** @param user What needs the bytes, if that is not the program's own memory. */
 export function allocate(size: number, user?: string): Uint8Array {

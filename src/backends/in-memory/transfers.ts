@@ -1,4 +1,5 @@
 /** Runs every command but a launch or a replay. */
+import { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
 import type { BackendMemory } from '../backend';
 import type { Command, Launch, RectSide, Replay, SvmPointer } from '../command';
@@ -72,6 +73,19 @@ export function runTransfer(command: Exclude<Command, Launch | Replay> | RectFil
     default:
       // There is one memory and one order of commands, so these have nothing to do.
       command.kind satisfies 'mapSvm' | 'unmapSvm' | 'migrateSvm' | 'migrate' | 'marker' | 'barrier';
+  }
+}
+
+/** Gives the error with which a command fails, if it does. */
+export function attempt(work: () => void): CLError | null {
+  try {
+    work();
+    return null;
+  } catch (error) {
+    if (error instanceof CLError) return error;
+    // The engine's own limits, of stack depth or array size.
+    if (error instanceof RangeError) return new CLError('CL_OUT_OF_RESOURCES', error.message);
+    throw error;
   }
 }
 

@@ -6,6 +6,7 @@ import { InMemorySvm, type StoredMemory } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
 import type { NullDevice } from './device';
 import { buildNull, loadNull } from './program';
+import { NullQueue } from './queue';
 
 /** Pages let a buffer be larger than a typed array, and than the host's memory. */
 const PAGE_SIZE = 64 * 2 ** 20;
@@ -22,6 +23,10 @@ export class NullContext extends InMemoryContext {
 
   protected createStorage(size: number): Storage {
     return new Storage(size, PAGE_SIZE, this.claim(size));
+  }
+
+  createQueue(_device: BackendDevice, properties: number): NullQueue {
+    return new NullQueue(properties);
   }
 
   allocateSvm(flags: number, size: number): InMemorySvm {

@@ -3,15 +3,14 @@ import type { KernelSignature } from '../../compiler/signature';
 import type { KernelFacts } from '../../compiler/specialisation';
 import { MAX_SUB_GROUP_SIZE } from '../../compiler/sub-group-size';
 import { CL } from '../../spec/constants';
-import type { KernelLimits } from '../backend';
-import type { InMemoryKernel } from '../in-memory/queue';
+import type { BackendKernel, KernelLimits } from '../backend';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import type { DeviceProfile } from './profile';
 
 type MemoryUse = Pick<KernelFacts, 'localMemorySize' | 'privateMemorySize'>;
 
 /** A kernel that can be launched, and does nothing. */
-export class NullKernel implements InMemoryKernel {
+export class NullKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
 
@@ -32,8 +31,6 @@ export class NullKernel implements InMemoryKernel {
     const size = signature.requiredSubGroupSize ?? subGroupSize ?? MAX_SUB_GROUP_SIZE;
     this.subGroupInfo = subGroupInfoOf(signature, size, this.limits.maxGroupSize);
   }
-
-  run(): void {}
 
   release(): void {}
 }

@@ -11,7 +11,7 @@ export class AddressRange {
   next: AddressRange = this;
 
   constructor(
-    readonly start: number,
+    public start: number,
     readonly end: number,
   ) {}
 }
@@ -44,6 +44,11 @@ export class AddressSpace {
       if (range.next.start - range.end >= span) return this.insert(range, range.end, span);
     } while (range !== this.last);
     return null;
+  }
+
+  /** Moves the end up. */
+  extend(end: number): void {
+    this.head.start = end;
   }
 
   /** For addresses that are free. */

@@ -283,11 +283,11 @@ const absentFeatures = {
 /** What a device's info does not tell. */
 export type Abilities = Pick<
   Target,
-  'checksOnly' | 'fusedFma' | 'accurateNativeMath' | 'softDoubles' | 'convertsHalves' | 'subGroupSizes'
+  'checksOnly' | 'fusedFma' | 'softMath' | 'softDoubles' | 'convertsHalves' | 'subGroupSizes'
 >;
 
 /** For a device whose programs our compiler only reads. */
-export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true, accurateNativeMath: true };
+export const CHECKED_ONLY: Abilities = { checksOnly: true, fusedFma: true };
 
 /** What the compiler must know of any device, translated or not. */
 export function targetOf(info: DeviceInfo, abilities: Abilities): Target {

@@ -74,7 +74,6 @@ export function targetOfAdapter(adapter: AdapterFacts): Target {
   return targetOf(deviceInfoOf(adapter), {
     checksOnly: false,
     fusedFma: adapter.fusedFma,
-    accurateNativeMath: false,
     softDoubles: true,
     convertsHalves: adapter.exactHalves,
   });

@@ -27,6 +27,10 @@ export function alignmentsIn(functions: readonly IrFunction[]): (access: MemoryS
   };
 }
 
+/** The power of two that is sure to divide an offset. */
+export const provenAlignmentsIn = (functions: readonly IrFunction[]): ((bytes: Expr) => number) =>
+  analyse(functions, false);
+
 /** @param trusts Whether a value that cannot be followed counts as aligned, or as odd. */
 function analyse(functions: readonly IrFunction[], trusts: boolean): (bytes: Expr) => number {
   const ofUnknown = trusts ? MAX_ALIGNMENT : 1;

@@ -1,5 +1,5 @@
 import type { Block, IrFunction } from '../ir/ir';
-import { codeSize, forEachStatement } from '../ir/walk';
+import { codeSize, countStatements, forEachStatement, reachableFrom } from '../ir/walk';
 
 const sizes = new WeakMap<IrFunction, number>();
 
@@ -15,4 +15,10 @@ export function inlinedSizeOf(block: Block): number {
     if (statement.kind === 'call') size += inlinedSize(statement.callee);
   });
   return size;
+}
+
+/** Roughly how many operations one call does, and whether it could be any number more. */
+export function costOf(entry: IrFunction): { operations: number; hasLoops: boolean } {
+  const hasLoop = ({ body }: IrFunction): boolean => countStatements(body, ({ kind }) => kind === 'loop') > 0;
+  return { operations: inlinedSize(entry), hasLoops: reachableFrom(entry).some(hasLoop) };
 }

@@ -18,8 +18,6 @@ import { normalise } from './scalar';
 
 export const nullRegion: Region = { kind: 'null' };
 export const printfRegion: Region = { kind: 'printf' };
-/** See `Barrier.forSubGroups`. */
-export const IDLE = 8;
 const argumentRegions: ArgumentRegion[] = [];
 
 export function argumentRegion(index: number): ArgumentRegion {

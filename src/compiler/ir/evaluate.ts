@@ -63,11 +63,6 @@ function evaluateExactly(
       return floatBits(halfToFloat((a as number) & 0xffff));
     case 'narrowHalf':
       return floatToHalf(Number(reinterpret(operands[0]!, 'f32') ?? Number.NaN));
-    case 'lowWord':
-    case 'highWord':
-      return BigInt(reinterpret(operands[0]!, 'u64')!) >> (op === 'lowWord' ? 0n : 32n);
-    case 'fromWords':
-      return reinterpret({ kind: 'constant', type: 'u64', value: BigInt(a) | (BigInt(b) << 32n) }, type);
   }
   if (isFloat(type)) return evaluateFloat(op, type, a as number, b as number, c as number);
   if (type === 'bool' && op === 'not') return Number(!a);

@@ -35,7 +35,7 @@ export interface Allocation {
   readonly align: number;
   /** Present exactly in the constant space. */
   readonly contents?: ConstantContents;
-  /** Local memory that a pass adds for sub-groups, and that the kernel's reported size leaves out. */
+  /** Local memory that a pass adds. It is not checked, and the kernel's reported size leaves it out. */
   readonly isScratch?: true;
 }
 
@@ -100,9 +100,7 @@ export type Operation =
   | 'nativeDiv'
   | 'nativeSin'
   | 'nativeCos'
-  | 'nativeExp'
   | 'nativeExp2'
-  | 'nativeLog'
   | 'nativeLog2'
   // Two operands of any one type give a bool. With a NaN, only `ne` is true.
   | 'eq'
@@ -116,10 +114,6 @@ export type Operation =
   | 'convert'
   // Between integers and floats of one size.
   | 'bitcast'
-  // The u32 halves of an f64's bits, and (low, high) back to an f64. They stand in for `bitcast` where there are no longs.
-  | 'lowWord'
-  | 'highWord'
-  | 'fromWords'
   // A ptr gives a u32: CLK_LOCAL_MEM_FENCE (1) if it points into local memory, CLK_GLOBAL_MEM_FENCE (2) if into a buffer, else 0.
   | 'spaceOf'
   // (i64, u32 limit) gives a u32: the low word if the value is within the limit on either side of 0, else the limit. The
@@ -184,7 +178,7 @@ export type Expr =
       readonly dimension: Dimension;
     }
   | { readonly kind: 'image'; readonly type: 'u32'; readonly property: ImageProperty; readonly image: Expr }
-  /** The flat address of a buffer argument, or its size in bytes. Only made by pointer resolution. */
+  /** The flat address of a buffer argument, or an argument's size in bytes. Only made once pointers are resolved. */
   | { readonly kind: 'address' | 'size'; readonly type: 'u32'; readonly index: number };
 
 interface MemoryOperation {
@@ -236,6 +230,17 @@ export interface Atomic extends MemoryOperation {
 }
 
 export type MemoryStatement = Load | Store | Copy | Clear | Atomic;
+
+export type AccessKind = 'read' | 'volatileRead' | 'copyFrom' | 'write' | 'copyTo' | 'atomic' | 'atomicStore';
+
+/** Ends the launch with a report, unless the region allows this access. It touches nothing itself. */
+export interface Check extends MemoryOperation {
+  readonly kind: 'check';
+  readonly access: AccessKind;
+  readonly size: number;
+  /** Whether the offset is known to be a multiple of `align`. */
+  readonly isAligned: boolean;
+}
 
 export interface Assign {
   readonly kind: 'assign';
@@ -337,6 +342,7 @@ export interface Switch {
 
 export type Statement =
   | MemoryStatement
+  | Check
   | Call
   | BuiltIn
   | SubGroup

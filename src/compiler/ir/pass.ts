@@ -2,7 +2,7 @@
 import type { Capabilities } from '../capabilities';
 import type { SizeBound } from '../size-bound';
 import type { Specialisation } from '../specialisation';
-import type { Block, IrFunction, IrKernel, Region } from './ir';
+import type { Allocation, Block, IrFunction, IrKernel, Region } from './ir';
 import { type Construct, verifyFunction } from './verify';
 import { reachableFrom } from './walk';
 
@@ -18,6 +18,8 @@ export interface PassContext {
   sharedPool?: Region;
   /** Set by `narrow-longs`. */
   sizeBound?: SizeBound;
+  /** Set by `barriers`, if the work-items publish their flags: a word for each. */
+  stops?: Allocation;
   /** Set by `resolve-pointers`. */
   layout?: AddressLayout;
 }

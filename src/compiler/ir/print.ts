@@ -102,6 +102,12 @@ class Printer {
         return [`barrier ${this.expr(statement.flags)}${statement.forSubGroups ? ', for sub-groups' : ''}`];
       case 'fence':
         return [`fence ${this.expr(statement.flags)}`];
+      case 'check': {
+        const { access, size, pointer, align, isAligned } = statement;
+        return [
+          `check ${access} of ${size} bytes [${this.expr(pointer)}]${isAligned ? '' : `, align ${align}`}`,
+        ];
+      }
       default:
         return [`${this.access(statement)}, align ${statement.align}`];
     }

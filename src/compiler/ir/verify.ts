@@ -55,7 +55,6 @@ const onWords = (count: number): Rule => uniform(count, (type) => type === 'u32'
 const [arithmetic, ofOneFloat] = [uniform(2, isNumber), uniform(1, isFloat)];
 const shift: Rule = (type) => (isInteger(type) ? [type, 'u32'] : null);
 const comparison: Rule = (type, first) => (type === 'bool' ? [first, first] : null);
-const wordOfDouble: Rule = (type) => (type === 'u32' ? ['f64'] : null);
 
 const rules: Record<Operation, Rule> = {
   add: arithmetic,
@@ -90,9 +89,7 @@ const rules: Record<Operation, Rule> = {
   nativeDiv: uniform(2, isFloat),
   nativeSin: ofOneFloat,
   nativeCos: ofOneFloat,
-  nativeExp: ofOneFloat,
   nativeExp2: ofOneFloat,
-  nativeLog: ofOneFloat,
   nativeLog2: ofOneFloat,
   eq: comparison,
   ne: comparison,
@@ -103,9 +100,6 @@ const rules: Record<Operation, Rule> = {
     type === 'bool' ? null : type === 'ptr' ? ['u32'] : first !== 'ptr' || type === 'u32' ? [first] : null,
   bitcast: (type, first) =>
     isNumber(type) && isNumber(first) && sizeOf(type) === sizeOf(first) ? [first] : null,
-  lowWord: wordOfDouble,
-  highWord: wordOfDouble,
-  fromWords: (type) => (type === 'f64' ? ['u32', 'u32'] : null),
   index: (type) => (type === 'u32' ? ['i64', 'u32'] : null),
   spaceOf: (type) => (type === 'u32' ? ['ptr'] : null),
   offset: (type) => (type === 'ptr' ? ['ptr', 'u32'] : null),
@@ -143,7 +137,8 @@ class Verifier {
       if (isMemoryStatement(statement)) this.access(statement);
       else {
         for (const operand of operandsOf(statement)) {
-          if (statement.kind === 'builtIn' && operand.type === 'ptr') this.pointer(operand);
+          const mayPoint = statement.kind === 'builtIn' || statement.kind === 'check';
+          if (mayPoint && operand.type === 'ptr') this.pointer(operand);
           else this.expr(operand);
         }
         this.statement(statement, jumps);
@@ -191,6 +186,8 @@ class Verifier {
         values.length === 0 || haveTypes(values, this.fn.results),
         'the values do not fit the results',
       );
+    } else if (kind === 'check') {
+      expectThat(statement.pointer.type === 'ptr', 'the address is no pointer');
     } else if (kind === 'declare') {
       expectThat(statement.allocation.space === 'private', 'only private variables are declared');
     } else if (kind === 'barrier' || kind === 'fence') {

@@ -50,6 +50,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
       return [statement.value];
     case 'load':
     case 'clear':
+    case 'check':
       return [statement.pointer];
     case 'store':
       return [statement.pointer, ...statement.values];
@@ -84,6 +85,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
       return { kind: 'assign', target: statement.target, value: replace(statement.value) } as Kind;
     case 'load':
     case 'clear':
+    case 'check':
       return { ...statement, pointer: replace(statement.pointer) };
     case 'store':
       return { ...statement, pointer: replace(statement.pointer), values: statement.values.map(replace) };

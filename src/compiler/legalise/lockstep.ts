@@ -15,7 +15,7 @@ import { blocksOf, isJump, mapBlocks, reachableFrom } from '../ir/walk';
 export interface GroupCode<Joint extends Statement> {
   isJoint(statement: Statement): statement is Joint;
   /** It must leave the locals of an idle work-item as they are. */
-  carryOut(statement: Joint, active: Expr): Block;
+  carryOut(statement: Joint, active: Local): Block;
   /** Sets `target` to whether the condition holds for any work-item. `round` counts a loop's votes from 1. */
   vote(target: Local, condition: Expr, round: Expr, location: Location | null): Block;
 }
@@ -79,7 +79,7 @@ class Rewriter<Joint extends Statement> {
   }
 
   private joint(statement: Statement, landings: Landings): Block {
-    if (this.code.isJoint(statement)) return this.code.carryOut(statement, this.isActive);
+    if (this.code.isJoint(statement)) return this.code.carryOut(statement, this.active);
     const compound: Statement = statement;
     switch (compound.kind) {
       case 'if':

@@ -1,7 +1,7 @@
 /**
  * Makes each 64-bit integer two words. Divisions and conversions to and from floats call `library/cl/long.cl`.
  *
- * Needs:  resolved pointers.
+ * Needs:  resolved pointers, and no doubles.
  * Leaves: no i64 or u64. An access touches the same bytes, in twice as many lanes.
  *
  *   c = a + b;   =>   c_low = a_low + b_low; c_high = a_high + b_high + (c_low < a_low);
@@ -127,15 +127,11 @@ class LongLowering {
     const { op, type } = expr;
     const [a, b] = expr.operands as [Expr, Expr];
     if (!isLong(a.type)) return withOperands(expr, expr.operands.map(this.value));
-    if (op === 'bitcast') return operation('fromWords', type, this.words(a));
     if (op === 'index') return limited(this.shared(a), b);
     if (op !== 'convert') return compareWords(op, a.type, this.shared(a), this.shared(b));
     const [low, high] = this.words(a);
     if (!isFloat(type)) return convert(type, low);
-    if (type === 'f32') return this.call(`__${nameOf(a.type)}_to_float`, [low, high])[0]!;
-    // The product is exact, so only the sum rounds.
-    const upper = apply('mul', convert(type, withSignOf(a.type, high)), constant(type, 2 ** 32));
-    return apply('add', upper, convert(type, low));
+    return this.call(`__${nameOf(a.type)}_to_float`, [low, high])[0]!;
   };
 
   private words(expr: Expr): Words {
@@ -161,10 +157,6 @@ class LongLowering {
     switch (op) {
       case 'convert':
         return this.widen(type, a);
-      case 'bitcast': {
-        const double = this.pin(this.value(a));
-        return [operation('lowWord', 'u32', [double]), operation('highWord', 'u32', [double])];
-      }
       case 'select':
         return selectWords(this.pin(this.value(a)), this.words(b), this.words(c));
       case 'not':
@@ -210,9 +202,7 @@ class LongLowering {
     if (isLong(source.type)) return this.words(source);
     const value = this.value(source);
     if (isFloat(source.type)) {
-      const [low, high] = this.call(`__${source.type === 'f32' ? 'float' : 'double'}_to_${nameOf(type)}`, [
-        value,
-      ]);
+      const [low, high] = this.call(`__float_to_${nameOf(type)}`, [value]);
       return [low!, high!];
     }
     if (!isSigned(source.type)) return [convert('u32', value), u32(0)];

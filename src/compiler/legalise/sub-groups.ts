@@ -8,26 +8,13 @@
  *
  *   y = subGroup shuffle(x, n);   =>   lanes[item] = x; barrier; y = lanes[first + n]; barrier;
  */
-import { knownValue } from '../analysis/launch-constants';
-import type { Location } from '../diagnostics';
-import {
-  apply,
-  assign,
-  compare,
-  IDLE,
-  offset,
-  onlyIf,
-  pointerTo,
-  read,
-  select,
-  u32,
-  withoutWrap,
-} from '../ir/build';
-import type { Allocation, Block, Dimension, Expr, Local, Statement, SubGroup } from '../ir/ir';
+import { apply, assign, compare, onlyIf, read, select, u32 } from '../ir/build';
+import { IDLE } from '../ir/flags';
+import type { Block, Expr, Local, Statement, SubGroup } from '../ir/ir';
 import type { Pass, PassContext } from '../ir/pass';
 import { countStatements, reachableFrom, rewriteFunctions, rewriteStatements } from '../ir/walk';
-import { MAX_GROUP_SIZE } from '../specialisation';
 import { subGroupSizeOf } from '../sub-group-size';
+import { GroupMemory, keepStep, word } from './group-memory';
 import { type GroupCode, inLockstep } from './lockstep';
 
 export const lowerSubGroups: Pass = {
@@ -44,53 +31,31 @@ export const lowerSubGroups: Pass = {
     );
     const code = new ThroughLocalMemory(context);
     const lowered = inLockstep(checked, code);
-    return code.hasVoted ? { ...lowered, body: [...code.prepareVotes(), ...lowered.body] } : lowered;
+    const first = code.prepareVotes();
+    return first.length > 0 ? { ...lowered, body: [...first, ...lowered.body] } : lowered;
   },
 };
 
-const LOCAL_FENCE = 1;
 const ALL_FENCES = 7;
 
-const word = (name: string): Local => ({ name, type: 'u32' });
-
-function localWords(name: string, count: number): Allocation {
-  return { kind: 'allocation', name, space: 'local', size: 4 * count, align: 4, isScratch: true };
-}
-
-class ThroughLocalMemory implements GroupCode<SubGroup> {
-  hasVoted = false;
+class ThroughLocalMemory extends GroupMemory implements GroupCode<SubGroup> {
   private readonly size: number;
   private readonly isChecked: boolean;
   private readonly hasOwnOperations: boolean;
-  /** The linear local id, and how many there are. */
-  private readonly item: Expr;
-  private readonly items: Expr;
-  /** A word for each work-item. */
-  private readonly lanes: Allocation;
-  private readonly votes = localWords('votes', 1);
 
   constructor({ kernel, capabilities, specialisation }: PassContext) {
+    super(specialisation);
     this.size = subGroupSizeOf(kernel.signature, capabilities.subGroupLanes);
     this.isChecked = capabilities.reportsFaults;
     this.hasOwnOperations = this.size <= capabilities.subGroupLanes;
-    const launch = (value: 'localId' | 'localSize', dimension: Dimension): Expr =>
-      knownValue({ kind: 'launch', type: 'u32', value, dimension }, specialisation);
-    const stride = (outer: Expr, dimension: Dimension): Expr =>
-      apply('mul', outer, launch('localSize', dimension));
-    const row = apply('add', stride(launch('localId', 2), 1), launch('localId', 1));
-    this.item = apply('add', stride(row, 0), launch('localId', 0));
-    this.items = stride(stride(launch('localSize', 2), 1), 0);
-    this.lanes = localWords(
-      'lanes',
-      this.items.kind === 'constant' ? Number(this.items.value) : MAX_GROUP_SIZE,
-    );
   }
 
   isJoint(statement: Statement): statement is SubGroup {
     return statement.kind === 'subGroup' && (statement.op === 'barrier' || !this.hasOwnOperations);
   }
 
-  carryOut({ op, operands, targets, location }: SubGroup, active: Expr): Block {
+  carryOut({ op, operands, targets, location }: SubGroup, isActive: Local): Block {
+    const active = read(isActive);
     const [first, second] = operands as [Expr, Expr];
     const start = apply('and', this.item, u32(-this.size));
     const exchange = (value: Expr, gather: Block): Block => [
@@ -117,23 +82,6 @@ class ThroughLocalMemory implements GroupCode<SubGroup> {
     }
   }
 
-  /** A yes is the number of the round, so nothing has to be cleared. A stale one only costs an idle round. */
-  vote(target: Local, condition: Expr, round: Expr, location: Location | null): Block {
-    this.hasVoted = true;
-    const lastYes = word('last_yes');
-    return [
-      onlyIf(condition, [this.publish(this.votes, u32(0), round)]),
-      keepStep(location),
-      this.fetch(lastYes, this.votes, u32(0)),
-      assign(target, compare('eq', read(lastYes), round)),
-      keepStep(location),
-    ];
-  }
-
-  prepareVotes(): Block {
-    return [this.publish(this.votes, u32(0), u32(0)), keepStep(null)];
-  }
-
   private union(target: Local, start: Expr): Block {
     const [at, bit] = [word('at'), word('bit')];
     const end = apply('min', apply('add', start, u32(this.size)), this.items);
@@ -148,24 +96,4 @@ class ThroughLocalMemory implements GroupCode<SubGroup> {
       { kind: 'loop', body, continuing: [], exitIf: compare('eq', read(at), end) },
     ];
   }
-
-  /** The race check does not count these barriers, but has no quarrel with atomics and volatile loads. */
-  private publish(array: Allocation, index: Expr, value: Expr): Statement {
-    const place = wordAt(array, index);
-    return this.isChecked
-      ? { kind: 'atomic', op: 'exchange', isStore: true, target: word('old'), operands: [value], ...place }
-      : { kind: 'store', values: [value], volatile: array === this.votes, ...place };
-  }
-
-  private fetch(target: Local, array: Allocation, index: Expr): Statement {
-    return { kind: 'load', targets: [target], volatile: this.isChecked, ...wordAt(array, index) };
-  }
-}
-
-function wordAt(array: Allocation, index: Expr) {
-  return { pointer: offset(pointerTo(array), withoutWrap('mul', index, u32(4))), align: 4, location: null };
-}
-
-function keepStep(location: Location | null): Statement {
-  return { kind: 'barrier', flags: u32(LOCAL_FENCE | IDLE), location, forSubGroups: true };
 }

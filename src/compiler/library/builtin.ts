@@ -9,7 +9,7 @@
  *
  *   __op_NAME(a, ...)            the operation NAME of `ir.ts` on operands of one type, which is the result's too:
  *                                min max mulHi clz ctz popcount mad fma abs floor ceil trunc rint sqrt rsqrt
- *                                nativeDiv nativeSin nativeCos nativeExp nativeExp2 nativeLog nativeLog2
+ *                                nativeDiv nativeSin nativeCos nativeExp2 nativeLog2
  *                                widenHalf narrowHalf
  *   __launch_NAME(dimension)     the LaunchValue NAME as a uint; the dimension is a literal
  *   __image_NAME(image)          the ImageProperty NAME as a uint

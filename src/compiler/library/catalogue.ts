@@ -11,12 +11,12 @@ const groups: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^_*atom/, ['atomic']],
   [/^_*(convert|shuffle)|^(vloada?|vstorea?|__from|__to)_half/, ['convert', 'half', 'shuffle']],
   [/^__soft_/, ['soft-double']],
-  [/^__(wide_|u?long_(divide|to_float)|(float|double)_to_u?long)/, ['long']],
+  [/^__(wide_|u?long_(divide|to_float)|float_to_u?long)/, ['long']],
   [/^__(mem(cpy|move|set|cmp)|str(cmp|len)|isinf_sign|fpclassify|reduce_f(min|max))$/, ['clang']],
   [/^dot(_|$)/, ['geometric', 'half-math', 'dot-product']],
   [/_series$/, ['series']],
   // Of two definitions with one signature the first wins, so those for some devices and options lead.
-  [/./, ['accurate-native', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
+  [/./, ['soft-math', 'relaxed', 'integer', 'common', 'relational', 'geometric', ...mathFiles()]],
 ];
 
 function mathFiles(): string[] {

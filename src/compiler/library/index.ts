@@ -17,7 +17,7 @@ function conditionsOf(target: Target, options: LanguageOptions): Set<string> {
     images: target.imageSupport,
     finiteMath: options.finiteMath,
     unsafeMath: options.unsafeMath,
-    accurateNativeMath: target.accurateNativeMath,
+    softMath: target.softMath,
     convertsHalves: target.convertsHalves,
     softDoubles: target.softDoubles,
     subGroups: hasSubGroups(target),

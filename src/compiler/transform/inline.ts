@@ -6,19 +6,10 @@
  *
  *   y = twice(a);   =>   x = a; y = x + x;
  */
-import type { Location } from '../diagnostics';
-import { assign, read } from '../ir/build';
-import type { Block, Call, Expr, IrFunction, Local, Statement } from '../ir/ir';
+import { inlined, isReturn } from '../ir/inline';
+import type { IrFunction } from '../ir/ir';
 import type { FunctionPass } from '../ir/pass';
-import {
-  codeSize,
-  countStatements,
-  mapBlocks,
-  mapLeaves,
-  mapOperands,
-  mapTargets,
-  rewriteStatements,
-} from '../ir/walk';
+import { codeSize, countStatements, rewriteStatements } from '../ir/walk';
 
 /** In statements and operations. */
 const MAX_INLINED_SIZE = 48;
@@ -39,33 +30,7 @@ function isWorthInlining(fn: IrFunction): boolean {
 }
 
 function isSmallAndStraight({ body }: IrFunction): boolean {
-  const returns = countStatements(body, (statement) => statement.kind === 'return');
+  const returns = countStatements(body, isReturn);
   if (returns > (body.at(-1)?.kind === 'return' ? 1 : 0)) return false;
   return codeSize(body) <= MAX_INLINED_SIZE;
-}
-
-function inlined({ callee, operands, targets, location }: Call): Block {
-  const copies = new Map<Local, Local>();
-  const copyOf = (local: Local): Local => {
-    if (!copies.has(local)) copies.set(local, { name: local.name, type: local.type });
-    return copies.get(local)!;
-  };
-  const copyExpr = (expr: Expr): Expr =>
-    mapLeaves(expr, (leaf) => (leaf.kind === 'local' ? read(copyOf(leaf.local)) : leaf));
-  const copyBlock = (block: Block): Block =>
-    block.map((statement) =>
-      located(mapBlocks(mapTargets(mapOperands(statement, copyExpr), copyOf), copyBlock), location),
-    );
-
-  const body = copyBlock(callee.body);
-  const last = body.at(-1);
-  return [
-    ...callee.parameters.map((parameter, at) => assign(copyOf(parameter), operands[at]!)),
-    ...(last?.kind === 'return' ? body.slice(0, -1) : body),
-    ...(last?.kind === 'return' ? targets.map((target, at) => assign(target, last.values[at]!)) : []),
-  ];
-}
-
-function located(statement: Statement, location: Location | null): Statement {
-  return 'location' in statement && !statement.location ? { ...statement, location } : statement;
 }

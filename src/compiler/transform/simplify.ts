@@ -26,11 +26,13 @@ export const simplify: Pass = {
   run: (entry, context) => (simplified.has(entry) ? entry : simplifyWith(propagate, entry, context)),
 };
 
+/** Once more, for the targets on which checks and promoted variables have changed the code. */
+export const simplifyChecked: Pass = { ...simplify, isFor: ({ isSerial }) => isSerial };
+
 /** The same with `unroll-loops` in the place of `propagate`, unless that makes the kernel too large for the driver. */
 export const unroll: Pass = {
   name: 'unroll',
   optional: true,
-  isFor: ({ hasCostlyLoops }) => hasCostlyLoops,
   run(entry, context) {
     const unrolled = simplifyWith(unrollLoops, entry, context);
     return inlinedSize(unrolled) > (context.capabilities.inliningBudget ?? Infinity) ? entry : unrolled;

@@ -1,5 +1,5 @@
 /** Hands a command to the back end when its turn has come, or skips it, and enters the result in the record of failures. */
-import type { BackendEvent } from '../../backends/backend';
+import type { BackendEvent, Supervisor } from '../../backends/backend';
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { Completion } from './completion';
@@ -70,7 +70,8 @@ export class Dispatcher {
     inputs: readonly Completion[],
     given: Completion | null,
   ): void {
-    const { failures } = this.queue;
+    const { backend, failures } = this.queue;
+    backend.deferral?.catchUp();
     const inherited = knownFailureOf(inputs);
     failures.throwUnreported();
     if (inherited) {
@@ -122,10 +123,21 @@ export class Dispatcher {
       ? context.mirrors.around(this.queue.backend)
       : this.queue.backend;
     const waitFor = backendEventsOf(waitList);
-    const event = submit(this.queue, backend, command, waitFor, blocking, given !== null);
+    let completion = given;
+    const { deferral } = this.queue.backend;
+    deferral?.supervise(
+      this.supervisorOf(work, waitList, inputs, () => (completion ??= new Completion(failures))),
+    );
+    let event: BackendEvent | null;
+    try {
+      event = submit(this.queue, backend, command, waitFor, blocking, given !== null);
+    } finally {
+      // It would keep the queue from the collector.
+      deferral?.supervise(null);
+    }
     if (!event && inputs.length === 0) return null;
 
-    const completion = given ?? new Completion(failures);
+    completion ??= new Completion(failures);
     completion.start(event, inputs, timed && given !== null);
     const error = event?.failure();
     if (error) {
@@ -134,6 +146,29 @@ export class Dispatcher {
     }
     failures.watch(completion);
     return completion;
+  }
+
+  /** Gives a failure that is found late the same meaning as one found at submission. */
+  private supervisorOf(
+    work: AnyWork,
+    waitList: readonly ScheduledEvent[],
+    inputs: readonly Completion[],
+    completionOf: () => Completion,
+  ): Supervisor {
+    const { failures } = this.queue;
+    return {
+      failed(error) {
+        completionOf().fail(failureOf(work, error));
+        failures.blockLaterCommands(completionOf(), false);
+      },
+      mayRun: () => {
+        const inherited = this.failureBefore(work, waitList, inputs);
+        if (!inherited) return true;
+        completionOf().inherit(inherited);
+        failures.blockLaterCommands(completionOf(), work.type === CL.COMMAND_BARRIER);
+        return false;
+      },
+    };
   }
 
   /** Submits a marker in place of a failed command, so that later commands still run after those that it waited for. */

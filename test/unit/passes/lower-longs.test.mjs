@@ -57,7 +57,6 @@ const arrays = {
   i64: BigInt64Array,
   u64: BigUint64Array,
   f32: Float32Array,
-  f64: Float64Array,
 };
 const arrayOf = (type, value) => arrays[type].of(/[iu]64/.test(type) ? BigInt(value) : Number(value));
 
@@ -125,7 +124,9 @@ describe.each(['i64', 'u64'])('%s against BigInt', (type) => {
     agree('convert', type, [other], (a) => a);
   });
 
-  describe.each(['f32', 'f64'])('%s', (float) => {
+  describe('f32', () => {
+    const float = 'f32';
+
     test('is the nearest to the integer', () => {
       agree('convert', float, [type], (a) => nearest(float, a, 0));
     });
@@ -140,15 +141,6 @@ describe.each(['i64', 'u64'])('%s against BigInt', (type) => {
       );
       agree('convert', type, [float], saturated, [floats]);
     });
-  });
-
-  test('bit casts to and from a double', () => {
-    const doubles = fc.double({ noNaN: true });
-    const bitsOf = (double) => new arrays[type](Float64Array.of(double).buffer)[0];
-    agree('bitcast', type, ['f64'], bitsOf, [doubles]);
-    agree('bitcast', 'f64', [type], (a) => new Float64Array(arrayOf(type, a).buffer)[0], [
-      doubles.map(bitsOf),
-    ]);
   });
 });
 

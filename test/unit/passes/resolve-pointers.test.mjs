@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { executable } from './execute.mjs';
 import { fromCompiler, functionsAfter, kernel, kernelOf, printed, RESOLVED, repeated } from './run-pass.mjs';
 
-const { emitJs } = fromCompiler('back/js');
+const { emitWasm } = fromCompiler('back/wasm');
 const { emitWgsl } = fromCompiler('back/wgsl');
 const { typicalVariant } = fromCompiler('back/wgsl/typical-variant');
 const { accessedRegions } = fromCompiler('analysis/usage');
@@ -142,8 +142,8 @@ test('a test for null is decided only if the launch is known', () => {
 });
 
 describe.each([
-  ['WGSL', (lowered) => emitWgsl(lowered, typicalVariant(lowered))],
-  ['JavaScript', (lowered) => emitJs(lowered, typicalVariant(lowered))],
+  ['WGSL', (lowered) => emitWgsl(lowered, typicalVariant(lowered)).code],
+  ['WebAssembly', (lowered) => emitWasm(lowered, typicalVariant(lowered)).bytes],
 ])('the %s grows in step with n', (_, emit) => {
   const variables = (n) => repeated(n, (at) => `int v${at} = p[${at}];`);
 
@@ -171,7 +171,7 @@ describe.each([
       ${kernel(repeated(n, (at) => `p[${at}] = names[p[${at}]][a];`))}`,
     ],
   ])('for %s', (_, sourceOf) => {
-    const [small, middle, large] = [70, 140, 210].map((n) => emit(kernelOf(sourceOf(n))).code.length);
+    const [small, middle, large] = [70, 140, 210].map((n) => emit(kernelOf(sourceOf(n))).length);
     // If each place branched on each variable, the second step would be 5/3 of the first.
     expect((large - middle) / (middle - small)).toBeLessThan(1.2);
   });

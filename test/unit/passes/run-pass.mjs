@@ -12,7 +12,7 @@ const { printKernel } = fromCompiler('ir/print');
 const { reachableFrom, rewriteFunctions } = fromCompiler('ir/walk');
 const { typicalVariant } = fromCompiler('back/wgsl/typical-variant');
 const { capabilitiesOf } = fromCompiler('back/wgsl');
-const { CAPABILITIES } = fromCompiler('back/js');
+const { CAPABILITIES } = fromCompiler('back/wasm');
 
 // Snapshots show the printed form without quotes.
 expect.addSnapshotSerializer({ test: (value) => typeof value === 'string', serialize: (text) => text });
@@ -30,7 +30,10 @@ const onEachFunction = (pass) => ({
   name: pass.name,
   run: (entry, context) => rewriteFunctions(entry, (fn) => runFunctionPass(pass, fn, context).body),
 });
-const byName = new Map([...PASSES, ...FUNCTION_PASSES.map(onEachFunction)].map((pass) => [pass.name, pass]));
+// Of two with one name, the earlier.
+const byName = new Map(
+  [...PASSES.toReversed(), ...FUNCTION_PASSES.map(onEachFunction)].map((pass) => [pass.name, pass]),
+);
 
 export function kernelOf(
   source,
@@ -74,7 +77,7 @@ export const functionsAfter = (...given) => reachableFrom(run(...given).entry);
 
 /** The passes that leave plain offsets and no idle assignments, which the later passes expect. */
 export const RESOLVED = ['enter-kernel', 'simplify', 'resolve-pointers', 'trust-reads', 'simplify'];
-/** Settings for the JavaScript emitter's capabilities. */
+/** Settings for the WebAssembly emitter's capabilities. */
 export const CHECKED = { capabilities: CAPABILITIES };
 
 /** A kernel around some statements, with the parameters that most cases need. */

@@ -46,7 +46,7 @@ test('a far index does not wrap back into the buffer', () => {
   const launch = executable(source, passes);
   expect(launch(Int32Array.of(1, 0, 0))).toEqual([1, 1, 2]);
   for (const index of [2 ** 30, -(2 ** 30)])
-    expect(() => launch(Int32Array.of(index, 0, 0))).toThrow('bad access');
+    expect(() => launch(Int32Array.of(index, 0, 0))).toThrow('A bad write');
 });
 
 test('a pointer that moves backwards keeps its index', () => {

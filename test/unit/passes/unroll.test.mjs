@@ -15,8 +15,7 @@ test('loops are written out, and what that leaves idle is cleared away', () => {
   `);
 });
 
-test("loops stay if the result would exceed the driver's budget, or if they cost the target nothing", () => {
+test("loops stay if the result would exceed the driver's budget", () => {
   expect(unrolled({ inliningBudget: null })).not.toContain('loop');
   expect(unrolled({ inliningBudget: 7 })).toContain('loop');
-  expect(unrolled({ hasCostlyLoops: false })).toContain('loop');
 });

@@ -19,9 +19,7 @@ const functions: Partial<Record<Operation, string>> = {
   rsqrt: 'inverseSqrt',
   nativeSin: 'sin',
   nativeCos: 'cos',
-  nativeExp: 'exp',
   nativeExp2: 'exp2',
-  nativeLog: 'log',
   nativeLog2: 'log2',
 };
 

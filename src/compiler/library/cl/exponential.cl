@@ -1,7 +1,7 @@
 // Exponentials: b^x = 2^n * exp(r), with a whole n and |r| <= log(2) / 2.
 
 // For where the result's error is far less than the exponential's. No device has one of its own for doubles.
-float __rough_exp2(float x) { return __op_nativeExp2(x); }
+float __rough_exp2(float x) { return __native_exp2(x); }
 double __rough_exp2(double x) { return exp2(x); }
 
 @for T: floats

@@ -60,14 +60,13 @@ float __ulong_to_float(uint2 a) { return as_float(__wide_float_bits(a)); }
 float __long_to_float(uint2 a) { return as_float(__wide_float_bits(__wide_negate_if(a, a.y)) | (a.y & 0x80000000)); }
 
 // Out of range these saturate, as constant folding and the conversions to words do. Each step is exact.
-@for T: floats
-uint2 __$T_to_ulong($T x) {
-  $T high = __op_floor(x * 0x1p-32);
+uint2 __float_to_ulong(float x) {
+  float high = __op_floor(x * 0x1p-32);
   uint2 words = (uint2)((uint)(x - high * 0x1p32), (uint)high);
   return x >= 0x1p64 ? (uint2)0xffffffff : x > 0.0 ? words : (uint2)0;
 }
-uint2 __$T_to_long($T x) {
-  uint2 size = __$T_to_ulong(__op_abs(x));
+uint2 __float_to_long(float x) {
+  uint2 size = __float_to_ulong(__op_abs(x));
   if ((int)size.y < 0) return x < 0.0 ? (uint2)(0, 0x80000000) : (uint2)(0xffffffff, 0x7fffffff);
   return x < 0.0 ? __wide_sub((uint2)0, size) : size;
 }

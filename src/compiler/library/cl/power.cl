@@ -51,7 +51,7 @@ $T cbrt($T x) {
   if (!__is_ordinary(x)) return x;
   int third = (__exponent(x) + 1200) / 3 - 400;
   $T m = __with_exponent(x, __exponent(x) - 3 * third);
-  $T root = __refine_cube_root(($T)__op_nativeExp2(__op_nativeLog2((float)m) * (1.0f / 3.0f)), m);
+  $T root = __refine_cube_root(($T)__native_exp2(__native_log2((float)m) * (1.0f / 3.0f)), m);
   if (${T.digits} > 24) root = __refine_cube_root(root, m);
   return copysign(__shift_exponent(root, third), x);
 }

@@ -3,7 +3,7 @@
 @lanes
 float erf(float x) {
   // erfc is small beside the result, and so is the error of the device's exponential.
-  float nearOne = 1.0 - __op_nativeExp2(__erf_tail_series(min(fabs(x), 4.0) - 1.0));
+  float nearOne = 1.0 - __native_exp2(__erf_tail_series(min(fabs(x), 4.0) - 1.0));
   float nearZero = x * __erf_series(x * x);
   bool isNearOne = !__within(x, 1.0) & !isnan(x);
   return copysign(isNearOne ? nearOne : nearZero, x);

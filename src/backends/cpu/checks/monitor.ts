@@ -1,0 +1,206 @@
+/** Is called for each monitored access of one launch: finds its memory, checks it, and feeds the optional checks. */
+import { CLError } from '../../../common/error';
+import { volumeOf } from '../../../common/size3';
+import { isHostMemory, isWrite } from '../../../compiler/analysis/accesses';
+import type { AccessSite } from '../../../compiler/back/wasm/interface';
+import { allocate } from '../../in-memory/storage';
+import type { CompiledVariant } from '../compiled-variant';
+import type { BoundLaunch } from '../inputs';
+import { arena } from '../memory/arena';
+import { PointerMap } from '../memory/pointer-map';
+import type { RegionMemory } from '../memory/regions';
+import type { Observer } from '../threads/runner';
+import { type Conflict, RaceDetector } from './races';
+import { type Access, Reports } from './reports';
+import { classOf, type Shadow, shadowsFor } from './shadow';
+
+/** Two writes to one place. It is harmless if the second changes nothing, as when many work-items raise a flag. */
+interface Overwrite {
+  readonly access: Access;
+  readonly earlier: Conflict;
+  readonly before: Uint8Array;
+}
+
+export class Monitor implements Observer {
+  private readonly reports: Reports;
+  private readonly sites: readonly AccessSite[];
+  private readonly memories: readonly RegionMemory[];
+  /** Null where each pointer stays within its argument. */
+  private readonly pointers: PointerMap | null;
+  /** By slot. */
+  private readonly isOfHost: readonly boolean[];
+  private readonly races: RaceDetector | null = null;
+  private readonly shadows: ReadonlyMap<RegionMemory, Shadow> = new Map();
+  private readonly overwrites: Overwrite[] = [];
+  /** What the last access has written to a slot, and where it belongs. */
+  private unsaved: { readonly slot: Uint8Array; readonly home: Uint8Array } | null = null;
+  /** What the last copy has read, if that is tracked. */
+  private copied: Uint8Array | null = null;
+  private group = 0;
+
+  constructor(
+    private readonly bound: BoundLaunch,
+    private readonly variant: CompiledVariant,
+  ) {
+    const { wasm, range, memories } = bound;
+    const { checks, signature } = variant;
+    const groupSize = volumeOf(range.local);
+    this.reports = new Reports(bound, signature);
+    this.sites = wasm.sites;
+    this.memories = memories;
+    this.pointers = PointerMap.isNeededFor(range.launch, variant.usesAddresses)
+      ? new PointerMap(range.launch, wasm.regions, memories, bound.addresses)
+      : null;
+    this.isOfHost = wasm.regions.map(
+      (region) =>
+        isHostMemory(region, signature) &&
+        !(region.kind === 'argument' && signature.parameters[region.index]!.kind === 'image'),
+    );
+    for (const memory of checks.uninit ? memories : []) {
+      const copies = memory.space === 'private' && wasm.hasBarriers ? groupSize : 1;
+      if (memory.space === 'private' || memory.space === 'local')
+        memory.defined = allocate(copies * memory.size);
+    }
+    if (!checks.races) return;
+    if (range.groupCount * groupSize >= 2 ** 32) {
+      throw new CLError(
+        'CL_OUT_OF_RESOURCES',
+        'STRICTCL_CHECK=races takes fewer than 2^32 work-items in a launch',
+      );
+    }
+    const { pointers } = this;
+    this.shadows = shadowsFor(
+      [...memories, ...(pointers?.memories ?? [])],
+      wasm.sites,
+      (site, memory) => memories[site.slot] === memory || (pointers !== null && memory.space === 'global'),
+    );
+    this.races = new RaceDetector(groupSize, variant.subGroupSize, (earlier, site, memory, at, item) =>
+      this.conflict(this.describe(site, memory, earlier.offset, at, item), earlier),
+    );
+  }
+
+  enterGroup(number: number): void {
+    this.group = number;
+    this.races?.enterGroup(number);
+    for (const memory of this.memories) if (memory.space === 'local') memory.defined?.fill(0);
+  }
+
+  leaveGroup(): void {
+    this.settle();
+  }
+
+  barrier(flags: number): void {
+    this.races?.barrier(flags);
+  }
+
+  subGroupBarrier(firstItem: number, flags: number): void {
+    this.races?.subGroupBarrier(firstItem, flags);
+  }
+
+  declare(slot: number, item: number): void {
+    const memory = this.memories[slot]!;
+    const start = this.startOf(memory, item);
+    memory.defined?.fill(0, start, start + memory.size);
+  }
+
+  access(number: number, given: number, at: number, item: number): number {
+    this.settle();
+    const site = this.sites[number]!;
+    const { slot, size, kind } = site;
+    const isOfHost = this.isOfHost[slot]!;
+    const memory = isOfHost && this.pointers ? this.pointers.find(site, given) : this.memories[slot]!;
+    const offset = isOfHost && this.pointers ? memory.found : given;
+    const writes = isWrite(kind);
+    if (offset < 0 || offset + size > (writes ? memory.writable : memory.size) || offset & (site.align - 1)) {
+      const access = this.describe(number, memory, offset, at, item);
+      const isStray = !writes && offset % site.align === 0 && memory.size > 0;
+      if (isStray && this.variant.checks.strayReadsGiveZero) return this.strayRead(access);
+      throw this.reports.badAccess(access);
+    }
+
+    const shadow = this.races && this.shadows.get(memory);
+    if (shadow) this.races!.access(number, size, memory, shadow, offset, at, item);
+    if (kind === 'copyFrom') this.copied = null;
+    const start = this.startOf(memory, item);
+    if (memory.defined && !this.trackDefined(site, memory.defined, start + offset))
+      throw this.reports.uninitialised(this.describe(number, memory, start + offset, at, item));
+    if (memory.address === null) return this.throughSlot(site, memory, offset);
+    return memory.address + this.frameOf(memory, item) + offset;
+  }
+
+  /** Finishes with the last access, which has been made by now. */
+  settle(): void {
+    if (this.unsaved) {
+      this.unsaved.home.set(this.unsaved.slot);
+      this.unsaved = null;
+    }
+    while (this.overwrites.length > 0) {
+      const { access, earlier, before } = this.overwrites.pop()!;
+      const now = access.memory.bytesAt(earlier.offset, earlier.size);
+      if (before.some((byte, at) => byte !== now[at])) throw this.reports.race(access, earlier);
+    }
+  }
+
+  /** Where a work-item's own copy starts among the marks of private memory. */
+  private startOf({ space, size }: RegionMemory, item: number): number {
+    return space === 'private' && this.bound.wasm.hasBarriers ? item * size : 0;
+  }
+
+  private frameOf({ space }: RegionMemory, item: number): number {
+    const { hasBarriers, frameSize } = this.bound.wasm;
+    return space === 'private' && hasBarriers ? item * frameSize : 0;
+  }
+
+  private slotFor({ kind, size }: AccessSite): Uint8Array {
+    return arena().bytesAt(this.bound.workspace.slot(kind === 'copyFrom' ? 1 : 0), size);
+  }
+
+  /** The kernel works on a copy of bytes that lie outside the arena. */
+  private throughSlot(site: AccessSite, memory: RegionMemory, offset: number): number {
+    const [slot, home] = [this.slotFor(site), memory.bytesAt(offset, site.size)];
+    slot.set(home);
+    if (isWrite(site.kind)) this.unsaved = { slot, home };
+    return slot.byteOffset;
+  }
+
+  private strayRead({ site, memory, offset, item }: Access): number {
+    const slot = this.slotFor(site).fill(0);
+    const [first, end] = [Math.max(offset, 0), Math.min(offset + site.size, memory.size)];
+    if (first < end)
+      slot.set(memory.bytesAt(this.frameOf(memory, item) + first, end - first), first - offset);
+    this.copied = null;
+    return slot.byteOffset;
+  }
+
+  private conflict(granule: Access, earlier: Conflict): void {
+    const access = { ...granule, site: { ...granule.site, size: earlier.size } };
+    if (earlier.class !== 'write' || classOf(access.site) !== 'write')
+      throw this.reports.race(access, earlier);
+    this.overwrites.push({
+      access,
+      earlier,
+      before: access.memory.bytesAt(earlier.offset, earlier.size).slice(),
+    });
+  }
+
+  /**
+   * Marks what is written, and returns whether all that is read has been. A struct may be copied with its padding and
+   * unset fields, which are only a fault once they are read.
+   */
+  private trackDefined({ kind, size }: AccessSite, defined: Uint8Array, offset: number): boolean {
+    if (kind === 'copyFrom') this.copied = defined.subarray(offset, offset + size);
+    else if (kind === 'copyTo' && this.copied) defined.set(this.copied, offset);
+    else {
+      const marks = kind === 'write' || kind === 'atomicStore' || kind === 'copyTo';
+      for (let at = offset; at < offset + size; at++) {
+        if (marks) defined[at] = 1;
+        else if (defined[at] === 0) return false;
+      }
+    }
+    return true;
+  }
+
+  private describe(site: number, memory: RegionMemory, offset: number, at: number, item: number): Access {
+    return { site: this.sites[site]!, memory, offset, at, group: this.group, item };
+  }
+}

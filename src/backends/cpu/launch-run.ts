@@ -1,0 +1,163 @@
+/** One launch, from binding its memory to its report. */
+import { CLError } from '../../common/error';
+import { volumeOf } from '../../common/size3';
+import { printedBytes } from '../../compiler/printf';
+import { milliseconds } from '../../host/clock';
+import { writeStandardOutput } from '../../host/standard-output';
+import { attempt } from '../in-memory/transfers';
+import { Monitor } from './checks/monitor';
+import { Reports } from './checks/reports';
+import type { CompiledVariant } from './compiled-variant';
+import { type BoundLaunch, writeInputs } from './inputs';
+import type { ContextAddresses } from './memory/addresses';
+import { ArenaStorage, admit, arena } from './memory/arena';
+import { hostMemoriesOf, PointerMap, storagesOf } from './memory/pointer-map';
+import { printfStorage, Workspace } from './memory/workspace';
+import type { NdRange } from './range';
+import { type FoundFault, readFault } from './threads/faults';
+import type { JobPlan } from './threads/job';
+import { cores, type Pool, SPIN_MS } from './threads/pool';
+
+/** Less work than this is not worth waking a worker for, or starting one. */
+const LEAST_TO_SHARE_MS = { running: 0.05, toStart: 5 };
+/** A chunk should take at least this long, and there should be enough of them to even out the threads. */
+const CHUNK_MS = 0.02;
+const CHUNKS_PER_CORE = { least: 2, most: 32 };
+const MAX_CHUNK_SIZE = 2 ** 30;
+
+/** The time spent alone on launches that running workers would have shared. */
+let unsharedMs = 0;
+
+export class LaunchRun {
+  private readonly bound: BoundLaunch;
+  private readonly plan: JobPlan;
+  private readonly monitor: Monitor | undefined;
+  private readonly expectedMs: number;
+  private called = 0;
+  private hasSeat = false;
+  private report: CLError | null = null;
+
+  /** Opens the pool's job. */
+  constructor(
+    private readonly variant: CompiledVariant,
+    range: NdRange,
+    addresses: ContextAddresses,
+    private readonly pool: Pool,
+  ) {
+    const { wasm, monitored, prints } = variant;
+    const { launch, groupCount } = range;
+    // Lines are printed in the order of the work-items.
+    const helpers = monitored ? 0 : prints ? 1 : Math.min(cores, groupCount);
+    const workspace = new Workspace(wasm, range, 1 + helpers, variant.largestMonitoredAccess);
+    const buffers = storagesOf(launch).filter((storage) => storage instanceof ArenaStorage);
+    admit([workspace.claim(), ...(prints ? [printfStorage] : []), ...(monitored ? [] : buffers)]);
+    if (monitored) for (const storage of storagesOf(launch)) storage.piece(0, 0);
+    if (variant.usesAddresses || PointerMap.isNeededFor(launch, false))
+      addresses.place(hostMemoriesOf(launch));
+
+    this.bound = { wasm, range, workspace, memories: workspace.bind(), addresses };
+    writeInputs(this.bound);
+    this.monitor = monitored && new Monitor(this.bound, variant);
+    this.expectedMs = variant.expectedMs(range);
+    const least = wasm.cost.hasLoops ? CHUNKS_PER_CORE.least * cores : 1;
+    const chunks = Math.min(Math.max(this.expectedMs / CHUNK_MS, least), CHUNKS_PER_CORE.most * cores);
+    this.plan = {
+      module: variant.number,
+      groups: range.groups,
+      chunkSize: Math.min(Math.ceil(groupCount / chunks), MAX_CHUNK_SIZE),
+      helpers: workspace.seats - 1,
+      scratch: workspace.scratch,
+      scratchSize: workspace.scratchSize,
+      stops: wasm.stops ? wasm.offsets.get(wasm.stops)! : 0,
+      subGroupSize: variant.subGroupSize,
+      memorySize: arena().view.byteLength,
+    };
+    pool.job.open(this.plan);
+  }
+
+  /** Returns false if no worker can take it. */
+  delegate(): boolean {
+    this.callWorkers(this.plan.helpers);
+    return this.plan.helpers > 0 && this.pool.size > 0;
+  }
+
+  /** Takes part on this thread, which has nothing else to do, and returns when the job has ended. */
+  complete(): void {
+    const { job, runner } = this.pool;
+    const isOneByOne = this.variant.prints && this.called > 0 && this.pool.size > 0;
+    if (!isOneByOne && job.seatsTaken < cores && job.join()) {
+      const start = milliseconds();
+      const helpers = this.variant.prints ? 0 : Math.min(cores, this.bound.range.groupCount) - 1;
+      const share = (spentMs: number): void => {
+        const isWorthIt =
+          spentMs > LEAST_TO_SHARE_MS.running &&
+          (this.pool.size >= helpers || spentMs + unsharedMs > LEAST_TO_SHARE_MS.toStart);
+        if (isWorthIt) this.callWorkers(Math.min(helpers, this.plan.helpers));
+      };
+      share(this.expectedMs);
+      this.hasSeat = true;
+      try {
+        runner.run(this.plan, this.variant.module, 0, this.monitor, () => share(milliseconds() - start));
+      } catch (error) {
+        if (!(error instanceof CLError)) throw error;
+        this.report = error;
+      } finally {
+        job.leave();
+      }
+      // A write may still be in its slot.
+      this.report ??= attempt(() => this.monitor?.settle());
+      const spentMs = milliseconds() - start;
+      if (this.called === 0 && spentMs > LEAST_TO_SHARE_MS.running) unsharedMs += spentMs;
+    }
+    job.waitForEnd(SPIN_MS);
+  }
+
+  private callWorkers(count: number): void {
+    if (count <= this.called) return;
+    this.called = count;
+    this.pool.call(count, this.variant.number, this.variant.module);
+  }
+
+  /** Once the job has ended. Gives the first fault in the order of the groups. */
+  conclude(): CLError | null {
+    const { job } = this.pool;
+    const { range, workspace } = this.bound;
+    const workers = Math.min(job.seatsTaken, this.plan.helpers);
+    if (this.variant.prints) this.print();
+    let error = this.report;
+    if (job.stopsFrom === 0) {
+      const threads = Math.min(cores, workers + Number(this.hasSeat));
+      this.variant.noteTime(
+        (threads * Number(job.times[1]! - job.times[0]!)) / 1e6,
+        volumeOf(range.launch.global),
+      );
+    } else error ??= this.firstFault(workers);
+    workspace.release();
+    return error;
+  }
+
+  private firstFault(workers: number): CLError {
+    const { scratch, scratchSize } = this.plan;
+    const faults: FoundFault[] = [];
+    for (let seat = this.hasSeat ? 0 : 1; seat <= workers; seat++) {
+      const found = readFault(arena().view, scratch + seat * scratchSize);
+      if (found) faults.push(found);
+    }
+    const [first] = faults.sort((a, b) => a.chunk - b.chunk);
+    const trouble = this.pool.takeError();
+    if (first) return new Reports(this.bound, this.variant.signature).of(first);
+    return new CLError(
+      'CL_OUT_OF_RESOURCES',
+      trouble ? `a worker thread failed: ${trouble}` : 'it was abandoned',
+    );
+  }
+
+  private print(): void {
+    const bytes = printfStorage.piece(0, printfStorage.size);
+    const claimed = arena().view.getUint32(printfStorage.base!, true);
+    if (claimed === 0) return;
+    const text = printedBytes(this.variant.program, bytes);
+    bytes.fill(0, 0, 4 + claimed);
+    writeStandardOutput(text);
+  }
+}

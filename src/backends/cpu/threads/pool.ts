@@ -1,0 +1,125 @@
+/** The worker threads. They start when a launch first has enough work for them, and never keep the process alive. */
+import { coreCount } from '../../../host/system';
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  startThread,
+  type Worker,
+} from '../../../host/workers';
+import { Job } from './job';
+import { Runner } from './runner';
+
+export interface WorkerSetup {
+  readonly port: MessagePort;
+  readonly memory: WebAssembly.Memory;
+  readonly spinMs: number;
+}
+
+/** Without a module, the worker forgets the one with that number. */
+export interface ModuleMessage {
+  readonly number: number;
+  readonly module?: WebAssembly.Module;
+}
+
+/** The job has ended, or a worker has met an error that is no fault of the kernel's. */
+export interface Signal {
+  readonly error?: string;
+}
+
+/** How long a thread spins before it sleeps. */
+export const SPIN_MS = 0.1;
+const YOUNG_HEAP_MB = 2;
+const MAX_MODULES = 64;
+
+export const cores = coreCount();
+
+export class Pool {
+  readonly job: Job;
+  /** The calling thread's. */
+  readonly runner: Runner;
+  /** Is called when the job may have ended, or can no longer count on workers. */
+  onSignal: () => void = () => {};
+  private workers: { readonly thread: Worker; readonly port: MessagePort }[] = [];
+  /** Those that the workers have, with the most recently used last. */
+  private readonly modules = new Map<number, WebAssembly.Module>();
+  private error: string | null = null;
+  private canStart = true;
+  private isAwaited = false;
+
+  constructor(memory: WebAssembly.Memory) {
+    this.job = new Job(memory);
+    this.runner = new Runner(this.job);
+  }
+
+  get size(): number {
+    return this.workers.length;
+  }
+
+  /** Calls that many workers to the open job. Where threads cannot be started, there may be none. */
+  call(count: number, number: number, module: WebAssembly.Module): void {
+    if (!this.modules.delete(number)) this.broadcast({ number, module });
+    this.modules.set(number, module);
+    if (this.modules.size > MAX_MODULES) {
+      const [oldest] = this.modules.keys();
+      this.modules.delete(oldest!);
+      this.broadcast({ number: oldest! });
+    }
+    this.job.call(count);
+    while (this.canStart && this.workers.length < count) this.start();
+  }
+
+  /** The error that a worker has met since this was last asked. */
+  takeError(): string | null {
+    for (const { port } of this.workers)
+      for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
+        this.error ??= (next.message as Signal).error ?? null;
+    const { error } = this;
+    this.error = null;
+    return error;
+  }
+
+  /** A promise that waits for a worker must keep the process alive. */
+  setAwaited(isAwaited: boolean): void {
+    this.isAwaited = isAwaited;
+    for (const { thread } of this.workers) isAwaited ? thread.ref() : thread.unref();
+  }
+
+  /** No job may be open. */
+  stop(): void {
+    for (const { thread, port } of this.workers.splice(0)) {
+      port.close();
+      void thread.terminate();
+    }
+  }
+
+  private broadcast(message: ModuleMessage): void {
+    for (const { port } of this.workers) port.postMessage(message);
+  }
+
+  private start(): void {
+    const { port1: port, port2 } = new MessageChannel();
+    for (const [number, module] of this.modules) port.postMessage({ number, module } satisfies ModuleMessage);
+    const setup: WorkerSetup = { port: port2, memory: this.job.memory, spinMs: cores > 1 ? SPIN_MS : 0 };
+    let thread: Worker;
+    try {
+      thread = startThread(require.resolve('./worker'), setup, YOUNG_HEAP_MB);
+    } catch {
+      // Node's permission model, or a limit on threads. The calling thread then does the work.
+      this.canStart = false;
+      return;
+    }
+    port.on('message', ({ error }: Signal) => {
+      this.error ??= error ?? null;
+      this.onSignal();
+    });
+    thread.on('error', () => {
+      this.canStart = false;
+      this.workers = this.workers.filter((worker) => worker.thread !== thread);
+      this.onSignal();
+    });
+    port.unref();
+    if (!this.isAwaited) thread.unref();
+    this.workers.push({ thread, port });
+  }
+}
