@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { milliseconds, sideBySide, summarise } from '../harness/measure.mjs';
 import { openBoth } from './devices.mjs';
 import { KernelJob } from './kernel-job.mjs';
-import { ownKernels } from './kernel-set.mjs';
+import { kernelNamed } from './kernel-set.mjs';
 
 const thisFile = fileURLToPath(import.meta.url);
 const withoutCaches = {
@@ -14,7 +14,6 @@ const withoutCaches = {
   MESA_SHADER_CACHE_DISABLE: 'true',
   POCL_KERNEL_CACHE: '0',
 };
-const kernelNamed = (name) => ownKernels.find((kernel) => kernel.name === name);
 
 /** Each runs in a process of its own, so that nothing is warm. */
 const inChild = {

@@ -6,18 +6,26 @@ import { milliseconds, sideBySide } from '../harness/measure.mjs';
 
 const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
 
-const ROUNDS = 7;
+export const ROUNDS = 7;
 /** Long enough to hide the cost of one `finish`. */
 const ROUND_MILLISECONDS = 30;
+/** V8 optimises in the background, and only later calls get the better code. */
+const WARM_UP = { milliseconds: 500, runs: 3 };
 
-/** The milliseconds of one run of each job. Both must have run before. */
-export function timeInTurn(job, reference) {
-  const times = Math.ceil(ROUND_MILLISECONDS / milliseconds(() => reference.run(1)));
-  return sideBySide(
-    [job, reference].map((each) => () => milliseconds(() => each.run(times)) / times),
-    ROUNDS,
-  );
+/** Warms a job up. Gives a function that times one round, as the milliseconds of one run. */
+export function warmedTimer(job) {
+  const end = performance.now() + WARM_UP.milliseconds;
+  let fastest = Infinity;
+  for (let runs = 0; runs < WARM_UP.runs || performance.now() < end; runs++) {
+    const time = milliseconds(() => job.run(1));
+    fastest = Math.min(fastest, time);
+  }
+  const times = Math.ceil(ROUND_MILLISECONDS / fastest);
+  return () => milliseconds(() => job.run(times)) / times;
 }
+
+/** The milliseconds of one run of each job. */
+export const timeInTurn = (...jobs) => sideBySide(jobs.map(warmedTimer), ROUNDS);
 
 export class KernelJob {
   #queue;
@@ -77,6 +85,10 @@ export class KernelJob {
     const kernel = cl.createKernel(this.#program, name);
     for (const [index, [type, value]] of args.entries()) cl.setKernelArg(kernel, index, type, value);
     this.#launches.push({ kernel, global, local });
+  }
+
+  get launchCount() {
+    return this.#launches.length;
   }
 
   run(times) {

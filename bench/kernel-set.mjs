@@ -35,7 +35,7 @@ const tile = [16, 16];
 const square = (name, input, output) => (job, n) =>
   job.launch(name, [n, n], tile, job.input(input(n * n)), job.output(output(n * n)), int(n), int(n));
 
-export const ownKernels = [
+const ownKernels = [
   {
     name: 'vector add',
     path: example('vector_add'),
@@ -83,6 +83,16 @@ export const ownKernels = [
     plan(job, n) {
       const [a, b] = [1, 2].map((seed) => job.input(floats(n * n, seed)));
       job.launch('blocked_product', [n / 4, n / 4], tile, a, b, job.output(zeros(n * n)), int(n));
+    },
+  },
+  {
+    name: 'unrolled matrix product',
+    path: own('unrolled_product'),
+    sizes: [4096, 256],
+    plan(job, n) {
+      const [a, b] = [1, 2].map((seed) => job.input(floats(n * n, seed)));
+      const c = job.output(floats(n * n, 3));
+      job.launch('unrolled_product', [n / 4, n / 4], [16, 4], a, b, c, int(n), float(1.5), float(0.5));
     },
   },
   {
@@ -232,6 +242,18 @@ export const ownKernels = [
     },
   },
   {
+    name: 'reaction rates',
+    path: own('reaction_rates'),
+    sizes: [Mi, 8192],
+    plan(job, n) {
+      const inputs = [floats(n, 1, 800, 2400), floats(22 * n, 2), floats(22 * n, 3, 0.5, 1.5)].map((data) =>
+        job.input(data),
+      );
+      const rates = [job.output(zeros(64 * n)), job.output(zeros(64 * n))];
+      job.launch('reaction_rates', [n], [128], ...inputs, ...rates, int(n));
+    },
+  },
+  {
     name: 'uchar4 blur',
     path: own('filters'),
     sizes: [8192, 512],
@@ -307,7 +329,7 @@ function backproject(name, sinogramOf) {
 }
 
 /** Kernels of Debian packages, as they are. Their paths lie within the package. */
-export const debianKernels = [
+const debianKernels = [
   {
     name: 'darktable: Gaussian column',
     ...darktable('gaussian'),
@@ -380,3 +402,6 @@ export const debianKernels = [
     },
   },
 ];
+
+export const kernelSet = [...ownKernels, ...debianKernels];
+export const kernelNamed = (name) => kernelSet.find((kernel) => kernel.name === name);

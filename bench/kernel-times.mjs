@@ -1,13 +1,14 @@
-// Times each kernel on `webgpu` beside `native`, after checking that both give the same results.
+// Times a kernel on several devices, after checking that all give the same results.
 import { join } from 'node:path';
 import { cacheFolder, unpackPackage } from '../harness/material.mjs';
-import { openBoth } from './devices.mjs';
 import { KernelJob, timeInTurn } from './kernel-job.mjs';
+import { LoopJob } from './plain-loops.mjs';
 
 function compare(
   actual,
   expected,
   { tolerance = expected instanceof Float32Array ? 1e-5 : 0, mayDiffer = 0 },
+  name,
 ) {
   const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   if (largest === 0) throw new Error('the kernel wrote nothing');
@@ -16,41 +17,40 @@ function compare(
   for (let at = 0; at < expected.length; at++) {
     if (!(Math.abs(actual[at] - expected[at]) <= tolerance * largest)) wrong++;
   }
-  if (wrong > mayDiffer * expected.length) throw new Error(`${wrong} of ${expected.length} results differ`);
+  if (wrong > mayDiffer * expected.length)
+    throw new Error(`${wrong} of ${expected.length} results differ (${name})`);
 }
 
-function pathOf(kernel, from) {
+export function pathOf(kernel, from = cacheFolder('debian')) {
   if (!kernel.package) return kernel.path;
   unpackPackage(kernel.package, join(from, kernel.package));
   return join(from, kernel.package, kernel.path);
 }
 
-function measure(kernel, devices, from) {
-  const size = kernel.sizes[devices.every(({ isGpu }) => isGpu) ? 0 : 1];
-  const jobs = devices.map((device) => new KernelJob(device, pathOf(kernel, from), kernel.options));
+/** One line, to fit a table's cell. */
+export const describeFailure = (error) => (error.log ?? error.reason ?? error.message).replaceAll('\n', ' ');
+
+/** Gives the times `ours`, `theirs` and, with a `loop`, `plain`; or else `failure`. */
+export function timeKernel(kernel, device, native, { from, loop }) {
+  const size = kernel.sizes[device.isGpu && native.isGpu ? 0 : 1];
+  const jobs = [];
   try {
-    const [actual, expected] = jobs.map((job) => {
+    for (const each of [device, native]) jobs.push(new KernelJob(each, pathOf(kernel, from), kernel.options));
+    if (loop) jobs.push(new LoopJob(loop));
+    const [actual, expected, looped] = jobs.map((job) => {
       kernel.plan(job, size);
       job.run(1);
       return job.results();
     });
-    for (const [at, values] of expected.entries()) compare(actual[at], values, kernel);
-    return timeInTurn(...jobs);
+    for (const [at, values] of expected.entries()) {
+      compare(actual[at], values, kernel, device.name);
+      if (loop) compare(looped[at], values, kernel, 'JavaScript');
+    }
+    const [ours, theirs, plain] = timeInTurn(...jobs);
+    return { ours, theirs, plain };
+  } catch (error) {
+    return { failure: describeFailure(error) };
   } finally {
     for (const job of jobs) job.release();
-  }
-}
-
-/** Yields a row for each kernel. */
-export function* kernelTimes(kernels, from = cacheFolder('debian')) {
-  const { native, webgpu } = openBoth();
-  for (const kernel of kernels) {
-    const { name } = kernel;
-    try {
-      const [ours, theirs] = measure(kernel, [webgpu, native], from);
-      yield { name, ours, theirs };
-    } catch (error) {
-      yield { name, failure: error.log ?? error.reason ?? error.message };
-    }
   }
 }

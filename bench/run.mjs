@@ -1,5 +1,6 @@
 // `npm run bench`: every measure beside what it is held against, as Markdown tables.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { readCommandLine, repeatable, requireSetup, stop, text } from '../harness/command-line.mjs';
 import { fromOption } from '../harness/material.mjs';
 import { geometricMean, printComparisons, withSpread } from '../harness/measure.mjs';
@@ -7,13 +8,16 @@ import { oclgrindMissing } from '../harness/oclgrind.mjs';
 import { select } from '../harness/selection.mjs';
 import { ratioChart } from './chart.mjs';
 import { compileTimes } from './compile-times.mjs';
+import { printScaling } from './cpu-cores.mjs';
 import { cpuKernels } from './cpu-kernels.mjs';
 import { compareWithOclgrind } from './cpu-oclgrind.mjs';
+import { printStartTimes } from './cpu-start.mjs';
+import { printCpuTimes } from './cpu-times.mjs';
 import { openBoth } from './devices.mjs';
 import { doubleTimes } from './doubles.mjs';
 import { driverOverhead } from './driver-overhead.mjs';
-import { debianKernels, ownKernels } from './kernel-set.mjs';
-import { kernelTimes } from './kernel-times.mjs';
+import { kernelSet } from './kernel-set.mjs';
+import { timeKernel } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
@@ -28,7 +32,9 @@ function printKernelTimes(kernels) {
   console.log(`native: ${native.name}\nwebgpu: ${webgpu.name}\n`);
   console.log('| Kernel | `webgpu`, ms | `native`, ms | Ratio |\n|---|--:|--:|--:|');
   const rows = [];
-  for (const { name, ours, theirs, failure } of kernelTimes(kernels, options.from)) {
+  for (const kernel of kernels) {
+    const { name } = kernel;
+    const { ours, theirs, failure } = timeKernel(kernel, webgpu, native, { from: options.from });
     if (failure) {
       console.log(`| ${name} | FAILED: ${failure} | | |`);
       process.exitCode = 1;
@@ -45,7 +51,7 @@ function printKernelTimes(kernels) {
 
 const parts = {
   kernels() {
-    const results = printKernelTimes(chosen([...ownKernels, ...debianKernels]));
+    const results = printKernelTimes(chosen(kernelSet));
     if (options.chart) writeFileSync(options.chart, ratioChart(...results));
   },
   math: () => printKernelTimes(chosen(mathKernels)),
@@ -61,33 +67,53 @@ const parts = {
     }
   },
   compiler: () => printComparisons(compileTimes()),
-  async cpu() {
+  cpu: () => printCpuTimes(chosen(kernelSet), options),
+  cores: () => printScaling(chosen(kernelSet), options),
+  start: () => printStartTimes(options),
+  async oclgrind() {
     const kernels = chosen(Object.keys(cpuKernels).map((name) => ({ name })));
     if (!oclgrindMissing) await compareWithOclgrind(kernels.map(({ name }) => name));
-    else if (options.words.includes('cpu')) stop(oclgrindMissing);
+    else if (options.words.includes('oclgrind')) stop(oclgrindMissing);
     else console.log(`NOT MEASURED. ${oclgrindMissing}`);
   },
 };
+
+/** What the parts need, where that is not `native` and `webgpu`. */
+const backendsByPart = {
+  webgpu: ['webgpu'],
+  driver: ['native'],
+  cpu: ['native', 'cpu'],
+  cores: [],
+  start: [],
+  oclgrind: [],
+};
+const KERNEL_PARTS = 'kernels, math, cpu, cores or oclgrind';
 
 const partNames = Object.keys(parts);
 const options = readCommandLine(
   `Measures strictcl beside what it is held against. Name any of ${partNames.join(', ')}; the default is all.`,
   {
-    kernel: repeatable(text('TEXT', 'for kernels, math or cpu: only kernels whose name holds it', [])),
+    kernel: repeatable(text('TEXT', `for ${KERNEL_PARTS}: only kernels whose name holds it`, [])),
     from: fromOption,
     chart: text('FILE', 'for kernels: also write the ratios as an SVG chart'),
+    intel: text('PREFIX', 'for cpu: a conda prefix with intel-opencl-rt, to be timed too'),
+    against: text('FOLDER', 'for start: another checkout, already built, to be timed too'),
   },
   { takesWords: true },
 );
 const names = options.words.length > 0 ? options.words : partNames;
 const unknown = names.find((name) => !partNames.includes(name));
 if (unknown) stop(`There is no part "${unknown}". Choose from ${partNames.join(', ')}.`);
-if (options.kernel.length > 0 && names.length > 1)
-  stop('With --kernel, name one part: kernels, math or cpu.');
-if (names.some((name) => name !== 'cpu' && name !== 'driver')) requireSetup('webgpu');
-if (names.some((name) => name !== 'cpu' && name !== 'webgpu')) requireSetup('native');
+if (options.kernel.length > 0 && names.length > 1) stop(`With --kernel, name one part: ${KERNEL_PARTS}.`);
+if (options.intel && !existsSync(join(options.intel, 'etc/OpenCL/vendors')))
+  stop(`${options.intel} holds no OpenCL driver: it lacks etc/OpenCL/vendors.`);
+if (options.against && !existsSync(join(options.against, 'dist')))
+  stop(`${options.against} is not a built checkout: it lacks dist.`);
+const needed = names.flatMap((name) => backendsByPart[name] ?? ['native', 'webgpu']);
+const backends = ['native', 'webgpu', 'cpu'].filter((backend) => needed.includes(backend));
+for (const backend of backends) requireSetup(backend);
 
-process.env.STRICTCL_BACKEND = 'native,webgpu';
+process.env.STRICTCL_BACKEND = backends.join();
 for (const name of names) {
   console.log(`\n## ${name}\n`);
   await parts[name]();

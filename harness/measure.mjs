@@ -27,6 +27,14 @@ export function withSpread({ median, spread }, unit) {
   return `${Number(median.toPrecision(3))}${unit ? ` ${unit}` : ''} ±${(50 * spread).toFixed(0)}%`;
 }
 
+export const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+
+/** Begins a Markdown table that has names in its first column, and figures in the others. */
+export function printHeader(...titles) {
+  printRow(...titles);
+  console.log(`|---|${'--:|'.repeat(titles.length - 1)}`);
+}
+
 export function printComparisons({ device, rows }) {
   console.log(`On ${device}\n`);
   console.log('| Measure | strictcl | Against | Ratio | Target |\n|---|--:|--:|--:|--:|');
