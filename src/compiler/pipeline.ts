@@ -26,6 +26,7 @@ import { enterKernel } from './transform/enter-kernel';
 import { inlineWidely } from './transform/inline-widely';
 import { narrowLongs } from './transform/narrow-longs';
 import { promoteVariables } from './transform/promote-variables';
+import { proveChecks } from './transform/prove-checks';
 import { simplify, simplifyChecked, unroll } from './transform/simplify';
 import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
@@ -55,6 +56,7 @@ export const PASSES: readonly Pass[] = [
   expandCopies,
   promoteVariables,
   simplifyChecked,
+  proveChecks,
   meetAtBarriers,
   shareCalls,
   limitForks,
@@ -77,8 +79,8 @@ export function resolvedKernel(entry: IrFunction, context: PassContext): Resolve
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  const { kernel, sizeBound = [], stops = null } = context;
-  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, stops };
+  const { kernel, sizeBound = [], proof = null, stops = null } = context;
+  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, proof, stops };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */

@@ -1,5 +1,6 @@
 import type { Size3 } from '../common/size3';
 import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
+import type { LaunchNumbers, Proof } from './proof';
 import type { SizeBound, Sizes } from './size-bound';
 
 /** The most work-items in a group whose size is only known at run time. */
@@ -21,6 +22,8 @@ export interface Specialisation {
   readonly folded?: boolean;
   /** Those of one launch, which later ones are expected to resemble. Without them the code suits any launch. */
   readonly sizes?: Sizes;
+  /** Those of one launch too, for proving checks. */
+  readonly numbers?: LaunchNumbers;
   /** The accesses that the back end is called to check: those to buffers and images, or all that the source makes. */
   readonly monitored?: 'host' | 'all';
   /** For a target that reports faults: whether a read out of bounds is none. */
@@ -47,6 +50,8 @@ export interface ResolvedKernel {
   readonly confusable: ReadonlySet<Region>;
   /** The code is only right for a launch for which this holds. */
   readonly sizeBound: SizeBound;
+  /** The same, if checks were proved. */
+  readonly proof: Proof | null;
   /** See `legalise/barriers.ts`. */
   readonly stops: Allocation | null;
 }

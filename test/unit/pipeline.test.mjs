@@ -45,7 +45,15 @@ describe('-cl-opt-disable', () => {
     [
       'WebAssembly',
       CAPABILITIES,
-      ['enter-kernel', 'simplify', 'inline-widely', 'narrow-longs', 'unroll', 'promote-variables'],
+      [
+        'enter-kernel',
+        'simplify',
+        'inline-widely',
+        'narrow-longs',
+        'unroll',
+        'promote-variables',
+        'prove-checks',
+      ],
     ],
   ])('leaves out exactly the optional passes for %s', (_, capabilities, optional) => {
     const all = passesRun('', capabilities);

@@ -4,17 +4,28 @@ import { volumeOf } from '../../common/size3';
 import { emitWasm } from '../../compiler/back/wasm';
 import type { WasmKernel, WasmVariant } from '../../compiler/back/wasm/interface';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { workUnder } from '../../compiler/proof';
 import type { KernelSignature } from '../../compiler/signature';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { Checks } from './checks/settings';
+import type { ContextAddresses } from './memory/addresses';
 import type { NdRange } from './range';
 
 /** Before V8 has optimised the code. */
 const OPERATIONS_PER_MS = 1e6;
-/** What the loops of a kernel that has yet to run are taken to multiply its work by. */
+/** What the loops that have no bound are taken to multiply its work by. */
 const ROUNDS_GUESSED = 32;
-/** A launch that is sure to need no more runs at once, on the calling thread. */
-const MAX_SMALL_OPERATIONS = 500_000;
+
+export interface PreparedLaunch {
+  readonly variant: CompiledVariant;
+  readonly range: NdRange;
+  readonly addresses: ContextAddresses;
+  /** Roughly how many operations it takes at most, which may be Infinity. */
+  readonly work: number;
+}
+
+/** Such a launch runs at once, on the calling thread. */
+export const isSmall = ({ work }: PreparedLaunch): boolean => work <= 500_000;
 
 let lastNumber = 0;
 
@@ -29,8 +40,7 @@ export class CompiledVariant {
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
   readonly prints: boolean;
-  /** On one thread. */
-  private msPerItem: number;
+  private measured: { readonly msPerItem: number; readonly msPerOperation: number } | null = null;
 
   constructor(
     kernel: IrKernel,
@@ -39,7 +49,7 @@ export class CompiledVariant {
     readonly checks: Checks,
   ) {
     this.wasm = emitWasm(kernel, variant);
-    const { bytes, sites, inputs, regions, cost } = this.wasm;
+    const { bytes, sites, inputs, regions } = this.wasm;
     this.module = compile(bytes);
     this.signature = kernel.signature;
     this.subGroupSize = subGroupSizeOf(kernel.signature, 0);
@@ -49,20 +59,30 @@ export class CompiledVariant {
       : 0;
     this.usesAddresses = inputs.some(({ kind }) => kind === 'address');
     this.prints = regions.some(({ kind }) => kind === 'printf');
-    this.msPerItem = (cost.operations * (cost.hasLoops ? ROUNDS_GUESSED : 1)) / OPERATIONS_PER_MS;
   }
 
-  isSmall({ launch }: NdRange): boolean {
-    const { operations, hasLoops } = this.wasm.cost;
-    return !hasLoops && operations * volumeOf(launch.global) <= MAX_SMALL_OPERATIONS;
+  /** See `PreparedLaunch.work`. Null if the launch needs checks that this code lacks. */
+  workFor({ launch, numberFor }: NdRange): number | null {
+    const { proof, cost } = this.wasm;
+    const each = proof ? workUnder(proof, numberFor) : cost.hasLoops ? Infinity : cost.operations;
+    return each && each * volumeOf(launch.global);
   }
 
-  expectedMs({ launch }: NdRange): number {
-    return this.msPerItem * volumeOf(launch.global);
+  get hasRun(): boolean {
+    return this.measured !== null;
   }
 
-  noteTime(threadMs: number, items: number): void {
-    this.msPerItem = threadMs / items;
+  /** On one thread. */
+  expectedMs({ range, work }: PreparedLaunch): number {
+    const items = volumeOf(range.launch.global);
+    if (work < Infinity) return work * (this.measured?.msPerOperation || 1 / OPERATIONS_PER_MS);
+    return (
+      items * (this.measured?.msPerItem ?? (this.wasm.cost.operations * ROUNDS_GUESSED) / OPERATIONS_PER_MS)
+    );
+  }
+
+  noteTime(threadMs: number, { range, work }: PreparedLaunch): void {
+    this.measured = { msPerItem: threadMs / volumeOf(range.launch.global), msPerOperation: threadMs / work };
   }
 }
 

@@ -57,6 +57,6 @@ function wordOf(source: Exclude<InputSource, { kind: 'argument' }>, bound: Bound
       return stored ? addresses.addressOf(stored) + offsetOf(argument) : 0;
     }
     default:
-      return range.valueOf(source);
+      return range.numberFor(source);
   }
 }

@@ -13,7 +13,7 @@ import { samplerBits } from '../translating/images';
 import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import type { Checks } from './checks/settings';
-import { CompiledVariant } from './compiled-variant';
+import { CompiledVariant, type PreparedLaunch } from './compiled-variant';
 import type { ContextAddresses } from './memory/addresses';
 import { fitsArena, hasCloseMemories } from './memory/pointer-map';
 import { storedMemoryOf } from './memory/regions';
@@ -23,10 +23,11 @@ const MAX_VARIANTS = 64;
 /** A kernel is compiled for this many local sizes. Further ones share code that reads the size as it runs. */
 const MAX_LOCAL_SIZES = 3;
 
-export interface PreparedLaunch {
-  readonly variant: CompiledVariant;
-  readonly range: NdRange;
-  readonly addresses: ContextAddresses;
+/** The code for one kind of launch, and how often its assumptions have proved too narrow for a later one. */
+interface Guesses {
+  variant: CompiledVariant | null;
+  ofSizes: number;
+  ofProofs: number;
 }
 
 /** Translates on the first launch, and again for other image formats, samplers, null arguments or sizes. */
@@ -34,7 +35,7 @@ export class CpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
-  private readonly variants = new Map<string, { compiled: CompiledVariant; guesses: number }>();
+  private readonly variants = new Map<string, Guesses>();
   private readonly localSizes = new Set<string>();
 
   constructor(
@@ -56,36 +57,44 @@ export class CpuKernel implements BackendKernel {
   }
 
   prepare(launch: Launch): PreparedLaunch {
-    const { checks, addresses } = this;
+    const { checks } = this;
     const range = new NdRange(launch, this.observesGroups, checks.any);
-    let variant = this.variant(range, checks.any ? 'all' : fitsArena(launch) ? undefined : 'host');
-    if (!variant.monitored && variant.usesAddresses && hasCloseMemories(launch))
-      variant = this.variant(range, 'host');
-    return { variant, range, addresses };
+    const prepared = this.withVariant(range, checks.any ? 'all' : fitsArena(launch) ? undefined : 'host');
+    const { monitored, usesAddresses } = prepared.variant;
+    return !monitored && usesAddresses && hasCloseMemories(launch)
+      ? this.withVariant(range, 'host')
+      : prepared;
   }
 
-  private variant(range: NdRange, monitored: WasmVariant['monitored']): CompiledVariant {
+  private withVariant(range: NdRange, monitored: WasmVariant['monitored']): PreparedLaunch {
     const { launch, local, rows } = range;
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
     const shape = monitored ? '' : this.fixedShapeOf(range);
     const key = facts.reduce((text, each) => text + keyOf(each), monitored ?? `${shape} ${rows}`);
     const sizes = sizesOf(launch, local);
-    const last = this.variants.get(key);
-    if (last && holdsFor(last.compiled.wasm.sizeBound, sizes)) return last.compiled;
-    const guesses = last ? last.guesses + 1 : 0;
-    const variant: WasmVariant = {
-      arguments: facts,
-      localSize: shape ? local : null,
-      sizes: guesses < MAX_GUESSES ? sizes : undefined,
-      rows,
-      monitored,
-      strayReadsGiveZero: this.checks.strayReadsGiveZero,
-    };
-    const compiled = new CompiledVariant(this.kernel, this.module, variant, this.checks);
-    if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
-    this.variants.set(key, { compiled, guesses });
-    return compiled;
+    const guesses = this.variants.get(key) ?? { variant: null, ofSizes: 0, ofProofs: 0 };
+    for (;;) {
+      const { variant } = guesses;
+      if (variant) {
+        const work = variant.workFor(range);
+        if (!holdsFor(variant.wasm.sizeBound, sizes)) guesses.ofSizes++;
+        else if (work === null) guesses.ofProofs++;
+        else return { variant, range, addresses: this.addresses, work };
+      }
+      const wanted: WasmVariant = {
+        arguments: facts,
+        localSize: shape ? local : null,
+        sizes: guesses.ofSizes < MAX_GUESSES ? sizes : undefined,
+        numbers: guesses.ofProofs < MAX_GUESSES ? range.numberFor : undefined,
+        rows,
+        monitored,
+        strayReadsGiveZero: this.checks.strayReadsGiveZero,
+      };
+      guesses.variant = new CompiledVariant(this.kernel, this.module, wanted, this.checks);
+      if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
+      this.variants.set(key, guesses);
+    }
   }
 
   /** Empty if the local size is not to be built into the code. */

@@ -1,19 +1,16 @@
 /** One launch, from binding its memory to its report. */
 import { CLError } from '../../common/error';
-import { volumeOf } from '../../common/size3';
 import { printedBytes } from '../../compiler/printf';
 import { milliseconds } from '../../host/clock';
 import { writeStandardOutput } from '../../host/standard-output';
 import { attempt } from '../in-memory/transfers';
 import { Monitor } from './checks/monitor';
 import { Reports } from './checks/reports';
-import type { CompiledVariant } from './compiled-variant';
+import type { CompiledVariant, PreparedLaunch } from './compiled-variant';
 import { type BoundLaunch, writeInputs } from './inputs';
-import type { ContextAddresses } from './memory/addresses';
 import { ArenaStorage, admit, arena } from './memory/arena';
 import { hostMemoriesOf, PointerMap, storagesOf } from './memory/pointer-map';
 import { printfStorage, Workspace } from './memory/workspace';
-import type { NdRange } from './range';
 import { type FoundFault, readFault } from './threads/faults';
 import type { JobPlan } from './threads/job';
 import { cores, type Pool, SPIN_MS } from './threads/pool';
@@ -28,7 +25,11 @@ const MAX_CHUNK_SIZE = 2 ** 30;
 /** The time spent alone on launches that running workers would have shared. */
 let unsharedMs = 0;
 
+const isWorthSharing = (workMs: number, areRunning: boolean): boolean =>
+  workMs > LEAST_TO_SHARE_MS.running && (areRunning || workMs + unsharedMs > LEAST_TO_SHARE_MS.toStart);
+
 export class LaunchRun {
+  private readonly variant: CompiledVariant;
   private readonly bound: BoundLaunch;
   private readonly plan: JobPlan;
   private readonly monitor: Monitor | undefined;
@@ -39,11 +40,11 @@ export class LaunchRun {
 
   /** Opens the pool's job. */
   constructor(
-    private readonly variant: CompiledVariant,
-    range: NdRange,
-    addresses: ContextAddresses,
+    private readonly prepared: PreparedLaunch,
     private readonly pool: Pool,
   ) {
+    const { variant, range, addresses, work } = prepared;
+    this.variant = variant;
     const { wasm, monitored, prints } = variant;
     const { launch, groupCount } = range;
     // Lines are printed in the order of the work-items.
@@ -58,8 +59,8 @@ export class LaunchRun {
     this.bound = { wasm, range, workspace, memories: workspace.bind(), addresses };
     writeInputs(this.bound);
     this.monitor = monitored && new Monitor(this.bound, variant);
-    this.expectedMs = variant.expectedMs(range);
-    const least = wasm.cost.hasLoops ? CHUNKS_PER_CORE.least * cores : 1;
+    this.expectedMs = variant.expectedMs(prepared);
+    const least = work === Infinity ? CHUNKS_PER_CORE.least * cores : 1;
     const chunks = Math.min(Math.max(this.expectedMs / CHUNK_MS, least), CHUNKS_PER_CORE.most * cores);
     this.plan = {
       module: variant.number,
@@ -83,33 +84,36 @@ export class LaunchRun {
 
   /** Takes part on this thread, which has nothing else to do, and returns when the job has ended. */
   complete(): void {
-    const { job, runner } = this.pool;
-    const isOneByOne = this.variant.prints && this.called > 0 && this.pool.size > 0;
-    if (!isOneByOne && job.seatsTaken < cores && job.join()) {
-      const start = milliseconds();
-      const helpers = this.variant.prints ? 0 : Math.min(cores, this.bound.range.groupCount) - 1;
-      const share = (spentMs: number): void => {
-        const isWorthIt =
-          spentMs > LEAST_TO_SHARE_MS.running &&
-          (this.pool.size >= helpers || spentMs + unsharedMs > LEAST_TO_SHARE_MS.toStart);
-        if (isWorthIt) this.callWorkers(Math.min(helpers, this.plan.helpers));
-      };
-      share(this.expectedMs);
-      this.hasSeat = true;
-      try {
-        runner.run(this.plan, this.variant.module, 0, this.monitor, () => share(milliseconds() - start));
-      } catch (error) {
-        if (!(error instanceof CLError)) throw error;
-        this.report = error;
-      } finally {
-        job.leave();
-      }
-      // A write may still be in its slot.
-      this.report ??= attempt(() => this.monitor?.settle());
-      const spentMs = milliseconds() - start;
-      if (this.called === 0 && spentMs > LEAST_TO_SHARE_MS.running) unsharedMs += spentMs;
-    }
+    const { job } = this.pool;
+    const isLeftToWorker = this.variant.prints && this.called > 0 && this.pool.size > 0;
+    if (!isLeftToWorker && job.seatsTaken < cores && job.join()) this.takePart();
     job.waitForEnd(SPIN_MS);
+  }
+
+  private takePart(): void {
+    const { pool, variant, plan } = this;
+    const helpers = variant.prints ? 0 : Math.min(cores - 1, this.bound.range.groupCount - 1, plan.helpers);
+    // The first chunk of a new kernel is slow because V8 compiles it, which workers would not speed up.
+    let start = variant.hasRun ? milliseconds() : null;
+    let spentMs = 0;
+    const share = (workMs: number): void => {
+      if (isWorthSharing(workMs, pool.size >= helpers)) this.callWorkers(helpers);
+    };
+    const afterChunk = (): void => {
+      start ??= milliseconds();
+      spentMs = milliseconds() - start;
+      share(spentMs);
+    };
+    share(this.expectedMs);
+    this.hasSeat = true;
+    try {
+      this.report = attempt(() => pool.runner.run(plan, variant.module, 0, this.monitor, afterChunk));
+    } finally {
+      pool.job.leave();
+    }
+    // A write may still be in its slot.
+    this.report ??= attempt(() => this.monitor?.settle());
+    if (this.called < helpers && isWorthSharing(spentMs, true)) unsharedMs += spentMs;
   }
 
   private callWorkers(count: number): void {
@@ -121,16 +125,13 @@ export class LaunchRun {
   /** Once the job has ended. Gives the first fault in the order of the groups. */
   conclude(): CLError | null {
     const { job } = this.pool;
-    const { range, workspace } = this.bound;
+    const { workspace } = this.bound;
     const workers = Math.min(job.seatsTaken, this.plan.helpers);
     if (this.variant.prints) this.print();
     let error = this.report;
     if (job.stopsFrom === 0) {
       const threads = Math.min(cores, workers + Number(this.hasSeat));
-      this.variant.noteTime(
-        (threads * Number(job.times[1]! - job.times[0]!)) / 1e6,
-        volumeOf(range.launch.global),
-      );
+      this.variant.noteTime((threads * Number(job.times[1]! - job.times[0]!)) / 1e6, this.prepared);
     } else error ??= this.firstFault(workers);
     workspace.release();
     return error;

@@ -3,6 +3,7 @@ import type { BackendEvent, BackendQueue, Deferral, Supervisor } from '../backen
 import type { Command } from '../command';
 import { allocate, copyBytes } from '../in-memory/storage';
 import { attempt } from '../in-memory/transfers';
+import { isSmall } from './compiled-variant';
 import type { CpuKernel } from './kernel';
 import { isRead, type Step, Task } from './task';
 import { timeline } from './timeline';
@@ -104,7 +105,7 @@ function stepsOf(command: Command): Step[] {
 
 /** A monitored launch calls this thread at each access. */
 const isQuick = (step: Step): boolean =>
-  step.kind !== 'launch' || step.variant.monitored !== undefined || step.variant.isSmall(step.range);
+  step.kind !== 'launch' || step.variant.monitored !== undefined || isSmall(step);
 
 const copiesHostMemory = (step: Step): boolean =>
   step.kind === 'copySvm' && (step.src instanceof Uint8Array || step.dst instanceof Uint8Array);

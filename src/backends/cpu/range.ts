@@ -1,6 +1,9 @@
 import { roundUp, type Size3, volumeOf } from '../../common/size3';
-import type { InputSource, WasmVariant } from '../../compiler/back/wasm/interface';
+import type { WasmVariant } from '../../compiler/back/wasm/interface';
+import { normalise, sizeOf } from '../../compiler/ir/scalar';
+import type { LaunchNumber } from '../../compiler/proof';
 import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
+import { CL } from '../../spec/constants';
 import type { Launch } from '../command';
 import { PREFERRED_GROUP_MULTIPLE as LANES } from '../in-memory/device';
 import { offsetOf } from './memory/pointer-map';
@@ -52,7 +55,7 @@ export class NdRange {
     return (z * this.groups[1] + y) * this.groups[0] + x;
   }
 
-  valueOf(source: InputSource & { kind: 'launch' | 'size' | 'image' }): number {
+  readonly numberFor = (source: LaunchNumber): number => {
     const { launch } = this;
     if (source.kind === 'launch') {
       const { value, dimension } = source;
@@ -73,8 +76,10 @@ export class NdRange {
         : image[property];
     }
     if (argument.kind === 'local') return argument.size;
-    return argument.kind === 'value' ? argument.bytes.length : (stored?.size ?? 0) - offsetOf(argument);
-  }
+    if (source.kind === 'writable' && (!stored || stored.flags & CL.MEM_READ_ONLY)) return 0;
+    if (argument.kind !== 'value') return (stored?.size ?? 0) - offsetOf(argument);
+    return source.kind === 'argument' ? integerAt(argument.bytes, source) : argument.bytes.length;
+  };
 
   /** Such as `work-item (70, 3)`, with its place in its group if the kernel can tell. */
   nameItem(groupNumber: number, item: number): string {
@@ -90,6 +95,12 @@ export class NdRange {
     const name = `work-item ${show(map3(local, (id, d) => offset[d] + first[d] + id))}`;
     return this.observesGroups ? `${name} (local ${show(local)} in group ${show(group)})` : name;
   }
+}
+
+function integerAt(bytes: Uint8Array, { offset, type }: LaunchNumber & { kind: 'argument' }): number {
+  let word = 0;
+  for (let at = 0; at < sizeOf(type); at++) word |= bytes[offset + at]! << (8 * at);
+  return normalise(type, word) as number;
 }
 
 function dividingSize(global: Size3): Size3 {

@@ -5,7 +5,7 @@ import type { BackendEvent, EventTimes, Supervisor } from '../backend';
 import type { Command, HostTransfer, Launch, Replay } from '../command';
 import type { InMemorySvm, StoredMemory } from '../in-memory/memory';
 import type { Storage } from '../in-memory/storage';
-import type { PreparedLaunch } from './kernel';
+import type { PreparedLaunch } from './compiled-variant';
 import { storagesOf } from './memory/pointer-map';
 
 export type Transfer = Exclude<Command, Launch | Replay>;

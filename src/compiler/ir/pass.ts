@@ -1,5 +1,6 @@
 /** What a pass is, and how a list of them runs. */
 import type { Capabilities } from '../capabilities';
+import type { Proof } from '../proof';
 import type { SizeBound } from '../size-bound';
 import type { Specialisation } from '../specialisation';
 import type { Allocation, Block, IrFunction, IrKernel, Region } from './ir';
@@ -16,6 +17,8 @@ export interface PassContext {
   readonly removed: Set<Construct>;
   /** Set by `merge-constants`: the one allocation that holds the kernel's `sharedConstants`. */
   sharedPool?: Region;
+  /** Set by `prove-checks`. */
+  proof?: Proof;
   /** Set by `narrow-longs`. */
   sizeBound?: SizeBound;
   /** Set by `barriers`, if the work-items publish their flags: a word for each. */

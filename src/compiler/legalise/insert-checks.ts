@@ -8,10 +8,17 @@
  */
 import { isMonitored, isWrite, touchesOf } from '../analysis/accesses';
 import { provenAlignmentsIn } from '../analysis/alignment';
-import { placeOf } from '../ir/build';
-import type { Check } from '../ir/ir';
+import { assign, placeOf, read, withOperands } from '../ir/build';
+import type { Check, Expr, Operation, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
-import { isMemoryStatement, reachableFrom, rewriteFunctions, rewriteStatements } from '../ir/walk';
+import { isFloat } from '../ir/scalar';
+import {
+  isMemoryStatement,
+  mapOperands,
+  reachableFrom,
+  rewriteFunctions,
+  rewriteStatements,
+} from '../ir/walk';
 
 export const insertChecks: Pass = {
   name: 'insert-checks',
@@ -19,20 +26,42 @@ export const insertChecks: Pass = {
   run(entry, { kernel, specialisation }) {
     const alignmentOf = provenAlignmentsIn(reachableFrom(entry));
     return rewriteFunctions(entry, ({ body }) =>
-      rewriteStatements(body, (statement) => {
-        if (!isMemoryStatement(statement)) return statement;
+      rewriteStatements(body, (given) => {
+        if (!isMemoryStatement(given)) return given;
+        const before: Statement[] = [];
+        const pinning = (each: Expr): Expr =>
+          each.type === 'ptr' ? withCostlyPartsPinned(each, before) : each;
+        const statement = specialisation?.monitored ? given : mapOperands(given, pinning);
+        const isAligned = touchesOf(given).map(
+          ({ pointer }) => alignmentOf(placeOf(pointer).bytes) >= given.align,
+        );
         const { align, location } = statement;
         const checks = touchesOf(statement)
-          .filter(({ pointer }) => !isMonitored(placeOf(pointer).region, kernel, specialisation))
-          .map((touch): Check => {
-            const isAligned = alignmentOf(placeOf(touch.pointer).bytes) >= align;
-            return { kind: 'check', ...touch, align, isAligned, location };
-          });
-        return [...checks.filter((check) => !alwaysPasses(check)), statement];
+          .map(
+            (touch, at): Check => ({ kind: 'check', ...touch, align, isAligned: isAligned[at]!, location }),
+          )
+          .filter(({ pointer }) => !isMonitored(placeOf(pointer).region, kernel, specialisation));
+        return [...before, ...checks.filter((check) => !alwaysPasses(check)), statement];
       }),
     );
   },
 };
+
+/** Emitters look into sums, strides and limits, which cost little to compute twice. */
+const PLAIN = new Set<Operation>(['offset', 'add', 'sub', 'mul', 'convert', 'index']);
+
+function withCostlyPartsPinned(expr: Expr, before: Statement[]): Expr {
+  if (expr.kind !== 'op') return expr;
+  const isLimit = (expr.op === 'min' || expr.op === 'max') && expr.operands[1]!.kind === 'constant';
+  if ((PLAIN.has(expr.op) || isLimit) && !isFloat(expr.operands[0]!.type))
+    return withOperands(
+      expr,
+      expr.operands.map((operand) => withCostlyPartsPinned(operand, before)),
+    );
+  const part = { name: 'index', type: expr.type };
+  before.push(assign(part, expr));
+  return read(part);
+}
 
 function alwaysPasses({ pointer, access, size, align }: Check): boolean {
   const { region, bytes } = placeOf(pointer);

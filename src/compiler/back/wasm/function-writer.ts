@@ -7,7 +7,7 @@
 import type { JumpTarget } from '../../analysis/divergence';
 import { compare, constant } from '../../ir/build';
 import type { Block, Call, Expr, IrFunction, Loop, Statement, Switch } from '../../ir/ir';
-import { codeSize } from '../../ir/walk';
+import { codeSize, isJump, operandsOf } from '../../ir/walk';
 import { notLowered } from '../not-lowered';
 import { emitAccess } from './accesses';
 import { emitCheck } from './checks';
@@ -32,7 +32,7 @@ import {
 import { dispatch } from './dispatch';
 import type { WasmFunction } from './encode';
 import { Fixed, Header } from './interface';
-import { repeated } from './lanes';
+import { bitsOf, repeated } from './lanes';
 import { type ContextName, callHost, type Tables } from './tables';
 import { Values } from './values';
 
@@ -59,7 +59,8 @@ interface Scope {
 
 export type Landings = Readonly<Partial<Record<'break' | 'continue' | 'return', Landing>>>;
 
-const noLane = (mask: Code): Code => op('i32.eqz', op('v128.any_true', mask));
+/** V8 takes more instructions for `any_true`. */
+const noLane = (mask: Code): Code => op('i32.eqz', bitsOf(mask));
 
 export class FunctionWriter {
   protected readonly values: Values;
@@ -239,8 +240,8 @@ export class FunctionWriter {
     const { values } = this;
     const holds = values.copy('v128', values.vector(condition));
     const [first] = accept;
-    if (reject.length === 0 && (first?.kind === 'break' || first?.kind === 'continue')) {
-      values.emit(this.leave(landings[first.kind]!, this.activeAmong(holds)));
+    if (reject.length === 0 && isJump(first) && operandsOf(first!).length === 0) {
+      values.emit(this.leave(landings[first!.kind as keyof Landings]!, this.activeAmong(holds)));
       this.keepOnly(op('v128.andnot', values.mask!, holds));
       return;
     }
@@ -315,7 +316,7 @@ export class FunctionWriter {
     const { values } = this;
     if (values.isUniform(exitIf)) return branchIf(head, op('i32.eqz', values.scalar(exitIf)));
     values.emit(set(values.mask!, op('v128.andnot', values.mask!, values.vector(exitIf))));
-    return branchIf(head, op('v128.any_true', values.mask!));
+    return branchIf(head, bitsOf(values.mask!));
   }
 
   /** Lets a launch be stopped: after a fault in an earlier group, a loop may wait for ever. */

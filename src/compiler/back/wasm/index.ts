@@ -84,6 +84,7 @@ export function writeModule(resolved: ResolvedKernel, variant: WasmVariant): Was
     stops: resolved.stops,
     cost: costOf(entry),
     sizeBound: resolved.sizeBound,
+    proof: resolved.proof,
   };
 }
 

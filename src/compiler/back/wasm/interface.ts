@@ -1,6 +1,7 @@
 /** What the WebAssembly emitter and the `cpu` back end agree on. */
 import type { Location } from '../../diagnostics';
 import type { AccessKind, Allocation, Dimension, ImageProperty, Region } from '../../ir/ir';
+import type { Proof } from '../../proof';
 import type { SizeBound } from '../../size-bound';
 import type { Specialisation } from '../../specialisation';
 
@@ -99,6 +100,7 @@ export interface WasmKernel {
   /** Roughly how many operations a work-item does, and whether it could be any number more. */
   readonly cost: { readonly operations: number; readonly hasLoops: boolean };
   readonly sizeBound: SizeBound;
+  readonly proof: Proof | null;
 }
 
 /** `at` numbers a location, and `item` is a work-item's linear number within its group. */

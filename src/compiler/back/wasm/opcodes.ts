@@ -53,7 +53,7 @@ const vectors: readonly Run[] = [
   [55, 'i32x4', INTEGER_TESTS],
   [65, 'f32x4', FLOAT_TESTS],
   [71, 'f64x2', FLOAT_TESTS],
-  [77, 'v128', 'not and andnot or xor bitselect any_true load8_lane load16_lane load32_lane load64_lane'],
+  [77, 'v128', 'not and andnot or xor bitselect - load8_lane load16_lane load32_lane load64_lane'],
   [88, 'v128', 'store8_lane store16_lane store32_lane store64_lane load32_zero load64_zero'],
   [94, 'f32x4', 'demote_f64x2_zero - - - - - - - - ceil floor trunc nearest'],
   [95, 'f64x2', 'promote_low_f32x4'],
