@@ -40,7 +40,7 @@ function measure(name, launches) {
 }
 
 async function measureInChild(tool, name, races) {
-  const env = { ...process.env, ...checkerEnvironments({ races })[tool] };
+  const env = { ...process.env, ...checkerEnvironments(races ? 'races' : '')[tool] };
   const child = fork(self, [name, String(LAUNCHES[tool])], { env, serialization: 'advanced' });
   let measured;
   child.on('message', (message) => {

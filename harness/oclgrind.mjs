@@ -7,15 +7,15 @@ export const oclgrindMissing = existsSync(library)
   ? null
   : `There is no ${library}. Install Debian's oclgrind, or set OCLGRIND_ICD.`;
 
-/** The environments in which each tool makes the given optional checks. */
-export function checkerEnvironments({ races = false, uninit = false }) {
+/** @param checks For STRICTCL_CHECK: none, `races` or `all`. Gives the environment in which each tool makes them. */
+export function checkerEnvironments(checks) {
   return {
-    cpu: { STRICTCL_BACKEND: 'cpu', STRICTCL_CHECK: [races ? 'races' : '', uninit ? 'uninit' : ''].join() },
+    cpu: { STRICTCL_BACKEND: 'cpu', STRICTCL_CHECK: checks },
     oclgrind: {
       STRICTCL_BACKEND: 'native',
       OCL_ICD_VENDORS: library,
-      OCLGRIND_DATA_RACES: races ? '1' : '0',
-      OCLGRIND_UNINITIALIZED: uninit ? '1' : '0',
+      OCLGRIND_DATA_RACES: checks ? '1' : '0',
+      OCLGRIND_UNINITIALIZED: checks === 'all' ? '1' : '0',
     },
   };
 }

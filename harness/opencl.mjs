@@ -31,6 +31,20 @@ export const readOnly = (data) => ({
   creation: [cl.MEM_READ_ONLY | cl.MEM_COPY_HOST_PTR, data.byteLength, data],
 });
 
+/** An argument that becomes an RGBA image of zeros. `description` is createImage's, and 2D unless it has a type. */
+export const blankImage = (channelType, description) => {
+  const { width, height = 1, depth = 1, array_size: layers = 1 } = description;
+  return {
+    create: cl.createImage,
+    creation: [
+      cl.MEM_COPY_HOST_PTR,
+      { channel_order: cl.RGBA, channel_data_type: channelType },
+      { type: cl.MEM_OBJECT_IMAGE2D, ...description },
+      new Uint32Array(4 * width * height * depth * layers),
+    ],
+  };
+};
+
 /**
  * A typed array for a pointer becomes a buffer. Anything else goes by the kernel's signature: a number, an array for a
  * vector, bytes for a struct, a byte count for local memory, a handle. Returns the new buffers by their arguments.
@@ -44,7 +58,8 @@ export function setArguments({ context }, kernel, args) {
       ArrayBuffer.isView(value) && isPointer(index)
         ? [cl.MEM_COPY_HOST_PTR, value.byteLength, value]
         : value?.creation;
-    if (creation && !buffers.has(value)) buffers.set(value, cl.createBuffer(context, ...creation));
+    if (creation && !buffers.has(value))
+      buffers.set(value, (value.create ?? cl.createBuffer)(context, ...creation));
     cl.setKernelArg(kernel, index, null, buffers.get(value) ?? value);
   }
   return buffers;

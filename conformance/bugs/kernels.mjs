@@ -1,6 +1,7 @@
-// Thirty kernels with one planted bug each. «wrong¦right» spells the bug and its correction, and "// here" marks each
+// Kernels with one planted bug each. «wrong¦right» spells the bug and its correction, and "// here" marks each
 // line that a report must name.
-import { readOnly, unwritten } from '../../harness/opencl.mjs';
+import cl from 'strictcl';
+import { blankImage, readOnly, unwritten } from '../../harness/opencl.mjs';
 
 const ints = (count) => Int32Array.from({ length: count }, (_, at) => at);
 const floats = (count) => Float32Array.from({ length: count }, (_, at) => at + 1);
@@ -309,6 +310,173 @@ const uninitialised = {
   },
 };
 
+const asyncCopies = {
+  'copy given each work-item its own source': {
+    args: () => [floats(64), floats(32)],
+    source: `kernel void stage(global const float *in, global float *out) {
+      local float tile[16];
+      event_t done = async_work_group_copy(tile, in + «get_global_id(0)¦16 * get_group_id(0)», 16, 0); // here
+      wait_group_events(1, &done);
+      out[get_global_id(0)] = tile[15 - get_local_id(0)];
+    }`,
+  },
+  'copy started by one work-item': {
+    args: () => [floats(16), floats(32)],
+    source: `kernel void stage(global const float *in, global float *out) {
+      local float tile[16];
+      event_t done = 0;
+      «if (get_local_id(0) == 0)¦»
+        done = async_work_group_copy(tile, in, 16, 0); // here
+      wait_group_events(1, &done);
+      out[get_global_id(0)] = tile[15 - get_local_id(0)];
+    }`,
+  },
+  'wait behind the range guard': {
+    args: () => [floats(16), floats(30), 30],
+    source: `kernel void stage(global const float *in, global float *out, int n) {
+      local float tile[16];
+      event_t done = async_work_group_copy(tile, in, 16, 0);
+      «if (get_global_id(0) >= n) return;¦»
+      wait_group_events(1, &done); // here
+      if (get_global_id(0) < n) out[get_global_id(0)] = tile[15 - get_local_id(0)];
+    }`,
+  },
+  'barrier taken for a wait': {
+    args: () => [floats(16), floats(32)],
+    source: `kernel void stage(global const float *in, global float *out) {
+      local float tile[16];
+      event_t done = async_work_group_copy(tile, in, 16, 0);
+      «barrier(CLK_LOCAL_MEM_FENCE)¦wait_group_events(1, &done)»;
+      out[get_global_id(0)] = tile[15 - get_local_id(0)]; // here
+      «wait_group_events(1, &done);¦»
+    }`,
+  },
+  'wait for one of two events': {
+    args: () => [floats(16), floats(16), floats(32)],
+    source: `kernel void add(global const float *a, global const float *b, global float *out) {
+      local float left[16], right[16];
+      event_t done[2];
+      done[0] = async_work_group_copy(left, a, 16, 0);
+      done[1] = async_work_group_copy(right, b, 16, 0);
+      wait_group_events(«1¦2», done);
+      out[get_global_id(0)] = left[get_local_id(0)] + right[get_local_id(0)]; // here
+    }`,
+  },
+  'tile cleared while it is filled': {
+    args: () => [floats(16), floats(32)],
+    source: `kernel void stage(global const float *in, global float *out) {
+      local float tile[32];
+      event_t done = async_work_group_copy(tile, in, 16, 0);
+      tile[get_local_id(0)«¦ + 16»] = 0; // here
+      wait_group_events(1, &done);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[get_global_id(0)] = tile[get_local_id(0)];
+    }`,
+  },
+  'tile reused while it is stored': {
+    args: () => [floats(64)],
+    source: `kernel void emit(global float *out) {
+      local float tile[16];
+      event_t done = 0;
+      for (int row = 0; row < 2; row++) {
+        tile[get_local_id(0)] = row; // here
+        barrier(CLK_LOCAL_MEM_FENCE);
+        done = async_work_group_copy(out + 32 * get_group_id(0) + 16 * row, tile, 16, «done¦0»);
+        «barrier(CLK_LOCAL_MEM_FENCE)¦wait_group_events(1, &done)»;
+      }
+      «wait_group_events(1, &done);¦»
+    }`,
+  },
+  'last copy never waited for': {
+    args: () => [floats(32)],
+    source: `kernel void emit(global float *out) {
+      local float tile[16];
+      tile[get_local_id(0)] = 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      event_t done = async_work_group_copy(out + 16 * get_group_id(0), tile, 16, 0); // here
+      «¦wait_group_events(1, &done);»
+    }`,
+  },
+};
+
+const picture = (channelType) => blankImage(channelType, { width: 8, height: 4 });
+const perPixel = { global: [8, 4], local: [4, 2] };
+
+const imageFormats = {
+  'bytes of an integer image read as floats': {
+    ...perPixel,
+    args: () => [picture(cl.UNSIGNED_INT8), floats(32)],
+    source: `kernel void reds(read_only image2d_t in, global float *out) {
+      int2 at = (int2)(get_global_id(0), get_global_id(1));
+      out[8 * at.y + at.x] = «read_imagef¦read_imageui»(in, at).x; // here
+    }`,
+  },
+  'unsigned labels written to a signed image': {
+    ...perPixel,
+    args: () => [picture(cl.SIGNED_INT16)],
+    source: `kernel void label(write_only image2d_t out) {
+      int2 at = (int2)(get_global_id(0), get_global_id(1));
+      «write_imageui(out, at, (uint4)at.x)¦write_imagei(out, at, (int4)at.x)»; // here
+    }`,
+  },
+};
+
+const imageBounds = {
+  'neighbour read without a sampler': {
+    ...perPixel,
+    args: () => [picture(cl.FLOAT), floats(32)],
+    source: `kernel void right(read_only image2d_t in, global float *out) {
+      int x = get_global_id(0), y = get_global_id(1);
+      out[8 * y + x] = read_imagef(in, (int2)(«x + 1¦min(x + 1, 7)», y)).x; // here
+    }`,
+  },
+  'neighbour read with no addressing mode': {
+    ...perPixel,
+    args: () => [picture(cl.FLOAT), floats(32)],
+    source: `constant sampler_t nearest = CLK_FILTER_NEAREST | «CLK_ADDRESS_NONE¦CLK_ADDRESS_CLAMP_TO_EDGE»;
+    kernel void above(read_only image2d_t in, global float *out) {
+      int x = get_global_id(0), y = get_global_id(1);
+      out[8 * y + x] = read_imagef(in, nearest, (float2)(x + 0.5f, y - 0.5f)).x; // here
+    }`,
+  },
+  'pixel written with x and y swapped': {
+    ...perPixel,
+    args: () => [picture(cl.UNORM_INT8)],
+    source: `kernel void paint(write_only image2d_t out) {
+      int2 at = (int2)(get_global_id(0), get_global_id(1));
+      write_imagef(out, «at.yx¦at», (float4)1); // here
+    }`,
+  },
+};
+
+const sampling = (channelType, sampler, read) => ({
+  ...perPixel,
+  args: () => [picture(channelType), floats(32)],
+  source: `constant sampler_t sampler = ${sampler};
+    kernel void sample(read_only image2d_t in, global float *out) {
+      int x = get_global_id(0), y = get_global_id(1);
+      out[8 * y + x] = ${read}.x; // here
+    }`,
+});
+
+const samplers = {
+  'integer image filtered': sampling(
+    cl.UNSIGNED_INT8,
+    'CLK_ADDRESS_CLAMP | «CLK_FILTER_LINEAR¦CLK_FILTER_NEAREST»',
+    'read_imageui(in, sampler, (float2)(x, y))',
+  ),
+  'pixel numbers given to a normalised sampler': sampling(
+    cl.FLOAT,
+    '«CLK_NORMALIZED_COORDS_TRUE¦CLK_NORMALIZED_COORDS_FALSE» | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST',
+    'read_imagef(in, sampler, (int2)(x, y))',
+  ),
+  'repeat without normalised coordinates': sampling(
+    cl.FLOAT,
+    '«CLK_NORMALIZED_COORDS_FALSE¦CLK_NORMALIZED_COORDS_TRUE» | CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST',
+    'read_imagef(in, sampler, (float2)(x, y) / 4)',
+  ),
+};
+
 const kinds = {
   'out-of-bounds': outOfBounds,
   misaligned,
@@ -317,6 +485,10 @@ const kinds = {
   'barrier divergence': divergence,
   'data race': races,
   uninitialised,
+  'async copy': asyncCopies,
+  'image format mismatch': imageFormats,
+  'out-of-bounds image': imageBounds,
+  'sampler mismatch': samplers,
 };
 
 export const plantedBugs = Object.entries(kinds).flatMap(([kind, cases]) =>

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { openDevice, reportOf } from '../../harness/opencl.mjs';
 import { plantedBugs } from './kernels.mjs';
 
-process.env.STRICTCL_CHECK = 'races,uninit';
+process.env.STRICTCL_CHECK = 'all';
 const opened = openDevice();
 
-test('there are thirty', () => expect(plantedBugs).toHaveLength(30));
+test('there are 46', () => expect(plantedBugs).toHaveLength(46));
 
 describe.each(plantedBugs)('$name', ({ kind, lines, wrong, right }) => {
   test('is reported at its line', () => {

@@ -5,7 +5,7 @@ import { readCommandLine } from '../../harness/command-line.mjs';
 import { checkerEnvironments, oclgrindMissing } from '../../harness/oclgrind.mjs';
 import { plantedBugs } from './kernels.mjs';
 
-const environments = checkerEnvironments({ races: true, uninit: true });
+const environments = checkerEnvironments('all');
 const oclgrindLine = /At line (\d+)/g;
 /** Optimising can remove a bug or move its line, so Oclgrind gets a try each way. */
 const tools = {

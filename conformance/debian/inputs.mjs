@@ -52,9 +52,8 @@ function bufferArgument({ context, own }, typeName, seed) {
   return { memory, before, read };
 }
 
-/** The channel type follows the built-in that the kernel uses on the image. */
-function imageArgument({ context, own, body }, typeName, name, seed) {
-  const suffix = new RegExp(`_image(f|ui|i)\\s*\\(\\s*${name}\\b`).exec(body)?.[1] ?? 'f';
+/** @param suffix Of the built-in that the kernel uses on the image, which the channel type must fit. */
+function imageArgument({ context, own }, typeName, seed, suffix = 'f') {
   const [scalar, channel] = {
     f: ['float', cl.FLOAT],
     ui: ['uint', cl.UNSIGNED_INT32],
@@ -93,7 +92,7 @@ function setValue(kernel, index, typeName, integer) {
 }
 
 /** Sets every argument. Gives `{ name, before, read }` for each buffer and image. */
-export function setArguments(scope, kernel, { integer }) {
+export function setArguments(scope, kernel, { integer, imageSuffixes = {} }) {
   const memories = [];
   for (let index = 0; index < cl.getKernelInfo(kernel, cl.KERNEL_NUM_ARGS); index++) {
     const [name, typeName, space] = ['NAME', 'TYPE_NAME', 'ADDRESS_QUALIFIER'].map((query) =>
@@ -102,7 +101,7 @@ export function setArguments(scope, kernel, { integer }) {
     const isImage = /^image\dd_t$/.test(typeName);
     if (isImage || space === cl.KERNEL_ARG_ADDRESS_GLOBAL || space === cl.KERNEL_ARG_ADDRESS_CONSTANT) {
       const argument = isImage
-        ? imageArgument(scope, typeName, name, index)
+        ? imageArgument(scope, typeName, index, imageSuffixes[index])
         : bufferArgument(scope, typeName, index);
       cl.setKernelArg(kernel, index, 'cl_mem', argument.memory);
       memories.push({ name, ...argument });

@@ -9,6 +9,7 @@ const OPTIONS = '-cl-kernel-arg-info -cl-single-precision-constant';
 
 /** The cpu back end's report of a fault at a line of the kernel, which shows that the kernel ran. */
 const KERNEL_FAULT = /^CL_OUT_OF_RESOURCES.*work-item/s;
+const FORMAT_MISMATCH = /image format mismatch.*?_image(ui|i) on argument (\d+)/s;
 
 const bytesOf = (array) => new Uint8Array(array.buffer);
 
@@ -18,13 +19,12 @@ function sizesFor(kernel, launch) {
 }
 
 /** Gives `{ changed }`, the memories that the kernel changed as `{ name, before, after }`, or `{ error }`. */
-function launchKernel({ context, program, source }, name, launch) {
+function launchKernel({ context, program }, name, launch) {
   try {
     return withObjects((own) => {
       const queue = own('CommandQueue', cl.createCommandQueue(context, device, 0));
       const kernel = own('Kernel', cl.createKernel(program, name));
-      const body = source.slice(source.search(new RegExp(`\\b${name}\\s*\\(`))).split(/\n}/, 1)[0];
-      const memories = setArguments({ context, own, body }, kernel, launch);
+      const memories = setArguments({ context, own }, kernel, launch);
       const { global, local } = sizesFor(kernel, launch);
       cl.enqueueNDRangeKernel(queue, kernel, global.length, null, global, local);
       cl.finish(queue);
@@ -40,11 +40,19 @@ function launchKernel({ context, program, source }, name, launch) {
   }
 }
 
+/** The launch, if it has no fault and changes some memory. Images hold floats until a report asks for integers. */
+function soundLaunch(built, name, launch) {
+  const { changed, error = '' } = launchKernel(built, name, launch);
+  const [, suffix, index] = FORMAT_MISMATCH.exec(error) ?? [];
+  if (!suffix || launch.imageSuffixes?.[index]) return changed?.length ? launch : null;
+  return soundLaunch(built, name, { ...launch, imageSuffixes: { ...launch.imageSuffixes, [index]: suffix } });
+}
+
 /** What to do with each kernel of a built program. */
 const TASKS = {
-  /** The first launch that has no fault and changes some memory, else null. */
+  /** The first sound launch, else null. */
   choose: (built, name) =>
-    LAUNCHES.find((launch) => launchKernel(built, name, launch).changed?.length) ?? null,
+    LAUNCHES.reduce((found, launch) => found ?? soundLaunch(built, name, launch), null),
   /** A kernel with no sound launch would crash a driver, so it only runs where faults are contained. */
   launch(built, name, { launches }) {
     if (launches[name]) return launchKernel(built, name, launches[name]);
@@ -63,7 +71,7 @@ serveJobs(deviceName, (job) =>
     } catch (error) {
       return { buildError: describeRefusal(error) };
     }
-    const built = { context, program, source: job.source };
+    const built = { context, program };
     const names = cl.getProgramInfo(program, cl.PROGRAM_KERNEL_NAMES).split(';').filter(Boolean);
     return { kernels: Object.fromEntries(names.map((name) => [name, TASKS[job.task](built, name, job)])) };
   }),

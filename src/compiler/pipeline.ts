@@ -6,6 +6,8 @@ import { type Pass, type PassContext, runPasses } from './ir/pass';
 import { reachableFrom } from './ir/walk';
 import { meetAtBarriers } from './legalise/barriers';
 import { bindLaunch } from './legalise/bind-launch';
+import { checkAsyncCopies } from './legalise/check-async-copies';
+import { checkImages } from './legalise/check-images';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
 import { expandCopies } from './legalise/expand-copies';
@@ -32,6 +34,8 @@ import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
 
 export const PASSES: readonly Pass[] = [
+  checkImages,
+  checkAsyncCopies,
   expandBuiltIns,
   bindLaunch,
   enterKernel,

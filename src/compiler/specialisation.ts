@@ -26,6 +26,8 @@ export interface Specialisation {
   readonly numbers?: LaunchNumbers;
   /** The accesses that the back end is called to check: those to buffers and images, or all that the source makes. */
   readonly monitored?: 'host' | 'all';
+  /** With all accesses monitored: whether the back end gets notice of async copies, and of image accesses. */
+  readonly notices?: { readonly async: boolean; readonly images: boolean };
   /** For a target that reports faults: whether a read out of bounds is none. */
   readonly strayReadsGiveZero?: boolean;
   /** By argument, for a target on which only those with the same binding can share bytes. */

@@ -45,6 +45,13 @@ export const channelTypes: ReadonlyMap<number, ChannelType> = byValue<Omit<Chann
 const typesWhere = (test: (type: ChannelType) => boolean): number[] =>
   [...channelTypes].filter(([, type]) => test(type)).map(([value]) => value);
 
+/** The channel types that an image function of OpenCL C is for. Its name ends in `i`, `ui`, or else `f` or `h`. */
+export function channelTypesFor(name: string): number[] {
+  if (name.endsWith('i'))
+    return typesWhere(({ kind }) => kind === (name.endsWith('ui') ? 'unsigned' : 'signed'));
+  return typesWhere(({ kind }) => kind !== 'signed' && kind !== 'unsigned');
+}
+
 const unpacked = typesWhere(({ kind }) => kind !== 'packed');
 const bytes = typesWhere(({ size }) => size === 1);
 const fractions = typesWhere(({ kind }) => kind === 'snorm' || kind === 'unorm' || kind === 'float');

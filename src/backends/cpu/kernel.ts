@@ -89,6 +89,7 @@ export class CpuKernel implements BackendKernel {
         numbers: guesses.ofProofs < MAX_GUESSES ? range.numberFor : undefined,
         rows,
         monitored,
+        notices: this.checks.notices,
         strayReadsGiveZero: this.checks.strayReadsGiveZero,
       };
       guesses.variant = new CompiledVariant(this.kernel, this.module, wanted, this.checks);

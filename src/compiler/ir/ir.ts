@@ -270,8 +270,33 @@ export interface BuiltIn extends Omit<Call, 'kind'> {
   readonly parameterTypes: readonly string[];
   /** Whether it writes through its first operand. It may read through any that is a pointer. */
   readonly writes: boolean;
+  /** The size of what its first operand points to, or 0. */
+  readonly elementSize: number;
   /** The library's code for it, over plain memory and barriers. */
   readonly callee: IrFunction;
+}
+
+/** What a notice is about. A `name` is that of the built-in function. */
+export type NoticeSubject =
+  // (image) The function does not fit the image's format, which ends the launch.
+  | { readonly kind: 'imageFormat'; readonly name: string }
+  // (image, u32 sampler or 0, a coordinate for each axis and then any layer)
+  | { readonly kind: 'imageAccess'; readonly name: string; readonly hasIntegerCoordinates: boolean }
+  // (destination, source, count, stride, u32 event) gives the copy's event. Its accesses follow, up to `copyEnd`.
+  | { readonly kind: 'copyStart'; readonly name: string; readonly elementSize: number }
+  | { readonly kind: 'copyEnd' }
+  // (i32 count) A `waitEvent` follows for each event, with that as its operand, and then the wait's barrier.
+  | { readonly kind: 'wait' }
+  | { readonly kind: 'waitEvent' };
+
+/** Tells a back end that reports faults what a work-item is about to do. It touches no memory, and may end the launch. */
+export interface Notice {
+  readonly kind: 'notice';
+  readonly subject: NoticeSubject;
+  readonly operands: readonly Expr[];
+  /** One u32 if the subject gives a value. */
+  readonly targets: readonly Local[];
+  readonly location: Location | null;
 }
 
 export type SubGroupOperation =
@@ -345,6 +370,7 @@ export type Statement =
   | Check
   | Call
   | BuiltIn
+  | Notice
   | SubGroup
   | Barrier
   | Loop

@@ -66,6 +66,10 @@ class Printer {
         return [
           `${this.results(statement.targets)}${statement.family} ${statement.name}(${this.list(statement.operands)})`,
         ];
+      case 'notice':
+        return [
+          `${this.results(statement.targets)}notice ${statement.subject.kind}(${this.list(statement.operands)})`,
+        ];
       case 'if': {
         const accept = this.braced(`if ${this.expr(statement.condition)}`, statement.accept);
         return statement.reject.length > 0

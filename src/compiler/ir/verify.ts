@@ -137,7 +137,7 @@ class Verifier {
       if (isMemoryStatement(statement)) this.access(statement);
       else {
         for (const operand of operandsOf(statement)) {
-          const mayPoint = statement.kind === 'builtIn' || statement.kind === 'check';
+          const mayPoint = ['builtIn', 'notice', 'check'].includes(statement.kind);
           if (mayPoint && operand.type === 'ptr') this.pointer(operand);
           else this.expr(operand);
         }
@@ -164,6 +164,9 @@ class Verifier {
       const { callee, operands, targets } = statement;
       expectThat(haveTypes(operands, typesOf(callee.parameters)), 'the operands do not fit the callee');
       expectThat(haveTypes(targets, callee.results), 'the targets do not fit the callee');
+    } else if (kind === 'notice') {
+      const results = statement.subject.kind === 'copyStart' ? (['u32'] as const) : [];
+      expectThat(haveTypes(statement.targets, results), 'the targets do not fit the subject');
     } else if (kind === 'subGroup') {
       const [operands, targets] = subGroupTypes[statement.op];
       expectThat(

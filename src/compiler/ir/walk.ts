@@ -60,6 +60,7 @@ export function operandsOf(statement: Statement): readonly Expr[] {
       return [statement.pointer, ...statement.operands];
     case 'call':
     case 'builtIn':
+    case 'notice':
     case 'subGroup':
       return statement.operands;
     case 'if':
@@ -95,6 +96,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
       return { ...statement, pointer: replace(statement.pointer), operands: statement.operands.map(replace) };
     case 'call':
     case 'builtIn':
+    case 'notice':
     case 'subGroup':
       return { ...statement, operands: statement.operands.map(replace) };
     case 'if':
@@ -122,7 +124,7 @@ export function mapOperands<Kind extends Statement>(statement: Kind, replace: (e
 export function targetsOf(statement: Statement): readonly Local[] {
   if (statement.kind === 'assign' || statement.kind === 'atomic') return [statement.target];
   const { kind } = statement;
-  return kind === 'load' || kind === 'call' || kind === 'builtIn' || kind === 'subGroup'
+  return kind === 'load' || kind === 'call' || kind === 'builtIn' || kind === 'notice' || kind === 'subGroup'
     ? statement.targets
     : NONE;
 }
@@ -136,6 +138,7 @@ export function mapTargets<Kind extends Statement>(statement: Kind, replace: (lo
     case 'load':
     case 'call':
     case 'builtIn':
+    case 'notice':
     case 'subGroup':
       return { ...statement, targets: statement.targets.map(replace) };
     default:

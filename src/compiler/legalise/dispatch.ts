@@ -15,6 +15,7 @@ import type {
   IrFunction,
   Local,
   MemoryStatement,
+  Notice,
   Region,
   Statement,
 } from '../ir/ir';
@@ -53,7 +54,7 @@ export class Dispatcher {
   }
 
   /** @param operands Of which all but the pointers cost nothing to repeat. */
-  builtIn(statement: BuiltIn, operands: readonly (Expr | Pointer)[]): Statement {
+  builtIn(statement: BuiltIn | Notice, operands: readonly (Expr | Pointer)[]): Statement {
     const at = operands.findIndex((operand) => 'regions' in operand);
     if (at < 0) return { ...statement, operands: operands as readonly Expr[] };
     return this.branch(operands[at] as Pointer, (place) => this.builtIn(statement, operands.with(at, place)));

@@ -122,7 +122,7 @@ class Resolver {
       this.assignPointer(statement.target, this.pointer(statement.value));
     } else if (statement.kind === 'call') {
       this.call(statement);
-    } else if (statement.kind === 'builtIn') {
+    } else if (statement.kind === 'builtIn' || statement.kind === 'notice') {
       const operands = statement.operands.map((operand) =>
         operand.type === 'ptr' ? this.accessed(operand) : this.spill(this.value(operand)),
       );

@@ -2,7 +2,8 @@
 import { CLError } from '../../../common/error';
 import { volumeOf } from '../../../common/size3';
 import { isHostMemory, isWrite } from '../../../compiler/analysis/accesses';
-import type { AccessSite } from '../../../compiler/back/wasm/interface';
+import type { AccessSite, NoticeValues } from '../../../compiler/back/wasm/interface';
+import type { AccessKind } from '../../../compiler/ir/ir';
 import { allocate } from '../../in-memory/storage';
 import type { CompiledVariant } from '../compiled-variant';
 import type { BoundLaunch } from '../inputs';
@@ -10,6 +11,8 @@ import { arena } from '../memory/arena';
 import { PointerMap } from '../memory/pointer-map';
 import type { RegionMemory } from '../memory/regions';
 import type { Observer } from '../threads/runner';
+import { AsyncCopies } from './async-copies';
+import { ImageChecks } from './images';
 import { type Conflict, RaceDetector } from './races';
 import { type Access, Reports } from './reports';
 import { classOf, type Shadow, shadowsFor } from './shadow';
@@ -29,6 +32,8 @@ export class Monitor implements Observer {
   private readonly pointers: PointerMap | null;
   /** By slot. */
   private readonly isOfHost: readonly boolean[];
+  private readonly images: ImageChecks;
+  private readonly copies: AsyncCopies | null;
   private readonly races: RaceDetector | null = null;
   private readonly shadows: ReadonlyMap<RegionMemory, Shadow> = new Map();
   private readonly overwrites: Overwrite[] = [];
@@ -36,6 +41,7 @@ export class Monitor implements Observer {
   private unsaved: { readonly slot: Uint8Array; readonly home: Uint8Array } | null = null;
   /** What the last copy has read, if that is tracked. */
   private copied: Uint8Array | null = null;
+  private isInAsyncCopy = false;
   private group = 0;
 
   constructor(
@@ -56,6 +62,8 @@ export class Monitor implements Observer {
         isHostMemory(region, signature) &&
         !(region.kind === 'argument' && signature.parameters[region.index]!.kind === 'image'),
     );
+    this.images = new ImageChecks(bound, this.reports);
+    this.copies = checks.async ? new AsyncCopies(bound, this.reports, this.pointers) : null;
     for (const memory of checks.uninit ? memories : []) {
       const copies = memory.space === 'private' && wasm.hasBarriers ? groupSize : 1;
       if (memory.space === 'private' || memory.space === 'local')
@@ -87,6 +95,23 @@ export class Monitor implements Observer {
 
   leaveGroup(): void {
     this.settle();
+    this.copies?.leaveGroup();
+  }
+
+  meeting(): void {
+    this.copies?.meeting();
+  }
+
+  notice(number: number, at: number, item: number, ...values: NoticeValues): number {
+    this.settle();
+    const site = this.bound.wasm.notices[number]!;
+    const origin = { group: this.group, item, at };
+    const { kind } = site.subject;
+    this.isInAsyncCopy = kind === 'copyStart';
+    if (kind === 'imageFormat') throw this.images.misfit(site, origin);
+    if (kind !== 'imageAccess') return this.copies?.notice(site, origin, values) ?? 0;
+    this.images.check(site, origin, values);
+    return 0;
   }
 
   barrier(flags: number): void {
@@ -118,11 +143,13 @@ export class Monitor implements Observer {
       throw this.reports.badAccess(access);
     }
 
+    if (this.copies?.areInFlight) this.copies.check(this.describe(number, memory, offset, at, item));
     const shadow = this.races && this.shadows.get(memory);
     if (shadow) this.races!.access(number, size, memory, shadow, offset, at, item);
-    if (kind === 'copyFrom') this.copied = null;
+    const use = this.isInAsyncCopy ? (writes ? 'copyTo' : 'copyFrom') : kind;
+    if (use === 'copyFrom') this.copied = null;
     const start = this.startOf(memory, item);
-    if (memory.defined && !this.trackDefined(site, memory.defined, start + offset))
+    if (memory.defined && !this.trackDefined(use, size, memory.defined, start + offset))
       throw this.reports.uninitialised(this.describe(number, memory, start + offset, at, item));
     if (memory.address === null) return this.throughSlot(site, memory, offset);
     return memory.address + this.frameOf(memory, item) + offset;
@@ -184,10 +211,10 @@ export class Monitor implements Observer {
   }
 
   /**
-   * Marks what is written, and returns whether all that is read has been. A struct may be copied with its padding and
-   * unset fields, which are only a fault once they are read.
+   * Marks what is written, and returns whether all that is read has been. A copy may move padding and unset
+   * fields, which are only a fault once they are read.
    */
-  private trackDefined({ kind, size }: AccessSite, defined: Uint8Array, offset: number): boolean {
+  private trackDefined(kind: AccessKind, size: number, defined: Uint8Array, offset: number): boolean {
     if (kind === 'copyFrom') this.copied = defined.subarray(offset, offset + size);
     else if (kind === 'copyTo' && this.copied) defined.set(this.copied, offset);
     else {

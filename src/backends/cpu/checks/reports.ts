@@ -9,6 +9,7 @@ import type { BoundLaunch } from '../inputs';
 import { describeRegion, type RegionMemory, storedMemoryOf } from '../memory/regions';
 import type { NdRange } from '../range';
 import { Elsewhere, FaultKind, type FoundFault } from '../threads/faults';
+import { ImageChecks } from './images';
 import type { Conflict } from './races';
 import { type AccessClass, classOf } from './shadow';
 
@@ -22,7 +23,7 @@ export interface Access {
   readonly item: number;
 }
 
-type Origin = Pick<Access, 'group' | 'item' | 'at'>;
+export type Origin = Pick<Access, 'group' | 'item' | 'at'>;
 
 const nouns: Record<AccessClass, string> = {
   read: 'read',
@@ -66,6 +67,8 @@ export class Reports {
           item,
         });
       }
+      case FaultKind.ImageFormat:
+        return new ImageChecks(this.bound, this).misfit(this.wasm.notices[subject]!, { group, item, at });
       case FaultKind.Barrier:
         return this.divergence({ group, item, at }, subject, detail);
       case FaultKind.SubGroup: {
@@ -163,7 +166,11 @@ export class Reports {
     return region.kind === 'allocation' ? region.size : memory.size;
   }
 
-  private place(access: Access): string {
+  nameOf(slot: number): string {
+    return describeRegion(this.wasm.regions[slot]!, this.signature, null).name;
+  }
+
+  place(access: Access): string {
     const { site, memory, offset } = access;
     const { name, elementSize } = describeRegion(
       this.wasm.regions[site.slot]!,
@@ -181,12 +188,12 @@ export class Reports {
     return `index ${Math.floor(offset / element)} (${bytes}) of ${name}, which has ${capacity}`;
   }
 
-  private report(title: string, { group, item, at }: Origin, detail: string, ...notes: string[]): CLError {
+  report(title: string, { group, item, at }: Origin, detail: string, ...notes: string[]): CLError {
     const heading = `${title} in kernel '${this.signature.name}' by ${this.range.nameItem(group, item)}`;
     return new CLError('CL_OUT_OF_RESOURCES', [heading, this.source(at, detail), ...notes].join('\n'));
   }
 
-  private source(at: number, message: string): string {
+  source(at: number, message: string): string {
     const location = this.wasm.locations[at];
     return location ? `${describeLocation(location)}: ${message}\n${excerpt(location).trimEnd()}` : message;
   }

@@ -1,10 +1,12 @@
+import type { Specialisation } from '../../../compiler/specialisation';
 import { readList, readVariable } from '../../../host/environment';
 
 const OPTIONAL_CHECKS = ['races', 'uninit', 'async', 'images'] as const;
 
-export type Checks = Readonly<Record<(typeof OPTIONAL_CHECKS)[number], boolean>> & {
+export type Checks = Readonly<Record<'races' | 'uninit' | 'async', boolean>> & {
   /** Whether STRICTCL_CHECK adds any to the standing ones. */
   readonly any: boolean;
+  readonly notices: Specialisation['notices'];
   readonly strayReadsGiveZero: boolean;
 };
 
@@ -22,8 +24,9 @@ export function readChecks(): Checks {
     races: has('races'),
     uninit: has('uninit'),
     async: has('async'),
-    images: has('images'),
     any: words.length > 0,
+    // `uninit` must know an async copy from a read, as it may move what is unset.
+    notices: { async: has('async') || has('uninit'), images: has('images') },
     strayReadsGiveZero: strayReads.toLowerCase() === 'zero',
   };
 }

@@ -10,6 +10,8 @@ export enum FaultKind {
   Barrier,
   /** `subject` is the work-item that does not come. */
   SubGroup,
+  /** `subject` is the notice of an image function that does not fit the format. */
+  ImageFormat,
   /** The thread's stack has run out. */
   Stack,
 }

@@ -9,8 +9,10 @@ import type { Job, JobPlan } from './job';
 import { type BarrierListener, Meetings } from './meetings';
 
 /** For a kernel whose accesses are monitored. It runs on the calling thread alone, and may throw its own reports. */
-export interface Observer extends BarrierListener, Pick<WasmHost, 'access' | 'declare'> {
+export interface Observer extends BarrierListener, Pick<WasmHost, 'access' | 'declare' | 'notice'> {
   enterGroup(number: number): void;
+  /** Each work-item of the group has come to a barrier, or as far as it will without the others. */
+  meeting(): void;
   leaveGroup(): void;
 }
 
@@ -29,8 +31,13 @@ export class Runner {
       throw new Fault(FaultKind.Access, item + lane, at, site, offset);
     },
     access: (site, offset, at, item) => this.observer!.access(site, offset, at, item),
+    notice: (site, at, item, ...values) => {
+      if (!this.observer) throw new Fault(FaultKind.ImageFormat, item, at, site);
+      return this.observer.notice(site, at, item, ...values);
+    },
     declare: (slot, item) => this.observer!.declare(slot, item),
     meet: (flags, at) => {
+      this.observer?.meeting();
       if (!(flags & (Meeting.published | Meeting.end))) return this.observer!.barrier(flags, at);
       const items = volumeOf(sizeAt(this.view, this.scratch + Header.localSize));
       this.meetings.meet(flags, at, new Int32Array(this.view.buffer, this.stops, items));

@@ -33,6 +33,7 @@ import { dispatch } from './dispatch';
 import type { WasmFunction } from './encode';
 import { Fixed, Header } from './interface';
 import { bitsOf, repeated } from './lanes';
+import { emitNotice } from './notices';
 import { type ContextName, callHost, type Tables } from './tables';
 import { Values } from './values';
 
@@ -138,6 +139,9 @@ export class FunctionWriter {
         break;
       case 'check':
         emitCheck(values, statement);
+        break;
+      case 'notice':
+        emitNotice(values, statement);
         break;
       case 'declare':
         if (tables.variant.monitored === 'all') {

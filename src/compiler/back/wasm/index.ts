@@ -74,6 +74,7 @@ export function writeModule(resolved: ResolvedKernel, variant: WasmVariant): Was
     regions: tables.regions.items,
     constants: resolved.constants,
     sites: tables.sites,
+    notices: tables.notices,
     locations: tables.locations.items,
     inputs: tables.inputs.items,
     vectors: tables.vectorBytes,

@@ -1,6 +1,6 @@
 /** What the WebAssembly emitter and the `cpu` back end agree on. */
 import type { Location } from '../../diagnostics';
-import type { AccessKind, Allocation, Dimension, ImageProperty, Region } from '../../ir/ir';
+import type { AccessKind, Allocation, Dimension, ImageProperty, NoticeSubject, Region } from '../../ir/ir';
 import type { Proof } from '../../proof';
 import type { SizeBound } from '../../size-bound';
 import type { Specialisation } from '../../specialisation';
@@ -19,6 +19,16 @@ export interface AccessSite {
   readonly size: number;
   readonly align: number;
 }
+
+/** One `notice` statement. */
+export interface NoticeSite {
+  readonly subject: NoticeSubject;
+  /** The slot of each operand that is a pointer. Those come first. */
+  readonly slots: readonly number[];
+}
+
+/** The operands of a notice, filled up with zeros. A pointer is given as its offset. */
+export type NoticeValues = readonly [number, number, number, number, number];
 
 /** A value that the back end supplies for each launch. All but `argument` are one u32. */
 export type InputSource =
@@ -83,6 +93,7 @@ export interface WasmKernel {
   readonly regions: readonly Region[];
   readonly constants: ReadonlyMap<Allocation, Uint8Array>;
   readonly sites: readonly AccessSite[];
+  readonly notices: readonly NoticeSite[];
   /** What each `at` stands for. Entry 0 is null, for a place that is not known. */
   readonly locations: readonly (Location | null)[];
   readonly inputs: readonly InputSource[];
@@ -109,6 +120,8 @@ export interface WasmHost {
   fault(site: number, lanes: number, at: number, item: number): void;
   /** Checks an access that is monitored. Gives the address to use. */
   access(site: number, offset: number, at: number, item: number): number;
+  /** Gives the notice's result, if it has one. Where lanes run together, `item` is the first that is active. */
+  notice(site: number, at: number, item: number, ...values: NoticeValues): number;
   /** With all accesses monitored: the private variable in this slot holds nothing yet. */
   declare(slot: number, item: number): void;
   /** The whole group has come to a barrier that matters to a check. */

@@ -12,6 +12,7 @@ import {
   Header,
   INPUT_SIZE,
   type InputSource,
+  type NoticeSite,
   type WasmHost,
   type WasmVariant,
 } from './interface';
@@ -21,6 +22,7 @@ const FOUR_WORDS = ['i32', 'i32', 'i32', 'i32'] as const;
 export const IMPORTS: Record<keyof WasmHost, Signature> = {
   fault: { parameters: FOUR_WORDS, results: [] },
   access: { parameters: FOUR_WORDS, results: ['i32'] },
+  notice: { parameters: ['i32', 'i32', 'i32', 'f64', 'f64', 'f64', 'f64', 'f64'], results: ['i32'] },
   declare: { parameters: ['i32', 'i32'], results: [] },
   meet: { parameters: ['i32', 'i32'], results: [] },
   fma: { parameters: ['f64', 'f64', 'f64'], results: ['f64'] },
@@ -52,6 +54,7 @@ export class Tables {
   readonly inputs = new Numbering<InputSource>();
   readonly vectors = new Numbering<Uint8Array>();
   readonly sites: AccessSite[] = [];
+  readonly notices: NoticeSite[] = [];
   readonly offsets = new Map<Allocation, number>();
   /** The functions that have been written. */
   readonly callees = new Map<

@@ -33,6 +33,9 @@ function familyOf(name: string): BuiltInFamily | null {
   return /^(async_work_group|wait_group_events|work_group_(?!barrier))/.test(name) ? 'collective' : null;
 }
 
+const pointeeSizeOf = (type: Type | undefined): number =>
+  type?.kind === 'pointer' ? sizeOfType(type.target) : 0;
+
 export function lowerCall(emitter: Emitter, { callee, operands, type, location }: CallExpression): Expr[] {
   const lanes = emitter.inOrder(operands, (operand) => lowerOperand(emitter, operand)).flat();
   const hidden = isAggregate(type) ? [newMemory(emitter, 'result', type, alignOfType(type)).pointer] : [];
@@ -51,6 +54,7 @@ export function lowerCall(emitter: Emitter, { callee, operands, type, location }
           family,
           name: callee.name,
           writes: /^(write|async)_/.test(callee.name),
+          elementSize: pointeeSizeOf(callee.parameterTypes[0]),
           parameterTypes: callee.parameterTypes.map((each) => spell(each)),
           ...call,
         }
