@@ -13,7 +13,7 @@ import type { RegionMemory } from '../memory/regions';
 import type { Observer } from '../threads/runner';
 import { AsyncCopies } from './async-copies';
 import { ImageChecks } from './images';
-import { type Conflict, RaceDetector } from './races';
+import { type Conflict, RaceDetector, type Watch } from './races';
 import { type Access, Reports } from './reports';
 import { classOf, type Shadow, shadowsFor } from './shadow';
 
@@ -22,6 +22,17 @@ interface Overwrite {
   readonly access: Access;
   readonly earlier: Conflict;
   readonly before: Uint8Array;
+}
+
+/** What a site's sound accesses need where races are all that is tracked, worked out once for the launch. */
+interface Shortcut {
+  /** The highest offset that may take it, which is negative if none may. */
+  readonly last: number;
+  readonly lowBits: number;
+  readonly address: number;
+  /** How far apart the copies of neighbouring work-items lie. */
+  readonly frameSize: number;
+  readonly watch: Watch | null;
 }
 
 export class Monitor implements Observer {
@@ -36,6 +47,10 @@ export class Monitor implements Observer {
   private readonly copies: AsyncCopies | null;
   private readonly races: RaceDetector | null = null;
   private readonly shadows: ReadonlyMap<RegionMemory, Shadow> = new Map();
+  /** By site. */
+  private readonly shortcuts: readonly Shortcut[];
+  /** False while the next access has more to do than its shortcut does. */
+  private isSettled = true;
   private readonly overwrites: Overwrite[] = [];
   /** What the last access has written to a slot, and where it belongs. */
   private unsaved: { readonly slot: Uint8Array; readonly home: Uint8Array } | null = null;
@@ -69,22 +84,45 @@ export class Monitor implements Observer {
       if (memory.space === 'private' || memory.space === 'local')
         memory.defined = allocate(copies * memory.size);
     }
-    if (!checks.races) return;
-    if (range.groupCount * groupSize >= 2 ** 32) {
+    if (checks.races) {
+      const { pointers } = this;
+      this.shadows = shadowsFor(
+        [...memories, ...(pointers?.memories ?? [])],
+        wasm.sites,
+        (site, memory) => memories[site.slot] === memory || (pointers !== null && memory.space === 'global'),
+      );
+      this.races = this.raceDetector(groupSize);
+    }
+    this.shortcuts = wasm.sites.map((site, number) => this.shortcutFor(site, number));
+  }
+
+  private raceDetector(groupSize: number): RaceDetector {
+    if (this.bound.range.groupCount * groupSize >= 2 ** 32)
       throw new CLError(
         'CL_OUT_OF_RESOURCES',
         'STRICTCL_CHECK=races takes fewer than 2^32 work-items in a launch',
       );
-    }
-    const { pointers } = this;
-    this.shadows = shadowsFor(
-      [...memories, ...(pointers?.memories ?? [])],
-      wasm.sites,
-      (site, memory) => memories[site.slot] === memory || (pointers !== null && memory.space === 'global'),
-    );
-    this.races = new RaceDetector(groupSize, variant.subGroupSize, (earlier, site, memory, at, item) =>
+    return new RaceDetector(groupSize, this.variant.subGroupSize, (earlier, { site, memory }, at, item) =>
       this.conflict(this.describe(site, memory, earlier.offset, at, item), earlier),
     );
+  }
+
+  private shortcutFor({ kind, slot, size, align }: AccessSite, number: number): Shortcut {
+    const memory = this.memories[slot]!;
+    const isPlain =
+      memory.address !== null && !this.variant.checks.uninit && !(this.pointers && this.isOfHost[slot]);
+    return {
+      last: isPlain ? (isWrite(kind) ? memory.writable : memory.size) - size : -1,
+      lowBits: align - 1,
+      address: (memory.address ?? 0) | 0,
+      frameSize: this.frameOf(memory, 1),
+      watch: this.watchFor(number, memory),
+    };
+  }
+
+  private watchFor(site: number, memory: RegionMemory): Watch | null {
+    const shadow = this.shadows.get(memory);
+    return shadow ? this.races!.watch(site, this.sites[site]!.size, memory, shadow) : null;
   }
 
   enterGroup(number: number): void {
@@ -109,9 +147,12 @@ export class Monitor implements Observer {
     const { kind } = site.subject;
     this.isInAsyncCopy = kind === 'copyStart';
     if (kind === 'imageFormat') throw this.images.misfit(site, origin);
-    if (kind !== 'imageAccess') return this.copies?.notice(site, origin, values) ?? 0;
-    this.images.check(site, origin, values);
-    return 0;
+    if (kind === 'imageAccess') {
+      this.images.check(site, origin, values);
+      return 0;
+    }
+    this.isSettled = false;
+    return this.copies?.notice(site, origin, values) ?? 0;
   }
 
   barrier(flags: number): void {
@@ -128,7 +169,15 @@ export class Monitor implements Observer {
     memory.defined?.fill(0, start, start + memory.size);
   }
 
-  access(number: number, given: number, at: number, item: number): number {
+  access(number: number, offset: number, at: number, item: number): number {
+    const { last, lowBits, address, frameSize, watch } = this.shortcuts[number]!;
+    if (offset < 0 || offset > last || offset & lowBits || !this.isSettled)
+      return this.fullAccess(number, offset, at, item);
+    if (watch) this.races!.access(watch, offset, at, item);
+    return (address + Math.imul(item, frameSize) + offset) | 0;
+  }
+
+  private fullAccess(number: number, given: number, at: number, item: number): number {
     this.settle();
     const site = this.sites[number]!;
     const { slot, size, kind } = site;
@@ -144,8 +193,9 @@ export class Monitor implements Observer {
     }
 
     if (this.copies?.areInFlight) this.copies.check(this.describe(number, memory, offset, at, item));
-    const shadow = this.races && this.shadows.get(memory);
-    if (shadow) this.races!.access(number, size, memory, shadow, offset, at, item);
+    const { watch: usual } = this.shortcuts[number]!;
+    const watch = usual?.memory === memory ? usual : this.watchFor(number, memory);
+    if (watch) this.races!.access(watch, offset, at, item);
     const use = this.isInAsyncCopy ? (writes ? 'copyTo' : 'copyFrom') : kind;
     if (use === 'copyFrom') this.copied = null;
     const start = this.startOf(memory, item);
@@ -166,6 +216,7 @@ export class Monitor implements Observer {
       const now = access.memory.bytesAt(earlier.offset, earlier.size);
       if (before.some((byte, at) => byte !== now[at])) throw this.reports.race(access, earlier);
     }
+    this.isSettled = !this.copies?.areInFlight;
   }
 
   /** Where a work-item's own copy starts among the marks of private memory. */
@@ -187,6 +238,7 @@ export class Monitor implements Observer {
     const [slot, home] = [this.slotFor(site), memory.bytesAt(offset, site.size)];
     slot.set(home);
     if (isWrite(site.kind)) this.unsaved = { slot, home };
+    this.isSettled = false;
     return slot.byteOffset;
   }
 
@@ -203,6 +255,7 @@ export class Monitor implements Observer {
     const access = { ...granule, site: { ...granule.site, size: earlier.size } };
     if (earlier.class !== 'write' || classOf(access.site) !== 'write')
       throw this.reports.race(access, earlier);
+    this.isSettled = false;
     this.overwrites.push({
       access,
       earlier,

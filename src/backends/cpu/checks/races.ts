@@ -24,32 +24,64 @@ const GLOBAL_AND_IMAGE_FENCES = 6;
 /** For one kind of memory, the epochs that began at the group's last barrier, and at each sub-group's. */
 class Barriers {
   group = 0;
-  readonly subGroups: number[] = [];
+  /** Empty while no sub-group has had a barrier. */
+  subGroups: number[] = [];
+
+  /** @param isShared Whether groups share the memory. If not, another group's record means nothing. */
+  constructor(readonly isShared: boolean) {}
+}
+
+/** The accesses that one site makes to one memory. */
+export interface Watch {
+  readonly site: number;
+  readonly memory: RegionMemory;
+  readonly shadow: Shadow;
+  readonly barriers: Barriers;
+  /** Where the memory starts in its storage. */
+  readonly start: number;
+  readonly size: number;
+  /** Where the records of the site's class start within a cell, and each record that it may conflict with. */
+  readonly own: number;
+  readonly rivals: readonly number[];
+  readonly hasOneRecord: boolean;
 }
 
 export class RaceDetector {
   private firstOfGroup = 1;
   private epoch = 0;
-  private local = new Barriers();
-  private global = new Barriers();
+  private readonly local = new Barriers(false);
+  private readonly global = new Barriers(true);
 
   constructor(
     private readonly groupSize: number,
     private readonly subGroupSize: number,
-    private readonly onConflict: (
-      conflict: Conflict,
-      site: number,
-      memory: RegionMemory,
-      at: number,
-      item: number,
-    ) => void,
+    private readonly onConflict: (conflict: Conflict, watch: Watch, at: number, item: number) => void,
   ) {}
+
+  watch(site: number, size: number, memory: RegionMemory, shadow: Shadow): Watch {
+    const { own, rivals } = shadow.plans[site]!;
+    const barriers = memory.stored ? this.global : this.local;
+    const hasOneRecord = shadow.classes[own / RECORD] === 'write';
+    return {
+      site,
+      memory,
+      shadow,
+      barriers,
+      start: memory.stored?.offset ?? 0,
+      size,
+      own,
+      rivals,
+      hasOneRecord,
+    };
+  }
 
   enterGroup(number: number): void {
     this.firstOfGroup = number * this.groupSize + 1;
     this.epoch = 0;
-    this.local = new Barriers();
-    this.global = new Barriers();
+    for (const barriers of [this.local, this.global]) {
+      barriers.group = 0;
+      barriers.subGroups = [];
+    }
   }
 
   barrier(flags: number): void {
@@ -66,42 +98,23 @@ export class RaceDetector {
     return Math.floor(item / this.subGroupSize);
   }
 
-  access(
-    site: number,
-    size: number,
-    memory: RegionMemory,
-    shadow: Shadow,
-    offset: number,
-    at: number,
-    item: number,
-  ): void {
-    const { granuleBits, cellSize, classes } = shadow;
-    const { own, rivals } = shadow.plans[site]!;
-    const isLocal = memory.stored === null;
-    const start = isLocal ? 0 : memory.stored.offset;
+  access(watch: Watch, offset: number, at: number, item: number): void {
+    const { shadow, barriers, rivals } = watch;
+    const { granuleBits, cellSize } = shadow;
     const who = this.firstOfGroup + item;
-    const end = (start + offset + size) >> granuleBits;
+    const end = (watch.start + offset + watch.size) >> granuleBits;
 
-    for (let granule = (start + offset) >> granuleBits; granule < end; granule++) {
+    for (let granule = (watch.start + offset) >> granuleBits; granule < end; granule++) {
       const page = shadow.pageOf(granule);
       const cell = (granule & ((1 << PAGE_BITS) - 1)) * cellSize;
       for (let index = 0; index < rivals.length; index++) {
-        const record = cell + rivals[index]!;
-        if (page[record + WHO] === who || !this.isUnordered(page, record, isLocal, item)) continue;
-        const place = { offset: (granule << granuleBits) - start, size: 1 << granuleBits };
-        const earlier = this.readRecord(page, record);
-        this.onConflict(
-          { ...place, ...earlier, class: classes[rivals[index]! / RECORD]! },
-          site,
-          memory,
-          at,
-          item,
-        );
+        if (this.isConcurrent(page, cell + rivals[index]!, barriers, who))
+          this.conflict(watch, granule, rivals[index]!, at, item);
       }
       // An earlier access that no barrier has ordered is kept: whatever races with this one races with that one too.
-      let record = cell + own;
-      if (page[record + WHO] !== who && this.isUnordered(page, record, isLocal, item)) {
-        if (classes[own / RECORD] === 'write') continue;
+      let record = cell + watch.own;
+      if (this.isConcurrent(page, record, barriers, who)) {
+        if (watch.hasOneRecord) continue;
         record += RECORD;
       }
       page[record + WHO] = who;
@@ -110,24 +123,34 @@ export class RaceDetector {
     }
   }
 
-  /** Each group has local memory of its own, so another group's record means nothing there. */
-  private isUnordered(page: Uint32Array, record: number, isLocal: boolean, item: number): boolean {
-    const who = page[record + WHO]!;
-    if (who < this.firstOfGroup) return who !== 0 && !isLocal;
-    const [epoch, barriers] = [page[record + EPOCH]!, isLocal ? this.local : this.global];
-    if (epoch < barriers.group) return false;
-    const subGroup = this.subGroupOf(item);
+  private isConcurrent(page: Uint32Array, record: number, barriers: Barriers, who: number): boolean {
+    const other = page[record + WHO]!;
+    if (other < this.firstOfGroup) return other !== 0 && barriers.isShared;
+    const epoch = page[record + EPOCH]!;
+    if (epoch < barriers.group || other === who) return false;
+    return barriers.subGroups.length === 0 || !this.isOrderedInSubGroup(other, epoch, barriers, who);
+  }
+
+  private isOrderedInSubGroup(other: number, epoch: number, barriers: Barriers, who: number): boolean {
+    const subGroup = this.subGroupOf(who - this.firstOfGroup);
     return (
-      subGroup !== this.subGroupOf(who - this.firstOfGroup) || epoch >= (barriers.subGroups[subGroup] ?? 0)
+      subGroup === this.subGroupOf(other - this.firstOfGroup) && epoch < (barriers.subGroups[subGroup] ?? 0)
     );
   }
 
-  private readRecord(page: Uint32Array, record: number): Pick<Conflict, 'group' | 'item' | 'at'> {
+  private conflict(watch: Watch, granule: number, rival: number, at: number, item: number): void {
+    const { shadow } = watch;
+    const page = shadow.pageOf(granule);
+    const record = (granule & ((1 << PAGE_BITS) - 1)) * shadow.cellSize + rival;
     const number = page[record + WHO]! - 1;
-    return {
+    const earlier: Conflict = {
+      offset: (granule << shadow.granuleBits) - watch.start,
+      size: 1 << shadow.granuleBits,
+      class: shadow.classes[rival / RECORD]!,
       group: Math.floor(number / this.groupSize),
       item: number % this.groupSize,
       at: page[record + AT]!,
     };
+    this.onConflict(earlier, watch, at, item);
   }
 }

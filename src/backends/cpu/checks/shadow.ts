@@ -73,12 +73,11 @@ export class Shadow {
 
   pageOf(granule: number): Uint32Array {
     const index = granule >> PAGE_BITS;
-    this.pages[index] ??= this.newPage();
-    return this.pages[index];
+    return this.pages[index] ?? this.newPage(index);
   }
 
   /** Pages are cut from ever larger blocks. Small allocations would use up the host's last bytes, and crash V8. */
-  private newPage(): Uint32Array {
+  private newPage(index: number): Uint32Array {
     const words = this.cellSize << PAGE_BITS;
     if (this.spare.length === 0) {
       const size = words * Uint32Array.BYTES_PER_ELEMENT;
@@ -89,6 +88,7 @@ export class Shadow {
     this.pageCount++;
     const page = this.spare.subarray(0, words);
     this.spare = this.spare.subarray(words);
+    this.pages[index] = page;
     return page;
   }
 }
