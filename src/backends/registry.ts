@@ -6,15 +6,16 @@ import { readChecks } from './cpu/checks/settings';
 import { warnOfIgnoredVariables } from './ignored-variables';
 import { hiddenExtensions } from './translating/absent-extensions';
 
+const loadWebGpu = () => require('./webgpu') as typeof import('./webgpu');
+
 const starters: Record<BackendName, StartBackend> = {
   native: () => (require('./native') as typeof import('./native')).startNative(),
-  webgpu: () => (require('./webgpu') as typeof import('./webgpu')).startWebGpu(),
+  webgpu: () => loadWebGpu().startWebGpu(),
   cpu: () => (require('./cpu') as typeof import('./cpu')).startCpu(),
   null: () => (require('./null') as typeof import('./null')).startNull(),
 };
 
 export const backendNames = Object.keys(starters) as BackendName[];
-const defaultOrder: readonly BackendName[] = ['native', 'webgpu', 'cpu'];
 
 /** Whoever sets one of these wants that back end, so a mistake in it must not quietly lead to the next. */
 const deviceVariables: Partial<Record<BackendName, VariableName>> = {
@@ -68,16 +69,36 @@ function requireValidSettings(): void {
   }
 }
 
+/** `cpu` comes before a software adapter, unless the user has named one. */
 function startFirstAvailable(): readonly BackendPlatform[] {
   const reasons: string[] = [];
-  for (const name of defaultOrder) {
+  const attempt = (name: BackendName) => {
     try {
       return startBackend(name);
     } catch (error) {
       const variable = deviceVariables[name];
       if (variable && readVariable(variable)) throw error;
       reasons.push((error as CLError).reason);
+      return null;
     }
+  };
+  const platforms =
+    attempt('native') ??
+    (readVariable('STRICTCL_ADAPTER') ? attempt('webgpu') : startOnHardwareAdapter()) ??
+    attempt('cpu') ??
+    attempt('webgpu');
+  if (!platforms) throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', reasons.join('\n'));
+  return platforms;
+}
+
+/** Null if there is none. No reason is kept: should `cpu` fail too, the attempt with any adapter gives one. */
+function startOnHardwareAdapter(): readonly BackendPlatform[] | null {
+  const { surelyLacksGpu } = require('./webgpu/gpu-presence') as typeof import('./webgpu/gpu-presence');
+  try {
+    if (surelyLacksGpu()) return null;
+    started.set('webgpu', loadWebGpu().startWebGpu({ hardwareOnly: true }));
+    return started.get('webgpu')!;
+  } catch {
+    return null;
   }
-  throw new CLError('CL_PLATFORM_NOT_FOUND_KHR', reasons.join('\n'));
 }

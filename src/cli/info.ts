@@ -1,5 +1,5 @@
 /** `strictcl info`: what each back end offers on this machine, or why it cannot start. */
-import type { BackendName } from '../backends/backend';
+import type { BackendName, BackendPlatform } from '../backends/backend';
 import { backendNames, parseBackendNames, startBackend, startBackends } from '../backends/registry';
 import { CLError } from '../common/error';
 import { Platform } from '../objects/platform';
@@ -17,8 +17,10 @@ export function info(words: string[]): ExitStatus {
   if (values.json && values.list) throw new UsageError('--json and --list exclude each other');
   if (values.json) return printProfile(named);
 
+  // The choice is made first, as in a program, which has started no other back end by then.
+  const choice = named.length === 0 ? attempt(startBackends) : null;
   const started = (named.length > 0 ? named : backendNames).map((name) => printBackend(name, !values.list));
-  if (named.length === 0) return printChoice();
+  if (choice) return printChoice(choice);
   return started.includes(false) ? ExitStatus.failure : ExitStatus.success;
 }
 
@@ -46,8 +48,7 @@ function printBackend(name: BackendName, detailed: boolean): boolean {
   return !isMissing;
 }
 
-function printChoice(): ExitStatus {
-  const platforms = attempt(startBackends);
+function printChoice(platforms: readonly BackendPlatform[] | CLError): ExitStatus {
   if (platforms instanceof CLError) {
     console.log(`Programs get no platform: ${platforms.reason}`);
     return ExitStatus.failure;

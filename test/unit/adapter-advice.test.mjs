@@ -21,5 +21,5 @@ test.each([
   ['win32', /^(?!.*(apt |Vulkan)).*Direct3D 12/],
 ])('without an adapter, the advice suits %s', async (system, advice) => {
   playSystem(system);
-  await expect(worker('adapter').openAdapter('')).rejects.toThrow(advice);
+  await expect(worker('adapter').openAdapter({ name: '' })).rejects.toThrow(advice);
 });

@@ -1,10 +1,7 @@
 // A fault below us is a CL error that names its cause. It is never a hang, a crash or a silent loss.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, onTestFinished, test } from 'vitest';
+import { describe, test } from 'vitest';
+import { buildDriver, canBuildDriver } from './altered-driver.mjs';
 import { expectToPass } from './child-process.mjs';
 
 const preload = fileURLToPath(new URL('altered-dawn.cjs', import.meta.url));
@@ -17,21 +14,6 @@ function expectToPassWith(alterations, body) {
   const env = { ALTERED_DAWN: alterations, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
   expectToPass(prelude + body, env);
 }
-
-/** Returns the environment in which Dawn runs on losing-driver.c. */
-function buildLosingDriver() {
-  const folder = mkdtempSync(join(tmpdir(), 'strictcl-driver-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const [library, manifest] = [join(folder, 'driver.so'), join(folder, 'driver.json')];
-  const real = JSON.parse(readFileSync(process.env.VK_DRIVER_FILES, 'utf8'));
-  const swiftShader = resolve(dirname(process.env.VK_DRIVER_FILES), real.ICD.library_path);
-  const source = fileURLToPath(new URL('losing-driver.c', import.meta.url));
-  execFileSync('cc', ['-shared', '-fPIC', `-DSWIFTSHADER="${swiftShader}"`, '-o', library, source]);
-  writeFileSync(manifest, JSON.stringify({ ...real, ICD: { ...real.ICD, library_path: library } }));
-  return { VK_DRIVER_FILES: manifest, VK_ICD_FILENAMES: manifest };
-}
-const canBuildDriver =
-  process.env.STRICTCL_TEST_SETUP === 'swiftshader' && spawnSync('cc', ['--version']).status === 0;
 
 describe('the end of a device', () => {
   test.each([
@@ -105,7 +87,7 @@ describe('the end of a device', () => {
         }, refusal('CL_OUT_OF_RESOURCES', /device was lost.*VK_ERROR_DEVICE_LOST.*create a new one/s));
       }
       expectWorking(openRig(source))`,
-        buildLosingDriver(),
+        buildDriver('losing-driver.c'),
       );
     },
   );

@@ -30,7 +30,12 @@ test.runIf(process.platform === 'linux')('without an adapter, the error says wha
 });
 
 test('a variable for checks warns if the default back end ignores it', () => {
-  const { stderr } = runRigScript('openRig();', { STRICTCL_BACKEND: '', STRICTCL_CHECK: 'races' });
+  const STRICTCL_ADAPTER = openRig().info(cl.DEVICE_NAME).split(' ')[0];
+  const { stderr } = runRigScript('openRig();', {
+    STRICTCL_BACKEND: '',
+    STRICTCL_ADAPTER,
+    STRICTCL_CHECK: 'races',
+  });
   expect(stderr).toMatch(/STRICTCL_CHECK has no effect on the \w+ back end: set STRICTCL_BACKEND=cpu/);
   expect(stderr).not.toContain('STRICTCL_PROFILE');
 });

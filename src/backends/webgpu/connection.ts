@@ -14,6 +14,7 @@ import {
   type Worker,
 } from '../../host/workers';
 import {
+  type AdapterChoice,
   type AdapterFacts,
   createSharedState,
   Parking,
@@ -77,9 +78,9 @@ export class Connection {
   private lastLifeCheckAt = milliseconds();
 
   /** Calls `whileStarting` as the worker starts. Throws an error that says why, if there is no adapter. */
-  constructor(adapterName: string, whileStarting?: () => void) {
+  constructor(choice: AdapterChoice, whileStarting?: () => void) {
     const { port1, port2 } = new MessageChannel();
-    const setup = { shared: this.shared, port: port2, adapterName, shield: null };
+    const setup = { shared: this.shared, port: port2, choice, shield: null };
     this.port = port1;
     this.worker = startWorker(isMainThread ? 'main' : 'shield-thread', setup);
     this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));

@@ -4,7 +4,7 @@ import { Connection } from './connection';
 import { Downloads } from './downloads';
 import { Operations } from './operations';
 import { Pipelines } from './pipelines';
-import type { AdapterFacts } from './protocol';
+import type { AdapterChoice, AdapterFacts } from './protocol';
 import { Timeline } from './timeline';
 import { Uploads } from './uploads';
 
@@ -21,8 +21,8 @@ export class Gpu {
   readonly downloads: Downloads;
   liveContexts = 0;
 
-  constructor(adapterName: string, whileStarting?: () => void) {
-    this.connection = new Connection(adapterName, whileStarting);
+  constructor(choice: AdapterChoice, whileStarting?: () => void) {
+    this.connection = new Connection(choice, whileStarting);
     this.adapter = this.connection.adapter;
     this.operations = new Operations(this.connection);
     this.timeline = new Timeline(this.connection, this.operations);

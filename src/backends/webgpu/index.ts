@@ -1,7 +1,7 @@
 /** OpenCL on WebGPU. See docs/webgpu.md for how it works. */
 
 import { readVariable } from '../../host/environment';
-import type { StartBackend } from '../backend';
+import type { BackendPlatform } from '../backend';
 import { translatedPlatformInfo } from '../translating/device-info';
 import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
 import { GpuContext } from './context';
@@ -9,16 +9,17 @@ import { Gpu } from './gpu';
 import { deviceInfoOf, targetOfAdapter } from './limits';
 import { warmUpCompiler } from './warm-up';
 
-export const startWebGpu: StartBackend = () => {
-  const adapterName = readVariable('STRICTCL_ADAPTER') ?? '';
-  let gpu = new Gpu(adapterName, warmUpCompiler);
+/** A `StartBackend`. With `hardwareOnly`, a software adapter counts as none, and its device is never opened. */
+export function startWebGpu({ hardwareOnly = false } = {}): readonly BackendPlatform[] {
+  const choice = { name: readVariable('STRICTCL_ADAPTER') ?? '', hardwareOnly };
+  let gpu = new Gpu(choice, warmUpCompiler);
   const info = deviceInfoOf(gpu.adapter);
   const target = targetOfAdapter(gpu.adapter);
 
   function createContext(): GpuContext {
     if (gpu.needsReplacing()) {
       gpu.close();
-      gpu = new Gpu(adapterName);
+      gpu = new Gpu(choice);
     }
     return new GpuContext(gpu, target);
   }
@@ -31,4 +32,4 @@ export const startWebGpu: StartBackend = () => {
       createContext,
     },
   ];
-};
+}

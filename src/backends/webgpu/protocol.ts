@@ -102,11 +102,16 @@ export function createSharedState(): SharedState {
   };
 }
 
+export interface AdapterChoice {
+  /** A part of the wanted adapter's name; empty for the best one. */
+  readonly name: string;
+  readonly hardwareOnly: boolean;
+}
+
 export interface WorkerSetup {
   readonly shared: SharedState;
   readonly port: MessagePort;
-  /** A part of the wanted adapter's name; empty for the best one. */
-  readonly adapterName: string;
+  readonly choice: AdapterChoice;
   /** The memory of the worker's `Shield`, if it has one. */
   readonly shield: SharedArrayBuffer | null;
 }

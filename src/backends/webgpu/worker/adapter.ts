@@ -1,7 +1,7 @@
 /** Finds an adapter and opens its device. */
 
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
-import { type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
+import { type AdapterChoice, type AdapterFacts, BINDING_ALIGNMENT } from '../protocol';
 import { type CreateGpu, loadDawn } from './dawn';
 import { type ProbedFacts, probe } from './probes';
 import { lacksVulkanDriver, offerBrowserSwiftShader } from './vulkan-drivers';
@@ -45,11 +45,16 @@ const EXPECTED_BUFFER = 256 << 20;
 /** An adapter and its device die with the instance that made them, so none is left to the collector. */
 const instances: GPU[] = [];
 
-export async function openAdapter(name: string): Promise<{ device: GPUDevice; facts: AdapterFacts }> {
+export async function openAdapter({
+  name,
+  hardwareOnly,
+}: AdapterChoice): Promise<{ device: GPUDevice; facts: AdapterFacts }> {
   const create = loadDawn();
   const seen = new Set<string>();
   const search = () => (name ? findNamed(create, name, seen) : request(create, []));
   const installed = lacksVulkanDriver() ? null : await search();
+  if (hardwareOnly && (!installed || installed.info.isFallbackAdapter))
+    throw new Error('WebGPU found no hardware adapter');
   const adapter = installed ?? (offerBrowserSwiftShader(seen.size > 0) ? await search() : null);
   if (!adapter) throw new Error(whyNoAdapter(name, seen));
 

@@ -19,7 +19,7 @@ const messageOf = (error: unknown) => (error instanceof Error ? error.message : 
 const reportLoss = (reason: string) => host.post({ kind: 'lost', reason });
 
 async function serve(): Promise<void> {
-  const { device, facts } = await openAdapter(setup.adapterName);
+  const { device, facts } = await openAdapter(setup.choice);
   const faults = new Faults(device);
   catchUncaughtErrors((error) => faults.add(`the GPU worker failed: ${messageOf(error)}`));
   const batcher = new Batcher(device, host, faults);

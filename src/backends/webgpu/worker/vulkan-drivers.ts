@@ -3,10 +3,7 @@ import { optionalKoffi } from '../../../host/addons';
 import { readVariable, type VariableName, writeVariable } from '../../../host/environment';
 import { exists, pathsUnder } from '../../../host/files';
 import { operatingSystem } from '../../../host/system';
-
-const VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO = 1;
-const VK_ERROR_INCOMPATIBLE_DRIVER = -9;
-const INSTANCE_CREATE_INFO_WORDS = 16;
+import { loaderHasNoDriver } from '../vulkan-loader';
 
 const browserFolders = [
   '/usr/lib/chromium',
@@ -18,20 +15,7 @@ const browserFolders = [
 
 /** Asks the loader, because Dawn prints warnings when it finds no driver. False where the loader cannot be asked. */
 export function lacksVulkanDriver(): boolean {
-  const koffi = operatingSystem() === 'linux' && !hasUsualManifest() ? optionalKoffi() : null;
-  if (!koffi) return false;
-  let loader: ReturnType<typeof koffi.load>;
-  try {
-    loader = koffi.load('libvulkan.so.1');
-  } catch {
-    return true;
-  }
-  const info = new Uint32Array(INSTANCE_CREATE_INFO_WORDS);
-  info[0] = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
-  const instance = [null];
-  const result = loader.func('int vkCreateInstance(void *, void *, _Out_ void **)')(info, null, instance);
-  if (result === 0) loader.func('void vkDestroyInstance(void *, void *)')(instance[0], null);
-  return result === VK_ERROR_INCOMPATIBLE_DRIVER;
+  return !hasUsualManifest() && loaderHasNoDriver();
 }
 
 /** Asking the loader starts every driver an extra time. Where a manifest is in its usual place, that is skipped. */
