@@ -29,26 +29,48 @@ export const TERM_OPERATIONS = {
 
 export type TermOperation = keyof typeof TERM_OPERATIONS;
 
-/** A constant, a number of the launch, or an operation on two earlier steps. */
-export type Step =
-  number | LaunchNumber | { readonly kind: TermOperation; readonly a: number; readonly b: number };
-
-export interface Proof {
-  readonly steps: readonly Step[];
-  /** The step that must not be negative. */
-  readonly condition: number;
-  /** The step that bounds the operations of a work-item, roughly. */
-  readonly work: number;
+/** An operation on two earlier values. They are numbered through the launch's numbers, the constants and the steps. */
+export interface Step {
+  readonly operation: TermOperation;
+  readonly a: number;
+  readonly b: number;
 }
 
-/** @returns The bound on the work, which may be Infinity; or null if the code is not right for this launch. */
-export function workUnder({ steps, condition, work }: Proof, numbers: LaunchNumbers): number | null {
-  const values: number[] = [];
-  for (const step of steps) {
-    if (typeof step === 'number') values.push(step);
-    else
-      values.push('a' in step ? TERM_OPERATIONS[step.kind](values[step.a]!, values[step.b]!) : numbers(step));
+export class Proof {
+  private readonly values: Float64Array;
+  private isCurrent = false;
+
+  /**
+   * @param condition The value that must not be negative.
+   * @param work The value that bounds the operations of a work-item, roughly.
+   */
+  constructor(
+    private readonly numbers: readonly LaunchNumber[],
+    constants: readonly number[],
+    private readonly steps: readonly Step[],
+    private readonly condition: number,
+    private readonly work: number,
+  ) {
+    this.values = new Float64Array(numbers.length + constants.length + steps.length);
+    this.values.set(constants, numbers.length);
   }
-  if (!(values[condition]! >= 0)) return null;
-  return Number.isNaN(values[work]) ? Infinity : values[work]!;
+
+  /** @returns The bound on the work, which may be Infinity; or null if the code is not right for this launch. */
+  workUnder(numberFor: LaunchNumbers): number | null {
+    const { numbers, values, steps } = this;
+    // Most launches are like the last.
+    for (let at = 0; at < numbers.length; at++) {
+      const value = numberFor(numbers[at]!);
+      this.isCurrent &&= value === values[at];
+      values[at] = value;
+    }
+    if (!this.isCurrent) {
+      let at = values.length - steps.length;
+      for (const { operation, a, b } of steps)
+        values[at++] = TERM_OPERATIONS[operation](values[a]!, values[b]!);
+      this.isCurrent = true;
+    }
+    if (!(values[this.condition]! >= 0)) return null;
+    return Number.isNaN(values[this.work]) ? Infinity : values[this.work]!;
+  }
 }

@@ -165,6 +165,22 @@ describe('shared virtual memory', () => {
     expect(sum[0]).toBe(321);
   });
 
+  test.each([
+    ['many work-items', 2 ** 16, 2 ** 16],
+    ['a few work-items in a large allocation', 2 ** 24, 5],
+  ])('%s see it and change it', (_, length, items) => {
+    const kernel = buildKernel(
+      opened,
+      'kernel void k(global int *from, global int *to) { size_t i = get_global_id(0); to[i] += from[i]; }',
+    );
+    const [from, to] = [allocate(4 * length).fill(3), allocate(4 * length).fill(4)];
+    for (const [index, pointer] of [from, to].entries()) cl.setKernelArgSVMPointer(kernel, index, pointer);
+    cl.enqueueNDRangeKernel(queue, kernel, 1, null, [items], null);
+    cl.finish(queue);
+    expect([to[0], to.lastIndexOf(7), from.indexOf(7)]).toEqual([7, items - 1, -1]);
+    for (const { buffer } of [from, to]) cl.SVMFree(context, buffer);
+  });
+
   test('addresses are reused once they run out', () => {
     for (let round = 0; round < 8; round++) cl.SVMFree(context, allocate(2 ** 29).buffer);
     const kept = [0, 1, 2].map(() => allocate(2 ** 29));

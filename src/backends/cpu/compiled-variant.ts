@@ -4,28 +4,36 @@ import { volumeOf } from '../../common/size3';
 import { emitWasm } from '../../compiler/back/wasm';
 import type { WasmKernel, WasmVariant } from '../../compiler/back/wasm/interface';
 import type { IrKernel, IrModule } from '../../compiler/ir/ir';
-import { workUnder } from '../../compiler/proof';
 import type { KernelSignature } from '../../compiler/signature';
+import type { KernelFacts } from '../../compiler/specialisation';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { Checks } from './checks/settings';
 import type { ContextAddresses } from './memory/addresses';
+import { storagesOf } from './memory/pointer-map';
+import { isShared } from './memory/stand-ins';
 import type { NdRange } from './range';
 
 /** Before V8 has optimised the code. */
 const OPERATIONS_PER_MS = 1e6;
 /** What the loops that have no bound are taken to multiply its work by. */
 const ROUNDS_GUESSED = 32;
+const MAX_SMALL_WORK = 500_000;
 
 export interface PreparedLaunch {
   readonly variant: CompiledVariant;
   readonly range: NdRange;
   readonly addresses: ContextAddresses;
+  readonly access: KernelFacts['access'];
   /** Roughly how many operations it takes at most, which may be Infinity. */
   readonly work: number;
 }
 
-/** Such a launch runs at once, on the calling thread. */
-export const isSmall = ({ work }: PreparedLaunch): boolean => work <= 500_000;
+/**
+ * Whether the calling thread runs a launch as soon as its turn comes: if it is small, calls that thread at each access, or
+ * must not overlap with the program's own use of shared virtual memory.
+ */
+export const runsOnCaller = ({ work, variant, range }: PreparedLaunch): boolean =>
+  work <= MAX_SMALL_WORK || variant.monitored !== undefined || storagesOf(range.launch).some(isShared);
 
 let lastNumber = 0;
 
@@ -40,7 +48,8 @@ export class CompiledVariant {
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
   readonly prints: boolean;
-  private measured: { readonly msPerItem: number; readonly msPerOperation: number } | null = null;
+  hasRun = false;
+  private msPerOperation = 1 / OPERATIONS_PER_MS;
 
   constructor(
     kernel: IrKernel,
@@ -64,25 +73,29 @@ export class CompiledVariant {
   /** See `PreparedLaunch.work`. Null if the launch needs checks that this code lacks. */
   workFor({ launch, numberFor }: NdRange): number | null {
     const { proof, cost } = this.wasm;
-    const each = proof ? workUnder(proof, numberFor) : cost.hasLoops ? Infinity : cost.operations;
+    const each = proof ? proof.workUnder(numberFor) : cost.hasLoops ? Infinity : cost.operations;
     return each && each * volumeOf(launch.global);
   }
 
-  get hasRun(): boolean {
-    return this.measured !== null;
+  expectedWork({ range, work }: PreparedLaunch): number {
+    return work < Infinity
+      ? work
+      : this.wasm.cost.operations * ROUNDS_GUESSED * volumeOf(range.launch.global);
   }
 
   /** On one thread. */
-  expectedMs({ range, work }: PreparedLaunch): number {
-    const items = volumeOf(range.launch.global);
-    if (work < Infinity) return work * (this.measured?.msPerOperation || 1 / OPERATIONS_PER_MS);
+  expectedMs(prepared: PreparedLaunch): number {
+    // A launch that was slow only because its thread was interrupted says nothing of the next.
+    const isBounded = prepared.work < Infinity;
     return (
-      items * (this.measured?.msPerItem ?? (this.wasm.cost.operations * ROUNDS_GUESSED) / OPERATIONS_PER_MS)
+      this.expectedWork(prepared) *
+      Math.min(this.msPerOperation, isBounded ? 1 / OPERATIONS_PER_MS : Infinity)
     );
   }
 
-  noteTime(threadMs: number, { range, work }: PreparedLaunch): void {
-    this.measured = { msPerItem: threadMs / volumeOf(range.launch.global), msPerOperation: threadMs / work };
+  noteTime(threadMs: number, prepared: PreparedLaunch): void {
+    this.hasRun = true;
+    this.msPerOperation = threadMs / this.expectedWork(prepared);
   }
 }
 

@@ -3,7 +3,7 @@ import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
 import { holdsFor } from '../../compiler/size-bound';
-import { type ArgumentFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
+import { type ArgumentFacts, type KernelFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
@@ -15,8 +15,10 @@ import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import type { Checks } from './checks/settings';
 import { CompiledVariant, type PreparedLaunch } from './compiled-variant';
 import type { ContextAddresses } from './memory/addresses';
-import { fitsArena, hasCloseMemories } from './memory/pointer-map';
+import { CAPACITY, footprintOf } from './memory/arena';
+import { PointerMap, storagesOf } from './memory/pointer-map';
 import { storedMemoryOf } from './memory/regions';
+import { isWorthCopying } from './memory/stand-ins';
 import { NdRange } from './range';
 
 const MAX_VARIANTS = 64;
@@ -35,6 +37,7 @@ export class CpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
+  private readonly access: KernelFacts['access'];
   private readonly variants = new Map<string, Guesses>();
   private readonly localSizes = new Set<string>();
 
@@ -44,8 +47,9 @@ export class CpuKernel implements BackendKernel {
     private readonly checks: Checks,
     private readonly addresses: ContextAddresses,
   ) {
-    const { observesGroups, localMemorySize, privateMemorySize } = describeKernel(kernel);
+    const { access, observesGroups, localMemorySize, privateMemorySize } = describeKernel(kernel);
     this.observesGroups = observesGroups;
+    this.access = access;
     this.limits = {
       maxGroupSize: MAX_GROUP_SIZE,
       preferredGroupMultiple: PREFERRED_GROUP_MULTIPLE,
@@ -57,13 +61,18 @@ export class CpuKernel implements BackendKernel {
   }
 
   prepare(launch: Launch): PreparedLaunch {
-    const { checks } = this;
-    const range = new NdRange(launch, this.observesGroups, checks.any);
-    const prepared = this.withVariant(range, checks.any ? 'all' : fitsArena(launch) ? undefined : 'host');
-    const { monitored, usesAddresses } = prepared.variant;
-    return !monitored && usesAddresses && hasCloseMemories(launch)
-      ? this.withVariant(range, 'host')
-      : prepared;
+    const range = new NdRange(launch, this.observesGroups, this.checks.any);
+    if (this.checks.any) return this.withVariant(range, 'all');
+    const storages = storagesOf(launch);
+    if (footprintOf(storages) <= CAPACITY && !PointerMap.isNeededFor(launch, false)) {
+      const direct = this.withVariant(range, undefined);
+      const { variant } = direct;
+      const isDirect =
+        isWorthCopying(storages, variant.expectedWork(direct)) &&
+        !PointerMap.isNeededFor(launch, variant.usesAddresses);
+      if (isDirect) return direct;
+    }
+    return this.withVariant(range, 'host');
   }
 
   private withVariant(range: NdRange, monitored: WasmVariant['monitored']): PreparedLaunch {
@@ -80,7 +89,7 @@ export class CpuKernel implements BackendKernel {
         const work = variant.workFor(range);
         if (!holdsFor(variant.wasm.sizeBound, sizes)) guesses.ofSizes++;
         else if (work === null) guesses.ofProofs++;
-        else return { variant, range, addresses: this.addresses, work };
+        else return { variant, range, addresses: this.addresses, access: this.access, work };
       }
       const wanted: WasmVariant = {
         arguments: facts,

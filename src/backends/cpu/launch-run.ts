@@ -3,13 +3,16 @@ import { CLError } from '../../common/error';
 import { printedBytes } from '../../compiler/printf';
 import { milliseconds } from '../../host/clock';
 import { writeStandardOutput } from '../../host/standard-output';
+import type { Storage } from '../in-memory/storage';
 import { attempt } from '../in-memory/transfers';
 import { Monitor } from './checks/monitor';
 import { Reports } from './checks/reports';
 import type { CompiledVariant, PreparedLaunch } from './compiled-variant';
 import { type BoundLaunch, writeInputs } from './inputs';
-import { ArenaStorage, admit, arena } from './memory/arena';
+import { admit, arena } from './memory/arena';
 import { hostMemoriesOf, PointerMap, storagesOf } from './memory/pointer-map';
+import { storedMemoryOf } from './memory/regions';
+import { dismissStandIns, withStandIn } from './memory/stand-ins';
 import { printfStorage, Workspace } from './memory/workspace';
 import { type FoundFault, readFault } from './threads/faults';
 import type { JobPlan } from './threads/job';
@@ -47,11 +50,13 @@ export class LaunchRun {
     this.variant = variant;
     const { wasm, monitored, prints } = variant;
     const { launch, groupCount } = range;
-    // Lines are printed in the order of the work-items.
     const helpers = monitored ? 0 : prints ? 1 : Math.min(cores, groupCount);
     const workspace = new Workspace(wasm, range, 1 + helpers, variant.largestMonitoredAccess);
-    const buffers = storagesOf(launch).filter((storage) => storage instanceof ArenaStorage);
-    admit([workspace.claim(), ...(prints ? [printfStorage] : []), ...(monitored ? [] : buffers)]);
+    // A launch that could not start may have left some.
+    dismissStandIns(() => false);
+    const buffers = monitored ? [] : storagesOf(launch).map(withStandIn);
+    admit([workspace.claim(), ...(prints ? [printfStorage] : []), ...buffers]);
+    // This gives each its memory, in the arena if there is room.
     if (monitored) for (const storage of storagesOf(launch)) storage.piece(0, 0);
     if (variant.usesAddresses || PointerMap.isNeededFor(launch, false))
       addresses.place(hostMemoriesOf(launch));
@@ -61,7 +66,10 @@ export class LaunchRun {
     this.monitor = monitored && new Monitor(this.bound, variant);
     this.expectedMs = variant.expectedMs(prepared);
     const least = work === Infinity ? CHUNKS_PER_CORE.least * cores : 1;
-    const chunks = Math.min(Math.max(this.expectedMs / CHUNK_MS, least), CHUNKS_PER_CORE.most * cores);
+    // One thread runs a kernel that prints, so that its lines keep their order.
+    const chunks = prints
+      ? 1
+      : Math.min(Math.max(this.expectedMs / CHUNK_MS, least), CHUNKS_PER_CORE.most * cores);
     this.plan = {
       module: variant.number,
       groups: range.groups,
@@ -85,14 +93,17 @@ export class LaunchRun {
   /** Takes part on this thread, which has nothing else to do, and returns when the job has ended. */
   complete(): void {
     const { job } = this.pool;
-    const isLeftToWorker = this.variant.prints && this.called > 0 && this.pool.size > 0;
-    if (!isLeftToWorker && job.seatsTaken < cores && job.join()) this.takePart();
+    if (job.seatsTaken < cores && job.join()) this.takePart();
     job.waitForEnd(SPIN_MS);
   }
 
   private takePart(): void {
     const { pool, variant, plan } = this;
-    const helpers = variant.prints ? 0 : Math.min(cores - 1, this.bound.range.groupCount - 1, plan.helpers);
+    const helpers = Math.min(
+      cores - 1,
+      Math.ceil(this.bound.range.groupCount / plan.chunkSize) - 1,
+      plan.helpers,
+    );
     // The first chunk of a new kernel is slow because V8 compiles it, which workers would not speed up.
     let start = variant.hasRun ? milliseconds() : null;
     let spentMs = 0;
@@ -134,7 +145,15 @@ export class LaunchRun {
       this.variant.noteTime((threads * Number(job.times[1]! - job.times[0]!)) / 1e6, this.prepared);
     } else error ??= this.firstFault(workers);
     workspace.release();
+    dismissStandIns((storage) => this.writes(storage));
     return error;
+  }
+
+  private writes(storage: Storage): boolean {
+    const { access, range } = this.prepared;
+    return range.launch.arguments.some(
+      (each, at) => access[at] === 'write' && storedMemoryOf(each)?.storage === storage,
+    );
   }
 
   private firstFault(workers: number): CLError {

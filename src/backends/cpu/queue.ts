@@ -3,7 +3,7 @@ import type { BackendEvent, BackendQueue, Deferral, Supervisor } from '../backen
 import type { Command } from '../command';
 import { allocate, copyBytes } from '../in-memory/storage';
 import { attempt } from '../in-memory/transfers';
-import { isSmall } from './compiled-variant';
+import { runsOnCaller } from './compiled-variant';
 import type { CpuKernel } from './kernel';
 import { isRead, type Step, Task } from './task';
 import { timeline } from './timeline';
@@ -103,9 +103,7 @@ function stepsOf(command: Command): Step[] {
   ];
 }
 
-/** A monitored launch calls this thread at each access. */
-const isQuick = (step: Step): boolean =>
-  step.kind !== 'launch' || step.variant.monitored !== undefined || isSmall(step);
+const isQuick = (step: Step): boolean => step.kind !== 'launch' || runsOnCaller(step);
 
 const copiesHostMemory = (step: Step): boolean =>
   step.kind === 'copySvm' && (step.src instanceof Uint8Array || step.dst instanceof Uint8Array);

@@ -10,7 +10,7 @@ import { inBackground, nanoseconds } from '../../host/clock';
 import { requestCollection } from '../../host/garbage-collector';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../host/thread-exit';
 import { attempt, runTransfer } from '../in-memory/transfers';
-import { isSmall } from './compiled-variant';
+import { runsOnCaller } from './compiled-variant';
 import { LaunchRun } from './launch-run';
 import { arena, replaceArena, whenStorageIsFreed } from './memory/arena';
 import type { Progress, Step, Task } from './task';
@@ -145,7 +145,7 @@ class Timeline implements Progress {
     task.error = attempt(() => this.start(step));
     if (clock) clock.ended = nanoseconds();
     if (this.running && step.kind === 'launch') {
-      if (blocks || isSmall(step) || !this.running.delegate()) this.running.complete();
+      if (blocks || runsOnCaller(step) || !this.running.delegate()) this.running.complete();
     }
     return true;
   }

@@ -2,7 +2,7 @@
 import {
   type LaunchNumber,
   type LaunchNumbers,
-  type Proof,
+  Proof,
   type Step,
   TERM_OPERATIONS,
   type TermOperation,
@@ -74,15 +74,17 @@ export class Terms {
     const needed = new Set([condition, work]);
     for (const term of needed)
       if (typeof term !== 'number' && !('kind' in term.from)) needed.add(term.from[1]).add(term.from[2]);
-    const rank = (term: Term): number => (typeof term === 'number' ? -1 : term.id);
-    const ordered = [...needed].sort((a, b) => rank(a) - rank(b));
-    const places = new Map(ordered.map((term, at) => [term, at]));
-    const steps = ordered.map((term): Step => {
-      if (typeof term === 'number') return term;
-      if ('kind' in term.from) return term.from;
-      const [kind, a, b] = term.from;
-      return { kind, a: places.get(a)!, b: places.get(b)! };
+    const constants = [...needed].filter((term) => typeof term === 'number');
+    const computed = [...needed].filter((term) => typeof term !== 'number').sort((a, b) => a.id - b.id);
+    const [given, derived] = [true, false].map((isGiven) =>
+      computed.filter(({ from }) => 'kind' in from === isGiven),
+    );
+    const places = new Map([...given!, ...constants, ...derived!].map((term, at) => [term, at]));
+    const steps = derived!.map(({ from }): Step => {
+      const [operation, a, b] = from as readonly [TermOperation, Term, Term];
+      return { operation, a: places.get(a)!, b: places.get(b)! };
     });
-    return { steps, condition: places.get(condition)!, work: places.get(work)! };
+    const numbers = given!.map(({ from }) => from as LaunchNumber);
+    return new Proof(numbers, constants, steps, places.get(condition)!, places.get(work)!);
   }
 }

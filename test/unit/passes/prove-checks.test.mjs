@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { CHECKED, fromCompiler, kernel, RESOLVED, run } from './run-pass.mjs';
 
 const { printKernel } = fromCompiler('ir/print');
-const { workUnder } = fromCompiler('proof');
 
 const PASSES = [...RESOLVED, 'saturate-offsets', 'insert-checks', 'prove-checks'];
 
@@ -40,8 +39,8 @@ test.each([
   const [fitting, short] = [length, length - 1].map((each) => ({ ...given, length: each }));
   const { isProved, proof } = prove(statements, fitting);
   expect(isProved).toBe(true);
-  expect(workUnder(proof, numbersOf(fitting))).toBeLessThan(Infinity);
-  expect(workUnder(proof, numbersOf(short))).toBeNull();
+  expect(proof.workUnder(numbersOf(fitting))).toBeLessThan(Infinity);
+  expect(proof.workUnder(numbersOf(short))).toBeNull();
   expect(prove(statements, short).isProved).toBe(false);
 });
 
@@ -74,7 +73,7 @@ test('without a launch, only constants count', () => {
 
 test('the work grows with the rounds, and has no bound where they have none', () => {
   const workOf = (statements, a) =>
-    workUnder(prove(statements, { length: 9, a }).proof, numbersOf({ length: 9, a }));
+    prove(statements, { length: 9, a }).proof.workUnder(numbersOf({ length: 9, a }));
   const counted = 'for (int k = 0; k < a; k++) p[i] += k;';
   expect(workOf(counted, 10_000) / workOf(counted, 1000)).toBeCloseTo(10, 0);
   expect(workOf('while (p[i]) p[i]--;', 1)).toBe(Infinity);

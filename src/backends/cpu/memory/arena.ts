@@ -21,7 +21,6 @@ export const CAPACITY = MAX_PAGES * PAGE_SIZE - 2 ** 29;
 
 export class Arena {
   readonly memory: WebAssembly.Memory;
-  /** The most recently launched come last. */
   readonly residents = new Set<ArenaStorage>();
   /** Covers the whole memory, until that next grows. */
   view: DataView;
@@ -89,6 +88,7 @@ export class Arena {
   }
 }
 
+let uses = 0;
 let current: Arena | null = null;
 let onFree: (() => void) | null = null;
 
@@ -109,6 +109,7 @@ export function replaceArena(): void {
 }
 
 export class ArenaStorage extends Storage {
+  lastUse = 0;
   private place: { readonly arena: Arena; readonly range: AddressRange } | null = null;
 
   constructor(size: number, onRelease?: () => void) {
@@ -123,11 +124,8 @@ export class ArenaStorage extends Storage {
   /** Returns false if there is no room. */
   moveIn(): boolean {
     const home = arena();
-    if (this.place?.arena === home) {
-      home.residents.delete(this);
-      home.residents.add(this);
-      return true;
-    }
+    this.lastUse = ++uses;
+    if (this.place?.arena === home) return true;
     const [old] = this.pages;
     const range = home.reserve(Math.max(this.size, 1), !old);
     if (!range) return false;
@@ -171,7 +169,7 @@ export function admit(storages: readonly ArenaStorage[]): void {
   const allFit = (): boolean => storages.filter((storage) => !storage.moveIn()).length === 0;
   if (allFit()) return;
   // The launch's own come last. They must move too if the free room lies between them.
-  for (const resident of [...arena().residents]) {
+  for (const resident of [...arena().residents].sort((a, b) => a.lastUse - b.lastUse)) {
     if (storages.includes(resident)) break;
     resident.moveOut();
     if (allFit()) return;

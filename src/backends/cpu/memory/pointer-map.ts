@@ -11,7 +11,6 @@ import type { KernelArgument, Launch } from '../../command';
 import type { InMemorySvm, StoredMemory } from '../../in-memory/memory';
 import type { Storage } from '../../in-memory/storage';
 import type { ContextAddresses } from './addresses';
-import { ArenaStorage, CAPACITY, footprintOf } from './arena';
 import { globalMemory, type RegionMemory, storedMemoryOf } from './regions';
 
 export const offsetOf = (argument: KernelArgument): number =>
@@ -33,18 +32,12 @@ export function storagesOf(launch: Launch): Storage[] {
   return storages;
 }
 
-/** Shared virtual memory is the user's own ArrayBuffer, and so never lies in the arena. */
-export function fitsArena(launch: Launch): boolean {
-  const storages = storagesOf(launch);
-  return storages.every((storage) => storage instanceof ArenaStorage) && footprintOf(storages) <= CAPACITY;
-}
-
 function pointsIntoSvm(launch: Launch): boolean {
   return launch.indirectSvm.length > 0 || launch.arguments.some((argument) => offsetOf(argument) !== 0);
 }
 
 /** Whether an address just outside one memory of the launch can lie in or nearer to another. */
-export function hasCloseMemories(launch: Launch): boolean {
+function hasCloseMemories(launch: Launch): boolean {
   const memories = hostMemoriesOf(launch);
   if (memories.filter(({ storage }) => storage.address !== null).length > 1) return true;
   return new Set(memories.map(({ storage }) => storage)).size < memories.length;

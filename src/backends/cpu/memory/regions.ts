@@ -5,7 +5,8 @@ import { CL } from '../../../spec/constants';
 import type { KernelArgument } from '../../command';
 import { pixelSize } from '../../formats/pixel';
 import type { InMemorySvm, StoredMemory } from '../../in-memory/memory';
-import { ArenaStorage, arena } from './arena';
+import { arena } from './arena';
+import { baseOf } from './stand-ins';
 
 export class RegionMemory {
   /** How many bytes may be written. */
@@ -47,7 +48,7 @@ export function storedMemoryOf(argument: KernelArgument): StoredMemory | null {
 
 export function globalMemory(stored: StoredMemory): RegionMemory {
   const { storage, offset, size } = stored;
-  const base = storage instanceof ArenaStorage ? storage.base : null;
+  const base = baseOf(storage);
   const memory = new RegionMemory(base === null ? null : base + offset, size, 'global', stored);
   memory.defined = storage.defined?.piece(offset, size) ?? null;
   return memory;
