@@ -19,6 +19,7 @@ const orders = {
   'src/compiler': ['back', ['legalise', 'transform'], 'analysis', 'front', 'library', 'ir'],
   'src/compiler/front': ['lower', 'check', 'parse', 'preprocess'],
   'src/backends': [['native', 'webgpu', 'cpu', 'null'], 'in-memory', 'translating', 'formats'],
+  'src/backends/cpu': ['checks', 'threads', 'memory'],
   'src/backends/native': ['queue', 'programs', 'quirks', 'memory', 'driver'],
 };
 

@@ -1,5 +1,5 @@
 /**
- * Turns pointers into integers, since neither WGSL nor JavaScript has C's.
+ * Turns pointers into integers, since WGSL lacks C's, and a check must know which region an access is meant for.
  *
  * Needs:  pointers that stay in or near the region that they were made from, as C requires.
  * Leaves: the form that `ResolvedKernel` describes. A pointer becomes a byte offset, plus a tag if its region is chosen
