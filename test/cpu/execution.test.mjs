@@ -70,6 +70,33 @@ test('each work-item keeps its own private memory across a barrier in a function
   expect([...out]).toEqual([11, 0, 33, 22]);
 });
 
+test.each([
+  [[16, 3], 8],
+  [[10, 2], 5],
+  [[6, 1], 0],
+  [[12, 2], -3],
+  [[8, 2], 100],
+])('in groups of %j, only the first %i of each row change a value between barriers', (local, count) => {
+  const source = `kernel void k(global int *out, int count) {
+    int x = get_local_id(0), mine = x + 100 * get_local_id(1);
+    barrier(0);
+    if (x < count) mine += 1000;
+    barrier(0);
+    if (x < 4) mine += 10000;
+    barrier(0);
+    if (x == 0) mine = -mine;
+    barrier(0);
+    out[get_local_id(1) * get_local_size(0) + x] = mine;
+  }`;
+  const out = new Int32Array(local[0] * local[1]);
+  runSource(opened, { source, args: [out, count], global: local, local });
+  const expected = out.map((_, at) => {
+    const x = at % local[0];
+    return (x + 100 * Math.floor(at / local[0]) + 1000 * (x < count) + 10000 * (x < 4)) * (x ? 1 : -1);
+  });
+  expect(out).toEqual(expected);
+});
+
 test('values of every type outlive barriers in any kind of statement', () => {
   const source = `kernel void k(global double *out, int rounds) {
     int i = get_global_id(0), carried;

@@ -5,7 +5,7 @@ import { Liveness } from '../../analysis/liveness';
 import { CONSECUTIVE } from '../../analysis/shapes';
 import { costOf } from '../../analysis/size';
 import type { Capabilities } from '../../capabilities';
-import type { IrKernel, Statement } from '../../ir/ir';
+import type { IrKernel } from '../../ir/ir';
 import { blocksOf, reachableFrom } from '../../ir/walk';
 import { prepareKernel } from '../../pipeline';
 import type { ResolvedKernel } from '../../specialisation';
@@ -16,7 +16,7 @@ import { writeRunGroups } from './groups';
 import { Fixed, PAGE_SIZE, type WasmKernel, type WasmVariant } from './interface';
 import { interleavePrivateMemory, isLane } from './interleave';
 import { lanesFor } from './lane-choice';
-import { jointStatements } from './stretches';
+import { edgesIn, jointStatements } from './stretches';
 import { IMPORTS, Tables } from './tables';
 
 export const CAPABILITIES: Capabilities = {
@@ -52,7 +52,9 @@ export function writeModule(resolved: ResolvedKernel, variant: WasmVariant): Was
   const functions = reachableFrom(entry);
 
   const joint = jointStatements(entry.body);
-  const edges = edgesOfStretches(entry.body, joint);
+  const edges = new Set(
+    [entry.body, ...[...joint].flatMap(blocksOf)].flatMap((block) => edgesIn(block, joint)),
+  );
   const liveness = new Liveness(functions, (statement) => edges.has(statement));
   const among = (sources: Sources | false) =>
     new Divergence(functions, sources ? { sources, liveness } : null);
@@ -87,14 +89,4 @@ export function writeModule(resolved: ResolvedKernel, variant: WasmVariant): Was
     sizeBound: resolved.sizeBound,
     proof: resolved.proof,
   };
-}
-
-/** The statements after which a stretch starts or ends. */
-function edgesOfStretches(body: readonly Statement[], joint: ReadonlySet<Statement>): Set<Statement> {
-  const edges = new Set(joint);
-  for (const block of [body, ...[...joint].flatMap(blocksOf)]) {
-    for (const [at, statement] of block.entries())
-      if (at === block.length - 1 || joint.has(block[at + 1]!)) edges.add(statement);
-  }
-  return edges;
 }

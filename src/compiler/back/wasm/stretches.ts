@@ -1,6 +1,9 @@
 /** Cuts a kernel into the statements that a group runs as one, and the stretches between them that each work-item runs. */
-import type { Block, Statement } from '../../ir/ir';
-import { blocksOf, isJump } from '../../ir/walk';
+import { apply, constant, convert, u32 } from '../../ir/build';
+import type { Block, Expr, Local, Statement } from '../../ir/ir';
+import { isOp } from '../../ir/reduce';
+import { isInteger, sizeOf } from '../../ir/scalar';
+import { blocksOf, forEachStatement, isJump, targetsOf } from '../../ir/walk';
 
 /**
  * The barriers, the statements around them, and the jumps out of those. A return after the last barrier only ends its
@@ -45,4 +48,55 @@ export function jointStatements(body: Block): ReadonlySet<Statement> {
     markJumps(head, { break: false, continue: false });
   }
   return joint;
+}
+
+/** The statements of a block of the group's after which a stretch may start or end. */
+export function edgesIn(block: Block, joint: ReadonlySet<Statement>): Block {
+  return block.filter((statement, at) => {
+    const next = block[at + 1];
+    return !next || joint.has(statement) || joint.has(next) || next.kind === 'if';
+  });
+}
+
+/** A stretch that only the first work-items of each row have anything to do in, as in a tree reduction. */
+export interface Guard {
+  /** How many they are, as a word that is the same for the whole group. */
+  readonly count: Expr;
+  readonly body: Block;
+}
+
+/** @param definitions The value of each local that is assigned only once. */
+export function guardOf(
+  run: Block,
+  definitions: ReadonlyMap<Local, Expr>,
+  isShared: (expr: Expr) => boolean,
+): Guard | null {
+  const [only] = run;
+  if (run.length > 1 || only?.kind !== 'if' || only.reject.length > 0 || only.condition.kind !== 'op')
+    return null;
+  const isId = (expr: Expr | undefined, depth = 0): boolean => {
+    if (expr?.kind === 'local') return depth < 4 && isId(definitions.get(expr.local), depth + 1);
+    if (expr && isOp(expr, 'convert'))
+      return sizeOf(expr.type) === 4 && isInteger(expr.type) && isId(expr.operands[0], depth);
+    return expr?.kind === 'launch' && expr.value === 'localId' && expr.dimension === 0;
+  };
+  const { op, operands } = only.condition;
+  const [id, bound] = operands as [Expr, Expr];
+  if (!isId(id)) return null;
+  if (op === 'eq' && bound.kind === 'constant' && bound.value === 0)
+    return { count: u32(1), body: only.accept };
+  if (op !== 'lt' || !isShared(bound)) return null;
+  return { count: convert('u32', apply('max', bound, constant(bound.type, 0))), body: only.accept };
+}
+
+export function definitionsIn(body: Block): Map<Local, Expr> {
+  const [definitions, seen] = [new Map<Local, Expr>(), new Set<Local>()];
+  forEachStatement(body, (statement) => {
+    for (const target of targetsOf(statement)) {
+      if (statement.kind === 'assign' && !seen.has(target)) definitions.set(target, statement.value);
+      else definitions.delete(target);
+      seen.add(target);
+    }
+  });
+  return definitions;
 }
