@@ -4,7 +4,7 @@ import { readVariable, type VariableName } from '../host/environment';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
 import { readChecks } from './cpu/checks/settings';
 import { warnOfIgnoredVariables } from './ignored-variables';
-import { hiddenExtensions } from './translating/absent-extensions';
+import { hiddenExtensions, warnOfUnknownExtensions } from './translating/absent-extensions';
 
 const loadWebGpu = () => require('./webgpu') as typeof import('./webgpu');
 
@@ -33,6 +33,7 @@ export function startBackends(
   requireValidSettings();
   const platforms = names.length > 0 ? names.flatMap(startBackend) : startFirstAvailable();
   warnOfIgnoredVariables([...new Set(platforms.map(({ backend }) => backend))]);
+  warnOfUnknownExtensions();
   return platforms;
 }
 

@@ -33,3 +33,8 @@ test('a word that is no name of an extension is refused', () => {
     'STRICTCL_HIDE_EXTENSIONS has "fp64", but it takes whole names, such as cl_khr_fp64',
   );
 });
+
+test('a mistyped name draws a warning, and a right one none', () => {
+  const { stderr } = hiding('cl_khr_byte_addressable_store,cl_khr_fp46', 'cl.getPlatformIDs()');
+  expect(stderr.match(/names \w+/g)).toEqual(['names cl_khr_fp46']);
+});

@@ -69,6 +69,12 @@ describe.each([
     expect([first[0], first[63], second[0], second[63]]).toEqual([1001, 1001, 8, 1002]);
   });
 
+  test('a launch that seems small and is not changes each value once', async () => {
+    const { queue, read } = start(counting(), Uint32Array.of(1, 1, 1, 1, 1, 1, 1, 1e6));
+    await finish(queue);
+    expect([...read(true)]).toEqual([2, 2, 2, 2, 2, 2, 2, 1e6 + 1]);
+  });
+
   test('atomics of all groups add up', async () => {
     const source = `kernel void k(global long *p) {
       for (int left = 50 + p[3]; left; left--) atom_add(p, 0x100000001), atom_max(p + 1, get_global_id(0) + left);
@@ -179,7 +185,7 @@ describe('a process', () => {
     const script = `launch('kernel void k(global int *p) { for (int i = 0; i < get_global_size(0); i++) p[i] = 1; }', new Int32Array(100));
       await cl.finishAsync(queue);
       launch(${JSON.stringify(counting())}, Uint32Array.of(5));
-      cl.finish(queue);
+      await cl.finishAsync(queue);
       console.log(threads());`;
     expect(inProcess(script)).toMatchObject({ status: 0, printed: '0' });
   });

@@ -24,6 +24,8 @@ const LEAST_TO_SHARE_MS = { running: 0.05, toStart: 5 };
 const CHUNK_MS = 0.02;
 const CHUNKS_PER_CORE = { least: 2, most: 32 };
 const MAX_CHUNK_SIZE = 2 ** 30;
+/** The most that `tryAlone` expects a launch to take, saves beforehand, and lets its loops run. */
+const TRIAL = { ms: 0.5, bytes: 2 ** 18, polls: 32 };
 
 /** The time spent alone on launches that running workers would have shared. */
 let unsharedMs = 0;
@@ -37,11 +39,11 @@ export class LaunchRun {
   private readonly plan: JobPlan;
   private readonly monitor: Monitor | undefined;
   private readonly expectedMs: number;
+  private isOpen = false;
   private called = 0;
   private hasSeat = false;
   private report: CLError | null = null;
 
-  /** Opens the pool's job. */
   constructor(
     private readonly prepared: PreparedLaunch,
     private readonly pool: Pool,
@@ -81,11 +83,36 @@ export class LaunchRun {
       subGroupSize: variant.subGroupSize,
       memorySize: arena().view.byteLength,
     };
-    pool.job.open(this.plan);
+  }
+
+  private open(): void {
+    if (!this.isOpen) this.pool.job.open(this.plan);
+    this.isOpen = true;
+  }
+
+  /**
+   * Tries a launch that is likely to be small on this thread, for a limited number of rounds. If they do not suffice, it
+   * puts back what the launch has written, and returns false.
+   */
+  tryAlone(): boolean {
+    const { pool, variant, plan } = this;
+    const written = this.bound.memories.filter(({ stored }) => stored && this.writes(stored.storage));
+    const size = written.reduce((sum, each) => sum + each.size, 0);
+    if (variant.prints || this.expectedMs > TRIAL.ms || size > TRIAL.bytes) return false;
+    const saved = written.map((each) => each.bytesAt(0, each.size).slice());
+    pool.job.open({ ...plan, helpers: 0 }, TRIAL.polls);
+    pool.job.join();
+    this.takePart(0);
+    pool.job.waitForEnd(SPIN_MS);
+    this.isOpen = this.hasSeat = pool.job.stopsFrom !== 1;
+    if (!this.isOpen)
+      for (const [at, bytes] of saved.entries()) written[at]!.bytesAt(0, bytes.length).set(bytes);
+    return this.isOpen;
   }
 
   /** Returns false if no worker can take it. */
   delegate(): boolean {
+    this.open();
     this.callWorkers(this.plan.helpers);
     return this.plan.helpers > 0 && this.pool.size > 0;
   }
@@ -93,17 +120,16 @@ export class LaunchRun {
   /** Takes part on this thread, which has nothing else to do, and returns when the job has ended. */
   complete(): void {
     const { job } = this.pool;
-    if (job.seatsTaken < cores && job.join()) this.takePart();
+    const { groupCount } = this.bound.range;
+    this.open();
+    const helpers = Math.min(cores - 1, Math.ceil(groupCount / this.plan.chunkSize) - 1, this.plan.helpers);
+    if (job.seatsTaken < cores && job.join()) this.takePart(helpers);
     job.waitForEnd(SPIN_MS);
   }
 
-  private takePart(): void {
+  /** @param helpers How many workers it may call. */
+  private takePart(helpers: number): void {
     const { pool, variant, plan } = this;
-    const helpers = Math.min(
-      cores - 1,
-      Math.ceil(this.bound.range.groupCount / plan.chunkSize) - 1,
-      plan.helpers,
-    );
     // The first chunk of a new kernel is slow because V8 compiles it, which workers would not speed up.
     let start = variant.hasRun ? milliseconds() : null;
     let spentMs = 0;
@@ -137,7 +163,7 @@ export class LaunchRun {
   conclude(): CLError | null {
     const { job } = this.pool;
     const { workspace } = this.bound;
-    const workers = Math.min(job.seatsTaken, this.plan.helpers);
+    const workers = Math.min(job.seatsTaken, job.plan.helpers);
     if (this.variant.prints) this.print();
     let error = this.report;
     if (job.stopsFrom === 0) {

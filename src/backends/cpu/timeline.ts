@@ -145,7 +145,8 @@ class Timeline implements Progress {
     task.error = attempt(() => this.start(step));
     if (clock) clock.ended = nanoseconds();
     if (this.running && step.kind === 'launch') {
-      if (blocks || runsOnCaller(step) || !this.running.delegate()) this.running.complete();
+      const run = this.running;
+      if (blocks || runsOnCaller(step) || !(run.tryAlone() || run.delegate())) run.complete();
     }
     return true;
   }

@@ -1,5 +1,6 @@
 /** What else a device's info must say when it lacks an extension, or is told to hide one. */
 import { readList } from '../../host/environment';
+import { warnOnce } from '../../host/warnings';
 import type { DeviceInfo } from '../../spec/device-queries';
 
 interface Traces {
@@ -56,7 +57,18 @@ export function hiddenExtensions(): string[] {
 
 export function withoutHiddenExtensions(info: DeviceInfo): DeviceInfo {
   const hidden = hiddenExtensions();
+  for (const name of info.DEVICE_EXTENSIONS.split(' ')) offered.add(name);
   return withoutExtensions(info, (name) => hidden.includes(name));
+}
+
+/** The extensions of all devices so far, hidden or not. */
+const offered = new Set<string>();
+
+/** A mistyped name must not pass for an extension that was hidden. */
+export function warnOfUnknownExtensions(): void {
+  for (const name of hiddenExtensions()) {
+    if (!offered.has(name)) warnOnce(`STRICTCL_HIDE_EXTENSIONS names ${name}, which no device here has`);
+  }
 }
 
 /** The macros that a driver's own compiler would still define. */

@@ -25,6 +25,7 @@ export interface JobPlan {
 /** The words from `Fixed.stopFrom` on. Those that threads poll have a cache line each. */
 enum Word {
   StopFrom = 0,
+  PollsLeft,
   /** OPEN, plus the number of threads that have joined and not left. */
   State = 32,
   /** Changes when workers are called. */
@@ -50,18 +51,14 @@ export class Job {
     this.numbers = new Float64Array(memory.buffer, 4 * WORDS + 16, PLAN_NUMBERS);
   }
 
-  /** Only once the last has ended. */
-  open({
-    module,
-    groups,
-    chunkSize,
-    helpers,
-    scratch,
-    scratchSize,
-    stops,
-    subGroupSize,
-    memorySize,
-  }: JobPlan): void {
+  /**
+   * Only once the last has ended.
+   * @param polls See `Fixed.pollsLeft`.
+   */
+  open(
+    { module, groups, chunkSize, helpers, scratch, scratchSize, stops, subGroupSize, memorySize }: JobPlan,
+    polls = 0,
+  ): void {
     const { words } = this;
     this.numbers.set([
       module,
@@ -75,6 +72,7 @@ export class Job {
       memorySize,
     ]);
     words[Word.StopFrom] = words[Word.NextChunk] = words[Word.NextSeat] = words[Word.WantsSignal] = 0;
+    words[Word.PollsLeft] = polls;
     Atomics.store(words, Word.State, OPEN);
   }
 

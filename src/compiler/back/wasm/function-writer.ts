@@ -12,8 +12,6 @@ import { notLowered } from '../not-lowered';
 import { emitAccess } from './accesses';
 import { emitCheck } from './checks';
 import {
-  absolute,
-  atomic,
   block,
   branch,
   branchIf,
@@ -23,7 +21,6 @@ import {
   keep,
   Label,
   loop,
-  memory,
   op,
   set,
   Variable,
@@ -31,9 +28,9 @@ import {
 } from './code';
 import { dispatch } from './dispatch';
 import type { WasmFunction } from './encode';
-import { Fixed, Header } from './interface';
 import { bitsOf, repeated } from './lanes';
 import { emitNotice } from './notices';
+import { poll } from './polls';
 import { type ContextName, callHost, type Tables } from './tables';
 import { Values } from './values';
 
@@ -300,7 +297,7 @@ export class FunctionWriter {
     const { body, continuing, exitIf } = statement;
     const head = new Label();
     const round = values.nested(() => {
-      values.emit(this.poll());
+      values.emit(poll(values));
       if (tables.divergence.dividesAtContinue(statement)) {
         const next = new Landing(new Label(), null);
         const escapes = this.arriving(next, () =>
@@ -321,13 +318,6 @@ export class FunctionWriter {
     if (values.isUniform(exitIf)) return branchIf(head, op('i32.eqz', values.scalar(exitIf)));
     values.emit(set(values.mask!, op('v128.andnot', values.mask!, values.vector(exitIf))));
     return branchIf(head, bitsOf(values.mask!));
-  }
-
-  /** Lets a launch be stopped: after a fault in an earlier group, a loop may wait for ever. */
-  private poll(): Code {
-    const stopFrom = atomic('i32.atomic.load', absolute(Fixed.stopFrom));
-    const chunk = memory('i32.load', this.values.inHeader(Header.chunk));
-    return when(op('i32.lt_u', op('i32.sub', stopFrom, i32(1)), chunk), op('unreachable'));
   }
 
   private call(statement: Call): void {

@@ -56,6 +56,8 @@ export type InputSource =
 export const Fixed = {
   /** Loops end with a trap in the chunks from this number on, unless it is 0. */
   stopFrom: 0,
+  /** Unless it is 0, loops count it down, and then set `stopFrom` to 1. Only one thread may be running. */
+  pollsLeft: 4,
   /** Input number `n` lies at `inputs + n * INPUT_SIZE`. */
   inputs: 1024,
   /** Takes `WasmKernel.vectors`. */
@@ -65,6 +67,8 @@ export const Fixed = {
 
 export const PAGE_SIZE = 2 ** 16;
 export const MAX_PAGES = 2 ** 16;
+/** How often a function's loops look at `stopFrom`. */
+export const ROUNDS_PER_POLL = 256;
 export const INPUT_SIZE = 8;
 
 /** Code reads this far outside a region, and ignores what it gets. It also writes back what it read just past local memory. */

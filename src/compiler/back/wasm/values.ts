@@ -9,7 +9,7 @@ import type { ArgumentRegion, Expr, Local, Op, ScalarType } from '../../ir/ir';
 import { sizeOf } from '../../ir/scalar';
 import { notLowered } from '../not-lowered';
 import { type Address, type Code, i32, memory, Output, op, set, type ValueType, Variable } from './code';
-import { Header, type InputSource } from './interface';
+import { Header, type InputSource, ROUNDS_PER_POLL } from './interface';
 import { blend, EACH_LANE, inEachPart, isWide, repeated, splat, type Vector, words } from './lanes';
 import { scalarAccess, scalarConstant, scalarOperation, valueTypeOf } from './scalar-operations';
 import type { ContextName, Tables } from './tables';
@@ -18,8 +18,9 @@ import { type Operands, vectorOperation } from './vector-operations';
 export class Values extends Output implements Operands {
   /** The lanes that are active, or null if all are. No access is made, and no loop entered, while none is. */
   mask: Variable | null = null;
+  readonly roundsUntilPoll = new Variable('i32');
   /** Loads what does not change during a call. */
-  readonly prologue: Code[] = [];
+  readonly prologue: Code[] = [set(this.roundsUntilPoll, i32(ROUNDS_PER_POLL))];
   readonly context = new Map<ContextName, Variable>();
   private readonly locals = new Map<Local, readonly Variable[]>();
   private readonly loaded = new Map<string, Variable>();
