@@ -1,6 +1,7 @@
 // Builds dist/: the CommonJS code, the compiler's library and the C driver's source as modules, and the ES-module wrappers.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,6 +15,7 @@ const tsc = join(
 
 const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inherit' });
 embedFiles('compiler', '.', /\.(cl|wgsl)$/, 'embedded');
+embedDigest(['compiler', 'common', 'spec', 'backends/translating']);
 embedFiles('api/icd', 'transport', /\.[ch]$/, 'transportFiles');
 process.exitCode = status ?? 1;
 
@@ -32,6 +34,16 @@ function embedFiles(owner, part, ending, exported) {
     .map((name) => [name.replaceAll('\\', '/'), readFileSync(join(folder, name), 'utf8')]);
   const module = `exports.${exported} = ${JSON.stringify(Object.fromEntries(texts), null, 2)};\n`;
   writeFileSync(join(root, 'dist', owner, 'embedded.js'), module);
+}
+
+/** Hashes the sources, because dist/ may hold files that an earlier build left behind. */
+function embedDigest(folders) {
+  const hash = createHash('sha256');
+  for (const folder of folders.map((name) => join(root, 'src', name))) {
+    const names = readdirSync(folder, { recursive: true }).filter((name) => /\.(ts|cl|wgsl)$/.test(name));
+    for (const name of names.sort()) hash.update(`${name}\0`).update(readFileSync(join(folder, name)));
+  }
+  appendFileSync(join(root, 'dist/compiler/embedded.js'), `exports.digest = '${hash.digest('hex')}';\n`);
 }
 
 function writeEntry(folder) {
