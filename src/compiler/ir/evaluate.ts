@@ -79,6 +79,7 @@ function truncate(value: number, type: ScalarType): bigint {
 }
 
 function reinterpret(operand: Constant, type: ScalarType): ConstantValue | undefined {
+  if (type === operand.type) return operand.value;
   const bytes = new Uint8Array(8);
   writeScalar(bytes, 0, operand.type, operand.value);
   const value = readScalar(bytes, 0, type);

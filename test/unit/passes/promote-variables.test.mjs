@@ -33,3 +33,8 @@ test('an access past the end is still reported', () => {
   const source = sourceOf('int a[2]; for (int i = 0; i <= 2; i++) a[i] = p[0]; p[0] = a[0];');
   expect(() => executable(source, PASSES, CHECKED)(Int32Array.of(3))).toThrow('A bad write');
 });
+
+test('a constant NaN stays one on its way through a promoted variable', () => {
+  const source = 'kernel void k(global float *p) { float a[2] = { NAN, 1 }; p[0] = a[0]; }';
+  expect(executable(source, PASSES, CHECKED)(Float32Array.of(3))).toEqual([Number.NaN]);
+});
