@@ -46,7 +46,9 @@ function judgeProgram(program, { result, crash }, reference) {
   const kernels = Object.entries(result.kernels).map(([name, outcome]) => {
     const [status, reason] = judgeKernel(
       outcome,
-      reference.result?.kernels?.[name] ?? { error: reference.crash ?? reference.result.buildError },
+      reference.result?.kernels?.[name] ?? {
+        error: reference.crash ?? reference.result.buildError ?? 'its program has no such kernel',
+      },
     );
     print(status, `${program.name} ${name}`, reason);
     return status;
