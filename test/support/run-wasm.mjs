@@ -26,7 +26,15 @@ export function runnable(wasm, items = 1) {
   const unexpected = () => {
     throw new Error('The kernel called a monitor.');
   };
-  const host = { memory, fault, fma: fmaDouble, access: unexpected, declare: unexpected, meet: unexpected };
+  const host = {
+    memory,
+    fault,
+    fma: fmaDouble,
+    access: unexpected,
+    notice: unexpected,
+    declare: unexpected,
+    meet: unexpected,
+  };
   const { run } = new WebAssembly.Instance(new WebAssembly.Module(wasm.bytes), { host }).exports;
 
   return (...arrays) => {
