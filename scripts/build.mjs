@@ -1,10 +1,11 @@
-// Builds dist/: the CommonJS code, the compiler's library and the C driver's source as modules, and the ES-module wrappers.
+// Builds dist/: the CommonJS code, the texts that it embeds, and the ES-module wrappers.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { replaceBuiltInRequires, writeDecoder, writeScripts } from './build/bundles.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const require = createRequire(import.meta.url);
@@ -17,6 +18,9 @@ const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inhe
 embedFiles('compiler', '.', /\.(cl|wgsl)$/, 'embedded');
 embedDigest(['compiler', 'common', 'spec', 'backends/translating']);
 embedFiles('api/icd', 'transport', /\.[ch]$/, 'transportFiles');
+await writeDecoder();
+replaceBuiltInRequires();
+await writeScripts();
 process.exitCode = status ?? 1;
 
 // Each API's entry loads its index.js at first use. The ES wrappers only forward, so that all share one instance.

@@ -1,15 +1,20 @@
 /** Loads the two native addons: koffi and Dawn. */
 import { dirname, join } from 'node:path';
+import { runtimeRequire } from './location';
 
 type Koffi = typeof import('koffi');
 
 let koffi: Koffi | null | undefined;
 
+export function loadKoffi(): Koffi {
+  return runtimeRequire()('koffi');
+}
+
 /** Null where koffi cannot load. `webgpu` works without it, only more slowly. */
 export function optionalKoffi(): Koffi | null {
   if (koffi === undefined) {
     try {
-      koffi = require('koffi') as Koffi;
+      koffi = loadKoffi();
     } catch {
       koffi = null;
     }
@@ -19,7 +24,7 @@ export function optionalKoffi(): Koffi | null {
 
 /** Each time that Node opens koffi's addon, it makes an instance with settings and stacks of its own. */
 export function secondKoffiInstance(first: Pick<Koffi, 'config'>): Pick<Koffi, 'config' | 'load'> {
-  const addon = Object.values(require.cache).find(
+  const addon = Object.values(runtimeRequire().cache).find(
     (loaded) => loaded?.filename?.endsWith('.node') && loaded.exports.config === first.config,
   );
   if (!addon) throw new Error("koffi is in use already, and its addon is not among Node's loaded modules");
@@ -31,5 +36,6 @@ export function secondKoffiInstance(first: Pick<Koffi, 'config'>): Pick<Koffi, '
 /** From where the `webgpu` package, at the exact version that we depend on, keeps it. */
 export function loadDawnAddon(): unknown {
   const build = `${process.platform}-${process.platform === 'darwin' ? 'universal' : process.arch}`;
-  return require(join(dirname(require.resolve('webgpu')), 'dist', build, 'dawn.node'));
+  const load = runtimeRequire();
+  return load(join(dirname(load.resolve('webgpu')), 'dist', build, 'dawn.node'));
 }

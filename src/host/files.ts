@@ -5,14 +5,9 @@ import { readVariable } from './environment';
 
 export { paths };
 
-/** The Encoding Standard's "decode". Its successor, @exodus/bytes, is an ES module, which jest cannot `require`. */
-interface Decoder {
-  decode(bytes: Uint8Array, encodingWithoutMark: string): string;
-}
-
 /** Reads UTF-8, or UTF-16 with a byte-order mark. */
 export function readTextFile(path: string): string {
-  return (require('whatwg-encoding') as Decoder).decode(readFileSync(path), 'UTF-8');
+  return (require('./decoder') as typeof import('./decoder')).legacyHookDecode(readFileSync(path), 'UTF-8');
 }
 
 /** Undefined if there is no such file. Folders, pipes and devices count as absent: reading one could block for ever. */

@@ -5,6 +5,7 @@ import {
   SHARE_ENV,
   Worker,
 } from 'node:worker_threads';
+import { type Script, sourceOf } from './script';
 
 export {
   isMainThread,
@@ -17,11 +18,12 @@ export {
 
 /** @param youngHeapMb A small young generation makes the collector run sooner. */
 export function startThread(
-  script: string,
+  script: Script,
   data: { readonly port: MessagePort },
   youngHeapMb: number,
 ): Worker {
-  return new Worker(script, {
+  return new Worker(sourceOf(script), {
+    eval: true,
     workerData: data,
     transferList: [data.port],
     // The user's flags are for the user's code: --input-type or --inspect-brk would stop the worker.

@@ -8,6 +8,7 @@
  *   driver/    loading the library, and calling C
  */
 import { CLError } from '../../common/error';
+import { loadKoffi } from '../../host/addons';
 import type { StartBackend } from '../backend';
 
 export const startNative: StartBackend = () => {
@@ -20,7 +21,7 @@ export const startNative: StartBackend = () => {
 /** Before the files that import it, so that its absence is explained. */
 function requireKoffi(): void {
   try {
-    require('koffi');
+    loadKoffi();
   } catch (error) {
     const [cause] = (error as Error).message.split('\n');
     const advice = 'Install strictcl again on this machine, with its optional dependencies.';

@@ -2,11 +2,12 @@
  * A program that may crash: loads the binary on its standard input. Its arguments are a platform, a device and PoCL's
  * cache.
  */
-import koffi from 'koffi';
+
 import { pathsUnder } from '../../host/files';
 import { printAtOnce, receiveRun } from '../../host/subprocess';
 import { CL } from '../../spec/constants';
 import type { BackendDevice } from '../backend';
+import { koffi } from './driver/koffi';
 import { findPlatforms } from './platform';
 import { TRIAL_PASSED, TRIAL_STARTED } from './programs/binary-trial';
 

@@ -25,6 +25,8 @@ import {
 import { SharedCopy } from './shared-copy';
 import { spinTimesFor } from './spin-times';
 import { startWorker } from './start-worker';
+import { script as gpuWorker } from './worker/main.script';
+import { script as shieldThread } from './worker/shield-thread.script';
 
 /** A blocked thread gets no events, so it looks this often whether the worker still exists. */
 const LIFE_CHECK_MILLISECONDS = 200;
@@ -82,7 +84,7 @@ export class Connection {
     const { port1, port2 } = new MessageChannel();
     const setup = { shared: this.shared, port: port2, choice, shield: null };
     this.port = port1;
-    this.worker = startWorker(isMainThread ? 'main' : 'shield-thread', setup);
+    this.worker = startWorker(isMainThread ? gpuWorker : shieldThread, setup);
     this.worker.on('error', (error) => this.markGone(`the GPU worker failed: ${error.message}`));
     this.worker.on('exit', () => this.markGone('the GPU worker ended'));
     this.worker.unref();

@@ -1,3 +1,4 @@
+import type { Script } from '../../host/script';
 import { startThread, type Worker } from '../../host/workers';
 import type { WorkerSetup } from './protocol';
 
@@ -5,6 +6,6 @@ import type { WorkerSetup } from './protocol';
 const YOUNG_HEAP_MB = 6;
 
 /** Starts the GPU worker, or the shield thread that starts it in turn. */
-export function startWorker(entry: 'main' | 'shield-thread', setup: WorkerSetup): Worker {
-  return startThread(require.resolve(`./worker/${entry}`), setup, YOUNG_HEAP_MB);
+export function startWorker(script: Script, setup: WorkerSetup): Worker {
+  return startThread(script, setup, YOUNG_HEAP_MB);
 }

@@ -1,16 +1,17 @@
 /** Lists at exit what the user never released, including what the collector has since freed. */
-import { join, sep } from 'node:path';
 import { counted } from '../../common/counted';
+import { ownFolder } from '../../host/location';
 import { onThreadExit } from '../../host/thread-exit';
 import { STANDARD_ERROR, writeAll } from '../../host/trace-files';
 import type { CLObject } from '../../objects/object';
 import { foreign } from '../../objects/queue/foreign-host';
 import type { OwnershipWatcher } from '../../objects/watchers';
 
-const OWN_FOLDER = join(__dirname, '..', '..') + sep;
-const SHOWN_FRAMES = 4;
+const OWN_FOLDER = ownFolder();
 /** Enough to get past strictcl's own. */
 const CAPTURED_FRAMES = 30;
+/** In a bundle, strictcl's own cannot be told from the user's. */
+const SHOWN_FRAMES = OWN_FOLDER ? 4 : CAPTURED_FRAMES;
 
 /** Objects are only counted, by kind and place, so that a leak in a loop takes no memory here. */
 interface Site {
@@ -60,7 +61,8 @@ function usersStack(): string {
   Error.stackTraceLimit = CAPTURED_FRAMES;
   const { stack = '' } = new Error();
   Error.stackTraceLimit = stackTraceLimit;
-  const isUsers = (line: string) => !line.includes(OWN_FOLDER) && !/[ (]node:|\(<anonymous>\)$/.test(line);
+  const isUsers = (line: string) =>
+    !(OWN_FOLDER && line.includes(OWN_FOLDER)) && !/[ (]node:|\(<anonymous>\)$/.test(line);
   const frames = String(stack).split('\n').slice(1).filter(isUsers);
   return frames.slice(0, SHOWN_FRAMES).join('\n') || '    by strictcl, outside any call';
 }

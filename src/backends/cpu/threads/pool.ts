@@ -9,6 +9,7 @@ import {
 } from '../../../host/workers';
 import { Job } from './job';
 import { Runner } from './runner';
+import { script as workerScript } from './worker.script';
 
 export interface WorkerSetup {
   readonly port: MessagePort;
@@ -103,7 +104,7 @@ export class Pool {
     const setup: WorkerSetup = { port: port2, memory: this.job.memory, spinMs: cores > 1 ? SPIN_MS : 0 };
     let thread: Worker;
     try {
-      thread = startThread(require.resolve('./worker'), setup, YOUNG_HEAP_MB);
+      thread = startThread(workerScript, setup, YOUNG_HEAP_MB);
     } catch {
       // Node's permission model, or a limit on threads. The calling thread then does the work.
       this.canStart = false;

@@ -1,7 +1,8 @@
 /** C's `exit()` runs the driver's static destructors, and PoCL crashes if one of its threads is still compiling then. */
-import koffi from 'koffi';
+
 import { operatingSystem } from '../../../host/system';
 import { NULL } from './functions';
+import { koffi } from './koffi';
 
 /** Makes `_exit` the first of C's exit handlers. Node's own listeners and clean-up still run before it. */
 export function skipDestructors(code: number): void {

@@ -1,6 +1,7 @@
 /** A driver's compiler runs on koffi's stacks, which by default are too small for a deeply nested kernel. */
-import koffi from 'koffi';
+
 import { secondKoffiInstance } from '../../../host/addons';
+import { koffi } from './koffi';
 
 /** The most that koffi allows. Pages cost memory only once they are touched. */
 const STACK_SIZE = 16 << 20;

@@ -1,9 +1,10 @@
 /** Opens the system's ICD loader, and binds the functions that a platform's version has. */
-import koffi, { type LibraryHandle } from 'koffi';
+import type { LibraryHandle } from 'koffi';
 import { CLError } from '../../../common/error';
 import { readVariable } from '../../../host/environment';
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type Api, type Prototype, prototypes } from './functions';
+import { koffi } from './koffi';
 import { koffiWithLargeStacks } from './koffi-stacks';
 import { OLDEST_VERSION, spellVersion, VERSIONS } from './version';
 

@@ -1,6 +1,6 @@
-import koffi from 'koffi';
 import type { Size3 } from '../../../common/size3';
 import type { Pointer } from './functions';
+import { koffi } from './koffi';
 
 /** Memory at a known address, for an argument that the driver only uses during the call. Reusing it allocates nothing. */
 export class Scratch {

@@ -1,6 +1,7 @@
 /** PoCL keeps the private arrays of a whole work-group on one thread's stack, and crashes if they overflow it. */
-import koffi from 'koffi';
+
 import { coreCount, operatingSystem, physicalMemorySize } from '../../../host/system';
+import { koffi } from './koffi';
 
 const PAGE_MULTIPLE = 1 << 20;
 const LARGEST_STACK = 1 << 30;

@@ -1,10 +1,11 @@
 /** Shared virtual memory, which is freed only when neither JavaScript nor a command can reach it. */
-import koffi from 'koffi';
+
 import { CLError } from '../../../common/error';
 import type { BackendSvm } from '../../backend';
 import type { SvmPointer } from '../../command';
 import type { DriverContext } from '../driver/driver-context';
 import type { Pointer } from '../driver/functions';
+import { koffi } from '../driver/koffi';
 
 /** For memory whose ArrayBuffer cannot be detached: it is freed once that has been collected. */
 const freeWhenCollected = new FinalizationRegistry<() => void>((free) => free());

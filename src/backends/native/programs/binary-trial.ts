@@ -4,6 +4,7 @@
  */
 import { CLError } from '../../../common/error';
 import { sha256 } from '../../../host/digest';
+import { script as trialScript } from '../trial-process.script';
 import type { ProgramContext, ProgramDevice } from './program-context';
 
 /** What the trial prints when it has begun, and when the binary has passed. */
@@ -44,7 +45,7 @@ function survivesTrial(bytes: Uint8Array, platformName: string, deviceName: stri
   const { runScript, withTemporaryFolder } =
     require('../../../host/subprocess') as typeof import('../../../host/subprocess');
   const output = withTemporaryFolder((cache) =>
-    runScript(require.resolve('../trial-process'), {
+    runScript(trialScript, {
       args: [platformName, deviceName, cache],
       input: bytes,
       variables: { POCL_CACHE_DIR: cache },

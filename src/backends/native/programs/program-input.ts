@@ -1,9 +1,10 @@
 /** Hands source, binaries, IL and the names of built-in kernels to the driver. */
-import koffi from 'koffi';
+
 import { CLError } from '../../../common/error';
 import type { ProgramInput } from '../../backend';
 import { check, create, words } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
+import { koffi } from '../driver/koffi';
 import { vetBinary } from './binary-trial';
 import type { ProgramContext, ProgramDevice } from './program-context';
 

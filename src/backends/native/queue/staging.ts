@@ -2,9 +2,10 @@
  * Memory for non-blocking transfers. It comes from C's heap, so the driver can still use it after this thread has
  * ended.
  */
-import koffi from 'koffi';
+
 import { CLError } from '../../../common/error';
 import type { Pointer } from '../driver/functions';
+import { koffi } from '../driver/koffi';
 
 export interface Staging {
   readonly address: Pointer;

@@ -1,11 +1,12 @@
 /** The commands that read or write a host array, in one form that serves the array itself and a packed copy of it. */
-import koffi from 'koffi';
+
 import type { Size3 } from '../../../common/size3';
 import { CL } from '../../../spec/constants';
 import type { BufferTransfer, Command, ImageTransfer, RectTransfer, SvmPointer } from '../../command';
 import { type Footprint, linearFootprint, rectFootprint } from '../../formats/footprint';
 import { check } from '../driver/calls';
 import type { Api, EventArguments, Pointer } from '../driver/functions';
+import { koffi } from '../driver/koffi';
 import { Scratch } from '../driver/scratch';
 import type { NativeImage } from '../memory/image';
 import { handleOf } from '../memory/memory';

@@ -2,6 +2,7 @@
 import { workerData } from '../../../host/workers';
 import type { WorkerSetup } from '../protocol';
 import { startWorker } from '../start-worker';
+import { script as gpuWorker } from './main.script';
 import { Shield } from './shield';
 
 /** The length of one native wait. Terminating the host can take this long, even if the worker is idle. */
@@ -12,7 +13,7 @@ const ROUND_MILLISECONDS = 50;
 const FIRST_ROUND_MILLISECONDS = 2000;
 
 const shield = Shield.create();
-const worker = startWorker('main', { ...(workerData as WorkerSetup), shield: shield?.memory ?? null });
+const worker = startWorker(gpuWorker, { ...(workerData as WorkerSetup), shield: shield?.memory ?? null });
 let hasEnded = false;
 worker.on('exit', () => {
   hasEnded = true;

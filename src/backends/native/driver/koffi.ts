@@ -1,0 +1,3 @@
+import { loadKoffi } from '../../../host/addons';
+
+export const koffi = loadKoffi();
