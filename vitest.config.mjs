@@ -34,7 +34,7 @@ function project(name, include, env) {
   return {
     test: {
       name,
-      env: { ...env, STRICTCL_TEST_SETUP: name, STRICTCL_VERIFY: '1' },
+      env: { ...env, STRICTCL_TEST_SETUP: name, STRICTCL_VERIFY: '1', STRICTCL_CACHE: '0' },
       include: include.flatMap((kind) => [`test/${kind}/**/*.test.mjs`, `conformance/**/*.${kind}.test.mjs`]),
       testTimeout: 120_000,
       hookTimeout: 120_000,

@@ -114,6 +114,7 @@ const backends = ['native', 'webgpu', 'cpu'].filter((backend) => needed.includes
 for (const backend of backends) requireSetup(backend);
 
 process.env.STRICTCL_BACKEND = backends.join();
+process.env.STRICTCL_CACHE = '0';
 for (const name of names) {
   console.log(`\n## ${name}\n`);
   await parts[name]();

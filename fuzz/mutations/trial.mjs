@@ -60,7 +60,7 @@ function buildAndEmit({ device, options, input }, shaders) {
   const { program, log } = buildTranslated(
     { step: 'build', options, input },
     targets[device],
-    (kernel) => kernel,
+    (kernel) => kernel.ir,
   );
   if (log.includes('internal compiler error')) throw new Error(log);
   if (!program && !log.includes('error: ')) throw new Error(`the build failed without an error:\n${log}`);

@@ -1,6 +1,6 @@
 /** Chooses and starts the back ends. Each is loaded only when it is tried. */
 import { CLError } from '../common/error';
-import { readVariable, type VariableName } from '../host/environment';
+import { isSwitchedOn, readVariable, type VariableName } from '../host/environment';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
 import { readChecks } from './cpu/checks/settings';
 import { warnOfIgnoredVariables } from './ignored-variables';
@@ -65,6 +65,7 @@ function requireValidSettings(): void {
   try {
     readChecks();
     hiddenExtensions();
+    isSwitchedOn('STRICTCL_CACHE');
   } catch (error) {
     throw new CLError('CL_INVALID_VALUE', (error as Error).message);
   }

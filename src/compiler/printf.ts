@@ -40,7 +40,10 @@ interface Conversion {
 
 const laneSize = ({ type }: PrintfSite['operands'][number]): number => Math.max(WORD, sizeOf(type));
 
-export function printedBytes(module: IrModule, buffer: Uint8Array): Uint8Array {
+export function printedBytes(
+  module: Pick<IrModule, 'printfSites' | 'printfStrings'>,
+  buffer: Uint8Array,
+): Uint8Array {
   const claimedEnd = WORD + Number(readScalar(buffer, 0, 'u32'));
   const end = Math.min(claimedEnd, buffer.length);
   let text = '';

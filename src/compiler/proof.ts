@@ -36,28 +36,30 @@ export interface Step {
   readonly b: number;
 }
 
-export class Proof {
+export interface Proof {
+  readonly numbers: readonly LaunchNumber[];
+  readonly constants: readonly number[];
+  readonly steps: readonly Step[];
+  /** The value that must not be negative. */
+  readonly condition: number;
+  /** The value that bounds the operations of a work-item, roughly. */
+  readonly work: number;
+}
+
+export class ProofCheck {
   private readonly values: Float64Array;
   private isCurrent = false;
 
-  /**
-   * @param condition The value that must not be negative.
-   * @param work The value that bounds the operations of a work-item, roughly.
-   */
-  constructor(
-    private readonly numbers: readonly LaunchNumber[],
-    constants: readonly number[],
-    private readonly steps: readonly Step[],
-    private readonly condition: number,
-    private readonly work: number,
-  ) {
+  constructor(private readonly proof: Proof) {
+    const { numbers, constants, steps } = proof;
     this.values = new Float64Array(numbers.length + constants.length + steps.length);
     this.values.set(constants, numbers.length);
   }
 
   /** @returns The bound on the work, which may be Infinity; or null if the code is not right for this launch. */
   workUnder(numberFor: LaunchNumbers): number | null {
-    const { numbers, values, steps } = this;
+    const { values } = this;
+    const { numbers, steps, condition, work } = this.proof;
     // Most launches are like the last.
     for (let at = 0; at < numbers.length; at++) {
       const value = numberFor(numbers[at]!);
@@ -70,7 +72,7 @@ export class Proof {
         values[at++] = TERM_OPERATIONS[operation](values[a]!, values[b]!);
       this.isCurrent = true;
     }
-    if (!(values[this.condition]! >= 0)) return null;
-    return Number.isNaN(values[this.work]) ? Infinity : values[this.work]!;
+    if (!(values[condition]! >= 0)) return null;
+    return Number.isNaN(values[work]) ? Infinity : values[work]!;
   }
 }

@@ -15,13 +15,15 @@ export const variables = {
   STRICTCL_STRAY_READS: { reader: 'cpu', values: '`report`, `zero`' },
   STRICTCL_PROFILE: { reader: 'null', values: 'A JSON file' },
   STRICTCL_HIDE_EXTENSIONS: { reader: 'any', values: 'Names of extensions, with commas' },
+  STRICTCL_CACHE: { reader: 'any', values: '`0`, `1`' },
+  XDG_CACHE_HOME: { reader: 'any', values: 'A folder' },
+  LOCALAPPDATA: { reader: 'any', values: 'A folder' },
   STRICTCL_TRACE: { reader: 'any', values: '`0`, `1`, or a file that ends in `.log`, `.txt` or `.json`' },
   STRICTCL_LEAKS: { reader: 'any', values: '`0`, `1`' },
   STRICTCL_VERIFY: { reader: 'any', values: '`0`, `1`' },
 
   STRICTCL_QUIET: { reader: 'run', values: '`0`, `1`' },
   CC: { reader: 'run', values: 'A command' },
-  XDG_CACHE_HOME: { reader: 'run', values: 'A folder' },
   STRICTCL_SERVER: { reader: 'run', values: 'A shell command' },
   OCL_ICD_VENDORS: { reader: 'run', values: 'A folder' },
   OCL_ICD_FILENAMES: { reader: 'run', values: 'Libraries, with colons' },
@@ -58,8 +60,8 @@ export function readExactVariable(name: VariableName): string | undefined {
 }
 
 /** For a variable that is 0 or 1. */
-export function isSwitchedOn(name: VariableName): boolean {
-  const value = readVariable(name) ?? '0';
+export function isSwitchedOn(name: VariableName, byDefault = false): boolean {
+  const value = readVariable(name) ?? String(Number(byDefault));
   if (value !== '0' && value !== '1') throw new Error(`${name} is "${value}", but it may be 0 or 1`);
   return value === '1';
 }

@@ -23,7 +23,12 @@ export function sizeOfPlainFile(path: string): number | undefined {
 
 /** Where strictcl keeps what it can make again. The folder may not exist yet. */
 export function cacheFolder(): string {
-  return paths.resolve(readVariable('XDG_CACHE_HOME') ?? paths.join(homedir(), '.cache'), 'strictcl');
+  return paths.resolve(readVariable('XDG_CACHE_HOME') ?? systemCacheFolder(), 'strictcl');
+}
+
+function systemCacheFolder(): string {
+  if (process.platform === 'darwin') return paths.join(homedir(), 'Library', 'Caches');
+  return readVariable('LOCALAPPDATA') ?? paths.join(homedir(), '.cache');
 }
 
 export function exists(path: string): boolean {

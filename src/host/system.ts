@@ -33,3 +33,5 @@ export function physicalMemorySize(): number {
 export function usableMemorySize(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
+
+export const ENGINE_VERSION = process.versions.v8;

@@ -1,12 +1,13 @@
 /** One variant of a kernel, as a WebAssembly module, and what its launches have cost. */
 import { CLError } from '../../common/error';
 import { volumeOf } from '../../common/size3';
-import { emitWasm } from '../../compiler/back/wasm';
 import type { WasmKernel, WasmVariant } from '../../compiler/back/wasm/interface';
-import type { IrKernel, IrModule } from '../../compiler/ir/ir';
+import { ProofCheck } from '../../compiler/proof';
 import type { KernelSignature } from '../../compiler/signature';
 import type { KernelFacts } from '../../compiler/specialisation';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
+import type { KernelSource } from '../translating/executable';
+import type { Printing } from '../translating/recipe';
 import type { Checks } from './checks/settings';
 import type { ContextAddresses } from './memory/addresses';
 import { storagesOf } from './memory/pointer-map';
@@ -39,40 +40,38 @@ let lastNumber = 0;
 
 export class CompiledVariant {
   readonly number = ++lastNumber;
-  readonly wasm: WasmKernel;
   readonly module: WebAssembly.Module;
   readonly signature: KernelSignature;
   readonly subGroupSize: number;
-  readonly monitored: WasmVariant['monitored'];
+  readonly printing: Printing;
   readonly largestMonitoredAccess: number;
   /** Whether the kernel sees the addresses of its buffers. */
   readonly usesAddresses: boolean;
   readonly prints: boolean;
   hasRun = false;
+  private readonly proof: ProofCheck | null;
   private msPerOperation = 1 / OPERATIONS_PER_MS;
 
   constructor(
-    kernel: IrKernel,
-    readonly program: IrModule,
-    variant: WasmVariant,
+    kernel: KernelSource,
+    readonly wasm: WasmKernel,
+    readonly monitored: WasmVariant['monitored'],
     readonly checks: Checks,
   ) {
-    this.wasm = emitWasm(kernel, variant);
     const { bytes, sites, inputs, regions } = this.wasm;
     this.module = compile(bytes);
     this.signature = kernel.signature;
     this.subGroupSize = subGroupSizeOf(kernel.signature, 0);
-    this.monitored = variant.monitored;
-    this.largestMonitoredAccess = variant.monitored
-      ? sites.reduce((most, { size }) => Math.max(most, size), 0)
-      : 0;
+    this.printing = kernel.printing;
+    this.proof = wasm.proof && new ProofCheck(wasm.proof);
+    this.largestMonitoredAccess = monitored ? sites.reduce((most, { size }) => Math.max(most, size), 0) : 0;
     this.usesAddresses = inputs.some(({ kind }) => kind === 'address');
     this.prints = regions.some(({ kind }) => kind === 'printf');
   }
 
   /** See `PreparedLaunch.work`. Null if the launch needs checks that this code lacks. */
   workFor({ launch, numberFor }: NdRange): number | null {
-    const { proof, cost } = this.wasm;
+    const [{ proof }, { cost }] = [this, this.wasm];
     const each = proof ? proof.workUnder(numberFor) : cost.hasLoops ? Infinity : cost.operations;
     return each && each * volumeOf(launch.global);
   }

@@ -1,14 +1,13 @@
 import type { WasmVariant } from '../../compiler/back/wasm/interface';
-import type { IrKernel, IrModule } from '../../compiler/ir/ir';
-import { describeKernel } from '../../compiler/pipeline';
 import type { KernelParameter } from '../../compiler/signature';
 import { holdsFor } from '../../compiler/size-bound';
-import { type ArgumentFacts, type KernelFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
+import { type ArgumentFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import { subGroupSizeOf } from '../../compiler/sub-group-size';
 import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
 import { LOCAL_MEMORY_SIZE, PREFERRED_GROUP_MULTIPLE } from '../in-memory/device';
 import type { InMemorySampler } from '../in-memory/memory';
+import type { KernelSource } from '../translating/executable';
 import { samplerBits } from '../translating/images';
 import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
@@ -37,19 +36,16 @@ export class CpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
-  private readonly access: KernelFacts['access'];
   private readonly variants = new Map<string, Guesses>();
   private readonly localSizes = new Set<string>();
 
   constructor(
-    private readonly kernel: IrKernel,
-    private readonly module: IrModule,
+    private readonly kernel: KernelSource,
     private readonly checks: Checks,
     private readonly addresses: ContextAddresses,
   ) {
-    const { access, observesGroups, localMemorySize, privateMemorySize } = describeKernel(kernel);
+    const { observesGroups, localMemorySize, privateMemorySize } = kernel.facts;
     this.observesGroups = observesGroups;
-    this.access = access;
     this.limits = {
       maxGroupSize: MAX_GROUP_SIZE,
       preferredGroupMultiple: PREFERRED_GROUP_MULTIPLE,
@@ -60,22 +56,26 @@ export class CpuKernel implements BackendKernel {
     this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSizeOf(kernel.signature, 0), MAX_GROUP_SIZE);
   }
 
-  prepare(launch: Launch): PreparedLaunch {
+  prepare(launch: Launch, mayDefer: boolean): PreparedLaunch {
     const range = new NdRange(launch, this.observesGroups, this.checks.any);
-    if (this.checks.any) return this.withVariant(range, 'all');
+    if (this.checks.any) return this.withVariant(range, 'all', mayDefer);
     const storages = storagesOf(launch);
     if (footprintOf(storages) <= CAPACITY && !PointerMap.isNeededFor(launch, false)) {
-      const direct = this.withVariant(range, undefined);
+      const direct = this.withVariant(range, undefined, mayDefer);
       const { variant } = direct;
       const isDirect =
         isWorthCopying(storages, variant.expectedWork(direct)) &&
         !PointerMap.isNeededFor(launch, variant.usesAddresses);
       if (isDirect) return direct;
     }
-    return this.withVariant(range, 'host');
+    return this.withVariant(range, 'host', mayDefer);
   }
 
-  private withVariant(range: NdRange, monitored: WasmVariant['monitored']): PreparedLaunch {
+  private withVariant(
+    range: NdRange,
+    monitored: WasmVariant['monitored'],
+    mayDefer: boolean,
+  ): PreparedLaunch {
     const { launch, local, rows } = range;
     const { parameters } = this.kernel.signature;
     const facts = launch.arguments.map((argument, index) => factsOf(argument, parameters[index]!));
@@ -89,21 +89,26 @@ export class CpuKernel implements BackendKernel {
         const work = variant.workFor(range);
         if (!holdsFor(variant.wasm.sizeBound, sizes)) guesses.ofSizes++;
         else if (work === null) guesses.ofProofs++;
-        else return { variant, range, addresses: this.addresses, access: this.access, work };
+        else return { variant, range, addresses: this.addresses, access: this.kernel.facts.access, work };
       }
-      const wanted: WasmVariant = {
-        arguments: facts,
-        localSize: shape ? local : null,
-        sizes: guesses.ofSizes < MAX_GUESSES ? sizes : undefined,
-        numbers: guesses.ofProofs < MAX_GUESSES ? range.numberFor : undefined,
-        rows,
-        monitored,
-        notices: this.checks.notices,
-        strayReadsGiveZero: this.checks.strayReadsGiveZero,
-      };
-      guesses.variant = new CompiledVariant(this.kernel, this.module, wanted, this.checks);
+      guesses.variant = null;
       if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
       this.variants.set(key, guesses);
+      const { notices, strayReadsGiveZero } = this.checks;
+      const wanted = {
+        arguments: facts,
+        localSize: shape ? local : null,
+        rows,
+        monitored,
+        notices,
+        strayReadsGiveZero,
+      };
+      const assumes = { sizes: guesses.ofSizes < MAX_GUESSES, numbers: guesses.ofProofs < MAX_GUESSES };
+      const wasm = this.kernel.translate(
+        { emitter: 'wasm', variant: wanted, assumes, launch, localSize: local },
+        mayDefer,
+      );
+      guesses.variant = new CompiledVariant(this.kernel, wasm, monitored, this.checks);
     }
   }
 

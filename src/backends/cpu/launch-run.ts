@@ -202,7 +202,7 @@ export class LaunchRun {
     const bytes = printfStorage.piece(0, printfStorage.size);
     const claimed = arena().view.getUint32(printfStorage.base!, true);
     if (claimed === 0) return;
-    const text = printedBytes(this.variant.program, bytes);
+    const text = printedBytes(this.variant.printing, bytes);
     bytes.fill(0, 0, 4 + claimed);
     writeStandardOutput(text);
   }

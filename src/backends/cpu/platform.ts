@@ -12,10 +12,16 @@ import { InMemoryContext } from '../in-memory/context';
 import { CPU_ABILITIES, inMemoryDeviceInfo } from '../in-memory/device';
 import { InMemorySvm } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
+import { CompilingQueue } from '../translating/compiling-queue';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { translatedImageFormats } from '../translating/images';
 import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
-import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
+import {
+  buildTranslated,
+  buildTranslatedAsync,
+  loadTranslated,
+  type MakeKernel,
+} from '../translating/program';
 import type { Checks } from './checks/settings';
 import { CpuKernel } from './kernel';
 import { ContextAddresses } from './memory/addresses';
@@ -39,8 +45,7 @@ export function cpuPlatforms(checks: Checks): BackendPlatform[] {
 
 class CpuContext extends InMemoryContext {
   private readonly addresses = new ContextAddresses();
-  private readonly makeKernel: MakeKernel = (kernel, module) =>
-    new CpuKernel(kernel, module, this.checks, this.addresses);
+  private readonly makeKernel: MakeKernel = (kernel) => new CpuKernel(kernel, this.checks, this.addresses);
 
   constructor(
     private readonly target: Target,
@@ -51,8 +56,8 @@ class CpuContext extends InMemoryContext {
     arena();
   }
 
-  createQueue(_device: BackendDevice, properties: number): CpuQueue {
-    return new CpuQueue(this, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0);
+  createQueue(_device: BackendDevice, properties: number): CompilingQueue {
+    return new CompilingQueue(new CpuQueue(this, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0));
   }
 
   override release(): void {
@@ -80,6 +85,10 @@ class CpuContext extends InMemoryContext {
 
   loadBinary(_device: BackendDevice, bytes: Uint8Array): BackendProgram {
     return loadTranslated(bytes, this.makeKernel);
+  }
+
+  override buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
+    return buildTranslatedAsync(job, this.target, this.makeKernel, { context: this, device });
   }
 
   build(device: BackendDevice, job: BuildJob): BuildOutcome {

@@ -1,13 +1,10 @@
 import { roundUp, type Size3, volumeOf } from '../../common/size3';
 import type { WasmVariant } from '../../compiler/back/wasm/interface';
-import { normalise, sizeOf } from '../../compiler/ir/scalar';
-import type { LaunchNumber } from '../../compiler/proof';
+import type { LaunchNumbers } from '../../compiler/proof';
 import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
-import { CL } from '../../spec/constants';
 import type { Launch } from '../command';
 import { PREFERRED_GROUP_MULTIPLE as LANES } from '../in-memory/device';
-import { offsetOf } from './memory/pointer-map';
-import { storedMemoryOf } from './memory/regions';
+import { numbersOf } from '../translating/launch-sizes';
 import { cores } from './threads/pool';
 
 const CHOSEN_GROUP_SIZE = 256;
@@ -24,6 +21,7 @@ function unflatten(number: number, [width, height]: Size3): Size3 {
 export class NdRange {
   readonly local: Size3;
   readonly groups: Size3;
+  readonly numberFor: LaunchNumbers;
 
   /** @param keepsGroups Whether to keep a local size that the kernel cannot see. */
   constructor(
@@ -35,6 +33,7 @@ export class NdRange {
     if (observesGroups) this.local = local ?? dividingSize(global);
     else this.local = local && (keepsGroups || dimensions > 1) ? local : rowsOf(global, keepsGroups);
     this.groups = map3(global, (size, d) => Math.ceil(size / this.local[d]));
+    this.numberFor = numbersOf(launch, this.local);
   }
 
   get groupCount(): number {
@@ -55,32 +54,6 @@ export class NdRange {
     return (z * this.groups[1] + y) * this.groups[0] + x;
   }
 
-  readonly numberFor = (source: LaunchNumber): number => {
-    const { launch } = this;
-    if (source.kind === 'launch') {
-      const { value, dimension } = source;
-      if (value === 'workDim') return launch.dimensions;
-      if (value === 'globalSize') return launch.global[dimension];
-      if (value === 'globalOffset') return launch.offset[dimension];
-      return (value === 'numGroups' ? this.groups : this.local)[dimension];
-    }
-    const argument = launch.arguments[source.index]!;
-    const stored = storedMemoryOf(argument);
-    if (source.kind === 'image') {
-      const { property } = source;
-      const image = stored?.image;
-      // Code that chooses an image at run time asks this of every candidate, and some may be null.
-      if (!image) return 0;
-      return property === 'channelOrder' || property === 'channelType'
-        ? image.format[property]
-        : image[property];
-    }
-    if (argument.kind === 'local') return argument.size;
-    if (source.kind === 'writable' && (!stored || stored.flags & CL.MEM_READ_ONLY)) return 0;
-    if (argument.kind !== 'value') return (stored?.size ?? 0) - offsetOf(argument);
-    return source.kind === 'argument' ? integerAt(argument.bytes, source) : argument.bytes.length;
-  };
-
   /** Such as `work-item (70, 3)`, with its place in its group if the kernel can tell. */
   nameItem(groupNumber: number, item: number): string {
     const { global, offset, dimensions } = this.launch;
@@ -95,12 +68,6 @@ export class NdRange {
     const name = `work-item ${show(map3(local, (id, d) => offset[d] + first[d] + id))}`;
     return this.observesGroups ? `${name} (local ${show(local)} in group ${show(group)})` : name;
   }
-}
-
-function integerAt(bytes: Uint8Array, { offset, type }: LaunchNumber & { kind: 'argument' }): number {
-  let word = 0;
-  for (let at = 0; at < sizeOf(type); at++) word |= bytes[offset + at]! << (8 * at);
-  return normalise(type, word) as number;
 }
 
 function dividingSize(global: Size3): Size3 {

@@ -65,9 +65,8 @@ class Timeline implements Progress {
   }
 
   add(task: Task): void {
-    task.defer();
     this.waiting.push(task);
-    this.heldBytes += task.heldBytes;
+    this.heldBytes += task.waiting!.heldBytes;
     if (this.isAdvanceDue) return;
     this.isAdvanceDue = true;
     inBackground(0, () => {
@@ -106,7 +105,7 @@ class Timeline implements Progress {
     inBackground(EXIT_GRACE_MS, () => {
       const tasks = own();
       const prints = (step: Step): boolean => step.kind === 'launch' && step.variant.prints;
-      if (tasks.some((task) => task.target || task.steps.some(prints))) return;
+      if (tasks.some((task) => task.waiting!.target || task.steps.some(prints))) return;
       for (const task of tasks) {
         task.skip();
         task.supervisor = null;
@@ -158,8 +157,8 @@ class Timeline implements Progress {
 
   private finish(task: Task): void {
     const { error, supervisor } = task;
+    this.heldBytes -= task.waiting!.heldBytes;
     this.end(task);
-    this.heldBytes -= task.heldBytes;
     if (2 * ++this.next > this.waiting.length) {
       this.waiting = this.waiting.slice(this.next);
       this.next = 0;

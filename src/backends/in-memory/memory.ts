@@ -19,6 +19,10 @@ export class StoredMemory implements BackendMemory {
     storage.retain();
   }
 
+  retain(): void {
+    this.storage.retain();
+  }
+
   release(): void {
     this.storage.release();
   }

@@ -2,7 +2,6 @@
 import { CLError } from '../../common/error';
 import { readSignatures } from '../../compiler';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
-import { describeKernel } from '../../compiler/pipeline';
 import type { KernelSignature } from '../../compiler/signature';
 import { CL } from '../../spec/constants';
 import type { BackendProgram, BuildJob, BuildOutcome } from '../backend';
@@ -44,7 +43,7 @@ class DeclaredProgram implements BackendProgram {
 const kernelMaker =
   (device: NullDevice): MakeKernel =>
   (kernel) =>
-    new NullKernel(device.profile, kernel.signature, describeKernel(kernel));
+    new NullKernel(device.profile, kernel.signature, kernel.facts);
 
 export function loadNull(device: NullDevice, bytes: Uint8Array): BackendProgram {
   const declarations = readDeclarations(bytes);

@@ -1,5 +1,4 @@
 /** The buffer of a program's variables in the global address space, which lives as long as its executable. */
-import type { IrModule } from '../../compiler/ir/ir';
 import { CL } from '../../spec/constants';
 import type { BackendContext, BackendDevice, BackendKernel, BackendMemory } from '../backend';
 
@@ -7,7 +6,7 @@ import type { BackendContext, BackendDevice, BackendKernel, BackendMemory } from
 export function createGlobals(
   context: BackendContext,
   device: BackendDevice,
-  { bytes }: NonNullable<IrModule['globals']>,
+  bytes: Uint8Array,
   initialiser: BackendKernel | null,
 ): BackendMemory {
   const memory = context.createBuffer(CL.MEM_READ_WRITE, bytes.length, bytes);

@@ -1,7 +1,5 @@
 /** Programs on the back ends that use our own compiler. */
 import { CLError } from '../../common/error';
-import { build, type Compilation, compile, type LinkedProgram, link } from '../../compiler';
-import type { IrKernel, IrModule } from '../../compiler/ir/ir';
 import { renderLog } from '../../compiler/log';
 import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
 import { declaredSignature, type KernelSignature } from '../../compiler/signature';
@@ -19,7 +17,9 @@ import type {
 } from '../backend';
 import type { KernelArgument } from '../command';
 import { decodeBinary, encodeBinary, type ProgramBinary } from './binary';
+import { buildElsewhere, buildHere, compiler, Executable, KernelSource, type Outcome } from './executable';
 import { createGlobals } from './globals';
+import type { Recipe } from './recipe';
 import { sourceFiles } from './source-file';
 
 /** All kernel objects of one function share one of these, and so what it has compiled. */
@@ -29,7 +29,7 @@ export interface TranslatedKernel extends BackendKernel {
   retire?(): void;
 }
 
-export type MakeKernel = (kernel: IrKernel, module: IrModule) => TranslatedKernel;
+export type MakeKernel = (kernel: KernelSource) => TranslatedKernel;
 
 const BINARY_TYPES = {
   object: CL.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
@@ -41,22 +41,27 @@ class TranslatedProgram implements BackendProgram {
   readonly binaryType: number;
   readonly kernels: readonly KernelSignature[];
   readonly globalVariableSize: number;
-  private readonly kernelsByName: ReadonlyMap<string, IrKernel>;
+  private readonly indices: ReadonlyMap<string, number>;
   private readonly made = new Map<string, TranslatedKernel>();
   private bytes: Uint8Array | undefined;
 
-  /** @param module Null unless this is a built executable. */
+  /** @param given An executable if it has been built. */
   constructor(
-    readonly contents: ProgramBinary,
-    private readonly module: IrModule | null,
+    private readonly given: ProgramBinary | Executable,
     private readonly makeKernel: MakeKernel,
     private readonly globals: BackendMemory | null = null,
   ) {
-    const kernels = module?.kernels ?? [];
-    this.binaryType = BINARY_TYPES[contents.kind];
+    const summary = given instanceof Executable ? given.summary : null;
+    const kernels = summary?.kernels.slice(0, summary.globals?.hasInitialiser ? -1 : undefined) ?? [];
+    this.binaryType = BINARY_TYPES[given instanceof Executable ? 'executable' : given.kind];
     this.kernels = kernels.map(({ signature }) => declaredSignature(signature));
-    this.globalVariableSize = module?.globals?.bytes.length ?? 0;
-    this.kernelsByName = new Map(kernels.map((kernel) => [kernel.signature.name, kernel]));
+    this.globalVariableSize = summary?.globals?.bytes.length ?? 0;
+    this.indices = new Map(kernels.map(({ signature }, index) => [signature.name, index]));
+  }
+
+  get contents(): ProgramBinary {
+    const { given } = this;
+    return given instanceof Executable ? { kind: 'executable', units: given.linked.units } : given;
   }
 
   binary(): Uint8Array {
@@ -65,7 +70,9 @@ class TranslatedProgram implements BackendProgram {
   }
 
   createKernel({ name }: KernelSignature): BackendKernel {
-    const kernel = this.made.get(name) ?? this.makeKernel(this.kernelsByName.get(name)!, this.module!);
+    const kernel =
+      this.made.get(name) ??
+      this.makeKernel(new KernelSource(this.given as Executable, this.indices.get(name)!));
     if (this.globals) kernel.implicitArgument ??= { kind: 'memory', memory: this.globals };
     this.made.set(name, kernel);
     return kernel;
@@ -79,56 +86,88 @@ class TranslatedProgram implements BackendProgram {
 
 /** Throws CL_INVALID_BINARY. */
 export function loadTranslated(bytes: Uint8Array, makeKernel: MakeKernel): BackendProgram {
-  return new TranslatedProgram(decodeBinary(bytes), null, makeKernel);
+  return new TranslatedProgram(decodeBinary(bytes), makeKernel);
 }
 
-/** @param owner Holds the program-scope variables. Null for a device that runs no kernels. */
+/** Holds the program-scope variables. Null for a device that runs no kernels. */
+type Owner = { readonly context: BackendContext; readonly device: BackendDevice } | null;
+
 export function buildTranslated(
   job: BuildJob,
   target: Target,
   makeKernel: MakeKernel,
-  owner: { readonly context: BackendContext; readonly device: BackendDevice } | null,
+  owner: Owner,
 ): BuildOutcome {
-  const globalsOf = (module: IrModule): BackendMemory | null => {
-    if (!module.globals || !owner) return null;
-    const initialiser = module.globals.initialiser && makeKernel(module.globals.initialiser, module);
-    try {
-      return createGlobals(owner.context, owner.device, module.globals, initialiser);
-    } finally {
-      initialiser?.retire?.();
-    }
-  };
-  const unlinked = (contents: ProgramBinary) => new TranslatedProgram(contents, null, makeKernel);
-  const executable = ({ result, log }: Compilation<LinkedProgram>): BuildOutcome => ({
-    program:
-      result &&
-      new TranslatedProgram(
-        { kind: 'executable', units: result.units },
-        result.module,
-        makeKernel,
-        globalsOf(result.module),
-      ),
-    log,
-  });
+  const recipe = recipeOf(job, target);
+  if (recipe) return withProgram(buildHere(recipe), makeKernel, owner);
+  const { compile, link } = require('../../compiler') as typeof import('../../compiler');
 
   if (job.step === 'link') {
     const { createLibrary, ignored } = parseLinkOptions(job.options);
     const units = job.inputs.flatMap((input) => (input as TranslatedProgram).contents.units);
-    const { program, log } = createLibrary
-      ? { program: unlinked({ kind: 'library', units }), log: '' }
-      : executable(link(units, target));
-    return { program, log: renderLog(ignoredOptionWarnings(ignored)) + log };
+    const warnings = renderLog(ignoredOptionWarnings(ignored));
+    if (createLibrary)
+      return { program: new TranslatedProgram({ kind: 'library', units }, makeKernel), log: warnings };
+    const { result, log } = link(units, target);
+    const recipeOfLink = (): Recipe => ({
+      kind: 'binary',
+      bytes: encodeBinary({ kind: 'executable', units }),
+      target,
+    });
+    const executable = result && new Executable(recipeOfLink, compiler().summarise(result.module), result);
+    return withProgram({ executable, log: warnings + log }, makeKernel, owner);
   }
 
   const options = parseCompileOptions(job.options, job.step);
-  const { input } = job;
-  if (input.kind === 'binary' && job.step === 'build')
-    return executable(link(decodeBinary(input.bytes).units, target));
-  if (input.kind !== 'source')
+  if (job.step === 'build' || job.input.kind !== 'source')
     throw new CLError('CL_INVALID_OPERATION', `the program has no source to ${job.step}`);
+  const { result, log } = compile(
+    { text: job.input.text, files: sourceFiles, headers: job.headers },
+    options,
+    target,
+  );
+  return { program: result && new TranslatedProgram({ kind: 'object', units: [result] }, makeKernel), log };
+}
 
-  const source = { text: input.text, files: sourceFiles };
-  if (job.step === 'build') return executable(build(source, options, target));
-  const { result, log } = compile({ ...source, headers: job.headers }, options, target);
-  return { program: result && unlinked({ kind: 'object', units: [result] }), log };
+/** The same, with the compiler on another thread. */
+export async function buildTranslatedAsync(
+  job: BuildJob,
+  target: Target,
+  makeKernel: MakeKernel,
+  owner: Owner,
+): Promise<BuildOutcome> {
+  const recipe = recipeOf(job, target);
+  return recipe
+    ? withProgram(await buildElsewhere(recipe), makeKernel, owner)
+    : buildTranslated(job, target, makeKernel, owner);
+}
+
+/** Null unless the job builds a source or a binary. Bad options throw. */
+function recipeOf(job: BuildJob, target: Target): Recipe | null {
+  if (job.step !== 'build') return null;
+  const { input, options } = job;
+  parseCompileOptions(options, job.step);
+  if (input.kind === 'binary') return { kind: 'binary', bytes: input.bytes, target };
+  return input.kind === 'source' ? { kind: 'source', text: input.text, options, files: null, target } : null;
+}
+
+function withProgram({ executable, log }: Outcome, makeKernel: MakeKernel, owner: Owner): BuildOutcome {
+  return {
+    program:
+      executable && new TranslatedProgram(executable, makeKernel, globalsOf(executable, makeKernel, owner)),
+    log,
+  };
+}
+
+function globalsOf(executable: Executable, makeKernel: MakeKernel, owner: Owner): BackendMemory | null {
+  const { globals, kernels } = executable.summary;
+  if (!globals || !owner) return null;
+  const initialiser = globals.hasInitialiser
+    ? makeKernel(new KernelSource(executable, kernels.length - 1))
+    : null;
+  try {
+    return createGlobals(owner.context, owner.device, globals.bytes, initialiser);
+  } finally {
+    initialiser?.retire?.();
+  }
 }

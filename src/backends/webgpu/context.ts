@@ -1,5 +1,4 @@
 import type { Target } from '../../compiler/target';
-import { nextTurn } from '../../host/clock';
 import { CL } from '../../spec/constants';
 import type {
   BackendContext,
@@ -12,8 +11,14 @@ import type {
   ImageFormat,
   SamplerDescription,
 } from '../backend';
+import { CompilingQueue } from '../translating/compiling-queue';
 import { imageByteSize, samplerBits, translatedImageFormats } from '../translating/images';
-import { buildTranslated, loadTranslated, type MakeKernel } from '../translating/program';
+import {
+  buildTranslated,
+  buildTranslatedAsync,
+  loadTranslated,
+  type MakeKernel,
+} from '../translating/program';
 import type { Gpu } from './gpu';
 import { GpuKernel } from './launch/kernel';
 import { GpuMemory, GpuSampler } from './memory';
@@ -27,8 +32,8 @@ export class GpuContext implements BackendContext {
     gpu.liveContexts++;
   }
 
-  createQueue(_device: BackendDevice, properties: number): GpuQueue {
-    return new GpuQueue(this.gpu, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0);
+  createQueue(_device: BackendDevice, properties: number): CompilingQueue {
+    return new CompilingQueue(new GpuQueue(this.gpu, (properties & CL.QUEUE_PROFILING_ENABLE) !== 0));
   }
 
   createBuffer(_flags: number, size: number, data: Uint8Array | null): GpuMemory {
@@ -60,9 +65,8 @@ export class GpuContext implements BackendContext {
     return buildTranslated(job, this.target, this.makeKernel, { context: this, device });
   }
 
-  async buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
-    await nextTurn();
-    return this.build(device, job);
+  buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
+    return buildTranslatedAsync(job, this.target, this.makeKernel, { context: this, device });
   }
 
   release(): void {
@@ -78,5 +82,5 @@ export class GpuContext implements BackendContext {
     return memory;
   }
 
-  private readonly makeKernel: MakeKernel = (kernel, module) => new GpuKernel(this.gpu, kernel, module);
+  private readonly makeKernel: MakeKernel = (kernel) => new GpuKernel(this.gpu, kernel);
 }

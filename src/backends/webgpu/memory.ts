@@ -54,6 +54,10 @@ export class GpuMemory implements BackendMemory, Span {
     return new GpuMemory(this.allocation, this.offset + offset, size, image);
   }
 
+  retain(): void {
+    this.allocation.retain();
+  }
+
   release(): void {
     this.allocation.release();
   }

@@ -1,6 +1,6 @@
 import { nanoseconds } from '../../host/clock';
-import type { BackendEvent, BackendQueue } from '../backend';
 import type { Command } from '../command';
+import type { InnerQueue } from '../translating/compiling-queue';
 import { GpuEvent } from './event';
 import type { Gpu } from './gpu';
 import type { GpuKernel } from './launch/kernel';
@@ -9,7 +9,7 @@ import type { CommandEncoder } from './operations';
 import { ReplayEncoder } from './replay';
 
 /** Every queue is in order on the GPU, which an out-of-order one is allowed to be. */
-export class GpuQueue implements BackendQueue {
+export class GpuQueue implements InnerQueue {
   private lastSerial = 0;
 
   constructor(
@@ -17,16 +17,11 @@ export class GpuQueue implements BackendQueue {
     private readonly profiling: boolean,
   ) {}
 
-  submit(
-    command: Command,
-    _waitFor: readonly BackendEvent[],
-    blocking: boolean,
-    wantEvent: boolean,
-  ): GpuEvent | null {
+  submit(command: Command, blocking: boolean, wantEvent: boolean, mayDefer: boolean): GpuEvent | null {
     const { connection, timeline } = this.gpu;
     if (connection.lossReason !== null) throw connection.lossError();
     const event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
-    const encoder = this.encoderFor(command, event, blocking);
+    const encoder = this.encoderFor(command, event, blocking, mayDefer);
     if (wantEvent && this.profiling) {
       event!.profile = {
         queued: nanoseconds(),
@@ -41,6 +36,11 @@ export class GpuQueue implements BackendQueue {
 
     if (blocking) timeline.complete(this.lastSerial);
     return wantEvent || event?.fallible ? event : null;
+  }
+
+  prepare(command: Command): void {
+    if (command.kind === 'launch') (command.kernel as GpuKernel).plan(command, true);
+    else if (command.kind === 'replay') for (const step of command.commands) this.prepare(step);
   }
 
   awaitReadsInto(host: Uint8Array): void {
@@ -59,10 +59,17 @@ export class GpuQueue implements BackendQueue {
     this.flush();
   }
 
-  private encoderFor(command: Command, event: GpuEvent | null, blocking: boolean): CommandEncoder {
-    if (command.kind === 'launch') return (command.kernel as GpuKernel).plan(command);
+  private encoderFor(
+    command: Command,
+    event: GpuEvent | null,
+    blocking: boolean,
+    mayDefer: boolean,
+  ): CommandEncoder {
+    if (command.kind === 'launch') return (command.kernel as GpuKernel).plan(command, mayDefer);
     if (command.kind === 'replay')
-      return new ReplayEncoder(this.gpu, command, (step) => this.encoderFor(step, event, false));
+      return new ReplayEncoder(this.gpu, command, mayDefer, (step, defers) =>
+        this.encoderFor(step, event, false, defers),
+      );
     return new MemoryCommand(this.gpu, command, event, blocking);
   }
 }

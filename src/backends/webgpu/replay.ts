@@ -22,7 +22,8 @@ export class ReplayEncoder implements CommandEncoder {
   constructor(
     private readonly gpu: Gpu,
     { source, commands }: Replay,
-    private readonly plan: (command: Command) => CommandEncoder,
+    mayDefer: boolean,
+    private readonly plan: (command: Command, mayDefer: boolean) => CommandEncoder,
   ) {
     if (!storedBySource.has(source))
       storedBySource.set(source, new StoredRecords(gpu.operations.ring, commands.length));
@@ -32,7 +33,7 @@ export class ReplayEncoder implements CommandEncoder {
     this.stored.dropIfOlderThan(this.evictionsBeforePlanning);
     for (let position = 0; position < commands.length; position++) {
       const command = commands[position]!;
-      if (!this.stored.has(position, command)) this.planned.push(plan(command));
+      if (!this.stored.has(position, command)) this.planned.push(plan(command, mayDefer));
     }
   }
 
@@ -53,7 +54,7 @@ export class ReplayEncoder implements CommandEncoder {
   private encodeAndStore(position: number, command: Command): void {
     const { allocator, operations, pipelines } = this.gpu;
     const plansHold = pipelines.evictions === this.evictionsBeforePlanning;
-    const encoder = plansHold ? this.planned[this.encoded.length]! : this.plan(command);
+    const encoder = plansHold ? this.planned[this.encoded.length]! : this.plan(command, false);
     this.encoded.push(encoder);
     const { scratchLoans } = allocator;
     const starts = operations.ring.recordsOf(encoder);

@@ -2,7 +2,7 @@
 import {
   type LaunchNumber,
   type LaunchNumbers,
-  Proof,
+  type Proof,
   type Step,
   TERM_OPERATIONS,
   type TermOperation,
@@ -85,6 +85,6 @@ export class Terms {
       return { operation, a: places.get(a)!, b: places.get(b)! };
     });
     const numbers = given!.map(({ from }) => from as LaunchNumber);
-    return new Proof(numbers, constants, steps, places.get(condition)!, places.get(work)!);
+    return { numbers, constants, steps, condition: places.get(condition)!, work: places.get(work)! };
   }
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { CHECKED, fromCompiler, kernel, RESOLVED, run } from './run-pass.mjs';
 
 const { printKernel } = fromCompiler('ir/print');
+const { ProofCheck } = fromCompiler('proof');
 
 const PASSES = [...RESOLVED, 'saturate-offsets', 'insert-checks', 'prove-checks'];
 
@@ -18,7 +19,7 @@ function prove(statements, launch) {
   const source = kernel(`int i = get_global_id(0); ${statements}`);
   const settings = { ...CHECKED, launch: { localSize: null, numbers: launch && numbersOf(launch) } };
   const { entry, context } = run(source, PASSES, settings);
-  return { isProved: !printKernel(entry).includes('check '), proof: context.proof };
+  return { isProved: !printKernel(entry).includes('check '), proof: new ProofCheck(context.proof) };
 }
 
 // The last number is the least length for which no work-item goes out of bounds, counted by hand.

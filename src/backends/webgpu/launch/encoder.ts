@@ -1,7 +1,7 @@
 import { roundUp, volumeOf } from '../../../common/size3';
-import type { IrModule } from '../../../compiler/ir/ir';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
 import { writeStandardOutput } from '../../../host/standard-output';
+import type { Printing } from '../../translating/recipe';
 import { BINDING_GRANULE } from '../allocator';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
@@ -23,7 +23,7 @@ export class LaunchEncoder implements CommandEncoder {
   constructor(
     private readonly gpu: Gpu,
     private readonly plan: LaunchPlan,
-    private readonly module: IrModule,
+    private readonly printing: Printing,
   ) {
     this.prints = plan.variants.some((variant) => variant.usesPrintf);
     this.spills = plan.variants.some((variant) => variant.spillSize > 0);
@@ -60,7 +60,7 @@ export class LaunchEncoder implements CommandEncoder {
   private encodePrinting(bound: readonly Span[]): void {
     const { operations, allocator, downloads } = this.gpu;
     const print = (bytes: Uint8Array): void => {
-      const text = printedBytes(this.module, bytes);
+      const text = printedBytes(this.printing, bytes);
       if (text.length > 0) writeStandardOutput(text);
     };
     allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {

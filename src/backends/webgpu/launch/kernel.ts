@@ -1,12 +1,11 @@
 import { CLError } from '../../../common/error';
 import { volumeOf } from '../../../common/size3';
 import { chooseSpills, spillSize } from '../../../compiler/back/wgsl/spills';
-import type { IrKernel, IrModule } from '../../../compiler/ir/ir';
-import { describeKernel } from '../../../compiler/pipeline';
 import type { KernelFacts } from '../../../compiler/specialisation';
 import { subGroupSizeOf } from '../../../compiler/sub-group-size';
 import type { KernelLimits } from '../../backend';
 import type { KernelArgument, Launch } from '../../command';
+import type { KernelSource } from '../../translating/executable';
 import type { TranslatedKernel } from '../../translating/program';
 import { type SubGroupInfo, subGroupInfoOf } from '../../translating/sub-groups';
 import type { Gpu } from '../gpu';
@@ -34,13 +33,12 @@ export class GpuKernel implements TranslatedKernel {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly kernel: IrKernel,
-    private readonly module: IrModule,
+    private readonly kernel: KernelSource,
   ) {
-    this.facts = describeKernel(kernel);
+    this.facts = kernel.facts;
     const spills = chooseSpills(this.facts.privateVariables, gpu.adapter.software);
     this.spillSize = spillSize(spills);
-    this.variants = new Variants(gpu, kernel, this.facts, spills);
+    this.variants = new Variants(gpu, kernel);
     this.maxBindings =
       gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf) - Number(spills.length > 0);
     this.limits = {
@@ -54,8 +52,11 @@ export class GpuKernel implements TranslatedKernel {
     this.subGroupInfo = subGroupInfoOf(kernel.signature, subGroupSize, gpu.adapter.maxGroupSize);
   }
 
-  /** Reuses what it can of the last launch's plan: mostly only values have changed. */
-  plan(launch: Launch): LaunchEncoder {
+  /**
+   * Reuses what it can of the last launch's plan: mostly only values have changed.
+   * @param mayDefer If so, it throws `NotReady` rather than compile for long.
+   */
+  plan(launch: Launch, mayDefer: boolean): LaunchEncoder {
     const { last, facts, gpu } = this;
     const range = last && isSameRange(last.launch, launch) ? last.range : this.planRange(launch);
     const sameMemories =
@@ -65,17 +66,17 @@ export class GpuKernel implements TranslatedKernel {
       ? last.bindings
       : planBindings(memories, facts.access, this.maxBindings, gpu.adapter.maxBindingSize);
 
-    const variants = this.findVariants(launch, bindings, range);
+    const variants = this.findVariants(launch, bindings, range, mayDefer);
     if (!variants) {
       this.maxBindings--;
       this.last = null;
-      return this.plan(launch);
+      return this.plan(launch, mayDefer);
     }
     const addresses = variants.some((variant) => variant.usesAddresses)
       ? GpuMemory.addressesOf(memories, gpu.allocator)
       : NO_ADDRESSES;
     this.last = { launch, range, memories, bindings, addresses, variants };
-    return new LaunchEncoder(gpu, this.last, this.module);
+    return new LaunchEncoder(gpu, this.last, this.kernel.printing);
   }
 
   release(): void {}
@@ -100,10 +101,15 @@ export class GpuKernel implements TranslatedKernel {
     );
   }
 
-  private findVariants(launch: Launch, bindings: BindingPlan, range: RangePlan): Variant[] | null {
+  private findVariants(
+    launch: Launch,
+    bindings: BindingPlan,
+    range: RangePlan,
+    mayDefer: boolean,
+  ): Variant[] | null {
     const variants: Variant[] = [];
     for (const { localSize } of range.dispatches) {
-      const variant = this.variants.find(launch, bindings, range, localSize);
+      const variant = this.variants.find(launch, bindings, range, localSize, mayDefer);
       if (variant === NO_BINDING_LEFT) return null;
       variants.push(variant);
     }

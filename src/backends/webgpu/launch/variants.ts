@@ -1,10 +1,9 @@
 import { roundUp, type Size3 } from '../../../common/size3';
-import { emitWgsl } from '../../../compiler/back/wgsl';
 import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
-import type { Allocation, IrKernel } from '../../../compiler/ir/ir';
 import { holdsFor, type SizeBound } from '../../../compiler/size-bound';
-import type { ArgumentFacts, KernelFacts } from '../../../compiler/specialisation';
+import type { ArgumentFacts } from '../../../compiler/specialisation';
 import type { KernelArgument, Launch } from '../../command';
+import type { KernelSource } from '../../translating/executable';
 import { MAX_GUESSES, sizesOf } from '../../translating/launch-sizes';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';
@@ -43,20 +42,19 @@ export class Variants {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly kernel: IrKernel,
-    private readonly facts: KernelFacts,
-    private readonly spills: readonly Allocation[],
+    private readonly kernel: KernelSource,
   ) {
     // The local size and the range's flags, then the facts and the binding of each argument.
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
   }
 
-  /** Blocks while a new one compiles. */
+  /** Blocks while a new one compiles, unless it `mayDefer`. */
   find(
     launch: Launch,
     bindings: BindingPlan,
     range: RangePlan,
     localSize: Size3,
+    mayDefer: boolean,
   ): Variant | typeof NO_BINDING_LEFT {
     const args = launch.arguments;
     const isCoarse = this.byShape.size >= MAX_EXACT_VARIANTS && this.hasRoomToRound(args);
@@ -69,10 +67,9 @@ export class Variants {
     if (fits && this.gpu.pipelines.markUsed(last.pipeline)) return last;
     const guesses = last ? last.guesses + Number(!fits) : 0;
 
-    const wgsl = emitWgsl(this.kernel, {
+    const variant = {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
       localSize,
-      sizes: guesses < MAX_GUESSES ? sizes : undefined,
       placements: bindings.places.map((place) => place && { ...place, offset: place.offset > 0 }),
       padded: range.padded,
       partial: range.partial,
@@ -84,9 +81,11 @@ export class Variants {
       subGroupLanes: this.gpu.adapter.subGroupLanes,
       immediateBytes: this.gpu.adapter.immediateBytes,
       localMemorySize: this.gpu.adapter.localMemorySize,
-      spills: this.spills,
-    });
-    checkBindings(wgsl, bindings, this.facts);
+    };
+    const assumes = { sizes: guesses < MAX_GUESSES, numbers: false };
+    const order = { emitter: 'wgsl', variant, assumes, launch, localSize: range.enqueuedLocalSize } as const;
+    const wgsl = this.kernel.translate(order, mayDefer);
+    checkBindings(wgsl, bindings, this.kernel.facts);
     const description = describePipeline(wgsl);
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
@@ -106,7 +105,7 @@ export class Variants {
   }
 
   private hasRoomToRound(args: readonly KernelArgument[]): boolean {
-    let bytes = this.facts.localMemorySize;
+    let bytes = this.kernel.facts.localMemorySize;
     for (const argument of args) if (argument.kind === 'local') bytes += localBytes(argument.size, true);
     // The rest is left for the padding between variables.
     return bytes <= 0.75 * this.gpu.adapter.localMemorySize;

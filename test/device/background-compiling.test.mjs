@@ -1,0 +1,123 @@
+// Builds and first launches that leave the calling thread free.
+import cl from 'strictcl';
+import { Context } from 'strictcl/compute';
+import { describe, expect, test } from 'vitest';
+import { buildKernel, openDevice, setArguments } from '../../harness/opencl.mjs';
+import { inCountedProcess, mixed, mixer, ONLY_READING } from '../support/counted-process.mjs';
+
+const { STRICTCL_TEST_SETUP: setup } = process.env;
+const opened = openDevice();
+const { context, device, queue } = opened;
+let lastKey = 0;
+
+/** A kernel that no earlier test has compiled, on a buffer of its own. */
+function newMixer(start = Uint32Array.of(1, 2)) {
+  const key = ++lastKey;
+  const kernel = buildKernel(opened, mixer(), `-DKEY=${key}`);
+  const [buffer] = setArguments(opened, kernel, [start]).values();
+  const launch = (on = queue, waitList = null) =>
+    cl.enqueueNDRangeKernel(on, kernel, 1, null, [start.length], null, waitList, true);
+  const read = (blocking, on = queue, waitList = null, into = new Uint32Array(start.length)) => {
+    cl.enqueueReadBuffer(on, buffer, blocking, 0, into.byteLength, into, waitList);
+    return into;
+  };
+  return { kernel, buffer, launch, read, mix: (...values) => Uint32Array.from(values, (x) => mixed(x, key)) };
+}
+
+describe.skipIf(setup === 'native')('our compiler', () => {
+  const program = `const context = new Context(), queue = context.createQueue();
+    const programs = await Promise.all([1, 2, 3].map((KEY) =>
+      context.buildProgramAsync(${JSON.stringify(mixer())}, { defines: { KEY } })));
+    const buffer = context.createBuffer(Uint32Array.of(9));
+    for (const { kernels } of programs) queue.parallelFor(1, kernels.mix_up(buffer));
+    return (await queue.read(buffer))[0];`;
+  const result = mixed(mixed(mixed(9, 1), 2), 3);
+
+  test('never runs on the thread of a program that awaits', async () => {
+    expect(await inCountedProcess(program)).toEqual({ result, builds: 0, translations: 0 });
+  });
+
+  test.runIf(setup === 'cpu')('runs there if no thread may start', async () => {
+    expect(await inCountedProcess(program, {}, ONLY_READING)).toEqual({ result, builds: 3, translations: 3 });
+  });
+});
+
+describe('behind a first launch', () => {
+  test('commands keep their order, and a write keeps the bytes that it was given', async () => {
+    const { buffer, launch, read, mix } = newMixer();
+    const data = Uint32Array.of(7, 8);
+    launch();
+    const first = read(false);
+    cl.enqueueWriteBuffer(queue, buffer, false, 0, 8, data);
+    data.fill(0);
+    launch();
+    const second = read(false);
+    await cl.finishAsync(queue);
+    expect([first, second]).toEqual([mix(1, 2), mix(7, 8)]);
+  });
+
+  test('a blocking call need not wait for the event loop', () => {
+    const { launch, read, mix } = newMixer();
+    launch();
+    cl.flush(queue);
+    expect(read(true)).toEqual(mix(1, 2));
+  });
+
+  test('polling alone leads to its end', () => {
+    const event = newMixer().launch();
+    cl.flush(queue);
+    let status = cl.QUEUED;
+    while (status > cl.COMPLETE) status = cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS);
+    expect(status).toBe(cl.COMPLETE);
+  });
+
+  test.each(['blocks', 'awaits'])('another queue that %s for its event sees its result', async (how) => {
+    const { launch, read, mix } = newMixer();
+    const other = cl.createCommandQueue(context, device, 0);
+    const result = read(how === 'blocks', other, [launch()]);
+    await cl.finishAsync(other);
+    expect(result).toEqual(mix(1, 2));
+  });
+
+  test('its kernel, program and buffer may be released', async () => {
+    const { kernel, buffer, launch, read, mix } = newMixer();
+    launch();
+    const result = read(false);
+    const program = cl.getKernelInfo(kernel, cl.KERNEL_PROGRAM);
+    cl.releaseKernel(kernel);
+    cl.releaseProgram(program);
+    cl.releaseMemObject(buffer);
+    await cl.finishAsync(queue);
+    expect(result).toEqual(mix(1, 2));
+  });
+
+  test('a launch that is invalid is still refused by its call', async () => {
+    const { kernel, launch } = newMixer();
+    launch();
+    expect(() => cl.enqueueNDRangeKernel(queue, kernel, 1, null, [3], [2])).toThrow(
+      expect.objectContaining({ codeName: 'CL_INVALID_WORK_GROUP_SIZE' }),
+    );
+    await cl.finishAsync(queue);
+  });
+});
+
+test('a build that fails in the background gives the log of a blocking one', async () => {
+  const source = 'kernel void k(global int *p) { p[0] = missing; }';
+  const context = new Context();
+  const error = await context.buildProgramAsync(source).catch((thrown) => thrown);
+  expect(error).toMatchObject({
+    codeName: 'CL_BUILD_PROGRAM_FAILURE',
+    log: expect.stringContaining('missing'),
+  });
+  context.dispose();
+});
+
+test('a program that was built in the background gives a binary that runs', async () => {
+  const context = new Context();
+  const { binary } = await context.buildProgramAsync(mixer(), { defines: { KEY: 99 } });
+  const { kernels } = await context.buildProgramAsync(binary);
+  const [queue, buffer] = [context.createQueue(), context.createBuffer(Uint32Array.of(4))];
+  queue.parallelFor(1, kernels.mix_up(buffer));
+  expect([...(await queue.read(buffer))]).toEqual([mixed(4, 99)]);
+  context.dispose();
+});
