@@ -1,4 +1,5 @@
 import type { BackendQueue } from '../backends/backend';
+import { untilAborted } from '../common/abort';
 import { CL } from '../spec/constants';
 import type { Context } from './context';
 import type { Device } from './device';
@@ -95,10 +96,10 @@ export class Queue extends CLObject<'command queue'> {
   }
 
   /** Waits for the commands enqueued so far. */
-  async finishAsync(): Promise<void> {
+  async finishAsync(signal?: AbortSignal): Promise<void> {
     const event = this.enqueueWithEvent(marker, [], false);
     try {
-      await this.reportUpTo(event);
+      await this.reportUpTo(event, signal);
     } finally {
       event.release();
     }
@@ -123,10 +124,10 @@ export class Queue extends CLObject<'command queue'> {
   }
 
   /** Waits for a command, and throws the first unreported failure up to it. */
-  private async reportUpTo(event: Event): Promise<void> {
+  private async reportUpTo(event: Event, signal?: AbortSignal): Promise<void> {
     this.hold();
     try {
-      await event.settled();
+      await untilAborted(event.settled(), signal);
       this.failures.poll();
       this.failures.throwUnreported(event.completion);
     } finally {

@@ -2,7 +2,8 @@
 
 import { describe, withArticle } from '../../frontend/decode/argument-error';
 import { isRecord } from '../../frontend/decode/is-record';
-import { refusal } from './errors';
+import { decodeSignal, type WaitOptions } from '../../frontend/decode/signal';
+import { refusal, withComputeErrors } from './errors';
 
 export function mismatch(name: string, wanted: string, value: unknown): Error {
   return refusal(`${name} must be ${wanted}, but is ${describeGiven(value)}`);
@@ -53,6 +54,12 @@ export function requireOptions<T extends object>(value: T, name: string, known: 
   const unknown = Object.keys(value).find((key) => !known.includes(key as keyof T));
   if (unknown === undefined) return value;
   throw refusal(`${name} has the key "${unknown}", but its keys are ${known.join(', ')}`);
+}
+
+/** Throws the signal's reason if it has aborted already. */
+export function signalOf(options: WaitOptions = {}): AbortSignal | undefined {
+  requireOptions(options, 'the options object', ['signal']);
+  return withComputeErrors(() => decodeSignal(options));
 }
 
 /** The row of a table that a user names. */

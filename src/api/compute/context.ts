@@ -1,5 +1,6 @@
 import { decodeHostQueue } from '../../frontend/decode/handles';
 import { decodeBuffer, decodeImage } from '../../frontend/decode/memory';
+import type { WaitOptions } from '../../frontend/decode/signal';
 import { Queue as QueueObject } from '../../objects/command-queue';
 import { Context as ContextObject } from '../../objects/context';
 import { Device } from '../../objects/device';
@@ -158,7 +159,7 @@ export class Context extends Resource<ContextHandle> {
   /** Keeps the event loop free. */
   async buildProgramAsync<Names extends string = string>(
     code: string | Uint8Array,
-    options: BuildOptions = {},
+    options: BuildOptions & WaitOptions = {},
   ): Promise<Program<Names>> {
     return buildProgramAsync(this.#liveHome(), code, options);
   }

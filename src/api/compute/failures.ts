@@ -1,5 +1,7 @@
 /** Turns the record of failures into rejections, and makes sure that a host task's is never lost. */
+
 import { inspect } from 'node:util';
+import { untilAborted } from '../../common/abort';
 import { CLError } from '../../common/error';
 import { Failure, type FailureKind, unreportedFailures } from '../../objects/queue/failures';
 import { ComputeError } from './errors';
@@ -54,10 +56,13 @@ export function runHostTask(task: () => unknown): Promise<Failure | null> {
   });
 }
 
-export async function awaitSubmission(settled: Promise<unknown>): Promise<void> {
+export async function awaitSubmission(settled: Promise<unknown>, signal?: AbortSignal): Promise<void> {
   awaitedSubmissions++;
-  await settled;
-  awaitedSubmissions--;
+  try {
+    await untilAborted(settled, signal);
+  } finally {
+    awaitedSubmissions--;
+  }
 }
 
 /** The event loop is empty, so nothing can end a running task or await a failed one any more. */

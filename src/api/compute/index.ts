@@ -1,4 +1,5 @@
 /** `strictcl/compute`: typed command groups and graphs. A `Context` makes everything else. */
+export type { WaitOptions } from '../../frontend/decode/signal';
 export type { AccessMode, Accessor, LocalAccessor, Source, Target } from './accessor';
 export type { BuildOptions, Define, Defines } from './build-options';
 export type { CommandGroup, Dependency, FillValue } from './command-group';

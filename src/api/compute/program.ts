@@ -1,9 +1,10 @@
+import type { WaitOptions } from '../../frontend/decode/signal';
 import type { KernelHandle, ProgramHandle } from '../../objects/handle';
 import { Kernel as KernelObject } from '../../objects/kernel';
 import { Program as ProgramObject } from '../../objects/program';
 import { CL } from '../../spec/constants';
 import { type BuildOptions, copyOfOptions, type Defines, optionText } from './build-options';
-import { mismatch, requireRecord } from './checks';
+import { mismatch, requireOptions, requireRecord } from './checks';
 import { cl, decodeObject } from './core';
 import { ComputeError, refusal } from './errors';
 import { KernelInfo } from './kernel-info';
@@ -193,12 +194,13 @@ export function buildProgram<Names extends string>(
 export async function buildProgramAsync<Names extends string>(
   contextState: ContextState,
   code: string | Uint8Array,
-  options: BuildOptions,
+  given: BuildOptions & WaitOptions,
 ): Promise<Program<Names>> {
+  const { signal, ...options } = requireOptions(given, 'the build options', ['defines', 'options', 'signal']);
   const text = optionsFor(contextState, code, options);
   const handle = createProgram(contextState, code);
   try {
-    await cl.buildProgramAsync(handle, [contextState.device.handle], text);
+    await cl.buildProgramAsync(handle, [contextState.device.handle], text, { signal });
     return new Program(contextState, handle, options);
   } catch (error) {
     cl.releaseProgram(handle);

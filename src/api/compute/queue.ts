@@ -1,8 +1,9 @@
+import type { WaitOptions } from '../../frontend/decode/signal';
 import type { Queue as QueueObject } from '../../objects/command-queue';
 import { Event } from '../../objects/event';
 import type { QueueHandle } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
-import { mismatch, requireNoMore } from './checks';
+import { mismatch, requireNoMore, signalOf } from './checks';
 import { cl, decodeObject, isHandle } from './core';
 import { type ElementOf, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
@@ -40,8 +41,19 @@ export class Queue extends Submitter<Submission> {
   }
 
   /** Resolves with a new array of what the place holds once the earlier writes to it are done. */
-  read<T extends TypedArray>(source: Place<T>, ...surplus: []): Submission<T> {
-    requireNoMore(surplus, 'read(source)');
+  read<T extends TypedArray>(source: Place<T>): Submission<T>;
+  read<T extends TypedArray>(source: Place<T>, options: WaitOptions | undefined): Promise<T>;
+  read<T extends TypedArray>(source: Place<T>, ...others: unknown[]): Promise<T> {
+    const options = takeOptions(others, 'read(source)');
+    return options ? this.#readUntilAborted(source, options) : this.#read(source);
+  }
+
+  async #readUntilAborted<T extends TypedArray>(source: Place<T>, options: WaitOptions): Promise<T> {
+    const signal = signalOf(options);
+    return this.#read(source).wait({ signal });
+  }
+
+  #read<T extends TypedArray>(source: Place<T>): Submission<T> {
     const { memory, length } = this.newPlan().regionOf(source, 'source');
     const array = newArray(memory.type, length) as T;
     return this.planned(
@@ -54,15 +66,15 @@ export class Queue extends Submitter<Submission> {
   async reduce<T extends TypedArray>(
     reduction: Reduction,
     source: Place<T>,
-    ...surplus: []
+    ...others: [options?: WaitOptions]
   ): Promise<ElementOf<T>> {
-    requireNoMore(surplus, 'reduce(reduction, source)');
+    const signal = signalOf(takeOptions(others, 'reduce(reduction, source)'));
     const { type } = this.newPlan().regionOf(source, 'source').memory;
     const resultType = resultTypeOf(reduction, type);
     const result = scratchBuffer(this.#contextState, resultType, 1);
     try {
       this.submit((group) => group.reduce(reduction, source, result));
-      const [value] = await this.read(result);
+      const [value] = await this.#read(result).wait({ signal });
       return (type.name.startsWith('Big') ? value : Number(value)) as ElementOf<T>;
     } finally {
       result.dispose();
@@ -70,11 +82,12 @@ export class Queue extends Submitter<Submission> {
   }
 
   /** Waits for everything that was submitted to the queue so far. Rejects with a failure that nothing has reported. */
-  async finish(): Promise<void> {
+  async finish(options?: WaitOptions): Promise<void> {
+    const signal = signalOf(options);
     const plan = this.newPlan();
     plan.steps = [{ run: (run) => run.follow(cl.enqueueMarker(this.handle, true)) }];
     const marker = this.accept(plan);
-    await marker;
+    await marker.wait({ signal });
     const failed = this.#object.failures.takeUnreported(eventOf(marker.handle).completion);
     if (failed) throw rejectionFor(failed.failure!);
   }
@@ -148,6 +161,14 @@ export class Queue extends Submitter<Submission> {
     if (event.context === this.#contextState.context) return event;
     throw refusal('dependsOn is given a submission or event of another context', 'CL_INVALID_CONTEXT');
   }
+}
+
+/** A number here is likely meant as an offset, so it is refused as an argument too many. */
+function takeOptions(others: readonly unknown[], usage: string): WaitOptions | undefined {
+  const [options] = others;
+  const isGiven = options === undefined || (typeof options === 'object' && options !== null);
+  requireNoMore(isGiven ? others.slice(1) : others, usage);
+  return options as WaitOptions | undefined;
 }
 
 /** If a step is refused after others were enqueued, those still run, and the submission counts as failed. */

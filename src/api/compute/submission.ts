@@ -1,6 +1,8 @@
+import type { WaitOptions } from '../../frontend/decode/signal';
 import type { Event } from '../../objects/event';
 import type { EventHandle } from '../../objects/handle';
 import { CL } from '../../spec/constants';
+import { signalOf } from './checks';
 import { cl } from './core';
 import { awaitSubmission, rejectionFor } from './failures';
 
@@ -35,9 +37,14 @@ export class Submission<Result = void> implements Promise<Result> {
     return this.#last.handle;
   }
 
+  /** The same as awaiting it, but a signal can end the wait. The commands still run, and can be awaited again. */
+  async wait(options?: WaitOptions): Promise<Result> {
+    return this.#settle(signalOf(options));
+  }
+
   /** Waits for the commands, and tells when they ran. The queue must have `profiling` on. */
-  async profile(): Promise<ProfilingTimes> {
-    await this;
+  async profile(options?: WaitOptions): Promise<ProfilingTimes> {
+    await this.wait(options);
     const first = this.#first;
     const time = (event: Event, param: number) =>
       BigInt(cl.getEventProfilingInfo(event.handle, param).value as bigint);
@@ -66,9 +73,9 @@ export class Submission<Result = void> implements Promise<Result> {
     return this.then().finally(onEnd);
   }
 
-  async #settle(): Promise<Result> {
+  async #settle(signal?: AbortSignal): Promise<Result> {
     const { completion, queue } = this.#last;
-    await awaitSubmission(this.#last.settled());
+    await awaitSubmission(this.#last.settled(), signal);
     queue!.failures.poll();
     if (completion.failure) throw rejectionFor(completion.failure);
     return this.#result?.() as Result;

@@ -1,5 +1,7 @@
 /** Building, compiling and linking. With a callback they still block; the promise forms do not. */
+
 import type { BuildJob } from '../../backends/backend';
+import { untilAborted } from '../../common/abort';
 import { CLError } from '../../common/error';
 import { Context } from '../../objects/context';
 import type { Device } from '../../objects/device';
@@ -9,6 +11,7 @@ import type { ErrorName } from '../../spec/errors';
 import { requireNotEmpty, requireSameContext } from '../../validation/common';
 import { validateBuild, validateCompile, validateHeaders, validateLink } from '../../validation/program';
 import { decodeDevicesOf, decodeHandle, decodeHandles } from '../decode/handles';
+import { decodeSignal, type WaitOptions } from '../decode/signal';
 import {
   decodeArray,
   decodeList,
@@ -41,9 +44,11 @@ export async function buildProgramAsync(
   program: ProgramHandle,
   devices?: Devices,
   options?: Nullable<string>,
+  waitOptions?: WaitOptions,
 ): Promise<void> {
   const target = decodeHandle(program, Program, 'program');
-  const failure = await target.runAsync(buildJobs(target, devices, options));
+  const signal = decodeSignal(waitOptions);
+  const failure = await untilAborted(target.runAsync(buildJobs(target, devices, options)), signal);
   if (failure) throw failure;
 }
 

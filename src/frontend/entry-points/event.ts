@@ -1,3 +1,4 @@
+import { untilAborted } from '../../common/abort';
 import { CLError } from '../../common/error';
 import { Context } from '../../objects/context';
 import { Event, UserEvent } from '../../objects/event';
@@ -17,6 +18,7 @@ import {
   type Enqueued,
   releaseHandle,
 } from '../decode/handles';
+import { decodeSignal, type WaitOptions } from '../decode/signal';
 import { type Bool, decodeArray, decodeCallback, decodeInteger, decodeUint } from '../decode/values';
 
 export function createUserEvent(context: ContextHandle): EventHandle {
@@ -44,14 +46,17 @@ export function waitForEvents(events: readonly EventHandle[]): void {
   reportFailure(awaited);
 }
 
-export async function waitForEventsAsync(events: readonly EventHandle[]): Promise<void> {
-  await awaitAll(decodeEvents(events));
+export async function waitForEventsAsync(
+  events: readonly EventHandle[],
+  options?: WaitOptions,
+): Promise<void> {
+  await awaitAll(decodeEvents(events), decodeSignal(options));
 }
 
-async function awaitAll(awaited: readonly Event[]): Promise<void> {
+async function awaitAll(awaited: readonly Event[], signal?: AbortSignal): Promise<void> {
   for (const event of awaited) event.hold();
   try {
-    await Promise.all(awaited.map((event) => event.settled()));
+    await untilAborted(Promise.all(awaited.map((event) => event.settled())), signal);
     reportFailure(awaited);
   } finally {
     for (const event of awaited) event.drop();

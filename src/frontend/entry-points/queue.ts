@@ -19,6 +19,7 @@ import {
   validateQueueProperties,
 } from '../../validation/queue';
 import { decodeHandle, decodeHostQueue, releaseHandle } from '../decode/handles';
+import { decodeSignal, type WaitOptions } from '../decode/signal';
 import {
   type Bool,
   decodeFlags,
@@ -133,6 +134,6 @@ export function finish(queue: QueueHandle): void {
   decodeHostQueue(queue).finish();
 }
 
-export function finishAsync(queue: QueueHandle): Promise<void> {
-  return decodeHostQueue(queue).finishAsync();
+export function finishAsync(queue: QueueHandle, options?: WaitOptions): Promise<void> {
+  return decodeHostQueue(queue).finishAsync(decodeSignal(options));
 }

@@ -122,6 +122,9 @@ export const userData: Parameter = { name: 'user_data', kind: 'userData', type: 
 export const notify = [callback('pfn_notify'), userData];
 export const optionalNotify = notify.map(orNull);
 
+/** The `{ signal }` of a promise form. */
+export const waitOptions = jsOnly(struct('WaitOptions', 'wait_options'));
+
 export const infoValue = [
   cOnly(size('param_value_size')),
   out(list(bytes('param_value'), 'param_value_size')),

@@ -21,6 +21,7 @@ import {
   returning,
   status,
   string,
+  waitOptions,
 } from './parameter';
 
 const deviceType = flags('cl_device_type', 'device_type', 'deviceType');
@@ -84,12 +85,12 @@ export const platformPrototypes = {
   clGetCommandQueueInfo: query('cl_command_queue_info', queue),
   clFlush: status(queue),
   clFinish: status(queue),
-  clFinishAsync: returning(null, queue),
+  clFinishAsync: returning(null, queue, waitOptions),
 
   clCreateUserEvent: creating('cl_event', context),
   clSetUserEventStatus: status(event, integer('cl_int', 'execution_status')),
   clWaitForEvents: status(events),
-  clWaitForEventsAsync: returning(null, events),
+  clWaitForEventsAsync: returning(null, events, waitOptions),
   clEnqueueWaitForEvents: status(queue, events),
   clGetEventInfo: query('cl_event_info', event),
   clGetEventProfilingInfo: query('cl_profiling_info', event),

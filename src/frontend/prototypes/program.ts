@@ -28,6 +28,7 @@ import {
   status,
   string,
   uint,
+  waitOptions,
 } from './parameter';
 
 const deviceList = handle('cl_device_id', 'device_list');
@@ -70,7 +71,7 @@ export const programPrototypes = {
     list(bytes('spec_value'), 'spec_size'),
   ),
   clBuildProgram: status(program, optionalDevices, options, optionalNotify),
-  clBuildProgramAsync: returning(null, program, optionalDevices, options),
+  clBuildProgramAsync: returning(null, program, optionalDevices, options, waitOptions),
   clCompileProgram: status(
     program,
     optionalDevices,
