@@ -17,6 +17,7 @@ const tsc = join(
 const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inherit' });
 embedFiles('compiler', '.', /\.(cl|wgsl)$/, 'embedded');
 embedDigest(['compiler', 'common', 'spec', 'backends/translating']);
+embedFiles('backends/null', 'profiles', /\.json$/, 'profileFiles');
 embedFiles('api/icd', 'transport', /\.[ch]$/, 'transportFiles');
 await writeDecoder();
 replaceBuiltInRequires();

@@ -1,7 +1,13 @@
 /**
  * Warns of a variable that nothing reads. Its user would otherwise believe that a check had run, or a device was used.
  */
-import { givenVariables, type Variable, variables } from '../host/environment';
+import {
+  givenVariables,
+  readVariable,
+  type Variable,
+  type VariableName,
+  variables,
+} from '../host/environment';
 import { warnOnce } from '../host/warnings';
 import type { BackendName } from './backend';
 
@@ -14,6 +20,15 @@ export function warnOfIgnoredVariables(chosen: readonly BackendName[]): void {
     else if (isBackend(reader) && !chosen.includes(reader))
       warnOnce(
         `${name} has no effect on the ${chosen.join(' or ')} back end: set STRICTCL_BACKEND=${reader}`,
+      );
+  }
+}
+
+export function warnOfChangedVariables(fixed: ReadonlyMap<VariableName, string | undefined>): void {
+  for (const [name, value] of fixed) {
+    if ((readVariable(name) ?? value) !== value)
+      warnOnce(
+        `${name} has changed since it was read, which has no effect: createSandbox chooses other devices`,
       );
   }
 }

@@ -22,6 +22,11 @@ let running: string | null = null;
 /** These release and change nothing, so a getter in an argument may call them. */
 const MAY_NEST = /^cl(Get|Create)/;
 
+/** While a sandbox is open, it runs each call, and may refuse it instead. */
+export const interception: {
+  current: ((entryPoint: string, implementation: AnyFunction, args: never[]) => unknown) | null;
+} = { current: null };
+
 /**
  * The one wrapper that every public call passes.
  * @param entryPoint Its name in C, such as `clCreateBuffer`.
@@ -32,6 +37,9 @@ export function publicCall(
   convention: Convention,
 ): AnyFunction {
   const run = observed(entryPoint, convention.language, implementation);
+  const runIntercepted = observed(entryPoint, convention.language, (...args: never[]) =>
+    interception.current!(entryPoint, implementation, args),
+  );
   const mayNest = MAY_NEST.test(entryPoint);
   const refuse = (error: unknown, args: readonly unknown[]): unknown => {
     if (error instanceof CLError) return convention.refusal(error, entryPoint, args);
@@ -42,7 +50,7 @@ export function publicCall(
     if (outer !== null && !mayNest) return refuse(nestedCall(outer), args);
     running = entryPoint;
     try {
-      const value = run(...args);
+      const value = interception.current ? runIntercepted(...args) : run(...args);
       running = outer;
       return convention.result(value, entryPoint);
     } catch (error) {

@@ -13,7 +13,7 @@ export const variables = {
   STRICTCL_ADAPTER: { reader: 'webgpu', values: "Part of an adapter's name" },
   STRICTCL_CHECK: { reader: 'cpu', values: '`races`, `uninit`, `async`, `images`, with commas, or `all`' },
   STRICTCL_STRAY_READS: { reader: 'cpu', values: '`report`, `zero`' },
-  STRICTCL_PROFILE: { reader: 'null', values: 'A JSON file' },
+  STRICTCL_PROFILE: { reader: 'null', values: "A JSON file, or a shipped profile's name" },
   STRICTCL_HIDE_EXTENSIONS: { reader: 'any', values: 'Names of extensions, with commas' },
   STRICTCL_CACHE: { reader: 'any', values: '`0`, `1`' },
   XDG_CACHE_HOME: { reader: 'any', values: 'A folder' },

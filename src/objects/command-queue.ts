@@ -71,7 +71,10 @@ export class Queue extends CLObject<'command queue'> {
     }
     if (wantEvent) return this.enqueueWithEvent(work, waitList, Boolean(blocking)).handle;
     if (watchers.commands) this.enqueueWithEvent(work, waitList, Boolean(blocking)).release();
-    else this.scheduler.schedule(work, waitList, Boolean(blocking), null);
+    else {
+      this.scheduler.schedule(work, waitList, Boolean(blocking), null);
+      watchers.launches?.(this, work);
+    }
     return undefined;
   }
 
@@ -86,6 +89,7 @@ export class Queue extends CLObject<'command queue'> {
       throw error;
     }
     watchers.commands?.enqueued(event, work, since);
+    watchers.launches?.(this, work);
     return event;
   }
 

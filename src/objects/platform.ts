@@ -1,5 +1,5 @@
 import type { BackendPlatform } from '../backends/backend';
-import { startBackends } from '../backends/registry';
+import { findInBackends, selectionInForce, startBackends } from '../backends/registry';
 import { CL } from '../spec/constants';
 import type { PlatformInfo } from '../spec/device-queries';
 import type { ApiVersion } from '../spec/info-types';
@@ -35,10 +35,38 @@ export class Platform extends CLObject<'platform'> {
   }
 }
 
-let platforms: readonly Platform[] | undefined;
+const byBackend = new WeakMap<BackendPlatform, Platform>();
+let chosenByEnvironment: readonly Platform[] | undefined;
+let chosenInCode: readonly Platform[] | null = null;
 
-/** Starts the back ends on first use. Never empty. */
+/** A device has one handle, however its back end was chosen. */
+function platformOf(backend: BackendPlatform): Platform {
+  if (!byBackend.has(backend)) byBackend.set(backend, new Platform(backend));
+  return byBackend.get(backend)!;
+}
+
+/** Starts the back ends on first use. Never empty, and the same list for as long as the choice holds. */
 export function allPlatforms(): readonly Platform[] {
-  platforms ??= startBackends().map((backend) => new Platform(backend));
-  return platforms;
+  if (chosenInCode) return chosenInCode;
+  const selection = selectionInForce();
+  chosenByEnvironment ??= startBackends(selection).map(platformOf);
+  return chosenByEnvironment;
+}
+
+/** Null goes back to the environment's choice. Objects of other platforms go on working. */
+export function replacePlatforms(backends: readonly BackendPlatform[] | null): void {
+  chosenInCode = backends?.map(platformOf) ?? null;
+}
+
+/** As `findInBackends`. This reaches further than `allPlatforms`, which stops at the first back end that starts. */
+export function findAmongAllowed<Found>(
+  reasons: string[],
+  pick: (platforms: readonly Platform[]) => Found | undefined,
+): Found | undefined {
+  if (!chosenInCode) return findInBackends(reasons, (backends) => pick(backends.map(platformOf)));
+  for (const name of new Set(chosenInCode.map(({ backend }) => backend.backend))) {
+    const found = pick(chosenInCode.filter(({ backend }) => backend.backend === name));
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import type { Queue } from './command-queue';
 import type { Event } from './event';
 import type { CLObject } from './object';
 import type { AnyWork } from './queue/work';
@@ -14,11 +15,11 @@ export interface CommandWatcher {
   enqueued(event: Event, work: AnyWork, since: number): void;
 }
 
-/**
- * Set before any object is made, by STRICTCL_LEAKS and STRICTCL_TRACE. While commands are watched, each has an event
- * with device times, whether or not the user asked for either.
- */
-export const watchers: { ownership: OwnershipWatcher | null; commands: CommandWatcher | null } = {
-  ownership: null,
-  commands: null,
-};
+/** Null costs nothing. STRICTCL_LEAKS, STRICTCL_TRACE and a sandbox set them. */
+export const watchers: {
+  ownership: OwnershipWatcher | null;
+  /** Set before any object is made. Each command then has an event with device times, asked for or not. */
+  commands: CommandWatcher | null;
+  /** Sees all work that a queue has accepted, and changes nothing about it. */
+  launches: ((queue: Queue, work: AnyWork) => void) | null;
+} = { ownership: null, commands: null, launches: null };

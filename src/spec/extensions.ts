@@ -25,13 +25,10 @@ const passingThrough = {
     subgroups_short vec_len_hint`,
   nv: 'compiler_options device_attribute_query pragma_unroll',
   qcom: 'dot_product8 reqd_sub_group_size subgroup_shuffle',
-};
+} as const;
 
-/** With the oldest version of a driver on which each works. One that joined the core is served by the core's calls. */
-export const servedExtensions: ReadonlyMap<string, ApiVersion> = new Map<string, ApiVersion>([
-  ...Object.entries(passingThrough).flatMap(([vendor, names]) =>
-    names.split(/\s+/).map((name) => [`cl_${vendor}_${name}`, '1.0'] as const),
-  ),
+/** One that joined the core is served by the core's calls. */
+const versioned = [
   ['cles_khr_int64', '1.0'],
   ['cl_khr_create_command_queue', '1.0'],
   ['cl_khr_depth_images', '1.0'],
@@ -43,7 +40,38 @@ export const servedExtensions: ReadonlyMap<string, ApiVersion> = new Map<string,
   ['cl_intel_subgroups', '2.1'],
   ['cl_intel_required_subgroup_size', '2.1'],
   ['cl_khr_extended_versioning', '3.0'],
+] as const;
+
+/** With the oldest version of a driver on which each works. */
+export const servedExtensions: ReadonlyMap<string, ApiVersion> = new Map<string, ApiVersion>([
+  ...Object.entries(passingThrough).flatMap(([vendor, names]) =>
+    names.split(/\s+/).map((name) => [`cl_${vendor}_${name}`, '1.0'] as const),
+  ),
+  ...versioned,
 ]);
+
+/** The optional features of OpenCL C 3.0, and those that Khronos extensions add, after their `__opencl_c_`. */
+const features = `3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_all_devices atomic_scope_device
+  device_enqueue fp64 generic_address_space images int64 integer_dot_product_input_4x8bit
+  integer_dot_product_input_4x8bit_packed kernel_clock_scope_device kernel_clock_scope_sub_group
+  kernel_clock_scope_work_group pipes program_scope_global_variables read_write_images subgroups
+  work_group_collective_functions`;
+
+export const featureMacros: readonly string[] = features.split(/\s+/).map((name) => `__opencl_c_${name}`);
+
+type Words<Text> = Text extends `${infer Line}\n${infer Rest}`
+  ? Words<Line> | Words<Rest>
+  : Text extends `${infer Word} ${infer Rest}`
+    ? Words<Word> | Words<Rest>
+    : Exclude<Text & string, ''>;
+
+type Vendors = typeof passingThrough;
+
+export type ServedExtension =
+  | { [Vendor in keyof Vendors]: `cl_${Vendor}_${Words<Vendors[Vendor]>}` }[keyof Vendors]
+  | (typeof versioned)[number][0];
+
+export type FeatureMacro = `__opencl_c_${Words<typeof features>}`;
 
 export const queueHintConstants = {
   // cl_queue_properties

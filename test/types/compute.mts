@@ -1,6 +1,13 @@
 // Compiled, never run: each line checks a type that `strictcl/compute` promises.
 import cl from 'strictcl';
-import { ComputeError, Context, type DeviceBuffer, type Graph, type Queue } from 'strictcl/compute';
+import {
+  ComputeError,
+  Context,
+  createSandbox,
+  type DeviceBuffer,
+  type Graph,
+  type Queue,
+} from 'strictcl/compute';
 
 using context: Context = new Context('gpu');
 using queue: Queue = context.createQueue({ outOfOrder: true });
@@ -79,3 +86,26 @@ queue.fill(floats, 0, 1, 2);
 recorder.read(floats);
 // @ts-expect-error: internals are not part of the API
 floats.history;
+
+const signal = AbortSignal.timeout(1);
+(await queue.read(floats, { signal })) satisfies Float32Array;
+(await queue.read(floats).wait({ signal })) satisfies Float32Array;
+(await queue.reduce('sum', floats, { signal })) satisfies number;
+await context.buildProgramAsync('', { options: '-w', signal });
+await cl.finishAsync(queue.handle, { signal });
+
+new Context({
+  requires: ['gpu', 'cl_khr_subgroup_rotate', 'cl_khr_subgroups', '__opencl_c_pipes', { groupSize: 512 }],
+});
+// @ts-expect-error: no such extension
+new Context({ requires: ['cl_khr_fp46'] });
+// @ts-expect-error: no such macro
+new Context({ requires: ['__opencl_c_image'] });
+// @ts-expect-error: no such limit
+new Context({ requires: [{ localMemory: 1 }] });
+
+using sandbox: cl.Sandbox = createSandbox({ backend: ['null', 'cpu'], profile: 'lavapipe' });
+sandbox.fail('clCreateBuffer', 'CL_OUT_OF_RESOURCES', { skip: 1 });
+sandbox.launches[0]?.global satisfies readonly number[] | undefined;
+// @ts-expect-error: names are those of C
+sandbox.fail('createBuffer', 'CL_OUT_OF_RESOURCES');

@@ -11,6 +11,7 @@ const shortened = (name) =>
   name.replace(/^cl(SVM|.)/, (_, start) => (start === 'SVM' ? start : start.toLowerCase()));
 const dropIn = [
   ...entryPoints.map(shortened),
+  'createSandbox',
   ...['buildProgramAsync', 'finishAsync', 'waitForEventsAsync'],
   ...['createFromGLBuffer', 'createFromGLRenderbuffer', 'createFromGLTexture'],
   ...['enqueueAcquireGLObjects', 'enqueueReleaseGLObjects'],
@@ -21,7 +22,7 @@ test('OpenCL 3.0 has 114 entry points', () => expect(Object.keys(listedCodes)).t
 test.each([
   ['strictcl', cl, [...dropIn, 'releaseAll']],
   ['strictcl/node-3d', n3d, [...dropIn, 'createProgram', 'quickStart', 'Wrapper']],
-  ['strictcl/c', c, [...entryPoints, 'getLastError']],
+  ['strictcl/c', c, [...entryPoints, 'getLastError', 'createSandbox']],
 ])('%s exports these functions, and otherwise only constants', (_, api, expected) => {
   const { length } = Object.keys(api);
   const functions = Object.keys(api).filter((name) => typeof api[name] === 'function');

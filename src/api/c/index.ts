@@ -3,6 +3,7 @@
 import { CL } from '../../spec/constants';
 import { errorCodes } from '../../spec/errors';
 import { type ExtensionLookups, extensionLookups } from '../extension-functions';
+import { createSandbox } from '../sandbox';
 import { commandBufferFunctions } from './command-buffer';
 import { cFunctions, orNull } from './conventions';
 import { executionFunctions } from './execution';
@@ -41,7 +42,15 @@ const lookupFunctions = cFunctions({
   clGetExtensionFunctionAddressForPlatform: orNull(lookups.getExtensionFunctionAddressForPlatform),
 }) as { [Name in keyof Lookups as `cl${Capitalize<Name>}`]: Lookups[Name] };
 
-const c = { ...constants, ...numbers, ...errorCodes, ...functions, ...lookupFunctions, getLastError };
+const c = {
+  ...constants,
+  ...numbers,
+  ...errorCodes,
+  ...functions,
+  ...lookupFunctions,
+  getLastError,
+  createSandbox,
+};
 
 declare namespace c {
   export type cl_command_buffer_khr = types.cl_command_buffer_khr;
@@ -61,6 +70,10 @@ declare namespace c {
   export type cl_program = types.cl_program;
   export type cl_sampler = types.cl_sampler;
   export type LastError = types.LastError;
+  export type RecordedCall = types.RecordedCall;
+  export type RecordedLaunch = types.RecordedLaunch;
+  export type Sandbox = types.Sandbox;
+  export type SandboxOptions = types.SandboxOptions;
 }
 
 export = c;

@@ -12,6 +12,7 @@ export type {
   QueueHandle as cl_command_queue,
   SamplerHandle as cl_sampler,
 } from '../../objects/handle';
+export type { RecordedCall, RecordedLaunch, Sandbox, SandboxOptions } from '../sandbox/types';
 export type {
   cl_mutable_dispatch_arg_khr,
   cl_mutable_dispatch_config_khr,

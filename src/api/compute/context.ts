@@ -1,4 +1,5 @@
 import { decodeHostQueue } from '../../frontend/decode/handles';
+import { isRecord } from '../../frontend/decode/is-record';
 import { decodeBuffer, decodeImage } from '../../frontend/decode/memory';
 import type { WaitOptions } from '../../frontend/decode/signal';
 import { Queue as QueueObject } from '../../objects/command-queue';
@@ -19,6 +20,7 @@ import { CL } from '../../spec/constants';
 import { requireSameContext } from '../../validation/common';
 import type { BuildOptions } from './build-options';
 import { choose, requireCount, requireNoMore, requireOptions } from './checks';
+import { chooseDevice } from './choose-device';
 import { cl, decodeObject, isHandle } from './core';
 import {
   type ArrayType,
@@ -33,8 +35,14 @@ import { arrayTypeOf, type ChannelArrays, createImageObject, type ImageOptions }
 import { DeviceBuffer, DeviceImage } from './memory';
 import { buildProgram, buildProgramAsync, Program } from './program';
 import { Queue } from './queue';
+import type { Requirement } from './requirements';
 import { Resource } from './resource';
 import type { ContextState } from './step';
+
+export interface ContextOptions {
+  /** The best device that has all of these is taken, from any back end that is allowed. */
+  readonly requires?: readonly Requirement[] | undefined;
+}
 
 export interface QueueOptions {
   /** Lets commands that do not depend on each other overlap. A device that cannot do so runs them in order. */
@@ -53,7 +61,7 @@ export class Context extends Resource<ContextHandle> {
   readonly #contextState: ContextState;
 
   /** @param where The default is the first device. Of a context, its first device is used. */
-  constructor(where?: keyof typeof deviceTypes | DeviceHandle | ContextHandle) {
+  constructor(where?: keyof typeof deviceTypes | ContextOptions | DeviceHandle | ContextHandle) {
     const context = openContext(where);
     const contextState: ContextState = {
       context,
@@ -203,6 +211,11 @@ function openContext(where: unknown): ContextObject {
 }
 
 function findDevice(kind: unknown): Device {
+  if (Array.isArray(kind)) throw refusal('features go in an object: new Context({ requires: [...] })');
+  if (isRecord(kind)) {
+    const { requires = [] } = requireOptions<ContextOptions>(kind, 'the options object', ['requires']);
+    return chooseDevice(requires);
+  }
   const type = kind === undefined ? CL.DEVICE_TYPE_ALL : choose(deviceTypes, kind, 'the type of device');
   const platforms = withComputeErrors(allPlatforms);
   const [device] = platforms.flatMap((platform) => platform.devicesOfType(type));

@@ -6,6 +6,7 @@ import { Handle } from '../../objects/handle';
 import type { DropInCalls, WithLookups } from '../node-opencl/api-types';
 import { bindingConstants } from '../node-opencl/constants';
 import { dropInCalls } from '../node-opencl/dialect';
+import { createSandbox } from '../sandbox';
 import * as adapters from './adapters';
 import { node3dDialect, type ReturningZero } from './dialect';
 import { quickStart } from './quick-start';
@@ -30,6 +31,7 @@ const cl = Object.assign(
   dropInCalls(implementations, node3dDialect) as unknown as Calls,
   {
     size_LONG: 4 as const,
+    createSandbox,
     Wrapper: Handle as types.TWrapperConstructor,
   },
 );
@@ -55,6 +57,10 @@ declare namespace cl {
   export type TQuickStartResult = types.TQuickStartResult;
   export type TWrapper = types.TWrapper;
   export type TWrapperConstructor = types.TWrapperConstructor;
+  export type RecordedCall = types.RecordedCall;
+  export type RecordedLaunch = types.RecordedLaunch;
+  export type Sandbox = types.Sandbox;
+  export type SandboxOptions = types.SandboxOptions;
 }
 
 export = cl;

@@ -17,18 +17,24 @@ export interface QuickStart extends Candidate {
   readonly context: ContextHandle;
 }
 
-let chosen: QuickStart | undefined;
+/** By the list of platforms, which a sandbox may replace. */
+const starts = new WeakMap<object, QuickStart>();
 
 /** A context on the first GPU, or else on the first device. Every call gives the same one. */
 export function quickStart(logDevices?: boolean): QuickStart {
   const devices = candidates();
   const best = devices.find(({ type }) => type & CL.DEVICE_TYPE_GPU) ?? devices[0]!;
-  chosen ??= { ...best, context: createContext([CL.CONTEXT_PLATFORM, best.platform], [best.device]) };
+  const platforms = allPlatforms();
+  if (!starts.has(platforms))
+    starts.set(platforms, {
+      ...best,
+      context: createContext([CL.CONTEXT_PLATFORM, best.platform], [best.device]),
+    });
   if (logDevices) {
     for (const candidate of devices)
       console.info(`${candidate === best ? 'Using' : 'Found'} ${candidate.label}`);
   }
-  return chosen;
+  return starts.get(platforms)!;
 }
 
 function candidates(): Candidate[] {

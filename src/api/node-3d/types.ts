@@ -26,3 +26,5 @@ export type TWrapperConstructor = abstract new (...args: never[]) => Handle;
 export type TClEventOrVoid = EventHandle | undefined;
 export type TClSubBufferInfo = { origin: number; size: number };
 export type TBuildProgramCb = (program: ProgramHandle, userData: unknown) => void;
+
+export type { RecordedCall, RecordedLaunch, Sandbox, SandboxOptions } from '../sandbox/types';

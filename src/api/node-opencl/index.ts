@@ -1,6 +1,8 @@
 /** `strictcl`: node-opencl's API, grown to OpenCL 3.0. */
+
 import { CLError } from '../../common/error';
 import * as entryPoints from '../../frontend/entry-points';
+import { createSandbox } from '../sandbox';
 import type { DropInCalls, WithLookups } from './api-types';
 import * as callbacks from './callbacks';
 import { bindingConstants } from './constants';
@@ -52,6 +54,7 @@ const cl = Object.assign({}, bindingConstants, dropInCalls(implementations, dial
   CL_VERSION_1_2: true,
   CL_VERSION_2_0: true,
   size_LONG: 8 as const,
+  createSandbox,
   /** Does nothing: the collector frees what was not released, and handles stay valid until then. */
   releaseAll(): void {},
 });
@@ -75,6 +78,10 @@ declare namespace cl {
   export type ProgramHandle = types.ProgramHandle;
   export type QueueHandle = types.QueueHandle;
   export type SamplerHandle = types.SamplerHandle;
+  export type RecordedCall = types.RecordedCall;
+  export type RecordedLaunch = types.RecordedLaunch;
+  export type Sandbox = types.Sandbox;
+  export type SandboxOptions = types.SandboxOptions;
 }
 
 export = cl;

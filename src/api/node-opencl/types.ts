@@ -17,4 +17,5 @@ export type {
   QueueHandle,
   SamplerHandle,
 } from '../../objects/handle';
+export type { RecordedCall, RecordedLaunch, Sandbox, SandboxOptions } from '../sandbox/types';
 export type { OpenCLError } from './errors';

@@ -1,10 +1,9 @@
 import type { BackendPlatform } from '../backend';
 import { NullContext } from './context';
 import { NullDevice } from './device';
-import { parseProfile, readProfile } from './profile';
+import type { PlatformProfile } from './profile';
 
-export function nullPlatforms(profilePath: string | undefined): BackendPlatform[] {
-  const platforms = profilePath ? readProfile(profilePath) : parseProfile({ devices: [{}] });
+export function nullPlatforms(platforms: readonly PlatformProfile[]): BackendPlatform[] {
   return platforms.map(({ info, devices }) => ({
     backend: 'null',
     info,

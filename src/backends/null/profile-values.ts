@@ -1,4 +1,5 @@
 /** Checks the JSON values of a profile. Each `path` says where in the file the value stands. */
+import { nearest } from '../../common/nearest';
 import { CL } from '../../spec/constants';
 import type { InfoValues, NameVersion, QueryRow, QueryValues } from '../../spec/info-types';
 
@@ -100,15 +101,4 @@ export function asInfo<Table extends Record<string, QueryRow>>(
     return [name, parsers[queries[name]!.type](value, `${path}.${key}`)];
   });
   return Object.fromEntries(entries);
-}
-
-/** The candidate that has the largest share of letter pairs in common with `word`. */
-function nearest(word: string, candidates: readonly string[]): string {
-  const pairsOf = (text: string): Set<string> => new Set([...text].map((_, at) => text.slice(at, at + 2)));
-  const pairs = pairsOf(word.toUpperCase());
-  const likeness = (candidate: string): number => {
-    const own = pairsOf(candidate);
-    return [...own].filter((pair) => pairs.has(pair)).length / (own.size + pairs.size);
-  };
-  return candidates.reduce((best, candidate) => (likeness(candidate) > likeness(best) ? candidate : best));
 }

@@ -1,4 +1,4 @@
-/** Reads the JSON file that STRICTCL_PROFILE names. docs/validation-only.md describes the format. */
+/** Reads a device profile. docs/validation-only.md describes the format. */
 import { CL } from '../../spec/constants';
 import {
   type DeviceInfo,
@@ -38,16 +38,23 @@ export interface PlatformProfile {
   readonly devices: readonly DeviceProfile[];
 }
 
-export function readProfile(path: string): PlatformProfile[] {
+/** @param source A file's path, or else the name of a profile in profiles/. */
+export function readProfile(source: string, origin = 'STRICTCL_PROFILE'): PlatformProfile[] {
   try {
-    const text = readSourceFile(path);
-    if (text === undefined) throw new Error('there is no such plain file');
-    return parseProfile(JSON.parse(text));
+    return parseProfile(JSON.parse(readSourceFile(source) ?? shippedProfile(source)));
   } catch (error) {
     const cause =
       error instanceof SyntaxError ? `it is not JSON: ${error.message}` : (error as Error).message;
-    throw new Error(`STRICTCL_PROFILE names ${path}, but ${cause}`);
+    throw new Error(`${origin} names ${source}, but ${cause}`);
   }
+}
+
+function shippedProfile(name: string): string {
+  const { profileFiles } = require('./embedded') as typeof import('./embedded');
+  const text = profileFiles[`${name}.json`];
+  if (text !== undefined) return text;
+  const names = Object.keys(profileFiles).map((file) => file.slice(0, -'.json'.length));
+  throw new Error(`there is no such plain file, and the shipped profiles are ${names.join(', ')}`);
 }
 
 export function parseProfile(json: unknown): PlatformProfile[] {

@@ -21,7 +21,7 @@ function startTracing(value: string): Tracer | null {
 }
 
 if (isSwitchedOn('STRICTCL_LEAKS'))
-  watchers.ownership = new (require('./leaks') as typeof import('./leaks')).LeakReport();
+  watchers.ownership = new (require('./leaks') as typeof import('./leaks')).LeakRecord().printAtExit();
 const tracer = startTracing(readVariable('STRICTCL_TRACE') ?? '0');
 
 /** Without a trace, this is the implementation itself. */

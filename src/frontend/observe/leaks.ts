@@ -20,12 +20,13 @@ interface Site {
   unreleased: number;
 }
 
-export class LeakReport implements OwnershipWatcher {
+export class LeakRecord implements OwnershipWatcher {
   private readonly sites = new Map<string, Site>();
   private readonly origins = new WeakMap<CLObject, Site>();
 
-  constructor() {
+  printAtExit(): this {
     onThreadExit(() => writeAll(STANDARD_ERROR, this.text()));
+    return this;
   }
 
   acquired(object: CLObject): void {
@@ -42,16 +43,24 @@ export class LeakReport implements OwnershipWatcher {
   }
 
   released(object: CLObject): void {
-    this.origins.get(object)!.unreleased--;
+    // It may be older than this record.
+    const site = this.origins.get(object);
+    if (site) site.unreleased--;
   }
 
-  private text(): string {
-    const leaking = [...this.sites.values()].filter(({ unreleased }) => unreleased > 0);
-    const total = leaking.reduce((sum, { unreleased }) => sum + unreleased, 0);
+  /** The largest first. */
+  list(): { kind: string; count: number; stack: string }[] {
+    return [...this.sites.values()]
+      .filter(({ unreleased }) => unreleased > 0)
+      .map(({ kind, unreleased, stack }) => ({ kind, count: unreleased, stack }))
+      .sort((a, b) => b.count - a.count);
+  }
+
+  text(): string {
+    const leaks = this.list();
+    const total = leaks.reduce((sum, { count }) => sum + count, 0);
     if (total === 0) return 'strictcl: every object was released\n';
-    const entries = leaking
-      .sort((a, b) => b.unreleased - a.unreleased)
-      .map(({ kind, stack, unreleased }) => `  ${counted(unreleased, kind)}, made\n${stack}\n`);
+    const entries = leaks.map(({ kind, count, stack }) => `  ${counted(count, kind)}, made\n${stack}\n`);
     return `strictcl: ${counted(total, 'object')} not released\n${entries.join('')}`;
   }
 }
