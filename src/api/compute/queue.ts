@@ -1,3 +1,4 @@
+import { isRecord } from '../../frontend/decode/is-record';
 import type { WaitOptions } from '../../frontend/decode/signal';
 import type { Queue as QueueObject } from '../../objects/command-queue';
 import { Event } from '../../objects/event';
@@ -44,7 +45,7 @@ export class Queue extends Submitter<Submission> {
   read<T extends TypedArray>(source: Place<T>): Submission<T>;
   read<T extends TypedArray>(source: Place<T>, options: WaitOptions | undefined): Promise<T>;
   read<T extends TypedArray>(source: Place<T>, ...others: unknown[]): Promise<T> {
-    const options = takeOptions(others, 'read(source)');
+    const options = takeOptions(others, 'read(source, { signal }?)');
     return options ? this.#readUntilAborted(source, options) : this.#read(source);
   }
 
@@ -68,7 +69,7 @@ export class Queue extends Submitter<Submission> {
     source: Place<T>,
     ...others: [options?: WaitOptions]
   ): Promise<ElementOf<T>> {
-    const signal = signalOf(takeOptions(others, 'reduce(reduction, source)'));
+    const signal = signalOf(takeOptions(others, 'reduce(reduction, source, { signal }?)'));
     const { type } = this.newPlan().regionOf(source, 'source').memory;
     const resultType = resultTypeOf(reduction, type);
     const result = scratchBuffer(this.#contextState, resultType, 1);
@@ -163,10 +164,10 @@ export class Queue extends Submitter<Submission> {
   }
 }
 
-/** A number here is likely meant as an offset, so it is refused as an argument too many. */
+/** Anything but a plain object, such as an offset or an array to fill, is an argument too many. */
 function takeOptions(others: readonly unknown[], usage: string): WaitOptions | undefined {
   const [options] = others;
-  const isGiven = options === undefined || (typeof options === 'object' && options !== null);
+  const isGiven = options === undefined || isRecord(options);
   requireNoMore(isGiven ? others.slice(1) : others, usage);
   return options as WaitOptions | undefined;
 }
