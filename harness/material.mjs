@@ -48,3 +48,18 @@ export function unpackPackage(name, folder, tarArguments = []) {
       `${failure.message}\nCould not fetch ${name}. Run "apt-get update", or name an unpacked copy with --from.`,
     );
 }
+
+/** Installs a package from conda-forge under .cache/, unless it is there, and gives its prefix. */
+export function condaPrefix(name, version) {
+  const prefix = cacheFolder(`${name}-${version}`);
+  if (existsSync(join(prefix, 'conda-meta/history'))) return prefix;
+  console.error(`Fetching ${name} ${version} from conda-forge into ${prefix}`);
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  try {
+    execFileSync('micromamba', ['create', '-y', '-p', prefix, ...channel, `${name}=${version}`], { stdio: 'pipe' });
+  } catch (error) {
+    rmSync(prefix, { recursive: true, force: true });
+    stop(`${error.message}\nCould not fetch ${name}, which needs micromamba.`);
+  }
+  return prefix;
+}
