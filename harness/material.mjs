@@ -56,7 +56,9 @@ export function condaPrefix(name, version) {
   console.error(`Fetching ${name} ${version} from conda-forge into ${prefix}`);
   const channel = ['--override-channels', '-c', 'conda-forge'];
   try {
-    execFileSync('micromamba', ['create', '-y', '-p', prefix, ...channel, `${name}=${version}`], { stdio: 'pipe' });
+    execFileSync('micromamba', ['create', '-y', '-p', prefix, ...channel, `${name}=${version}`], {
+      stdio: 'pipe',
+    });
   } catch (error) {
     rmSync(prefix, { recursive: true, force: true });
     stop(`${error.message}\nCould not fetch ${name}, which needs micromamba.`);

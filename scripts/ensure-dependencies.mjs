@@ -3,14 +3,16 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
 const root = new URL('..', import.meta.url);
-const { dependencies, devDependencies } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
-const missing = Object.keys({ ...dependencies, ...devDependencies }).filter(
+const { optionalDependencies, devDependencies } = JSON.parse(
+  readFileSync(new URL('package.json', root), 'utf8'),
+);
+const missing = Object.keys({ ...optionalDependencies, ...devDependencies }).filter(
   (name) => !existsSync(new URL(`node_modules/${name}/package.json`, root)),
 );
 
 if (missing.length > 0) {
   console.error(`Running "npm ci", because these are not installed: ${missing.join(', ')}`);
-  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', {
+  const { status } = spawnSync('npm ci --include=dev --include=optional --no-audit --no-fund', {
     cwd: root,
     shell: true,
     stdio: 'inherit',

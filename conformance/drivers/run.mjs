@@ -38,14 +38,24 @@ const DESCRIBE = `
 
 function runTests(name) {
   const { node = process.execPath, env } = drivers[name]();
-  const settings = { cwd: root, env: { ...process.env, ...env, STRICTCL_BACKEND: 'native' }, encoding: 'utf8' };
+  const settings = {
+    cwd: root,
+    env: { ...process.env, ...env, STRICTCL_BACKEND: 'native' },
+    encoding: 'utf8',
+  };
   const probe = spawnSync(node, ['-p', DESCRIBE], settings);
   if (probe.status !== 0) stop(`The driver "${name}" cannot start.\n${probe.stderr}`);
 
   const report = join(reports, `${name}.json`);
   rmSync(report, { force: true });
   const files = options.words.length > 0 ? options.words : ['test/api/', 'test/device/'];
-  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'native', `--maxWorkers=${options.jobs}`];
+  const vitest = [
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    '--project',
+    'native',
+    `--maxWorkers=${options.jobs}`,
+  ];
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${report}`];
   const { status } = spawnSync(node, [...vitest, ...reporters, ...files], { ...settings, stdio: 'inherit' });
   const { numPassedTests, numFailedTests, numPendingTests } = JSON.parse(readFileSync(report, 'utf8'));

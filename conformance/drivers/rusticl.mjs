@@ -31,7 +31,15 @@ function unpack() {
     `Dir::Cache=${apt}`,
   ].flatMap((setting) => ['-o', setting]);
   run('apt-get', ...settings, 'update');
-  run('apt-get', ...settings, 'install', '-y', '--download-only', '--no-install-recommends', 'mesa-opencl-icd');
+  run(
+    'apt-get',
+    ...settings,
+    'install',
+    '-y',
+    '--download-only',
+    '--no-install-recommends',
+    'mesa-opencl-icd',
+  );
   for (const name of readdirSync(join(apt, 'archives')).filter((file) => file.endsWith('.deb')))
     run('dpkg', '-x', join(apt, 'archives', name), join(apt, 'files'));
   renameSync(join(apt, 'files'), files);

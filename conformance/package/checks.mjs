@@ -1,11 +1,11 @@
 // The ways in which a project uses the package. Each takes `{ folder, backends, run }`, and throws if it fails.
 import assert from 'node:assert/strict';
-import { readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const tool = (path) => `../node_modules/${path}`;
 
-async function expectJob(project, file, env) {
+export async function expectJob(project, file, env) {
   const { stdout, stderr } = await project.run(['node', file], env);
   assert.match(stdout, /job done/);
   return stderr;
@@ -82,5 +82,29 @@ export const surroundingChecks = {
       VK_ICD_FILENAMES: none,
     };
     assert.equal(await expectJob(project, 'require.cjs', env), '');
+  },
+};
+
+/** For a project that was installed with --omit=optional. */
+export const checksWithoutOptional = {
+  ...loadingChecks,
+  CommonJS: (project) => expectJob(project, 'app-require.cjs', { STRICTCL_BACKEND: 'cpu,null' }),
+
+  async 'the default is cpu, quietly'(project) {
+    assert.equal(await expectJob(project, 'require.cjs', { STRICTCL_BACKEND: undefined }), '');
+  },
+
+  async 'what is missing is named'(project) {
+    for (const [backend, name] of Object.entries({ native: 'koffi', webgpu: 'webgpu' })) {
+      assert.ok(!existsSync(join(project.folder, 'node_modules', name)));
+      await assert.rejects(expectJob(project, 'require.cjs', { STRICTCL_BACKEND: backend }), {
+        stderr: new RegExp(
+          `the ${backend} back end cannot start: the optional package "${name}" is not installed`,
+        ),
+      });
+    }
+    await assert.rejects(project.run(['node', 'node_modules/.bin/strictcl', 'run', '--', 'true']), {
+      stderr: /^strictcl run cannot start: the optional package "koffi" is not installed/,
+    });
   },
 };

@@ -4,33 +4,18 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { flag, readCommandLine, stop, text } from '../../harness/command-line.mjs';
-import { cacheFolder } from '../../harness/material.mjs';
-import { loadingChecks, surroundingChecks } from './checks.mjs';
+import { condaPrefix } from '../../harness/material.mjs';
+import { bundleChecks, checkSingleExecutable, sampleBundleCheck } from './bundles.mjs';
+import { checksWithoutOptional, loadingChecks, surroundingChecks } from './checks.mjs';
+import { runtimeChecks } from './runtimes.mjs';
 import { installTools, makeProject, makeRepository, makeTarball, run } from './scratch.mjs';
 
 /** A version other than the running one comes from conda-forge. */
-async function findNode(wanted) {
+function findNode(wanted) {
   if (!/^\d+$/.test(wanted))
     return wanted && existsSync(wanted) ? resolve(wanted) : stop(`There is no ${wanted}.`);
   if (process.version.startsWith(`v${wanted}.`)) return process.execPath;
-  const prefix = cacheFolder(`node-${wanted}`);
-  const node = join(prefix, 'bin/node');
-  if (existsSync(node)) return node;
-  console.error(`Fetching Node ${wanted} from conda-forge into ${prefix}`);
-  await run('.', [
-    'micromamba',
-    'create',
-    '-y',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    `nodejs=${wanted}`,
-  ]).catch((error) =>
-    stop(`${error.message}\nInstall micromamba, or give --node the path of a Node ${wanted}.`),
-  );
-  return node;
+  return join(condaPrefix('nodejs', wanted), 'bin/node');
 }
 
 let [passed, failed] = [0, 0];
@@ -50,20 +35,27 @@ async function report(title, work) {
   }
 }
 
-async function checkProject({ title, name, source, flags = [], checks = loadingChecks }) {
+/** Each chosen Node runs the `checks`. Those in `once` bring their own runtime. */
+async function checkProject({ title, name, source, flags = [], checks = loadingChecks, once = {} }) {
   const folder = join(scratch, 'projects', title.replaceAll(',', ''));
   if (!(await report(`${title}: install`, () => makeProject(folder, name, source, flags)))) return;
   await tools;
-  for (const node of nodes) {
-    const version = (await run(folder, [node, '--version'])).stdout.trim();
-    const runThere = ([program, ...words], env) =>
+  const projectOn = (node) => ({
+    folder,
+    backends,
+    run: ([program, ...words], env) =>
       run(folder, [program === 'node' ? node : program, ...words], {
         node,
         env: { STRICTCL_BACKEND: backends.join(), ...env },
-      });
+      }),
+  });
+  for (const node of nodes) {
+    const version = (await run(folder, [node, '--version'])).stdout.trim();
     for (const [way, check] of Object.entries(checks))
-      await report(`${title}, Node ${version}: ${way}`, () => check({ folder, backends, run: runThere }));
+      await report(`${title}, Node ${version}: ${way}`, () => check(projectOn(node)));
   }
+  for (const [way, check] of Object.entries(once))
+    await report(`${title}: ${way}`, () => check(projectOn(process.execPath)));
 }
 
 async function checkTarball() {
@@ -81,9 +73,17 @@ async function checkTarball() {
       ...common,
       title: 'tarball',
       name: 'strictcl',
-      checks: { ...loadingChecks, ...surroundingChecks },
+      checks: { ...loadingChecks, ...surroundingChecks, ...(quick ? sampleBundleCheck : bundleChecks) },
+      once: quick ? {} : { 'single executable': checkSingleExecutable, ...runtimeChecks },
     }),
     checkProject({ ...common, title: 'tarball, aliased', name: 'node-opencl' }),
+    checkProject({
+      source,
+      flags: [...common.flags, '--omit=optional'],
+      title: 'tarball, nothing optional',
+      name: 'strictcl',
+      checks: checksWithoutOptional,
+    }),
   ]);
 }
 
@@ -97,13 +97,12 @@ const { quick, keep, ...lists } = readCommandLine(
   {
     node: text('LIST', 'major versions, or paths of node programs', '20,22,24'),
     backends: text('LIST', 'the back ends that must work', 'native,webgpu,cpu'),
-    quick: flag('install from git once, under the alias'),
+    quick: flag('one install from git, one bundle, and no other runtimes'),
     keep: flag('leave the scratch folder in place'),
   },
 );
 const backends = lists.backends.split(',');
-const nodes = [];
-for (const wanted of lists.node.split(',')) nodes.push(await findNode(wanted));
+const nodes = lists.node.split(',').map(findNode);
 
 const scratch = mkdtempSync(join(tmpdir(), 'strictcl-package-'));
 process.on('exit', () =>
@@ -113,7 +112,7 @@ process.on('SIGINT', () => process.exit(130));
 
 const repository = join(scratch, 'repository');
 const gitUrl = await makeRepository(repository);
-const tools = report('install TypeScript, vitest and jest', () => installTools(join(scratch, 'projects')));
+const tools = report('install the tools', () => installTools(join(scratch, 'projects'), quick));
 await Promise.all([checkTarball(), checkGit()]);
 console.log(`${passed} passed and ${failed} failed, in ${Math.round(performance.now() / 1000)} s.`);
 process.exitCode = failed > 0 ? 1 : 0;

@@ -8,7 +8,6 @@ import { promisify } from 'node:util';
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const consumer = fileURLToPath(new URL('consumer', import.meta.url));
 const { devDependencies } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
-const JEST_VERSION = '^30';
 
 /** Without what `npm run` adds, which would lead npm and Node back to the checkout. */
 const outsideEnv = Object.fromEntries(
@@ -67,9 +66,13 @@ function install(folder, dependencies, flags) {
 }
 
 /** Projects in folders under `folder` find these too. */
-export function installTools(folder) {
-  const versions = ['typescript', '@types/node', 'vitest'].map((name) => [name, devDependencies[name]]);
-  return install(folder, { ...Object.fromEntries(versions), jest: JEST_VERSION }, ['--ignore-scripts']);
+export function installTools(folder, quick) {
+  const versions = ['typescript', '@types/node', 'vitest', 'esbuild'].map((name) => [
+    name,
+    devDependencies[name],
+  ]);
+  const others = { jest: '^30', ...(quick ? {} : { webpack: '^5', postject: '1.0.0-alpha.6' }) };
+  return install(folder, { ...Object.fromEntries(versions), ...others }, ['--ignore-scripts']);
 }
 
 /** A project with the files of consumer/, which depends on `source` under `name`. */

@@ -1,4 +1,4 @@
-// The steps that let users bundle dist/. See "Bundles" in docs/architecture.md.
+// The steps that let users bundle dist/. docs/architecture.md says why each is needed.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';

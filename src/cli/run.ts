@@ -6,6 +6,7 @@ import { variablesFor } from '../api/icd/environment';
 import { loadHelpers } from '../api/icd/helpers';
 import { buildDriver, DriverBuildError } from '../api/icd/library';
 import { parseBackendNames } from '../backends/registry';
+import { loadKoffi } from '../host/addons';
 import { readVariable, type VariableName, writeVariable } from '../host/environment';
 import { operatingSystem } from '../host/system';
 import { asUsage, parseCommandLine, splitAtProgram } from './command-line';
@@ -19,6 +20,7 @@ export function run(words: string[]): ExitStatus {
   asUsage(() => parseBackendNames(readVariable('STRICTCL_BACKEND') ?? ''));
   try {
     if (operatingSystem() !== 'linux') throw new DriverBuildError('it works only on Linux.');
+    requireKoffi();
     const driver = buildDriver();
     for (const [name, value] of Object.entries(variablesFor(driver)))
       writeVariable(name as VariableName, value);
@@ -29,6 +31,14 @@ export function run(words: string[]): ExitStatus {
     if (!(error instanceof DriverBuildError)) throw error;
     console.error(`strictcl run cannot start: ${error.message}`);
     return ExitStatus.cannotRun;
+  }
+}
+
+function requireKoffi(): void {
+  try {
+    loadKoffi();
+  } catch (error) {
+    throw new DriverBuildError((error as Error).message);
   }
 }
 

@@ -28,9 +28,10 @@ if (wanted.includes(`${failingThread}-cannot-copy`)) {
 /** Calls `before` whenever this thread makes a view of memory by its address. */
 function alterViews(before) {
   const koffi = require('koffi');
-  const view = (...args) => {
-    before();
-    return koffi.view(...args);
+  const view = (address, size) => {
+    // A view of one byte is how strictcl finds out whether there can be any.
+    if (size > 1) before();
+    return koffi.view(address, size);
   };
   const { require: load } = Module.prototype;
   Module.prototype.require = function (name) {

@@ -1,5 +1,6 @@
 // What every consumer does with the API that it imported: one refusal and one kernel, on each platform.
-const assert = require('node:assert/strict');
+// It is also bundled as an ES module, where `require` cannot load Node's modules.
+const assert = process.getBuiltinModule('node:assert/strict');
 
 const SOURCE = 'kernel void scale(global float *data, float by) { data[get_global_id(0)] *= by; }';
 
@@ -23,7 +24,8 @@ async function scaleOn(cl, platform, willBeTerminated) {
   cl.enqueueNDRangeKernel(queue, kernel, 1, null, [data.length]);
   cl.enqueueReadBuffer(queue, buffer, false, 0, data.byteLength, Buffer.from(data.buffer));
   await cl.finishAsync(queue);
-  assert.deepEqual([...data], [10, 20, 30]);
+  const runsKernels = cl.getPlatformInfo(platform, cl.PLATFORM_NAME) !== 'strictcl null';
+  assert.deepEqual([...data], runsKernels ? [10, 20, 30] : [1, 2, 3]);
 
   // Work left in flight must not spoil the exit. PoCL is the exception, as docs/native.md says.
   for (let launch = 0; launch < 100; launch++) cl.enqueueNDRangeKernel(queue, kernel, 1, null, [data.length]);

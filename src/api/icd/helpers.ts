@@ -1,5 +1,5 @@
 /** The functions of `transport/node.c` and `transport/channel.c`. Addresses are this process's own. */
-import koffi from 'koffi';
+import { loadKoffi } from '../../host/addons';
 
 export interface Helpers {
   map(offset: number, size: number, grows: boolean): number;
@@ -14,6 +14,7 @@ export interface Helpers {
 }
 
 export function loadHelpers(path: string): Helpers {
+  const koffi = loadKoffi();
   const library = koffi.load(path);
   return {
     map: library.func('uint64_t strictcl_map(uint64_t, uint64_t, bool)'),

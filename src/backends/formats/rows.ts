@@ -18,7 +18,11 @@ export function packedRows(host: Uint8Array, rows: Footprint): Uint8Array {
   return packed;
 }
 
-function forEachRun(rows: Footprint, visit: (hostAt: number, packedAt: number, size: number) => void): void {
+/** Visits each stretch of bytes without padding. */
+export function forEachRun(
+  rows: Footprint,
+  visit: (hostAt: number, packedAt: number, size: number) => void,
+): void {
   const { offset, region, rowPitch, slicePitch } = rows;
   if (isTight(rows)) {
     visit(offset, 0, volumeOf(region));

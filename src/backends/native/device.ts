@@ -1,4 +1,5 @@
 import type { Target } from '../../compiler/target';
+import { canViewMemory } from '../../host/addons';
 import type { DeviceInfo } from '../../spec/device-queries';
 import { hiddenMacros, withoutHiddenExtensions } from '../translating/absent-extensions';
 import { CHECKED_ONLY, targetOf } from '../translating/device-info';
@@ -25,7 +26,9 @@ export class NativeDevice implements ProgramDevice {
     readonly parent: NativeDevice | null = null,
   ) {
     this.query = (...args) => platform.api.clGetDeviceInfo(handle, ...args);
-    const info = readDeviceInfo(this.query, platform.version);
+    const reported = readDeviceInfo(this.query, platform.version);
+    // Shared virtual memory reaches the user as a view of the driver's memory.
+    const info = canViewMemory() ? reported : { ...reported, DEVICE_SVM_CAPABILITIES: 0 };
     this.info = withoutHiddenExtensions(info);
     this.hiddenMacros = hiddenMacros(info);
     this.target = targetOf(this.info, CHECKED_ONLY);

@@ -1,7 +1,6 @@
 import { CL } from '../../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../../backend';
 import type { Command } from '../../command';
-import { packRows, unpackRows } from '../../formats/rows';
 import { check, words } from '../driver/calls';
 import { type Api, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
@@ -165,14 +164,14 @@ export class NativeQueue implements BackendQueue {
     const staging = pool.take(region.size);
     let event: NativeEvent;
     try {
-      if (!isRead) packRows(region.host, region.rows, staging.bytes);
+      if (!isRead) staging.pack(region);
       event = this.call(waitFor, true, (events) => transfer.enqueue(staging.address, null, false, events))!;
     } catch (error) {
       pool.giveBack(staging);
       throw error;
     }
     const run = () => {
-      if (isRead && !event.failure()) unpackRows(staging.bytes, region.host, region.rows);
+      if (isRead && !event.failure()) staging.unpack(region);
       event.target = null;
       pool.giveBack(staging);
     };

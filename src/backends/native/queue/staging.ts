@@ -4,13 +4,33 @@
  */
 
 import { CLError } from '../../../common/error';
+import { forEachRun } from '../../formats/rows';
+import { copyMemory } from '../driver/copy-memory';
 import type { Pointer } from '../driver/functions';
 import { koffi } from '../driver/koffi';
+import type { HostRegion } from './host-region';
 
-export interface Staging {
-  readonly address: Pointer;
-  /** May be longer than what was asked for. */
-  readonly bytes: Uint8Array;
+export class Staging {
+  /** @param capacity May be more than what was asked for. */
+  constructor(
+    readonly address: Pointer,
+    readonly capacity: number,
+  ) {}
+
+  /** Takes the region's rows, without their padding. */
+  pack({ host, rows }: HostRegion): void {
+    forEachRun(rows, (hostAt, packedAt, size) => {
+      const run = host.subarray(hostAt, hostAt + size);
+      copyMemory(this.address + BigInt(packedAt), run, run.length);
+    });
+  }
+
+  unpack({ host, rows }: HostRegion): void {
+    forEachRun(rows, (hostAt, packedAt, size) => {
+      const run = host.subarray(hostAt, hostAt + size);
+      copyMemory(run, this.address + BigInt(packedAt), run.length);
+    });
+  }
 }
 
 const SMALLEST_BLOCK = 256;
@@ -30,19 +50,16 @@ export class StagingPool {
       this.spareBytes -= capacity;
       return spare;
     }
-    let address: Pointer | undefined;
     try {
-      address = koffi.alloc(UNIT, capacity / SMALLEST_BLOCK) as Pointer;
-      return { address, bytes: new Uint8Array(koffi.view(address, capacity)) };
+      return new Staging(koffi.alloc(UNIT, capacity / SMALLEST_BLOCK) as Pointer, capacity);
     } catch {
-      if (address) koffi.free(address);
       const reason = `A non-blocking transfer needs a copy of its ${size} bytes, and there is no memory for one.`;
       throw new CLError('CL_OUT_OF_HOST_MEMORY', reason);
     }
   }
 
   giveBack(staging: Staging): void {
-    const capacity = staging.bytes.length;
+    const { capacity } = staging;
     if (this.spareBytes + capacity > MAX_SPARE_BYTES) {
       koffi.free(staging.address);
       return;

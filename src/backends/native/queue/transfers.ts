@@ -5,8 +5,8 @@ import { CL } from '../../../spec/constants';
 import type { BufferTransfer, Command, ImageTransfer, RectTransfer, SvmPointer } from '../../command';
 import { type Footprint, linearFootprint, rectFootprint } from '../../formats/footprint';
 import { check } from '../driver/calls';
+import { copyMemory } from '../driver/copy-memory';
 import type { Api, EventArguments, Pointer } from '../driver/functions';
-import { koffi } from '../driver/koffi';
 import { Scratch } from '../driver/scratch';
 import type { NativeImage } from '../memory/image';
 import { handleOf } from '../memory/memory';
@@ -154,8 +154,7 @@ function hostCopy(src: Uint8Array, dst: Uint8Array, size: number, api: Api, queu
     region: new HostRegion(dst, linearFootprint(0, size)),
     isRead: true,
     enqueue(memory, _layout, blocking, events) {
-      const target = typeof memory === 'bigint' ? new Uint8Array(koffi.view(memory, size)) : memory;
-      target.set(src.subarray(0, size));
+      copyMemory(memory, src, Math.min(size, src.length));
       check(api.clEnqueueMarkerWithWaitList(queue, ...events), 'clEnqueueMarkerWithWaitList');
       if (blocking) check(api.clFinish(queue), 'clFinish');
     },

@@ -13,12 +13,8 @@ interface DawnAddon {
  * grow for as long as buffers come and go.
  */
 export function loadDawn(): CreateGpu {
-  try {
-    const { create, globals } = loadDawnAddon() as DawnAddon;
-    const { GPUBufferUsage, GPUMapMode, GPUShaderStage } = globals;
-    Object.assign(globalThis, { GPUBufferUsage, GPUMapMode, GPUShaderStage });
-    return create;
-  } catch (error) {
-    throw new Error(`the "webgpu" package (Dawn) did not load: ${(error as Error).message}`);
-  }
+  const { create, globals } = loadDawnAddon() as DawnAddon;
+  const { GPUBufferUsage, GPUMapMode, GPUShaderStage } = globals;
+  Object.assign(globalThis, { GPUBufferUsage, GPUMapMode, GPUShaderStage });
+  return create;
 }

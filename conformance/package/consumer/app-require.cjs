@@ -1,0 +1,1 @@
+require('./app.cjs').runApp(require('strictcl'), require('strictcl/compute'));
