@@ -1,6 +1,15 @@
 // Rusticl from Debian 13, unpacked with all that it needs, because Debian 12's has no device.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { stop } from '../../harness/command-line.mjs';
 import { cacheFolder } from '../../harness/material.mjs';
@@ -42,6 +51,8 @@ function unpack() {
   );
   for (const name of readdirSync(join(apt, 'archives')).filter((file) => file.endsWith('.deb')))
     run('dpkg', '-x', join(apt, 'archives', name), join(apt, 'files'));
+  // clang looks for its headers in ../lib/clang, as seen from its library's folder.
+  symlinkSync('.', join(apt, 'files/usr/lib/lib'));
   renameSync(join(apt, 'files'), files);
   rmSync(apt, { recursive: true });
 }

@@ -95,7 +95,8 @@ describe.skipIf(!rig.info(cl.DEVICE_EXTENSIONS).includes('cl_khr_fp16'))('halves
   });
 
   test('negative zero is false, and equals zero', () => {
-    const statements = 'half z = -out[0]; out[0] = z ? 1 : 2; out[1] = z == 0.0h; out[2] = !z; out[3] = z;';
+    const statements =
+      'half z = -out[0]; out[0] = 2; if (z) out[0] = 1; out[1] = z == 0.0h; out[2] = !z; out[3] = z;';
     expect(results(4, statements)).toEqual([2, 1, 1, -0]);
   });
 
