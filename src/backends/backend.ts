@@ -208,6 +208,13 @@ export interface BackendQueue {
   ): BackendEvent | null;
   /** Only for a back end that can find a fault after `submit` has returned, and can still skip what comes after it. */
   readonly deferral?: Deferral;
+  /**
+   * Null if a command that transfers so many bytes can be submitted without waiting, or if nothing is left to wait for.
+   * Otherwise it resolves when it is worth asking again.
+   */
+  progressTowardsRoom?(bytes: number): Promise<void> | null;
+  /** Compiles what the command needs, off this thread. */
+  warmUp?(command: Command): Promise<void>;
   /** Returns once no read of any queue has yet to deliver into these bytes. */
   awaitReadsInto(host: Uint8Array): void;
   flush(): void;

@@ -41,6 +41,27 @@ describe.runIf(process.env.STRICTCL_TEST_SETUP === 'swiftshader')('device memory
       expectWorking(openRig(source))`);
   });
 
+  test('that runs out behind running kernels fails the commands that use the buffer, and no others', () => {
+    expectToPass(`${prelude}
+      const rig = openRig(source + 'kernel void churn(global uint *p) { for (int i = 0; i < 20000; i++) p[get_global_id(0)] *= p[0] + i; }');
+      const churn = rig.kernel('churn', [rig.buffer(new Uint32Array(1024))]);
+      const data = new Uint8Array(128 * MiB);
+      rig.launch(churn, [1024]);
+      expectWorking(rig);
+      limitTo(224);
+      for (let round = 0; round < 12; round++) {
+        rig.launch(churn, [1024]);
+        cl.flush(rig.queue);
+      }
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      const buffer = cl.createBuffer(rig.context, cl.MEM_COPY_HOST_PTR, data.length, data);
+      cl.enqueueFillBuffer(rig.queue, buffer, Int32Array.of(1), 0, 4);
+      await assert.rejects(cl.finishAsync(rig.queue), noRoom);
+      assert.throws(() => rig.read(buffer, Int32Array, 1), noRoom);
+      cl.releaseMemObject(buffer);
+      expectWorking(rig)`);
+  });
+
   test('that small buffers had is there for a large one in a new context', () => {
     expectToPass(`${prelude}
       const rig = openRig();

@@ -112,8 +112,8 @@ describe('the device survives', () => {
       `const rig = openRig(source + 'kernel void bad(global int *out) { *out = 1234567; }');
       const kernel = rig.kernel('bad', [rig.buffer(new Int32Array(1))]);
       const refused = refusal('CL_OUT_OF_RESOURCES', /kernel "bad".*WGSL.*planted/s);
-      assert.throws(() => rig.launch(kernel, [1]), refused);
-      assert.throws(() => rig.launch(kernel, [1]), refused);
+      assert.throws(() => (rig.launch(kernel, [1]), cl.finish(rig.queue)), refused);
+      await assert.rejects(async () => (rig.launch(kernel, [1]), cl.finishAsync(rig.queue)), refused);
       expectWorking(rig)`,
     );
   });

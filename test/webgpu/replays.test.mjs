@@ -31,6 +31,7 @@ test('a replay is one message to the worker, and plans only what has been update
   const sum = rig.buffer(new Int32Array(1));
   const { buffer, commands, replay } = launches(rig.kernel('add', [sum, 1]), 100);
   replay();
+  cl.finish(rig.queue);
   const spies = [vi.spyOn(RingWriter.prototype, 'publish'), vi.spyOn(GpuKernel.prototype, 'plan')];
   const counts = () => spies.map((spy) => spy.mock.calls.length);
   replay();

@@ -48,6 +48,10 @@ export class CpuQueue implements InnerQueue, Deferral {
     attempt(() => stepsOf(command, true));
   }
 
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    return timeline.progressTowardsRoom(bytes);
+  }
+
   supervise(supervisor: Supervisor | null): void {
     this.supervisor = supervisor;
   }

@@ -58,6 +58,11 @@ class Timeline implements Progress {
     return this.threads;
   }
 
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    const isFull = this.waiting.length >= MAX_WAITING.tasks / 2 || this.heldBytes + bytes > MAX_WAITING.bytes;
+    return isFull && !this.isIdle ? this.settled(this.waiting[this.next]!) : null;
+  }
+
   /** Only while it is idle. A failure is the task's alone. */
   runNow(task: Task): void {
     while (this.proceed(task, true));

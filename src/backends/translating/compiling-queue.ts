@@ -160,7 +160,14 @@ export class CompilingQueue implements BackendQueue, Deferral {
     return event;
   }
 
-  /** Compiles all that the command needs, off this thread. */
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    const isFull = this.held.size >= MAX_HELD.commands / 2 || this.heldBytes + bytes > MAX_HELD.bytes;
+    const [oldest] = this.held;
+    if (!isFull || !oldest) return this.inner.progressTowardsRoom!(this.heldBytes + bytes);
+    this.flush();
+    return oldest.submitted;
+  }
+
   async warmUp(command: Command): Promise<void> {
     for (let needed = this.neededBy(command); needed; needed = this.neededBy(command))
       await needed.start().done;

@@ -12,8 +12,8 @@ export interface RetainedMemory extends BackendMemory {
 export const memoryBehind = ({ svm }: SvmPointer): BackendMemory =>
   (svm as unknown as { memory: BackendMemory }).memory;
 
-function memoriesOf(command: Command): (BackendMemory | SvmPointer | Uint8Array | null | false)[] {
-  if (command.kind === 'replay') return command.commands.flatMap(memoriesOf);
+function operandsOf(command: Command): (BackendMemory | SvmPointer | Uint8Array | null | false)[] {
+  if (command.kind === 'replay') return command.commands.flatMap(operandsOf);
   if (command.kind === 'launch') {
     const given = command.arguments.map((each) =>
       each.kind === 'svm' ? each.pointer : each.kind === 'memory' && each.memory,
@@ -27,6 +27,13 @@ function memoriesOf(command: Command): (BackendMemory | SvmPointer | Uint8Array 
     'dst' in command && command.dst,
     'pointer' in command && command.pointer,
   ];
+}
+
+export function memoriesOf(command: Command): RetainedMemory[] {
+  return operandsOf(command).flatMap((each) => {
+    if (!each || each instanceof Uint8Array) return [];
+    return ('svm' in each ? memoryBehind(each) : each) as RetainedMemory;
+  });
 }
 
 const isTransfer = (command: Command): command is HostTransfer => 'host' in command;
@@ -77,10 +84,7 @@ export class WaitingCommand {
       this.command = { ...given, host: new Uint8Array(given.host) };
       this.heldBytes = given.host.length;
     }
-    this.memories = memoriesOf(given).flatMap((each) => {
-      if (!each || each instanceof Uint8Array) return [];
-      return ('svm' in each ? memoryBehind(each) : each) as RetainedMemory;
-    });
+    this.memories = memoriesOf(given);
     for (const memory of this.memories) memory.retain();
   }
 

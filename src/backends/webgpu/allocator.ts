@@ -4,15 +4,14 @@ import { usableMemorySize } from '../../host/system';
 import { BufferAddresses } from '../translating/addresses';
 import type { Connection } from './connection';
 import type { Operations, Span } from './operations';
-import type { Timeline } from './timeline';
+import type { Request, Requests } from './requests';
 
 /** The size of a binding must be a multiple of this. */
 export const BINDING_GRANULE = 16;
-/**
- * From this size, the host waits to hear whether a buffer could be made. After memory has run out once, it always
- * waits.
- */
+/** From this size, the worker says whether a buffer could be made. After memory has run out once, it always does. */
 const CONFIRMED_SIZE = 256 << 10;
+/** How long the creation of a buffer waits for a worker that is busy. */
+const PATIENCE_MS = 0.5;
 const MIN_SCRATCH_SIZE = 64 << 10;
 const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
 
@@ -22,6 +21,8 @@ export class Allocator {
   /** How often a scratch buffer has been lent. */
   scratchLoans = 0;
   hasRunOut = false;
+  /** By buffer: those that were handed out before the worker had answered. */
+  readonly unconfirmed = new Map<number, { readonly request: Request; readonly size: number }>();
   private lastId = 0;
   private liveBytes = 0;
   private spareScratch: Span | null = null;
@@ -31,24 +32,34 @@ export class Allocator {
   constructor(
     private readonly connection: Connection,
     private readonly operations: Operations,
-    private readonly timeline: Timeline,
+    private readonly requests: Requests,
   ) {
     this.budget = connection.adapter.software ? usableMemorySize() : Infinity;
   }
 
-  allocate(bytes: number): Span {
+  /** @param mayConfirmLater If so, a command must call `requireMade` before it uses the buffer. */
+  allocate(bytes: number, mayConfirmLater: boolean): Span {
     if (this.connection.lossReason !== null) throw this.connection.lossError();
     const span = { buffer: ++this.lastId, offset: 0, size: roundUp(bytes, BINDING_GRANULE) };
     if (span.size > this.budget - this.liveBytes) throw this.exhausted(bytes, 'the machine has no more');
-    if (span.size < CONFIRMED_SIZE && !this.hasRunOut) this.operations.createBuffer(span.buffer, span.size);
-    else this.createConfirmed(span);
+    if (span.size < CONFIRMED_SIZE && !this.hasRunOut)
+      this.operations.createBuffer(span.buffer, span.size, false);
+    else this.createConfirmed(span, mayConfirmLater && !this.hasRunOut);
     this.liveBytes += span.size;
     return span;
+  }
+
+  /** @param mayDefer If so, it throws `NotReady` rather than wait for the worker. */
+  requireMade(buffer: number, mayDefer: boolean): void {
+    const entry = this.unconfirmed.get(buffer);
+    if (entry) this.confirm(entry.request, entry.size, mayDefer);
+    this.unconfirmed.delete(buffer);
   }
 
   /** Operations that were written before this can still use the buffer. */
   free(span: Span): void {
     this.liveBytes -= span.size;
+    this.unconfirmed.delete(span.buffer);
     this.connection.unlessLost(() => {
       this.operations.destroyBuffer(span.buffer);
       this.operations.ring.publish();
@@ -73,7 +84,7 @@ export class Allocator {
       return spare;
     }
     const generous = Math.max(MIN_SCRATCH_SIZE, 2 ** Math.ceil(Math.log2(size)));
-    return this.allocate(generous <= MAX_KEPT_SCRATCH_SIZE ? generous : size);
+    return this.allocate(generous <= MAX_KEPT_SCRATCH_SIZE ? generous : size, false);
   }
 
   private keepOrFree(scratch: Span): void {
@@ -86,13 +97,20 @@ export class Allocator {
     }
   }
 
-  private createConfirmed({ buffer, size }: Span): void {
-    if (this.operations.tryCreateBuffer(buffer, size) === null) return;
+  private createConfirmed({ buffer, size }: Span, mayConfirmLater: boolean): void {
+    const { isWorkerBusy, areAllAnswered } = this.requests;
+    this.operations.createBuffer(buffer, size, true);
+    const request = this.requests.add();
+    if (mayConfirmLater && isWorkerBusy && !request.isAnsweredWithin(areAllAnswered ? PATIENCE_MS : 0))
+      this.unconfirmed.set(buffer, { request, size });
+    else this.confirm(request, size, false);
+  }
+
+  private confirm(request: Request, size: number, mayDefer: boolean): void {
+    const refusal = request.answer(mayDefer);
+    if (refusal === null) return;
     this.hasRunOut = true;
-    // The worker is now reclaiming the memory of released buffers, which takes until the GPU has caught up.
-    this.timeline.complete(this.timeline.endCommand(true));
-    const refusal = this.operations.tryCreateBuffer(buffer, size);
-    if (refusal !== null) throw this.exhausted(size, refusal);
+    throw this.exhausted(size, refusal);
   }
 
   private exhausted(size: number, cause: string): CLError {

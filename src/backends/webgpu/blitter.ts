@@ -90,7 +90,7 @@ export class Blitter {
   private pipeline(kind: BlitKind): Pipeline {
     const known = this.compiled[kind];
     if (known && this.pipelines.markUsed(known)) return known;
-    this.compiled[kind] = this.pipelines.get(blitPipeline(kind), 'the shader for copies and fills');
+    this.compiled[kind] = this.pipelines.get(blitPipeline(kind), false);
     return this.compiled[kind];
   }
 }

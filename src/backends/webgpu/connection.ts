@@ -35,7 +35,7 @@ const START_LIMIT_MILLISECONDS = 120_000;
 const END_LIMIT_MILLISECONDS = 20_000;
 
 type Listeners = {
-  [Kind in 'data' | 'times']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
+  [Kind in 'data' | 'times' | 'answer']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
 };
 
 /** The connections whose workers may still be inside Dawn. */
@@ -74,7 +74,6 @@ export class Connection {
   private readonly worker: Worker;
   private port: MessagePort;
   private started: AdapterFacts | null = null;
-  private refusal: string | null = null;
   private received = 0;
   private spinTimes = { hostForWorker: 0, hostForChunk: 0 };
   private lastLifeCheckAt = milliseconds();
@@ -119,14 +118,8 @@ export class Connection {
     }
   }
 
-  send(description: PipelineDescription): void {
-    this.port.postMessage(description);
-  }
-
-  takeRefusal(): string | null {
-    const { refusal } = this;
-    this.refusal = null;
-    return refusal;
+  send(message: PipelineDescription | ArrayBuffer): void {
+    this.port.postMessage(message, message instanceof ArrayBuffer ? [message] : []);
   }
 
   wakeWorker(): void {
@@ -168,7 +161,14 @@ export class Connection {
     return met;
   }
 
-  /** The same without blocking, for one caller at a time. The process lives until then. */
+  /** For a moment only, as it spins. */
+  waitAtMost(limitMs: number, condition: () => boolean): void {
+    const deadline = milliseconds() + limitMs;
+    do this.receiveMessages();
+    while (!condition() && milliseconds() < deadline);
+  }
+
+  /** Waits without blocking, for one caller at a time. The process lives until then. */
   async until(condition: () => boolean): Promise<void> {
     this.worker.ref();
     for (;;) {
@@ -241,7 +241,7 @@ export class Connection {
       const message = entry.message as WorkerMessage;
       if (message.kind === 'data') this.listeners.data?.(message);
       else if (message.kind === 'times') this.listeners.times?.(message);
-      else if (message.kind === 'refused') this.refusal = message.reason;
+      else if (message.kind === 'answer') this.listeners.answer?.(message);
       else if (message.kind === 'started') this.started = message.adapter;
       else this.lossReason ??= message.reason;
     }

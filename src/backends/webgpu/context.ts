@@ -76,7 +76,7 @@ export class GpuContext implements BackendContext {
   private allocate(size: number, image: ImageDescription | null, data: Uint8Array | null): GpuMemory {
     const memory = GpuMemory.allocate(this.gpu.allocator, size, image);
     if (data) {
-      this.gpu.uploads.writeWords(memory.buffer, 0, data.subarray(0, size));
+      this.gpu.uploads.writeWords(memory.buffer, 0, data.subarray(0, size), false);
       this.gpu.operations.ring.publish();
     }
     return memory;

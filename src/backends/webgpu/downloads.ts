@@ -56,6 +56,10 @@ export class Downloads {
     return () => {};
   }
 
+  hasRoomFor(bytes: number): boolean {
+    return this.undeliveredBytes + bytes <= MAX_UNDELIVERED_BYTES;
+  }
+
   readLater(source: Span, deliver: Deliver): void {
     this.connection.receiveMessages();
     if (this.undeliveredBytes > MAX_UNDELIVERED_BYTES) {

@@ -5,6 +5,7 @@ import { Downloads } from './downloads';
 import { Operations } from './operations';
 import { Pipelines } from './pipelines';
 import type { AdapterChoice, AdapterFacts } from './protocol';
+import { Requests } from './requests';
 import { Timeline } from './timeline';
 import { Uploads } from './uploads';
 
@@ -26,10 +27,11 @@ export class Gpu {
     this.adapter = this.connection.adapter;
     this.operations = new Operations(this.connection);
     this.timeline = new Timeline(this.connection, this.operations);
-    this.allocator = new Allocator(this.connection, this.operations, this.timeline);
-    this.pipelines = new Pipelines(this.operations);
+    const requests = new Requests(this.connection, this.operations, this.timeline);
+    this.allocator = new Allocator(this.connection, this.operations, requests);
+    this.pipelines = new Pipelines(this.operations, requests);
     this.blitter = new Blitter(this.operations, this.pipelines, this.allocator, this.adapter.maxBindingSize);
-    this.uploads = new Uploads(this.operations, this.allocator, this.blitter);
+    this.uploads = new Uploads(this.operations, requests, this.allocator, this.blitter);
     this.downloads = new Downloads(this.connection, this.operations, this.timeline);
   }
 

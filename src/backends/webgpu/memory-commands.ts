@@ -51,7 +51,7 @@ export class MemoryCommand implements CommandEncoder {
       case 'writeBuffer': {
         const { buffer, offset } = command.buffer as GpuMemory;
         downloads.awaitReadsInto(command.host);
-        uploads.write(buffer, offset + command.offset, command.host);
+        uploads.write(buffer, offset + command.offset, command.host, this.blocking);
         break;
       }
       case 'readRect':
@@ -60,7 +60,12 @@ export class MemoryCommand implements CommandEncoder {
       case 'writeRect': {
         const { buffer, bufferSide, host, hostSide, region } = command;
         downloads.awaitReadsInto(host);
-        uploads.writeRect(boxIn(buffer, bufferSide, region), host, rectFootprint(hostSide, region));
+        uploads.writeRect(
+          boxIn(buffer, bufferSide, region),
+          host,
+          rectFootprint(hostSide, region),
+          this.blocking,
+        );
         break;
       }
       case 'copyBuffer': {

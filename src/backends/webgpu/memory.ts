@@ -41,7 +41,7 @@ export class GpuMemory implements BackendMemory, Span {
   }
 
   static allocate(allocator: Allocator, size: number, image: ImageDescription | null): GpuMemory {
-    return new GpuMemory(new Allocation(allocator, allocator.allocate(size), size), 0, size, image);
+    return new GpuMemory(new Allocation(allocator, allocator.allocate(size, true), size), 0, size, image);
   }
 
   /** The flat address of each, or 0. */

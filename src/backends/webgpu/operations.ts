@@ -1,6 +1,6 @@
 import type { Size3 } from '../../common/size3';
 import type { Connection } from './connection';
-import { CHUNK_BYTES, Edge, LARGE_CHUNK_BYTES, Op, type PipelineDescription } from './protocol';
+import { CHUNK_BYTES, Edge, LARGE_CHUNK_BYTES, Op, type PipelineDescription, Slot } from './protocol';
 import { RingWriter } from './ring';
 
 /** Bytes of a GPU buffer, which the worker knows by number. */
@@ -43,28 +43,20 @@ export class Operations {
     this.ring.publish();
   }
 
-  /** If this fails, the device is lost. */
-  createBuffer(buffer: number, size: number): void {
-    this.record(Op.CreateBuffer, buffer, size, 0);
-  }
-
-  /** Waits for the worker, and returns Dawn's message if it failed. */
-  tryCreateBuffer(buffer: number, size: number): string | null {
-    this.record(Op.CreateBuffer, buffer, size, 1);
-    return this.awaitRefusal();
+  /** Without an answer, a failure loses the device. */
+  createBuffer(buffer: number, size: number, wantAnswer: boolean): void {
+    this.record(Op.CreateBuffer, buffer, size, Number(wantAnswer));
   }
 
   destroyBuffer(buffer: number): void {
     this.record(Op.DestroyBuffer, buffer);
   }
 
-  /** Waits for the worker, and returns Dawn's message if it failed. */
-  tryCreatePipeline(pipeline: number, description: PipelineDescription): string | null {
+  createPipeline(pipeline: number, description: PipelineDescription, wantAnswer: boolean): void {
     this.connection.send(description);
-    this.record(Op.CreatePipeline, pipeline);
+    this.record(Op.CreatePipeline, pipeline, Number(wantAnswer));
     // Compiling is no part of a command's time.
     if (this.timedSerial !== null) this.startTiming(this.timedSerial);
-    return this.awaitRefusal();
   }
 
   destroyPipeline(pipeline: number): void {
@@ -110,6 +102,18 @@ export class Operations {
     this.record(Op.WriteFromAddress, buffer, offset, size, lowWord(address), highWord(address));
   }
 
+  /** Gives the worker a copy of the bytes. */
+  writeFromMessage(buffer: number, offset: number, bytes: Uint8Array): void {
+    // A Buffer's own `slice` would share the bytes.
+    this.connection.send(new Uint8Array(bytes).buffer);
+    Atomics.add(this.connection.shared.control, Slot.SentBytes, bytes.length);
+    this.record(Op.WriteFromMessage, buffer, offset);
+  }
+
+  get sentBytes(): number {
+    return Atomics.load(this.connection.shared.control, Slot.SentBytes);
+  }
+
   read({ buffer, offset, size }: Span, sink: number, address = 0n): void {
     this.record(Op.Read, buffer, offset, size, sink, lowWord(address), highWord(address));
   }
@@ -137,11 +141,6 @@ export class Operations {
   private record(op: number, ...operands: number[]): void {
     const at = this.ring.append(op, operands.length);
     for (let i = 0; i < operands.length; i++) this.words[at + i] = operands[i]!;
-  }
-
-  private awaitRefusal(): string | null {
-    this.ring.drain();
-    return this.connection.takeRefusal();
   }
 }
 

@@ -2,6 +2,7 @@ import { CLError } from '../../common/error';
 import { sha256 } from '../../host/digest';
 import type { Operations } from './operations';
 import type { PipelineDescription } from './protocol';
+import type { Request, Requests } from './requests';
 
 const MAX_PIPELINES = 512;
 /**
@@ -16,6 +17,8 @@ export interface Pipeline {
   readonly digest: string;
   evicted: boolean;
   lastUse: number;
+  /** Until it is known to have compiled. */
+  request: Request | null;
 }
 
 /** The pipelines of all kernels, by content: building the same source again compiles nothing. */
@@ -27,22 +30,34 @@ export class Pipelines {
   private lastId = 0;
   private uses = 0;
 
-  constructor(private readonly operations: Operations) {}
+  constructor(
+    private readonly operations: Operations,
+    private readonly requests: Requests,
+  ) {}
 
-  /** Compiles it unless it is there. `name` is for the error. */
-  get(description: PipelineDescription, name: string): Pipeline {
+  /** Has it compiled unless it is there. Code that `mayFail` needs `requireCompiled` before it is dispatched. */
+  get(description: PipelineDescription, mayFail: boolean): Pipeline {
     const digest = digestOf(description);
     let pipeline = this.byDigest.get(digest);
     if (!pipeline) {
-      pipeline = { id: ++this.lastId, digest, evicted: false, lastUse: 0 };
-      const refusal = this.operations.tryCreatePipeline(pipeline.id, description);
-      if (refusal !== null) throw new CLError('CL_OUT_OF_RESOURCES', `WebGPU refused ${name}: ${refusal}`);
+      const id = ++this.lastId;
+      this.operations.createPipeline(id, description, mayFail);
+      pipeline = { id, digest, evicted: false, lastUse: 0, request: mayFail ? this.requests.add() : null };
       this.evictRetired();
       if (this.byDigest.size >= MAX_PIPELINES) this.evictOldest();
       this.byDigest.set(digest, pipeline);
     }
     this.markUsed(pipeline);
     return pipeline;
+  }
+
+  /** @param mayDefer If so, it throws `NotReady` rather than wait for the driver. */
+  requireCompiled(pipeline: Pipeline, kernelName: string, mayDefer: boolean): void {
+    const refusal = pipeline.request?.answer(mayDefer) ?? null;
+    pipeline.request = null;
+    if (refusal === null) return;
+    this.evict(pipeline);
+    throw new CLError('CL_OUT_OF_RESOURCES', `WebGPU refused the code of kernel "${kernelName}": ${refusal}`);
   }
 
   /** Returns whether it can still be used. */

@@ -15,11 +15,11 @@ export const Op = {
   Wrap: 0,
   /** serial, flush: everything so far belongs to the commands up to this one. */
   EndCommand: 1,
-  /** buffer, size, confirm */
+  /** buffer, size, whether to answer */
   CreateBuffer: 2,
   /** buffer */
   DestroyBuffer: 3,
-  /** pipeline: its description is the next message on the port. */
+  /** pipeline, whether to answer: its description is the next message on the port. */
   CreatePipeline: 4,
   /** pipeline */
   DestroyPipeline: 5,
@@ -39,6 +39,8 @@ export const Op = {
   Timestamp: 12,
   /** Destroys the device and ends the worker. */
   Close: 13,
+  /** buffer, offset: the bytes are the next message on the port. */
+  WriteFromMessage: 14,
 } as const;
 
 /** @param length In words, with the header. */
@@ -70,6 +72,8 @@ export const Slot = {
   Sleeping: 49,
   /** A `Parking` value. */
   Parking: 50,
+  /** The bytes of `WriteFromMessage`s that the worker has yet to take. */
+  SentBytes: 51,
 } as const;
 
 /** A worker may only be stopped while it is parked or has ended. Inside Dawn, that aborts the process. */
@@ -161,8 +165,8 @@ export interface TimeMark {
 
 export type WorkerMessage =
   | { readonly kind: 'started'; readonly adapter: AdapterFacts }
-  /** The last `CreatePipeline`, or confirmed `CreateBuffer`, failed and did no harm. */
-  | { readonly kind: 'refused'; readonly reason: string }
+  /** To the oldest creation that asked for one. A refusal does no harm. */
+  | { readonly kind: 'answer'; readonly refusal: string | null }
   /** The bytes of the oldest `Read` into `Sink.Message`. */
   | { readonly kind: 'data'; readonly bytes: Uint8Array }
   /** Nanoseconds on the host's clock, `nanoseconds()`. */

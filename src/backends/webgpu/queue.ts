@@ -1,9 +1,12 @@
 import { nanoseconds } from '../../host/clock';
+import type { BackendMemory } from '../backend';
 import type { Command } from '../command';
 import type { InnerQueue } from '../translating/compiling-queue';
+import { memoriesOf } from '../translating/waiting-commands';
 import { GpuEvent } from './event';
 import type { Gpu } from './gpu';
 import type { GpuKernel } from './launch/kernel';
+import type { GpuMemory } from './memory';
 import { isRead, MemoryCommand } from './memory-commands';
 import type { CommandEncoder } from './operations';
 import { ReplayEncoder } from './replay';
@@ -20,6 +23,7 @@ export class GpuQueue implements InnerQueue {
   submit(command: Command, blocking: boolean, wantEvent: boolean, mayDefer: boolean): GpuEvent | null {
     const { connection, timeline } = this.gpu;
     if (connection.lossReason !== null) throw connection.lossError();
+    if (this.gpu.allocator.unconfirmed.size > 0) this.requireMemory(command, mayDefer);
     const event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
     const encoder = this.encoderFor(command, event, blocking, mayDefer);
     if (wantEvent && this.profiling) {
@@ -31,6 +35,7 @@ export class GpuQueue implements InnerQueue {
       encoder.encode();
     }
     this.lastSerial = timeline.endCommand(blocking);
+    if (command.kind === 'launch' || command.kind === 'replay') timeline.lastLaunch = this.lastSerial;
     if (event) event.serial = this.lastSerial;
     encoder.conclude(this.lastSerial);
 
@@ -41,6 +46,12 @@ export class GpuQueue implements InnerQueue {
   prepare(command: Command): void {
     if (command.kind === 'launch') (command.kernel as GpuKernel).plan(command, true);
     else if (command.kind === 'replay') for (const step of command.commands) this.prepare(step);
+  }
+
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    const { uploads, downloads, operations, timeline } = this.gpu;
+    const hasRoom = uploads.hasRoomFor(bytes) && downloads.hasRoomFor(bytes) && !operations.ring.isHalfFull;
+    return hasRoom ? null : timeline.progress();
   }
 
   awaitReadsInto(host: Uint8Array): void {
@@ -57,6 +68,11 @@ export class GpuQueue implements InnerQueue {
 
   release(): void {
     this.flush();
+  }
+
+  private requireMemory(command: Command, mayDefer: boolean): void {
+    for (const memory of memoriesOf(command))
+      this.gpu.allocator.requireMade((memory as BackendMemory as GpuMemory).buffer, mayDefer);
   }
 
   private encoderFor(

@@ -58,6 +58,10 @@ export class RingWriter {
     this.waitFor(() => this.tail === this.head);
   }
 
+  get isHalfFull(): boolean {
+    return (this.head - this.tail + RING_WORDS) % RING_WORDS > RING_WORDS / 2;
+  }
+
   private get tail(): number {
     return Atomics.load(this.control, Slot.Tail);
   }

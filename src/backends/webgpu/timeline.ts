@@ -9,6 +9,8 @@ import { Edge, Slot } from './protocol';
 export class Timeline {
   /** The serial of the last command. */
   issued = 0;
+  /** That of the last one that ran kernels. */
+  lastLaunch = 0;
   private completed = 0;
   private flushed = 0;
   private readonly waiters = new Map<number, (() => void)[]>();
@@ -100,6 +102,22 @@ export class Timeline {
       this.waiters.get(serial)!.push(resolve);
       if (isFirst) void this.serveWaiters();
     });
+  }
+
+  /** Resolves when all operations so far are done. */
+  settledUpToNow(): Promise<void> {
+    let serial = 0;
+    this.connection.unlessLost(() => {
+      serial = this.endCommand(true);
+    });
+    return this.settled(serial);
+  }
+
+  /** Resolves when one more command has completed. Null if none is left. */
+  progress(): Promise<void> | null {
+    if (this.hasCompleted(this.issued) || this.connection.lossReason !== null) return null;
+    this.flush(this.issued);
+    return this.settled(this.completed + 1);
   }
 
   /** One loop serves all waiters, so the cost of a wake-up does not grow with their number. */

@@ -78,6 +78,12 @@ export class FollowUps {
     if (isFull || this.pending.size > 2 * this.leftByLastSweep) this.sweep();
   }
 
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    if (this.pending.size < MAX_FOLLOW_UPS / 2 && this.stagedBytes + bytes <= MAX_STAGED_BYTES) return null;
+    const [oldest] = this.pending.keys();
+    return oldest?.event.settled() ?? null;
+  }
+
   /** Delivers the reads that are still on their way into these bytes. */
   settleReadsInto(host: Uint8Array): void {
     if (this.byTarget.size === 0) return;

@@ -52,6 +52,10 @@ export class NativeQueue implements BackendQueue {
     return null;
   }
 
+  progressTowardsRoom(bytes: number): Promise<void> | null {
+    return this.followUps.progressTowardsRoom(bytes);
+  }
+
   awaitReadsInto(host: Uint8Array): void {
     this.followUps.settleReadsInto(host);
   }

@@ -72,6 +72,8 @@ export class GpuKernel implements TranslatedKernel {
       this.last = null;
       return this.plan(launch, mayDefer);
     }
+    for (const { pipeline } of variants)
+      if (pipeline.request) gpu.pipelines.requireCompiled(pipeline, this.kernel.signature.name, mayDefer);
     const addresses = variants.some((variant) => variant.usesAddresses)
       ? GpuMemory.addressesOf(memories, gpu.allocator)
       : NO_ADDRESSES;

@@ -48,7 +48,7 @@ export class Variants {
     this.shape = new Uint32Array(4 + 2 * kernel.signature.parameters.length);
   }
 
-  /** Blocks while a new one compiles, unless it `mayDefer`. */
+  /** Blocks while a new one is translated, unless it `mayDefer`. The driver may still be compiling it. */
   find(
     launch: Launch,
     bindings: BindingPlan,
@@ -90,7 +90,7 @@ export class Variants {
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
     return this.remember({
-      pipeline: this.gpu.pipelines.get(description, `the code of kernel "${this.kernel.signature.name}"`),
+      pipeline: this.gpu.pipelines.get(description, true),
       parameters: wgsl.parameters,
       usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
       usesPrintf: wgsl.printf !== null,

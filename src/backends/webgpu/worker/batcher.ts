@@ -42,6 +42,7 @@ export class Batcher {
    * hundred.
    */
   private operationLimit = 4;
+  private isDraining = false;
   private lastRetiredAt = 0n;
   private estimatedUpTo = 0n;
 
@@ -62,7 +63,7 @@ export class Batcher {
   }
 
   get isSaturated(): boolean {
-    return this.inFlight.length >= MAX_IN_FLIGHT;
+    return this.inFlight.length >= (this.isDraining ? 1 : MAX_IN_FLIGHT);
   }
 
   /** When the unsubmitted batch began, if there is one. */
@@ -121,6 +122,12 @@ export class Batcher {
     this.submitEmptyBatch();
   }
 
+  /** Counts as saturated until the memory of all destroyed buffers is free. */
+  drain(): void {
+    this.reclaimMemory();
+    this.isDraining = true;
+  }
+
   endCommand(serial: number): void {
     const batch = this.open ?? this.inFlight.at(-1);
     if (batch) batch.serial = serial;
@@ -169,6 +176,7 @@ export class Batcher {
       if (batch.serial !== null) this.host.complete(batch.serial);
       this.adaptLimit(batch);
     }
+    this.isDraining &&= this.isRunning;
     return this.inFlight.length < before;
   }
 

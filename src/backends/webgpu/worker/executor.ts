@@ -19,6 +19,8 @@ export class Executor {
   private readonly immediates: Uint32Array;
   /** Passing Dawn the ArrayBuffer takes a third of the time that passing the typed array does. */
   private readonly immediateBuffer: ArrayBuffer;
+  /** Whether the current record found no memory, and is to be tried again. */
+  private isRetryDue = false;
   // What the current compute pass has been told already.
   private pass: GPUComputePassEncoder | null = null;
   private pipeline: Pipeline | null = null;
@@ -42,6 +44,7 @@ export class Executor {
     const op = opOf(header);
     if (op === Op.Wrap) return 0;
     this.perform(op, position + 1);
+    if (this.isRetryDue) return position;
     this.batcher.submitIfFull();
     return position + lengthOf(header);
   }
@@ -63,7 +66,7 @@ export class Executor {
         this.destroyBuffer(ring[at]!);
         break;
       case Op.CreatePipeline:
-        this.createPipeline(ring[at]!);
+        this.createPipeline(ring[at]!, ring[at + 1] === 1);
         break;
       case Op.DestroyPipeline:
         this.destroyPipeline(ring[at]!);
@@ -82,12 +85,19 @@ export class Executor {
       case Op.Clear:
         batcher.encoder().clearBuffer(this.buffer(at), ring[at + 1], ring[at + 2]);
         break;
+      // A buffer's first contents follow its creation without waiting to hear whether that was refused.
       case Op.Write:
-        this.write(this.buffer(at), ring[at + 1]!, ring[at + 2]!, at + 3);
+        if (this.buffer(at)) this.write(this.buffer(at), ring[at + 1]!, ring[at + 2]!, at + 3);
         break;
       case Op.WriteFromAddress:
-        this.writeChunk(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.address(at + 3));
+        if (this.buffer(at))
+          this.writeChunk(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.address(at + 3));
         break;
+      case Op.WriteFromMessage: {
+        const bytes = this.host.takeSentBytes();
+        if (this.buffer(at)) this.writeSentChunk(this.buffer(at), ring[at + 1]!, bytes);
+        break;
+      }
       case Op.Read:
         batcher.read(this.buffer(at), ring[at + 1]!, ring[at + 2]!, this.receiver(at + 3));
         break;
@@ -108,31 +118,31 @@ export class Executor {
     return (BigInt(this.ring[at + 1]!) << 32n) | BigInt(this.ring[at]!);
   }
 
-  private createBuffer(id: number, size: number, confirm: boolean): void {
+  private createBuffer(id: number, size: number, wantsAnswer: boolean): void {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     const create = () => this.buffers.set(id, this.device.createBuffer({ size, usage }));
-    if (!confirm) {
-      create();
-    } else if (!this.succeeds(create)) {
-      this.buffers.delete(id);
-      this.batcher.reclaimMemory();
-    }
+    const refusal = this.faults.attempt(create);
+    if (refusal !== null) this.buffers.delete(id);
+    this.isRetryDue = refusal !== null && !this.isRetryDue;
+    if (this.isRetryDue) this.batcher.drain();
+    else this.conclude(refusal, wantsAnswer);
   }
 
   private destroyBuffer(id: number): void {
-    const buffer = this.buffers.get(id)!;
+    const buffer = this.buffers.get(id);
+    if (!buffer) return;
     this.buffers.delete(id);
     this.batcher.destroy(buffer);
     if (buffer.size >= POOLED_BUFFER_LIMIT) this.batcher.reclaimMemory();
   }
 
-  private createPipeline(id: number): void {
+  private createPipeline(id: number, wantsAnswer: boolean): void {
     const description = this.host.takePipelineDescription();
     // The GPU can work while the driver compiles.
     this.batcher.submit();
     const create = () =>
       this.pipelines.set(id, new Pipeline(this.device, description, this.batcher.arena.buffer));
-    if (!this.succeeds(create)) this.destroyPipeline(id);
+    this.conclude(this.faults.attempt(create), wantsAnswer);
   }
 
   private destroyPipeline(id: number): void {
@@ -142,11 +152,9 @@ export class Executor {
     noteDroppedPipeline();
   }
 
-  /** Runs the action, and sends the host Dawn's message if it fails. */
-  private succeeds(action: () => void): boolean {
-    const reason = this.faults.attempt(action);
-    if (reason !== null) this.host.post({ kind: 'refused', reason });
-    return reason === null;
+  private conclude(refusal: string | null, wantsAnswer: boolean): void {
+    if (wantsAnswer) this.host.post({ kind: 'answer', refusal });
+    else if (refusal !== null) this.faults.add(`WebGPU reported an error: ${refusal}`);
   }
 
   private dispatch(at: number): void {
@@ -195,6 +203,11 @@ export class Executor {
     if (this.adapter.software) batcher.writeChunkDirectly(buffer, offset, bytesAt(source, size));
     else
       batcher.writeChunk(buffer, offset, size, (page) => host.copyTogether(addressOf(page)!, source, size));
+  }
+
+  private writeSentChunk(buffer: GPUBuffer, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.adapter.software) this.batcher.writeChunkDirectly(buffer, offset, bytes);
+    else this.batcher.writeChunk(buffer, offset, bytes.length, (page) => page.set(bytes));
   }
 
   private receiver(at: number): Receiver {

@@ -51,6 +51,12 @@ export class HostLink {
     return receiveMessageOnPort(this.port)!.message;
   }
 
+  takeSentBytes(): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array<ArrayBuffer>(receiveMessageOnPort(this.port)!.message);
+    Atomics.sub(this.control, Slot.SentBytes, bytes.length);
+    return bytes;
+  }
+
   /** @param tail Wakes for records past this position; if null, records do not wake it. */
   sleep(tail: number | null, milliseconds: number): void {
     const rings = Atomics.load(this.control, Slot.Doorbell);

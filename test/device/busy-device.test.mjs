@@ -1,0 +1,57 @@
+// Calls that must return while kernels are still running.
+import cl from 'strictcl';
+import { expect, test } from 'vitest';
+import { openRig } from '../../harness/rig.mjs';
+
+const MiB = 2 ** 20;
+const rig = openRig(`kernel void churn(global uint *p, int rounds) {
+  uint x = p[get_global_id(0)];
+  for (int i = 0; i < rounds; i++) x = (x ^ x >> 7) * 2654435761u + i;
+  p[get_global_id(0)] = x;
+}`);
+const { context, queue } = rig;
+const ITEMS = 2 ** 14;
+const kernel = rig.kernel('churn', [rig.buffer(new Uint32Array(ITEMS)), 1000]);
+const launch = () => cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEMS], null, null, true);
+const hasEnded = (event) => cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS) <= cl.COMPLETE;
+
+/** Gives the device work for about a second, whatever its speed, and returns the last event. */
+function keepBusy() {
+  cl.waitForEvents([launch()]);
+  const start = performance.now();
+  let count = 0;
+  for (; performance.now() - start < 100; count++) cl.waitForEvents([launch()]);
+  const events = Array.from({ length: 10 * count }, launch);
+  cl.flush(queue);
+  return events.at(-1);
+}
+
+const pattern = (size, seed) => new Uint8Array(size).map((_, at) => at * seed + (at >> 12));
+
+test('buffers are created and written behind running kernels, with the bytes that they had at the call', async () => {
+  const sizes = [4 * MiB + 3, MiB, 9 * MiB, ...Array(12).fill(MiB / 2 + 1)];
+  const given = sizes.map((size, index) => pattern(size, 2 * index + 1));
+  const expected = given.map((bytes) => Buffer.from(bytes));
+  const last = keepBusy();
+  const buffers = given.map((bytes, index) => {
+    const isCopied = index % 2 === 0;
+    const buffer = cl.createBuffer(
+      context,
+      isCopied ? cl.MEM_COPY_HOST_PTR : 0,
+      bytes.length,
+      isCopied ? bytes : null,
+    );
+    if (!isCopied) cl.enqueueWriteBuffer(queue, buffer, false, 0, bytes.length, bytes);
+    return buffer;
+  });
+  const results = buffers.map((buffer, index) => {
+    const bytes = Buffer.alloc(sizes[index]);
+    cl.enqueueReadBuffer(queue, buffer, false, 0, bytes.length, bytes);
+    cl.releaseMemObject(buffer);
+    return bytes;
+  });
+  expect(hasEnded(last)).toBe(false);
+  for (const bytes of given) bytes.fill(0);
+  await cl.finishAsync(queue);
+  expect(results.map((bytes, index) => bytes.equals(expected[index]))).not.toContain(false);
+});
