@@ -35,7 +35,7 @@ const tile = [16, 16];
 const square = (name, input, output) => (job, n) =>
   job.launch(name, [n, n], tile, job.input(input(n * n)), job.output(output(n * n)), int(n), int(n));
 
-const ownKernels = [
+export const ownKernels = [
   {
     name: 'vector add',
     path: example('vector_add'),

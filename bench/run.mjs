@@ -6,6 +6,8 @@ import { fromOption } from '../harness/material.mjs';
 import { geometricMean, printComparisons, withSpread } from '../harness/measure.mjs';
 import { oclgrindMissing } from '../harness/oclgrind.mjs';
 import { select } from '../harness/selection.mjs';
+import { awaitTimes } from './awaits.mjs';
+import { cacheTimes } from './cache.mjs';
 import { ratioChart } from './chart.mjs';
 import { compileTimes } from './compile-times.mjs';
 import { printScaling } from './cpu-cores.mjs';
@@ -13,7 +15,7 @@ import { cpuKernels } from './cpu-kernels.mjs';
 import { compareWithOclgrind } from './cpu-oclgrind.mjs';
 import { printStartTimes } from './cpu-start.mjs';
 import { printCpuTimes } from './cpu-times.mjs';
-import { openBoth } from './devices.mjs';
+import { open, openBoth } from './devices.mjs';
 import { doubleTimes } from './doubles.mjs';
 import { driverOverhead } from './driver-overhead.mjs';
 import { kernelSet } from './kernel-set.mjs';
@@ -21,6 +23,7 @@ import { timeKernel } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
 import { nativeOverhead } from './native-overhead.mjs';
 import { replayTimes } from './replay.mjs';
+import { printStalls } from './service.mjs';
 import { subGroupTimes } from './sub-groups.mjs';
 import { measureWebGpuHost } from './webgpu-host.mjs';
 
@@ -66,6 +69,11 @@ const parts = {
       console.log();
     }
   },
+  async awaits() {
+    for (const backend of backendsByPart.awaits) printComparisons(await awaitTimes(backend, open(backend)));
+  },
+  service: () => printStalls(backendsByPart.service),
+  cache: () => printComparisons(cacheTimes(backendsByPart.cache)),
   compiler: () => printComparisons(compileTimes()),
   cpu: () => printCpuTimes(chosen(kernelSet), options),
   cores: () => printScaling(chosen(kernelSet), options),
@@ -83,6 +91,9 @@ const backendsByPart = {
   webgpu: ['webgpu'],
   driver: ['native'],
   cpu: ['native', 'cpu'],
+  awaits: ['native', 'webgpu', 'cpu'],
+  service: ['native', 'webgpu', 'cpu'],
+  cache: ['webgpu', 'cpu'],
   cores: [],
   start: [],
   oclgrind: [],

@@ -213,6 +213,8 @@ export interface BackendQueue {
    * Otherwise it resolves when it is worth asking again.
    */
   progressTowardsRoom?(bytes: number): Promise<void> | null;
+  /** True only if `finish` would return at once. */
+  readonly isIdle?: boolean;
   /** Compiles what the command needs, off this thread. */
   warmUp?(command: Command): Promise<void>;
   /** Returns once no read of any queue has yet to deliver into these bytes. */

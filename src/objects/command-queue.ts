@@ -1,5 +1,6 @@
 import type { BackendQueue } from '../backends/backend';
 import { untilAborted } from '../common/abort';
+import { isSliceOver } from '../host/time-slice';
 import { CL } from '../spec/constants';
 import type { Context } from './context';
 import type { Device } from './device';
@@ -10,7 +11,7 @@ import { CLObject } from './object';
 import { FailureRecord } from './queue/failures';
 import { type Parking, parking, parkingFor } from './queue/parking';
 import { Scheduler } from './queue/scheduler';
-import { type AnyWork, marker } from './queue/work';
+import { type AnyWork, marker, type Work } from './queue/work';
 import { watchers } from './watchers';
 
 export interface QueueSettings {
@@ -101,11 +102,32 @@ export class Queue extends CLObject<'command queue'> {
 
   /** Waits for the commands enqueued so far. */
   async finishAsync(signal?: AbortSignal): Promise<void> {
+    if (this.backend.isIdle && !this.scheduler.isHolding && !isSliceOver()) return this.scheduler.finish();
     const event = this.enqueueWithEvent(marker, [], false);
     try {
       await this.reportUpTo(event, signal);
     } finally {
       event.release();
+    }
+  }
+
+  async waitForRoom(bytes: number): Promise<void> {
+    this.hold();
+    try {
+      await this.context.roomWaiters.enter(this.backend, bytes);
+    } finally {
+      this.drop();
+    }
+  }
+
+  /** Compiles what the work needs, and runs nothing. */
+  async warmUp({ command, uses }: Work): Promise<void> {
+    const kept = [this, ...uses];
+    for (const object of kept) object.hold();
+    try {
+      await this.backend.warmUp?.(command);
+    } finally {
+      for (const object of kept) object.drop();
     }
   }
 

@@ -4,12 +4,14 @@ import type { Device } from './device';
 import { CLObject } from './object';
 import type { Platform } from './platform';
 import { MirrorSet } from './queue/mirror-set';
+import { RoomWaiters } from './queue/room';
 
 export class Context extends CLObject<'context'> {
   static readonly kind = { name: 'context', label: 'CLContext', invalid: 'CL_INVALID_CONTEXT' } as const;
   readonly backend: BackendContext;
   /** Null if no device shares the host's memory. */
   readonly mirrors: MirrorSet | null;
+  readonly roomWaiters = new RoomWaiters();
   private readonly defaultDeviceQueues = new Map<Device, Queue>();
 
   /** @param properties As the user gave them, with the closing 0; empty for none. */

@@ -1,4 +1,6 @@
 import { CLError } from '../common/error';
+import { nextTurn } from '../host/clock';
+import { isSliceOver } from '../host/time-slice';
 import { CL } from '../spec/constants';
 import type { Queue } from './command-queue';
 import type { Context } from './context';
@@ -47,8 +49,9 @@ export class Event extends CLObject<'event'> {
   async settled(): Promise<number> {
     this.hold();
     try {
-      await this.gate?.opened();
+      if (this.gate) await this.gate.opened();
       await this.completion.settled();
+      if (isSliceOver()) await nextTurn();
       return this.status();
     } finally {
       this.drop();

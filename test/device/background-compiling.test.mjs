@@ -37,6 +37,17 @@ describe.skipIf(setup === 'native')('our compiler', () => {
     expect(await inCountedProcess(program)).toEqual({ result, builds: 0, translations: 0 });
   });
 
+  test('has nothing left to do for a launch that was warmed up, which did not run it', async () => {
+    const warmed = `const context = new Context(), queue = context.createQueue();
+      const { mix_up } = (await context.buildProgramAsync(${JSON.stringify(mixer())}, { defines: { KEY: 1 } })).kernels;
+      const buffer = context.createBuffer(Uint32Array.of(9)), result = new Uint32Array(1);
+      await queue.warmUp(1, mix_up(buffer));
+      queue.parallelFor(1, mix_up(buffer));
+      cl.enqueueReadBuffer(queue.handle, buffer.handle, true, 0, 4, result);
+      return result[0];`;
+    expect(await inCountedProcess(warmed)).toEqual({ result: mixed(9, 1), builds: 0, translations: 0 });
+  });
+
   test.runIf(setup === 'cpu')('runs there if no thread may start', async () => {
     expect(await inCountedProcess(program, {}, ONLY_READING)).toEqual({ result, builds: 3, translations: 3 });
   });
@@ -99,6 +110,17 @@ describe('behind a first launch', () => {
     );
     await cl.finishAsync(queue);
   });
+});
+
+test('warming up refuses what the launch would, and outlasts the release of its arguments', async () => {
+  const { kernel, buffer } = newMixer();
+  await expect(cl.warmUpAsync(queue, kernel, 1, null, [3], [2])).rejects.toMatchObject({
+    codeName: 'CL_INVALID_WORK_GROUP_SIZE',
+  });
+  const warmed = cl.warmUpAsync(queue, kernel, 1, null, [2]);
+  cl.releaseMemObject(buffer);
+  cl.releaseKernel(kernel);
+  await warmed;
 });
 
 test('a build that fails in the background gives the log of a blocking one', async () => {

@@ -55,3 +55,33 @@ test('buffers are created and written behind running kernels, with the bytes tha
   await cl.finishAsync(queue);
   expect(results.map((bytes, index) => bytes.equals(expected[index]))).not.toContain(false);
 });
+
+test('those who await room are let in in order, as it frees up', async () => {
+  const SIZE = 48 * MiB;
+  const buffer = cl.createBuffer(context, 0, SIZE);
+  const data = new Uint8Array(SIZE);
+  cl.enqueueWriteBuffer(queue, buffer, true, 0, SIZE, data);
+  const last = keepBusy();
+  const wasBusy = [];
+  async function write(value) {
+    await cl.waitForRoomAsync(queue, SIZE);
+    data[SIZE - 1] = value;
+    cl.enqueueWriteBuffer(queue, buffer, false, 0, SIZE, data);
+    wasBusy.push(!hasEnded(last));
+  }
+  await Promise.all([1, 2, 3, 4, 5, 6, 7].map(write));
+  // Five fit in 256 MiB.
+  expect([wasBusy[0], ...wasBusy.slice(5)]).toEqual([true, false, false]);
+  cl.enqueueReadBuffer(queue, buffer, true, SIZE - 1, 1, data);
+  expect(data[0]).toBe(7);
+  cl.releaseMemObject(buffer);
+});
+
+test('a loop of awaits that end at once lets the event loop turn', async () => {
+  let hasTurned = false;
+  setTimeout(() => {
+    hasTurned = true;
+  });
+  for (let round = 0; !hasTurned && round < 1e6; round++) await cl.finishAsync(queue);
+  expect(hasTurned).toBe(true);
+});

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
+import { blurredValue, startImageService } from '../../harness/image-service.mjs';
 
 function runExample(name, ...words) {
   const script = fileURLToPath(new URL(`../../examples/${name}.mjs`, import.meta.url));
@@ -43,4 +44,18 @@ test('heat-diffusion agrees with JavaScript and writes its picture', () => {
   const green = (x, y) => data[4 * (y * width + x) + 1];
   expect(green(153, 44), 'where the torch was last').toBe(255);
   expect(green(96, 64), 'the middle of the ring').toBe(0);
+});
+
+test('image-service blurs several images at once, and refuses one of the wrong size', async () => {
+  const service = await startImageService();
+  onTestFinished(service.stop);
+  const pixels = new Uint8Array(4 * 20 * 9).map((_, at) => at * at);
+  const jobs = [1, 3, 1].map(async (radius) => {
+    const settings = { width: 20, height: 9, radius };
+    const result = new Uint8Array(await (await service.post(pixels, settings)).arrayBuffer());
+    const errors = Array.from(pixels, (_, at) => Math.abs(result[at] - blurredValue(pixels, settings, at)));
+    expect(Math.max(...errors)).toBeLessThanOrEqual(1);
+  });
+  await Promise.all(jobs);
+  expect((await service.post(pixels, { width: 20, height: 10, radius: 1 })).status).toBe(400);
 });

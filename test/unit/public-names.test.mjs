@@ -12,7 +12,7 @@ const shortened = (name) =>
 const dropIn = [
   ...entryPoints.map(shortened),
   'createSandbox',
-  ...['buildProgramAsync', 'finishAsync', 'waitForEventsAsync'],
+  ...['buildProgramAsync', 'finishAsync', 'waitForEventsAsync', 'waitForRoomAsync', 'warmUpAsync'],
   ...['createFromGLBuffer', 'createFromGLRenderbuffer', 'createFromGLTexture'],
   ...['enqueueAcquireGLObjects', 'enqueueReleaseGLObjects'],
 ];

@@ -1,3 +1,4 @@
+import { sharedZeros } from '../../common/zeros';
 import { decodeHostQueue } from '../../frontend/decode/handles';
 import { isRecord } from '../../frontend/decode/is-record';
 import { decodeBuffer, decodeImage } from '../../frontend/decode/memory';
@@ -187,7 +188,7 @@ export class Context extends Resource<ContextHandle> {
     const most = Math.floor(
       this.#contextState.device.info.DEVICE_MAX_MEM_ALLOC_SIZE / type.BYTES_PER_ELEMENT,
     );
-    if (length <= most) return newArray(type, length);
+    if (length <= most) return sharedZeros(length * type.BYTES_PER_ELEMENT) ?? newArray(type, length);
     throw refusal(
       `length is ${length}, but a buffer holds at most ${most} ${type.name} elements`,
       'CL_INVALID_BUFFER_SIZE',

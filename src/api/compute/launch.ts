@@ -30,6 +30,10 @@ export function launchSteps(plan: Plan, range: LaunchRange, call: KernelCall): S
         if (isEmpty) run.mark();
         else run.follow(cl.enqueueNDRangeKernel(run.queue.handle, ...launch, run.waitList, true));
       },
+      async warmUp(queue, options) {
+        bind();
+        if (!isEmpty) await cl.warmUpAsync(queue, ...launch, options);
+      },
       record(commandBuffer) {
         bind();
         if (isEmpty) return;

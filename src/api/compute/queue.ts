@@ -13,6 +13,8 @@ import { GraphNode } from './graph';
 import { laneOf } from './history';
 import type { Place } from './memory';
 import { Plan } from './plan';
+import type { KernelCall } from './program';
+import type { NDRange, Range } from './range';
 import { GraphRecorder } from './recorder';
 import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
 import { type ContextState, eventOf, Run, type Step } from './step';
@@ -91,6 +93,20 @@ export class Queue extends Submitter<Submission> {
     await marker.wait({ signal });
     const failed = this.#object.failures.takeUnreported(eventOf(marker.handle).completion);
     if (failed) throw rejectionFor(failed.failure!);
+  }
+
+  /** Compiles all that `parallelFor` would need for this range and these arguments, and runs nothing. */
+  async warmUp(range: Range | NDRange, call: KernelCall, options?: WaitOptions): Promise<void> {
+    const signal = signalOf(options);
+    await this.planned(
+      (group) => group.parallelFor(range, call),
+      ({ steps }) => Promise.all(steps.map((step) => step.warmUp!(this.handle, { signal }))),
+    );
+  }
+
+  /** Resolves once arrays of so many bytes can be copied or read, or made into buffers, without blocking. */
+  async waitForRoom(bytes: number, options?: WaitOptions): Promise<void> {
+    await cl.waitForRoomAsync(this.handle, bytes, { signal: signalOf(options) });
   }
 
   /** Starts a graph, which any queue of the context can replay. */

@@ -1,5 +1,6 @@
 /** A command group becomes a list of steps. A queue runs them at once, and a graph stores them. */
 
+import type { WaitOptions } from '../../frontend/decode/signal';
 import type { Queue } from '../../objects/command-queue';
 import type { Context } from '../../objects/context';
 import type { Device } from '../../objects/device';
@@ -9,6 +10,7 @@ import {
   type EventHandle,
   type MemoryHandle,
   objectOfHandle,
+  type QueueHandle,
 } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
 import type { Dataflow } from '../../objects/queue/scheduler';
@@ -28,6 +30,7 @@ export interface Step {
   run(run: Run): void;
   /** Absent if a command buffer cannot hold the step. */
   record?(commandBuffer: CommandBufferHandle): void;
+  warmUp?(queue: QueueHandle, options: WaitOptions): Promise<void>;
   /** For a step without `record`: what a graph must keep alive for it. */
   readonly keeps?: readonly Retainable[];
 }

@@ -48,6 +48,10 @@ export class CpuQueue implements InnerQueue, Deferral {
     attempt(() => stepsOf(command, true));
   }
 
+  get isIdle(): boolean {
+    return timeline.isIdle;
+  }
+
   progressTowardsRoom(bytes: number): Promise<void> | null {
     return timeline.progressTowardsRoom(bytes);
   }

@@ -160,6 +160,10 @@ export class CompilingQueue implements BackendQueue, Deferral {
     return event;
   }
 
+  get isIdle(): boolean {
+    return this.held.size === 0 && this.inner.isIdle === true;
+  }
+
   progressTowardsRoom(bytes: number): Promise<void> | null {
     const isFull = this.held.size >= MAX_HELD.commands / 2 || this.heldBytes + bytes > MAX_HELD.bytes;
     const [oldest] = this.held;

@@ -141,6 +141,10 @@ export class Connection {
    */
   ensureProgress(condition: () => boolean): void {
     if (exiting) this.waitUntil(condition);
+    this.checkLifeIfDue();
+  }
+
+  private checkLifeIfDue(): void {
     if (milliseconds() - this.lastLifeCheckAt >= LIFE_CHECK_MILLISECONDS) this.checkLife();
   }
 
@@ -161,11 +165,9 @@ export class Connection {
     return met;
   }
 
-  /** For a moment only, as it spins. */
   waitAtMost(limitMs: number, condition: () => boolean): void {
     const deadline = milliseconds() + limitMs;
-    do this.receiveMessages();
-    while (!condition() && milliseconds() < deadline);
+    this.block(condition, () => milliseconds() >= deadline, limitMs);
   }
 
   /** Waits without blocking, for one caller at a time. The process lives until then. */
@@ -210,7 +212,11 @@ export class Connection {
     Atomics.notify(this.control, Slot.Parking);
   }
 
-  private block(condition: () => boolean, shouldGiveUp: () => boolean): boolean {
+  private block(
+    condition: () => boolean,
+    shouldGiveUp: () => boolean,
+    napMs = LIFE_CHECK_MILLISECONDS,
+  ): boolean {
     let spinUntil = milliseconds() + this.spinTimes.hostForWorker;
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
@@ -223,17 +229,16 @@ export class Connection {
       if (givenUp) return false;
       // A thread that is terminated in the middle of its piece would leave the worker waiting for ever.
       if (isMainThread && this.sharedCopy.help()) spinUntil = milliseconds() + this.spinTimes.hostForChunk;
-      this.awaitProgress(progress, spinUntil);
+      this.awaitProgress(progress, spinUntil, napMs);
     }
   }
 
-  private awaitProgress(seen: number, spinUntil: number): void {
+  private awaitProgress(seen: number, spinUntil: number, napMs: number): void {
     // Even a wait that returns at once takes a lock, which the worker then holds to notify us.
     do {
       if (Atomics.load(this.control, Slot.Progress) !== seen) return;
     } while (milliseconds() < spinUntil);
-    if (Atomics.wait(this.control, Slot.Progress, seen, LIFE_CHECK_MILLISECONDS) === 'timed-out')
-      this.checkLife();
+    if (Atomics.wait(this.control, Slot.Progress, seen, napMs) === 'timed-out') this.checkLifeIfDue();
   }
 
   private drainPort(): void {

@@ -1,3 +1,4 @@
+import { isSharedZeros } from '../../common/zeros';
 import type { Target } from '../../compiler/target';
 import { CL } from '../../spec/constants';
 import type {
@@ -75,7 +76,7 @@ export class GpuContext implements BackendContext {
 
   private allocate(size: number, image: ImageDescription | null, data: Uint8Array | null): GpuMemory {
     const memory = GpuMemory.allocate(this.gpu.allocator, size, image);
-    if (data) {
+    if (data && !isSharedZeros(data)) {
       this.gpu.uploads.writeWords(memory.buffer, 0, data.subarray(0, size), false);
       this.gpu.operations.ring.publish();
     }

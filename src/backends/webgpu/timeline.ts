@@ -1,6 +1,11 @@
+import { milliseconds } from '../../host/clock';
+import { isSliceOver } from '../../host/time-slice';
 import type { Connection } from './connection';
 import type { Operations } from './operations';
 import { Edge, Slot } from './protocol';
+
+/** A wait that is likely to be this short blocks, since waking through the event loop would double it. */
+const BRIEF_MS = 0.5;
 
 /**
  * Numbers the commands, and knows how far the GPU has come. Those of all queues run in the order of their serials,
@@ -16,6 +21,7 @@ export class Timeline {
   private readonly waiters = new Map<number, (() => void)[]>();
   /** No waiter has a lower serial. */
   private firstAwaited = 0;
+  private wasLastWaitBrief = false;
   /** By the low 32 bits of the command's serial: its start, then its end. */
   private readonly awaitedTimes = new Map<number, bigint[]>();
 
@@ -122,8 +128,15 @@ export class Timeline {
 
   /** One loop serves all waiters, so the cost of a wake-up does not grow with their number. */
   private async serveWaiters(): Promise<void> {
+    const isDone = (): boolean => this.hasCompleted(this.firstAwaited);
+    // The program may first have more to enqueue.
+    await undefined;
     while (this.waiters.size > 0) {
-      await this.connection.until(() => this.hasCompleted(this.firstAwaited));
+      const startedAt = milliseconds();
+      this.flush(this.firstAwaited);
+      if (this.wasLastWaitBrief && !isSliceOver()) this.connection.waitAtMost(BRIEF_MS, isDone);
+      if (!isDone()) await this.connection.until(isDone);
+      this.wasLastWaitBrief = milliseconds() - startedAt < BRIEF_MS;
       const last = this.connection.lossReason === null ? this.completed : this.issued;
       for (; this.firstAwaited <= last; this.firstAwaited++) {
         for (const resolve of this.waiters.get(this.firstAwaited) ?? []) resolve();

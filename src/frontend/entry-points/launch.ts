@@ -1,3 +1,4 @@
+import { untilAborted } from '../../common/abort';
 import { CLError } from '../../common/error';
 import type { NDRange } from '../../common/size3';
 import type { KernelHandle, QueueHandle } from '../../objects/handle';
@@ -12,6 +13,7 @@ import {
   type Enqueued,
   type WaitList,
 } from '../decode/handles';
+import { decodeSignal, type WaitOptions } from '../decode/signal';
 import type { Bool, Nullable, Size } from '../decode/values';
 
 const oneItem: NDRange = { dimensions: 1, offset: [0, 0, 0], global: [1, 1, 1], local: [1, 1, 1] };
@@ -32,6 +34,23 @@ export function enqueueNDRangeKernel(
   const range = decodeRange(launched, dimensions, offset, global, local);
   const work = launchWork(CL.COMMAND_NDRANGE_KERNEL, target, launched, range);
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
+}
+
+/** Compiles all that `enqueueNDRangeKernel` would need for the kernel's present arguments and this range. */
+export function warmUpAsync(
+  queue: QueueHandle,
+  kernel: KernelHandle,
+  dimensions: number,
+  offset: Nullable<readonly Size[]>,
+  global: Nullable<readonly Size[]>,
+  local?: Nullable<readonly Size[]>,
+  options?: WaitOptions,
+): Promise<void> {
+  const target = decodeHostQueue(queue);
+  const launched = decodeHandle(kernel, Kernel, 'kernel');
+  const range = decodeRange(launched, dimensions, offset, global, local);
+  const signal = decodeSignal(options);
+  return untilAborted(target.warmUp(launchWork(CL.COMMAND_NDRANGE_KERNEL, target, launched, range)), signal);
 }
 
 export const enqueueTask = enqueued('clEnqueueTask', (queue, kernel: KernelHandle) =>

@@ -1,3 +1,4 @@
+import { untilAborted } from '../../common/abort';
 import { CLError } from '../../common/error';
 import { Queue, type QueueSettings } from '../../objects/command-queue';
 import { Context } from '../../objects/context';
@@ -24,10 +25,12 @@ import {
   type Bool,
   decodeFlags,
   decodeProperties,
+  decodeSize,
   decodeUint,
   type Flags,
   type Properties,
   propertyListOf,
+  type Size,
 } from '../decode/values';
 
 export function createCommandQueue(
@@ -136,4 +139,10 @@ export function finish(queue: QueueHandle): void {
 
 export function finishAsync(queue: QueueHandle, options?: WaitOptions): Promise<void> {
   return decodeHostQueue(queue).finishAsync(decodeSignal(options));
+}
+
+/** Resolves once transfers of so many bytes can be enqueued without blocking. */
+export function waitForRoomAsync(queue: QueueHandle, bytes: Size, options?: WaitOptions): Promise<void> {
+  const [target, size, signal] = [decodeHostQueue(queue), decodeSize(bytes, 'bytes'), decodeSignal(options)];
+  return untilAborted(target.waitForRoom(size), signal);
 }

@@ -21,6 +21,7 @@ import {
   properties,
   query,
   queue,
+  returning,
   size,
   sized,
   sizes,
@@ -29,6 +30,7 @@ import {
   triples,
   uint,
   userData,
+  waitOptions,
 } from './parameter';
 
 type Operands = (Parameter | Parameter[])[];
@@ -165,6 +167,7 @@ export const commandPrototypes = {
   ),
 
   clEnqueueNDRangeKernel: enqueuing(...launch),
+  clWarmUpAsync: returning(null, queue, ...launch, waitOptions),
   clEnqueueTask: enqueuing(kernel),
   clEnqueueNativeKernel: enqueuing(
     callback('user_func'),

@@ -19,6 +19,7 @@ import {
   queue,
   requiredProperties,
   returning,
+  size,
   status,
   string,
   waitOptions,
@@ -86,6 +87,7 @@ export const platformPrototypes = {
   clFlush: status(queue),
   clFinish: status(queue),
   clFinishAsync: returning(null, queue, waitOptions),
+  clWaitForRoomAsync: returning(null, queue, size('bytes'), waitOptions),
 
   clCreateUserEvent: creating('cl_event', context),
   clSetUserEventStatus: status(event, integer('cl_int', 'execution_status')),
