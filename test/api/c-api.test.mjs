@@ -230,13 +230,15 @@ test('a link that fails still gives a program to ask for the log', () => {
   expect(answer(c.clGetProgramBuildInfo, linked, device, c.CL_PROGRAM_BUILD_STATUS)).toBe(c.CL_BUILD_ERROR);
 });
 
+const allowsEmptyLocal = cl.getPlatformInfo(platform, cl.PLATFORM_VERSION).startsWith('OpenCL 3.1');
+
 test.each([
   ['a handle in an array', 0, 8, [buffer], 'CL_SUCCESS'],
   ['a handle of another size', 0, 4, [buffer], 'CL_INVALID_ARG_SIZE'],
   ['a null buffer', 0, 8, [null], 'CL_SUCCESS'],
   ['an address', 0, 8, BigUint64Array.of(4096n), 'CL_INVALID_MEM_OBJECT'],
   ['local memory', 1, 64, null, 'CL_SUCCESS'],
-  ['no local memory', 1, 0, null, 'CL_INVALID_ARG_SIZE'],
+  ['no local memory', 1, 0, null, allowsEmptyLocal ? 'CL_SUCCESS' : 'CL_INVALID_ARG_SIZE'],
   ['the start of a typed array', 2, 4, new Int32Array(2), 'CL_SUCCESS'],
   ['too many bytes', 2, 8, new Int32Array(2), 'CL_INVALID_ARG_SIZE'],
   ['a plain array of numbers', 2, 4, [7], 'CL_INVALID_ARG_VALUE'],

@@ -2,6 +2,7 @@ import cl from 'strictcl';
 import { ComputeError, Context } from 'strictcl/compute';
 import { describe, expect, test } from 'vitest';
 import { expectRefusal, holdBack, upTo } from '../support/compute.mjs';
+import { isIntel } from '../support/drivers.mjs';
 
 const context = new Context();
 const queue = context.createQueue();
@@ -126,9 +127,10 @@ describe('kernels', () => {
 });
 
 describe('programs', () => {
-  test('are specialized once for each set of defines, and load from their binary', async () => {
+  test('are specialized once for each set of defines, and load from their binary', async ({ skip }) => {
     const variant = plain.specialize({ STEP: -5 });
     expect(plain.specialize({ STEP: -5 })).toBe(variant);
+    skip(isIntel(context), "Intel's runtime tells nothing of the parameters in a binary");
     const loaded = await context.buildProgramAsync(variant.binary);
     const data = zeros(1);
     for (const program of [plain, variant, loaded]) queue.singleTask(program.kernels.count(data, 0));

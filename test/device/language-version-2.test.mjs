@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
 import { openRig } from '../../harness/rig.mjs';
+import { isIntel } from '../support/drivers.mjs';
 
 const rig = openRig();
 const isOurs = cl.getDeviceInfo(rig.device, cl.DEVICE_VERSION).includes('strictcl');
@@ -18,7 +19,8 @@ function run(program, values, { global = [1], local, more = [], name = 'k' } = {
 const build = (source, version = 'CL3.0') => rig.build(source, `-cl-std=${version}`);
 
 describe.skipIf(!has('generic_address_space'))('generic pointers', () => {
-  test.each(['CL2.0', 'CL3.0'])('reach each space, and tell which, in %s', (version) => {
+  // Intel's runtime takes a pointer that is chosen at run time for a global one.
+  test.skipIf(isIntel(rig)).each(['CL2.0', 'CL3.0'])('reach each space, and tell which, in %s', (version) => {
     const program = build(
       `int space(generic int *p) { return to_global(p) ? 1 : to_local(p) ? 2 : to_private(p) ? 3 : 0; }
        void bump(int *p) { *p += 10 * space(p); }

@@ -214,3 +214,14 @@ describe('arguments', () => {
     });
   });
 });
+
+test('a kernel can ask for its offsets in a loop', () => {
+  const program = rig.build(`kernel void digits(global uint *out) {
+    uint number = 0;
+    for (int axis = 0; axis < 3; axis++) number = 10 * number + get_global_offset(axis);
+    *out = number;
+  }`);
+  const out = rig.buffer(new Uint32Array(1));
+  rig.launch(rig.kernel('digits', [out], program), [1, 1, 1], { offset: [4, 5, 6] });
+  expect([...rig.read(out, Uint32Array, 1)]).toEqual([456]);
+});

@@ -29,7 +29,8 @@ describe.skipIf(isNative && !ask('EXTENSIONS').includes('cl_khr_integer_dot_prod
         [`dot_acc_sat(${vectors}, (${result.name})z)`, accumulated],
         [`dot_acc_sat_4x8packed_${form}(x, y, z)`, accumulated],
       ];
-      expect(mismatches('uint', rows, 'long', cases)).toEqual([]);
+      // Drivers offer the functions only in OpenCL C 3.0.
+      expect(mismatches('uint', rows, 'long', cases, isNative ? '-cl-std=CL3.0' : '')).toEqual([]);
     });
 
     test.skipIf(isNative)('the device and the macros tell of both kinds of input', () => {

@@ -23,7 +23,7 @@ export function run(source, args, range, options) {
  * Evaluates each `[expression, expected]` for each row of operands x, y and z, and describes the first wrong result of
  * each. Results are converted to `resultType`; an expected value of undefined accepts anything.
  */
-export function mismatches(type, rows, resultType, cases) {
+export function mismatches(type, rows, resultType, cases, options) {
   const operands = [...'xyz'].slice(0, rows[0].length);
   const results = new arrayTypes[resultType](rows.length * cases.length);
   const source = `kernel void test(global ${resultType} *results, global const ${type} *operands) {
@@ -32,7 +32,7 @@ export function mismatches(type, rows, resultType, cases) {
     ${cases.map(([expression], at) => `results[i * ${cases.length} + ${at}] = ${expression};`).join('\n')}
   }`;
   const stored = (name, values) => arrayTypes[name].from(values, name.endsWith('long') ? BigInt : Number);
-  run(source, [results, stored(type, rows.flat())], [rows.length]);
+  run(source, [results, stored(type, rows.flat())], [rows.length], options);
 
   return cases.flatMap(([expression, expected], column) => {
     for (const [at, row] of rows.entries()) {

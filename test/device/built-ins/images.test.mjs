@@ -71,8 +71,8 @@ function checkFormat(program, order, type) {
   cl.enqueueReadImage(queue, output, true, [0, 0, 0], [3, 2, 1], 0, 0, result);
   expect(result, `writing ${order} ${type}`).toEqual(pixels);
   const expected = [...colorOf(read), ...colorOf([0, 0, 0, 0])].map((x) => expect.closeTo(x, 6));
-  // PoCL 3.1 mostly leaves alpha 0 where CL_R should give 1.
-  if (isNative && order === 'R') expected[3] = expected[7] = expect.any(Number);
+  // PoCL mostly leaves alpha 0 where CL_R and CL_RG should give 1.
+  if (isNative && /^RG?$/.test(order)) expected[3] = expected[7] = expect.any(Number);
   expect([...colors], `reading ${order} ${type}`).toEqual(expected);
 }
 

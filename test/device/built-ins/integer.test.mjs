@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest';
-import { isVendorDriver, mismatches, randomInteger, seededRandom, testedIntegerTypes } from './harness.mjs';
+import { isIntel } from '../../support/drivers.mjs';
+import {
+  isVendorDriver,
+  mismatches,
+  opened,
+  randomInteger,
+  seededRandom,
+  testedIntegerTypes,
+} from './harness.mjs';
 
 const abs = (x) => (x < 0n ? -x : x);
 const min = (x, y) => (x < y ? x : y);
@@ -9,6 +17,8 @@ function casesFor({ name, bits, wrap, saturate }) {
   const unsigned = (x) => BigInt.asUintN(Number(bits), x);
   const digits = (x) => unsigned(x).toString(2).padStart(Number(bits), '0');
   const rotated = (x, count) => wrap((unsigned(x) << count) | (unsigned(x) >> (bits - count)));
+  // NVIDIA overflows in mad_sat(LONG_MIN, -1, 0), and Intel in mad_sat(1u, 1u, UINT_MAX).
+  const overflows = (isVendorDriver && name === 'long') || (isIntel(opened) && name === 'uint');
   const low = name.replace(/^u?/, 'u');
   return [
     ['abs(x)', abs],
@@ -24,8 +34,7 @@ function casesFor({ name, bits, wrap, saturate }) {
     ['popcount(x)', (x) => digits(x).replaceAll('0', '').length],
     ['mul_hi(x, y)', (x, y) => (x * y) >> bits],
     ['mad_hi(x, y, z)', (x, y, z) => wrap(((x * y) >> bits) + z)],
-    // NVIDIA overflows in mad_sat(LONG_MIN, -1, 0).
-    ['mad_sat(x, y, z)', (x, y, z) => (isVendorDriver && name === 'long' ? undefined : saturate(x * y + z))],
+    ['mad_sat(x, y, z)', (x, y, z) => (overflows ? undefined : saturate(x * y + z))],
     ['rotate(x, y)', (x, y) => rotated(x, unsigned(y) % bits)],
     ['bitselect(x, y, z)', (x, y, z) => (x & ~z) | (y & z)],
     ['select(x, y, z)', (x, y, z) => (z ? y : x)],

@@ -1,7 +1,8 @@
 // The relational, common, geometric and shuffle families, and the vector forms of math functions.
 import { expect, test } from 'vitest';
 import { chunks } from '../../../harness/pool.mjs';
-import { hasDoubles, isVendorDriver, mismatches, run } from './harness.mjs';
+import { isIntel } from '../../support/drivers.mjs';
+import { hasDoubles, isVendorDriver, mismatches, opened, run } from './harness.mjs';
 
 const floatTypes = hasDoubles ? ['float', 'double'] : ['float'];
 const isSoft = process.env.STRICTCL_BACKEND === 'webgpu';
@@ -67,7 +68,8 @@ const expressions = [
   ['normalize((T2)(3e-30f, 4e-30f) * one).x', 0.6],
   // NVIDIA gives NaN.
   ...(isVendorDriver ? [] : [['normalize((T3)(5, INFINITY, -INFINITY) * one).z', -Math.SQRT1_2]]),
-  ['normalize((T3)(one - 1)).x', 0],
+  // So does Intel here.
+  ...(isIntel(opened) ? [] : [['normalize((T3)(one - 1)).x', 0]]),
   ['normalize(-7 * one)', -1],
   ['round(1000 * fast_length((float2)(3, 4) * (float)one))', 5000],
   ['round(100 * fast_normalize((float2)(3, 4) * (float)one).x)', 60],

@@ -62,10 +62,11 @@ export class BuildRun {
         takeStatus(status[0]!);
       });
     }
+    const objectPrelude = job.step === 'compile' ? quirks.objectPrelude : [];
     this.handle = createProgram(
       context,
       device,
-      withPrelude(job.input, [...quirks.prelude, ...options.directives]),
+      withPrelude(job.input, [...quirks.prelude, ...objectPrelude, ...options.directives]),
     );
     if (job.step === 'build')
       return compilerCall(api.clBuildProgram, [this.handle, ...target, NULL, NULL], takeStatus);

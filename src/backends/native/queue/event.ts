@@ -91,9 +91,11 @@ export class NativeEvent implements BackendEvent {
   times(): EventTimes {
     const first = this.beginning ?? this;
     const ended = this.time(CL.PROFILING_COMMAND_END);
+    const submitted = first.time(CL.PROFILING_COMMAND_SUBMIT);
     return {
-      queued: first.time(CL.PROFILING_COMMAND_QUEUED),
-      submitted: first.time(CL.PROFILING_COMMAND_SUBMIT),
+      // Intel's runtime leaves this 0 for markers and barriers.
+      queued: first.time(CL.PROFILING_COMMAND_QUEUED) || submitted,
+      submitted,
       started: first.time(CL.PROFILING_COMMAND_START),
       ended,
       completed: this.queue.context.mayHaveChildKernels ? this.time(CL.PROFILING_COMMAND_COMPLETE) : ended,

@@ -52,6 +52,19 @@ function queriesFor(access: string): string[] {
   );
 }
 
+/** A kernel that asks for its offsets in a loop builds, and fails at its launch. With constant axes it works. */
+const OFFSET_BY_CONSTANT_AXES = [
+  'extern __inline__ __attribute__((gnu_inline, always_inline)) size_t __strictcl_offset(uint __axis) { return ' +
+    `${[0, 1, 2].map((axis) => `get_global_offset(${axis}) * (__axis == ${axis})`).join(' + ')}; }`,
+  '#undef get_global_offset',
+  '#define get_global_offset __strictcl_offset',
+];
+
+function preludeOf(majorVersion: number): readonly string[] {
+  if (majorVersion >= 7) return OFFSET_BY_CONSTANT_AXES;
+  return majorVersion >= 3 && majorVersion < 6 ? IMAGE_BUFFER_QUERIES : [];
+}
+
 export function poclQuirks(majorVersion: number): Quirks {
   return {
     ...POCL_QUIRKS,
@@ -59,7 +72,7 @@ export function poclQuirks(majorVersion: number): Quirks {
     // It names a file after each kernel, and aborts when it compiles one whose name is too long for that.
     longestKernelName: majorVersion < 4 ? 252 : Infinity,
     missesRecursion: majorVersion < 7,
-    prelude: majorVersion >= 3 && majorVersion < 6 ? IMAGE_BUFFER_QUERIES : [],
+    prelude: preludeOf(majorVersion),
   };
 }
 

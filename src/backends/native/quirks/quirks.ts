@@ -34,6 +34,8 @@ export interface Quirks {
   readonly cachesDespiteIncludes: boolean;
   /** Lines to put before every source. */
   readonly prelude: readonly string[];
+  /** Further lines, for a source that is compiled in order to be linked. */
+  readonly objectPrelude: readonly string[];
   /** What the driver's macros put before the name of a built-in function, wherever a source uses that name. */
   readonly builtInPrefix: string | null;
   /** Whether a binary that fails to build in its trial may still be whole, and only need options. */
@@ -78,6 +80,7 @@ export const NO_QUIRKS: Quirks = {
   missesQuotedFolders: false,
   cachesDespiteIncludes: false,
   prelude: [],
+  objectPrelude: [],
   builtInPrefix: null,
   trialMayFail: true,
   runsKernelsOnDefaultStacks: false,

@@ -13,6 +13,8 @@ export const RUSTICL_QUIRKS: Quirks = {
   cachesDespiteIncludes: true,
   hidesBadOptions: true,
   trialMayFail: false,
+  // Each object gets the lowest version of SPIR-V that it needs, and only equal ones link. A signed sum needs the highest.
+  objectPrelude: ['__attribute__((weak)) int __strictcl_version(int __x) { return __x + 1; }'],
   acceptableOptions(words, step, refuse) {
     // It ignores the options of a link, so nothing else would notice a bad one.
     if (step === 'link') parseLinkOptions(words.join(' '));
