@@ -1,5 +1,8 @@
 // From the start of a process to its first small result on `cpu`.
 import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { printHeader, printRow, sideBySide, withSpread } from '../harness/measure.mjs';
 
@@ -47,9 +50,12 @@ function timeProcess(checkout, program, expected) {
       console.log(JSON.stringify({ time, values: [...values] }));
     }
     ${program}`;
-  const options = { cwd: checkout, env: { ...process.env, STRICTCL_BACKEND: 'cpu' } };
+  // As at a user's first run, the cache is on and empty.
+  const caches = mkdtempSync(join(tmpdir(), 'strictcl-'));
+  const env = { ...process.env, STRICTCL_BACKEND: 'cpu', STRICTCL_CACHE: undefined, XDG_CACHE_HOME: caches };
   const start = process.hrtime.bigint();
-  const { time, values } = JSON.parse(execFileSync(process.execPath, ['-e', script], options));
+  const { time, values } = JSON.parse(execFileSync(process.execPath, ['-e', script], { cwd: checkout, env }));
+  rmSync(caches, { recursive: true });
   if (String(values) !== String(expected)) throw new Error(`${checkout} gave ${values}, not ${expected}.`);
   return Number(BigInt(time) - start) / 1e6;
 }
