@@ -51,7 +51,12 @@ async function serve(request, response) {
   }
   const departure = new AbortController();
   response.on('close', () => departure.abort());
-  const pixels = Buffer.concat(await request.toArray());
+  const pixels = new Uint8Array(4 * settings.width * settings.height);
+  let received = 0;
+  for await (const chunk of request) {
+    pixels.set(chunk, received);
+    received += chunk.length;
+  }
   response.end(await blurred(pixels, settings, departure.signal));
 }
 

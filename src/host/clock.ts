@@ -17,6 +17,12 @@ export function nextTurn(): Promise<void> {
   return (require('node:timers/promises') as typeof import('node:timers/promises')).setImmediate();
 }
 
+/** Lets timers and I/O run too, which they may not have by the first immediate. */
+export async function fullTurn(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
+}
+
 /** Calls `work` from the event loop after that many milliseconds, unless the process has nothing else to do by then. */
 export function inBackground(delay: number, work: () => void): void {
   const { setImmediate, setTimeout } = require('node:timers') as typeof import('node:timers');

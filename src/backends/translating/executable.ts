@@ -9,10 +9,10 @@ import { ProofCheck } from '../../compiler/proof';
 import type { KernelSignature } from '../../compiler/signature';
 import { holdsFor } from '../../compiler/size-bound';
 import type { KernelFacts } from '../../compiler/specialisation';
-import { milliseconds } from '../../host/clock';
+import { fullTurn, milliseconds } from '../../host/clock';
 import { sha256 } from '../../host/digest';
 import { readCached, writeCached } from '../../host/disk-cache';
-import { ask, type Request } from './compiler-thread/threads';
+import { ask, hasThreads, type Request } from './compiler-thread/threads';
 import { findBuild, isWorthKeeping, keepBuild, keyOfProgram } from './kernel-cache';
 import { measured, numbersOf, sizesOf } from './launch-sizes';
 import { type Background, NotReady } from './not-ready';
@@ -60,6 +60,8 @@ const isDescribed = ({ summary }: Built): boolean => summary!.kernels.every(({ f
 export async function buildElsewhere(recipe: Recipe): Promise<Outcome> {
   const cached = findBuild(recipe);
   if (cached && isDescribed(cached)) return outcomeOf(cached);
+  // The first look into the cache and the start of a thread each take some milliseconds.
+  if (!hasThreads()) await fullTurn();
   const program = newProgramNumber();
   const job = ask({ kind: 'build', program, recipe });
   await job.done;

@@ -90,8 +90,8 @@ export class Connection {
     onThreadExit(parkAll);
     finishAtNaturalEnd(flushAll);
     running.add(this);
-    // Stopping a thread while it loads koffi aborts the process, so that must not be left for the first large transfer.
-    if (!isMainThread) optionalKoffi();
+    // At the first large transfer this would stall the event loop, and stopping a thread meanwhile would abort the process.
+    optionalKoffi();
     whileStarting?.();
 
     const deadline = milliseconds() + START_LIMIT_MILLISECONDS;

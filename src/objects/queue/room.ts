@@ -1,5 +1,5 @@
 import type { BackendQueue } from '../../backends/backend';
-import { nextTurn } from '../../host/clock';
+import { fullTurn } from '../../host/clock';
 
 /** Those who await room in one context. They are let in one by one, so that each sees what the one before enqueued. */
 export class RoomWaiters {
@@ -21,7 +21,7 @@ export class RoomWaiters {
       )
         await progress;
     } finally {
-      void nextTurn().then(() => {
+      void fullTurn().then(() => {
         if (this.last === own) this.last = null;
         letNextIn();
       });

@@ -59,6 +59,8 @@ class Job implements Background {
 
 const threads = new Set<CompilerThread>();
 
+export const hasThreads = (): boolean => threads.size > 0;
+
 class CompilerThread {
   /** Oldest first, which is the order of the answers. */
   readonly jobs: Job[] = [];

@@ -1,5 +1,6 @@
 /** The entry point of the GPU worker, the only thread that touches Dawn. */
 
+import { optionalKoffi } from '../../../host/addons';
 import { catchUncaughtErrors, onThreadExit } from '../../../host/thread-exit';
 import { workerData } from '../../../host/workers';
 import type { WorkerSetup } from '../protocol';
@@ -24,6 +25,8 @@ async function serve(): Promise<void> {
   catchUncaughtErrors((error) => faults.add(`the GPU worker failed: ${messageOf(error)}`));
   const batcher = new Batcher(device, host, faults);
   const executor = new Executor(device, facts, host, batcher, faults);
+  // The first large transfer would otherwise keep the host waiting for this.
+  optionalKoffi();
   host.post({ kind: 'started', adapter: facts });
   reportLoss(await new Scheduler(facts, host, batcher, executor, faults, shield).run());
   // Dawn keeps the event loop turning until its device is gone.
