@@ -1,5 +1,7 @@
 // Strings that printf only finds at run time. Expected text is that of the C library's printf.
 import { expect, test } from 'vitest';
+import { openDevice } from '../../harness/opencl.mjs';
+import { isRusticl } from '../support/drivers.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 const declarations = `
@@ -22,17 +24,20 @@ function printed(body, items = 1) {
 
 const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
 
-test('strings and formats pass through helpers and tables', () => {
+// The specification only asks for literal strings, and Rusticl aborts on others.
+test.skipIf(isNative && isRusticl(openDevice()))('strings pass through helpers and tables', () => {
   const text = printed(`
     say("a", 1); say("longer", 2); say(nameOf(one), 3);
     for (int i = one - 1; i < 4; i++) if (i != 2) printf("[%s]", NAMES[i]);
     printf("%s|%6s|%.2s|%d|%s;", ROWS[one], ROWS[one - 1], ERRORS[one].text, 7, "literal" + 3 * one);
-    printf("%s;", one ? NAMES[one] : "other");
-    report("%03d %s;", 5, NAMES[3]);
-    report(one ? "%x:%4s" : "", 255, ROWS[0]);`);
-  expect(text).toBe(
-    'a=1;longer=2;single=3;[zero][one][seventeen]defgh|   abc|fi|7|eral;one;005 seventeen;ff: abc',
-  );
+    printf("%s;", one ? NAMES[one] : "other");`);
+  expect(text).toBe('a=1;longer=2;single=3;[zero][one][seventeen]defgh|   abc|fi|7|eral;one;');
+});
+
+// The specification only asks for formats that are known at compile time.
+test.skipIf(isNative)('so do formats', () => {
+  const text = printed('report("%03d %s;", 5, NAMES[3]); report(one ? "%x:%4s" : "", 255, ROWS[0]);');
+  expect(text).toBe('005 seventeen;ff: abc');
 });
 
 test.skipIf(isNative)('a string may be empty, null, private, or unended within its precision', () => {

@@ -48,7 +48,8 @@ export class NativeEvent implements BackendEvent {
 
   status(): number {
     if (this.driverStatus > CL.COMPLETE) this.queue.ensureFlushed();
-    if (!this.hasEnded()) return this.driverStatus;
+    // Rusticl may still call a flushed command queued, after our callback has said that it is submitted.
+    if (!this.hasEnded()) return Math.min(this.driverStatus, CL.SUBMITTED);
     if (!this.isSwept) this.queue.followUps.sweep();
     return this.failure()?.code ?? CL.COMPLETE;
   }

@@ -73,6 +73,9 @@ export function poclQuirks(majorVersion: number): Quirks {
     longestKernelName: majorVersion < 4 ? 252 : Infinity,
     missesRecursion: majorVersion < 7,
     prelude: preludeOf(majorVersion),
+    // Without optimisation, PoCL 7 cannot launch a kernel whose helper calls a work-item function.
+    acceptableOptions: (words, step) =>
+      acceptableOptions(words, step).filter((word) => majorVersion < 7 || word !== '-cl-opt-disable'),
   };
 }
 
