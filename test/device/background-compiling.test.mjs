@@ -48,6 +48,19 @@ describe.skipIf(setup === 'native')('our compiler', () => {
     expect(await inCountedProcess(warmed)).toEqual({ result: mixed(9, 1), builds: 0, translations: 0 });
   });
 
+  test.runIf(setup === 'cpu')('ends for a graph that needs more variants than a kernel keeps', async () => {
+    const bits = [0, 1, 2, 3, 4, 5, 6];
+    const source = `kernel void add(global int *sum, ${bits.map((bit) => `global const int *p${bit}`)}) {
+      ${bits.map((bit) => `if (p${bit}) *sum += *p${bit} << ${bit};`).join(' ')} }`;
+    const replayed = `const context = new Context(), queue = context.createQueue(), recorder = queue.record();
+      const { add } = (await context.buildProgramAsync(${JSON.stringify(source)})).kernels;
+      const [sum, one] = [0, 1].map((value) => context.createBuffer(Int32Array.of(value)));
+      for (let n = 0; n < 66; n++) recorder.singleTask(add(sum, ...[${bits}].map((bit) => (n >> bit & 1 ? one : null))));
+      queue.replay(recorder.finalize());
+      return (await queue.read(sum))[0];`;
+    expect(await inCountedProcess(replayed)).toMatchObject({ result: (65 * 66) / 2 });
+  });
+
   test.runIf(setup === 'cpu')('runs there if no thread may start', async () => {
     expect(await inCountedProcess(program, {}, ONLY_READING)).toEqual({ result, builds: 3, translations: 3 });
   });
@@ -88,6 +101,25 @@ describe('behind a first launch', () => {
     const result = read(how === 'blocks', other, [launch()]);
     await cl.finishAsync(other);
     expect(result).toEqual(mix(1, 2));
+  });
+
+  test.each([
+    ['awaits', 6],
+    ['awaits', 6000],
+    ['polls', 6],
+    ['blocks', 6000],
+  ])('two queues may wait for each other in turn, in a program that %s, %i times', async (how, turns) => {
+    const { buffer, launch, read, mix } = newMixer();
+    const queues = [queue, cl.createCommandQueue(context, device, 0)];
+    let last = launch();
+    for (let turn = 1; turn < turns; turn++)
+      last = cl.enqueueMarkerWithWaitList(queues[turn % 2], [last], true);
+    last = cl.enqueueCopyBuffer(queue, buffer, buffer, 0, 4, 4, [last], true);
+    last = launch(queues[1], [last]);
+    for (const each of queues) cl.flush(each);
+    if (how === 'awaits') await cl.waitForEventsAsync([last]);
+    while (how === 'polls' && cl.getEventInfo(last, cl.EVENT_COMMAND_EXECUTION_STATUS) > cl.COMPLETE);
+    expect(read(true, queues[1])).toEqual(mix(...mix(1, 1)));
   });
 
   test('its kernel, program and buffer may be released', async () => {

@@ -21,6 +21,11 @@ export interface InnerQueue extends Omit<BackendQueue, 'submit'> {
 
 /** Past either, a submission first waits for those that are held. */
 const MAX_HELD = { commands: 2 ** 16, bytes: 256 * 2 ** 20 };
+/**
+ * A command that has been put off this often is compiled on the calling thread. A replay may need more variants than
+ * a kernel keeps, and then each one that arrives evicts another.
+ */
+const MAX_DEFERRALS = 32;
 
 /** The queues that hold commands, and the events of those that were held and may not have ended. */
 const holding = new Set<CompilingQueue>();
@@ -42,6 +47,13 @@ class HeldEvent implements BackendEvent {
   held: WaitingCommand | null;
   inner: BackendEvent | null = null;
   error: CLError | null = null;
+  /** The one that its queue holds after it. */
+  next: HeldEvent | null = null;
+  /** How many commands of a replay have been compiled. */
+  prepared = 0;
+  deferrals = 0;
+  /** What it waits for, once it is the oldest. */
+  compiling: Background | null = null;
   readonly submitted: Promise<void>;
   private resolve!: () => void;
 
@@ -49,7 +61,7 @@ class HeldEvent implements BackendEvent {
     readonly queue: CompilingQueue,
     command: Command,
     /** Those on other queues that were held when it came. */
-    readonly after: readonly HeldEvent[],
+    public after: readonly HeldEvent[],
     public supervisor: Supervisor | null,
   ) {
     this.held = new WaitingCommand(command, () => this.wait());
@@ -60,7 +72,8 @@ class HeldEvent implements BackendEvent {
 
   markSubmitted(): void {
     this.held!.release();
-    this.held = this.supervisor = null;
+    this.held = this.supervisor = this.next = this.compiling = null;
+    this.after = [];
     this.resolve();
   }
 
@@ -98,16 +111,22 @@ const isHeld = (event: BackendEvent): event is HeldEvent => event instanceof Hel
 
 export class CompilingQueue implements BackendQueue, Deferral {
   readonly deferral = this;
-  /** Oldest first. */
-  private readonly held = new Set<HeldEvent>();
+  private oldest: HeldEvent | null = null;
+  private newest: HeldEvent | null = null;
+  private heldCount = 0;
   private heldBytes = 0;
   private supervisor: Supervisor | null = null;
-  /** What the first held command waits for. */
+  /** It flushes again when this ends, which may be compiling for another queue. */
   private awaited: Background | null = null;
   /** Compiling for later ones, which can go on meanwhile. */
   private unstarted: NotReady[] = [];
 
   constructor(private readonly inner: InnerQueue) {}
+
+  /** Resolves once the inner queues have all the commands that are held now. */
+  static allSubmitted(): Promise<unknown> {
+    return Promise.all([...holding].map((queue) => queue.newest!.submitted));
+  }
 
   submit(
     command: Command,
@@ -118,8 +137,8 @@ export class CompilingQueue implements BackendQueue, Deferral {
     if (holding.size > 0) {
       if ('host' in command && (blocking || !isRead(command))) this.awaitReadsInto(command.host);
       const after = waitFor.filter(isHeld);
-      const isFull = this.held.size >= MAX_HELD.commands || this.heldBytes > MAX_HELD.bytes;
-      if (!blocking && !isFull && !copiesHostMemory(command) && after.length + this.held.size > 0)
+      const isFull = this.heldCount >= MAX_HELD.commands || this.heldBytes > MAX_HELD.bytes;
+      if (!blocking && !isFull && !copiesHostMemory(command) && after.length + this.heldCount > 0)
         return this.holdBehind(command, after);
       for (const event of after) event.queue.submitUpTo(event);
       this.submitUpTo();
@@ -153,20 +172,23 @@ export class CompilingQueue implements BackendQueue, Deferral {
 
   private hold(command: Command, after: readonly HeldEvent[]): HeldEvent {
     const event = new HeldEvent(this, command, after, this.supervisor);
-    if (this.held.size === 0) inBackground(0, () => this.flush());
-    this.held.add(event);
+    if (this.newest) this.newest.next = event;
+    else inBackground(0, () => this.flush());
+    this.oldest ??= event;
+    this.newest = event;
+    this.heldCount++;
     this.heldBytes += event.held!.heldBytes;
     holding.add(this);
     return event;
   }
 
   get isIdle(): boolean {
-    return this.held.size === 0 && this.inner.isIdle === true;
+    return this.heldCount === 0 && this.inner.isIdle === true;
   }
 
   progressTowardsRoom(bytes: number): Promise<void> | null {
-    const isFull = this.held.size >= MAX_HELD.commands / 2 || this.heldBytes + bytes > MAX_HELD.bytes;
-    const [oldest] = this.held;
+    const isFull = this.heldCount >= MAX_HELD.commands / 2 || this.heldBytes + bytes > MAX_HELD.bytes;
+    const { oldest } = this;
     if (!isFull || !oldest) return this.inner.progressTowardsRoom!(this.heldBytes + bytes);
     this.flush();
     return oldest.submitted;
@@ -178,43 +200,69 @@ export class CompilingQueue implements BackendQueue, Deferral {
   }
 
   /** Blocks until the inner queue has that held command, or else all. */
-  submitUpTo(last?: HeldEvent): void {
-    for (const event of this.held) {
-      if (last && !last.held) break;
-      for (const earlier of event.after) earlier.queue.submitUpTo(earlier);
-      this.submitHeld(event, false);
-    }
+  submitUpTo(last = this.newest): void {
+    if (last) this.advance(last, false);
   }
 
   flush(): void {
-    this.advance();
-    for (const needed of this.unstarted.splice(0)) if (this.held.size > 0) needed.start();
+    if (this.newest) {
+      const compiling = this.advance(this.newest, true);
+      if (compiling && compiling !== this.awaited) void compiling.done.then(() => this.resume(compiling));
+      this.awaited = compiling;
+      for (const needed of this.unstarted.splice(0)) needed.start();
+    }
     this.inner.flush();
   }
 
-  private advance(): void {
-    if (this.awaited && !this.awaited.poll()) return;
-    this.awaited = null;
-    for (const event of this.held) {
-      for (const earlier of event.after) if (earlier.held) earlier.queue.flush();
-      const earlier = event.after.find(isHeld);
-      const poll = (): boolean => earlier!.status() !== CL.QUEUED || !earlier!.held;
-      this.awaited = earlier
-        ? { done: earlier.submitted, poll }
-        : (this.submitHeld(event, true)?.start() ?? null);
-      if (!this.awaited) continue;
-      void this.awaited.done.then(() => this.flush());
-      return;
-    }
+  private resume(ended: Background): void {
+    if (this.awaited === ended) this.awaited = null;
+    this.flush();
   }
 
-  private submitHeld(event: HeldEvent, mayDefer: boolean): NotReady | null {
+  /**
+   * Submits a held command, after all that is ordered before it on any queue. Returns the compiling that stopped it.
+   * It does not recurse, since queues may wait for each other thousands of times in turn.
+   */
+  private advance(last: HeldEvent, mayDefer: boolean): Background | null {
+    const wanted = [last];
+    for (let goal = wanted.at(-1); goal; goal = wanted.at(-1)) {
+      if (!goal.held) {
+        wanted.pop();
+        continue;
+      }
+      const event = goal.queue.oldest!;
+      const earlier = event.after.find(isHeld);
+      if (earlier) wanted.push(earlier);
+      else if (mayDefer && event.compiling?.poll() === false) return event.compiling;
+      else {
+        event.compiling = goal.queue.submitOldest(mayDefer)?.start() ?? null;
+        if (event.compiling) return event.compiling;
+      }
+    }
+    return null;
+  }
+
+  /** Goes through a replay once, however often it is put off. */
+  private neededByReplay(event: HeldEvent): NotReady | null {
+    const { command } = event.held!;
+    for (; command.kind === 'replay' && event.prepared < command.commands.length; event.prepared++) {
+      const needed = this.neededBy(command.commands[event.prepared]!);
+      if (needed) return needed;
+    }
+    return null;
+  }
+
+  private submitOldest(mayDefer: boolean): NotReady | null {
+    const event = this.oldest!;
     const { held, supervisor } = event;
     this.inner.deferral?.supervise(supervisor);
     try {
       event.error = held!.failure;
       const runs = !event.error && supervisor?.mayRun() !== false;
-      event.inner = this.inner.submit(runs ? held!.command : { kind: 'marker' }, false, true, mayDefer);
+      const needed = runs && mayDefer && this.neededByReplay(event);
+      if (needed) return needed;
+      const defers = mayDefer && event.deferrals++ < MAX_DEFERRALS;
+      event.inner = this.inner.submit(runs ? held!.command : { kind: 'marker' }, false, true, defers);
       lastEvents.set(this, event.inner!);
     } catch (error) {
       if (error instanceof NotReady) return error;
@@ -223,11 +271,12 @@ export class CompilingQueue implements BackendQueue, Deferral {
     } finally {
       this.inner.deferral?.supervise(this.supervisor);
     }
-    this.held.delete(event);
+    this.oldest = event.next;
+    this.heldCount--;
     this.heldBytes -= held!.heldBytes;
-    this.awaited = null;
-    if (this.held.size === 0) {
+    if (!this.oldest) {
       holding.delete(this);
+      this.newest = null;
       this.unstarted = [];
     }
     event.markSubmitted();
@@ -242,7 +291,7 @@ export class CompilingQueue implements BackendQueue, Deferral {
   }
 
   catchUp(): void {
-    if (this.held.size > 0) this.submitUpTo();
+    this.submitUpTo();
     this.inner.deferral?.catchUp();
   }
 
@@ -252,7 +301,7 @@ export class CompilingQueue implements BackendQueue, Deferral {
   }
 
   finish(): void {
-    if (this.held.size > 0) this.submitUpTo();
+    this.submitUpTo();
     this.inner.finish();
     lastEvents.delete(this);
   }
