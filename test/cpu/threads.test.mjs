@@ -207,6 +207,35 @@ describe('a process', () => {
     expect(inProcess(script)).toEqual({ status: 0, printed: '7', stderr: '' });
   });
 
+  const disposing = (source, use) => `const { Context } = await import('strictcl/compute');
+    const own = new Context(), ownQueue = own.createQueue(), data = own.createBuffer(Int32Array, 1);
+    const built = await own.buildProgramAsync(${JSON.stringify(source)});
+    ${use}
+    for (const object of [data, built, ownQueue, own]) object.dispose();`;
+
+  test('abandons a kernel that was still compiling when its context went', () => {
+    const source = 'kernel void spin(volatile global int *p) { while (*p == 0); }';
+    const script = `${disposing(source, 'const spinning = ownQueue.singleTask(built.kernels.spin(data));')}
+      await spinning;
+      const fresh = new Context();
+      console.log(...(await fresh.createQueue().read(fresh.createBuffer(Int32Array.of(7)))));`;
+    expect(inProcess(script)).toEqual({ status: 0, printed: '7', stderr: '' });
+  });
+
+  test('abandons nothing that a read needs which waits behind a compilation', () => {
+    const source = `kernel void count(volatile global int *p) { for (int i = 0; i < 1000000; i++) ++*p; }
+      kernel void negate(global int *p) { *p = -*p; }`;
+    // The grace period passes at once, before the second kernel has compiled.
+    const use = `await ownQueue.warmUp(1, built.kernels.count(data));
+      const { default: timers } = await import('node:timers'), later = timers.setTimeout;
+      timers.setTimeout = (run, ms) => later(run, ms === 1000 ? 0 : ms);
+      for (let i = 0; i < 100; i++) ownQueue.singleTask(built.kernels.count(data));
+      ownQueue.singleTask(built.kernels.negate(data));
+      const result = ownQueue.read(data);`;
+    const script = `${disposing(source, use)} console.log(...(await result));`;
+    expect(inProcess(script)).toEqual({ status: 0, printed: '-100000000', stderr: '' });
+  });
+
   test('waits at its end for lines that a worker has yet to print, in order', () => {
     const script = `launch(${JSON.stringify(counting('printf("%d ", (int)i);'))}, Uint32Array.of(1e7, 1, 1, 1, 1, 1, 1, 1, 1));`;
     expect(inProcess(script)).toMatchObject({ status: 0, printed: '0 1 2 3 4 5 6 7 8' });

@@ -61,7 +61,8 @@ class CpuContext extends InMemoryContext {
   }
 
   override release(): void {
-    timeline.abandonLater(this);
+    // A command that is still held may be the endless one, or a read that needs the earlier ones to end.
+    void CompilingQueue.allSubmitted().then(() => timeline.abandonLater(this));
   }
 
   protected createStorage(size: number): Storage {

@@ -110,7 +110,10 @@ class Timeline implements Progress {
     inBackground(EXIT_GRACE_MS, () => {
       const tasks = own();
       const prints = (step: Step): boolean => step.kind === 'launch' && step.variant.prints;
-      if (tasks.some((task) => task.waiting!.target || task.steps.some(prints))) return;
+      if (tasks.some((task) => task.waiting!.target || task.steps.some(prints))) {
+        this.abandonLater(owner);
+        return;
+      }
       for (const task of tasks) {
         task.skip();
         task.supervisor = null;
