@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import cl from 'strictcl';
 import { describe, expect, test } from 'vitest';
 import { openRig } from '../../harness/rig.mjs';
-import { isIntel } from '../support/drivers.mjs';
 
 const rig = openRig();
 const isOurs = cl.getDeviceInfo(rig.device, cl.DEVICE_VERSION).includes('strictcl');
@@ -19,10 +18,12 @@ function run(program, values, { global = [1], local, more = [], name = 'k' } = {
 const build = (source, version = 'CL3.0') => rig.build(source, `-cl-std=${version}`);
 
 describe.skipIf(!has('generic_address_space'))('generic pointers', () => {
-  // Intel's runtime takes a pointer that is chosen at run time for a global one.
-  test.skipIf(isIntel(rig)).each(['CL2.0', 'CL3.0'])('reach each space, and tell which, in %s', (version) => {
-    const program = build(
-      `int space(generic int *p) { return to_global(p) ? 1 : to_local(p) ? 2 : to_private(p) ? 3 : 0; }
+  // PoCL 7.1 and Intel's runtime take a pointer that is chosen at run time for a global one.
+  test.skipIf(process.env.STRICTCL_BACKEND === 'native').each(['CL2.0', 'CL3.0'])(
+    'reach each space, and tell which, in %s',
+    (version) => {
+      const program = build(
+        `int space(generic int *p) { return to_global(p) ? 1 : to_local(p) ? 2 : to_private(p) ? 3 : 0; }
        void bump(int *p) { *p += 10 * space(p); }
        kernel void k(global int *out, int turn) {
          local int shared;
@@ -34,10 +35,11 @@ describe.skipIf(!has('generic_address_space'))('generic pointers', () => {
          out[4] = (get_fence(all[0]) & CLK_GLOBAL_MEM_FENCE) && (get_fence(all[1]) & CLK_LOCAL_MEM_FENCE);
          out[5] = *(global int *)all[0];
        }`,
-      version,
-    );
-    expect(run(program, Int32Array.of(1, 0, 0, 9, 0, 0), { more: [1] })).toEqual([11, 22, 33, 0, 1, 11]);
-  });
+        version,
+      );
+      expect(run(program, Int32Array.of(1, 0, 0, 9, 0, 0), { more: [1] })).toEqual([11, 22, 33, 0, 1, 11]);
+    },
+  );
 
   test('serve atomics, vector accesses and results of math functions', () => {
     const program = build(`
