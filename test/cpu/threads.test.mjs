@@ -224,7 +224,7 @@ describe('a process', () => {
 
   test('abandons nothing that a read needs which waits behind a compilation', () => {
     const source = `kernel void count(volatile global int *p) { for (int i = 0; i < 1000000; i++) ++*p; }
-      kernel void negate(global int *p) { *p = -*p; }`;
+      kernel void negate(volatile global int *p) { ${'*p = -*p;'.repeat(1001)} }`;
     // The grace period passes at once, before the second kernel has compiled.
     const use = `await ownQueue.warmUp(1, built.kernels.count(data));
       const { default: timers } = await import('node:timers'), later = timers.setTimeout;
