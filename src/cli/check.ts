@@ -4,9 +4,9 @@ import type { CompileOptions } from '../compiler/options';
 import type { KernelSignature } from '../compiler/signature';
 import type { Target } from '../compiler/target';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
-import { ExitStatus, UsageError } from './exit-status';
+import { ExitStatus } from './exit-status';
 import { formatSignature } from './signatures';
-import { targets } from './targets';
+import { targetNamed } from './targets';
 
 export function check(words: string[]): ExitStatus {
   const { values, paths, options } = parseCompilerCommand(words, {
@@ -28,11 +28,6 @@ export function check(words: string[]): ExitStatus {
     return true;
   }
   return paths.map(checkFile).includes(false) ? ExitStatus.failure : ExitStatus.success;
-}
-
-function targetNamed(name: string): Target {
-  if (Object.hasOwn(targets, name)) return targets[name as keyof typeof targets];
-  throw new UsageError(`--for takes ${Object.keys(targets).join(' or ')}, not "${name}"`);
 }
 
 function builtKernels(

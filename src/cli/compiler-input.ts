@@ -1,6 +1,6 @@
-/** What `check` and `translate` share: build options on the command line, and kernel files. */
+/** What `check`, `translate` and `types` share: build options on the command line, and kernel files. */
 import { existsSync } from 'node:fs';
-import { readSourceFile, sourceFiles } from '../backends/translating/source-file';
+import { sourceFiles } from '../backends/translating/source-file';
 import type { Source } from '../compiler';
 import { type CompileOptions, macroDirective, parseCompileOptions } from '../compiler/options';
 import { vendorOption } from '../compiler/vendor-options';
@@ -27,10 +27,11 @@ type Values<Own extends Options> = {
 export function parseCompilerCommand<const Own extends Options>(
   words: string[],
   own: Own,
-): { values: Values<Own>; paths: string[]; options: CompileOptions } {
+): { values: Values<Own>; paths: string[]; options: CompileOptions; flags: string[] } {
   const others = words.filter((word, at) => !isBuildFlag(word, at, words));
   const { values, positionals, tokens } = parseCommandLine<Options>(others, { ...own, ...valueOptions });
-  const flagged = asUsage(() => parseCompileOptions(words.filter(isBuildFlag).join(' '), 'build'));
+  const flags = words.filter(isBuildFlag);
+  const flagged = asUsage(() => parseCompileOptions(flags.join(' '), 'build'));
   const definitions = [...flagged.definitions];
   const includeFolders: string[] = [];
   for (const token of tokens) {
@@ -41,7 +42,7 @@ export function parseCompilerCommand<const Own extends Options>(
   }
   if (positionals.length === 0) refuse('a kernel file is missing');
   const options = { ...flagged, definitions, includeFolders };
-  return { values: values as Values<Own>, paths: positionals, options };
+  return { values: values as Values<Own>, paths: positionals, options, flags };
 }
 
 function refuse(reason: string): never {
@@ -49,11 +50,11 @@ function refuse(reason: string): never {
 }
 
 /** Reports a file that cannot be read, and returns null for it. */
-export function openSource(path: string): Source | null {
+export function openSource(path: string, files = sourceFiles): Source | null {
   let problem: string;
   try {
-    const text = readSourceFile(path);
-    if (text !== undefined) return { text, path, files: sourceFiles };
+    const text = files.read(path);
+    if (text !== undefined) return { text, path, files };
     problem = existsSync(path) ? 'it is not a plain file' : 'there is no such file';
   } catch (error) {
     problem = (error as Error).message;

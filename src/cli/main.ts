@@ -19,12 +19,18 @@ const USAGE = `Usage:
     --emit wgsl|ir               WGSL (default), or the compiler's intermediate form
     --after PASS                 With --emit ir: as that pass leaves it; "lower" is the start, "all" each
 
+  strictcl types FILE            Print a TypeScript module with the source and its kernels' types
+    --out FILE.ts                Write it to a file
+    --watch                      With --out: write it again after each change
+    --check                      With --out: write nothing, and fail if the file is out of date
+    --for cpu|webgpu             The device whose macros decide the types (default: cpu)
+
   strictcl run -- PROGRAM ARGS   Run any OpenCL program with strictcl as its driver (Linux)
     -q, --quiet                  Do not print the reasons for refused calls
 
   strictcl --version, strictcl --help
 
-check and translate take the options of buildProgram:
+check, translate and types take the options of buildProgram:
   -D NAME[=VALUE], -U NAME, -I FOLDER, -w, -Werror, -cl-std=CL3.0 and the other -cl- flags
 
 Exit status: 0 if all is well, 1 if a file has errors or a back end cannot start, 2 for a wrong command line.
@@ -35,6 +41,7 @@ const commands = new Map<string, (words: string[]) => ExitStatus>([
   ['info', (words) => (require('./info') as typeof import('./info')).info(words)],
   ['check', (words) => (require('./check') as typeof import('./check')).check(words)],
   ['translate', (words) => (require('./translate') as typeof import('./translate')).translate(words)],
+  ['types', (words) => (require('./types') as typeof import('./types')).types(words)],
   ['run', (words) => (require('./run') as typeof import('./run')).run(words)],
 ]);
 

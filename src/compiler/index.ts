@@ -26,6 +26,20 @@ export interface LinkedProgram {
   readonly module: IrModule;
 }
 
+export interface CheckedSource {
+  readonly unit: PreprocessedUnit;
+  readonly checked: CheckedUnit;
+}
+
+/** The typed tree of one source. */
+export function checkedSource(
+  source: Source,
+  options: CompileOptions,
+  target: Target,
+): Compilation<CheckedSource> {
+  return run(options, (diagnostics) => checkSource(source, options, target, diagnostics));
+}
+
 /** Checks one source, for linking later. */
 export function compile(
   source: Source,
@@ -97,7 +111,7 @@ function checkSource(
   options: CompileOptions,
   target: Target,
   diagnostics: Diagnostics,
-): { unit: PreprocessedUnit; checked: CheckedUnit } {
+): CheckedSource {
   const language = target.extensions.includes('cl_khr_fp64')
     ? options.language
     : { ...options.language, singlePrecisionConstants: true };

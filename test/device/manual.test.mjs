@@ -12,23 +12,24 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
+import { command } from '../../harness/c-programs.mjs';
+import { typeErrors } from '../support/typescript.mjs';
 
 const root = new URL('../../', import.meta.url);
 const textOf = (path) => readFileSync(new URL(path, root), 'utf8');
 const samplesOf = (page) => [...textOf(page).matchAll(/^```js\r?\n(.*?)^```/gms)].map(([, code]) => code);
 
 const pages = ['README.md', ...readdirSync(new URL('docs/', root)).map((name) => `docs/${name}`)];
-const continuesReadme = 'docs/memory.md';
+const needsCpu = 'docs/memory.md';
 const tutorial = 'docs/tutorial.md';
 const hasSamples = (page) => page.endsWith('.md') && page !== tutorial && samplesOf(page).length > 0;
 
 for (const page of pages.filter(hasSamples)) {
   // That page shows shared virtual memory, which only cpu is sure to have.
-  test.runIf(page !== continuesReadme || process.env.STRICTCL_BACKEND === 'cpu')(page, () => {
-    const script = [...(page === continuesReadme ? samplesOf('README.md') : []), ...samplesOf(page)].join(
-      '\n',
-    );
+  test.runIf(page !== needsCpu || process.env.STRICTCL_BACKEND === 'cpu')(page, () => {
+    const script = samplesOf(page).join('\n');
     const comments = [...script.matchAll(/console\.log\(.*\); \/\/ (.*)/g)];
     const printed = execFileSync(
       process.execPath,
@@ -60,6 +61,37 @@ function createProject() {
   symlinkSync(fileURLToPath(root), join(folder, 'node_modules/strictcl'), 'junction');
   return folder;
 }
+
+test('the typed samples compile, bundle, and print what they say', () => {
+  const cwd = createProject();
+  const text = (textOf('README.md') + textOf('docs/typed-kernels.md')).replaceAll('\r', '');
+  const blocks = (language) =>
+    [...text.matchAll(new RegExp(`^\`{3}${language}\\n(.*?)^\`{3}`, 'gms'))].map(([, code]) => code);
+  const script = blocks('ts').join('\n');
+  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(cwd, 'particles.cl'), blocks('c')[0]);
+  writeFileSync(join(cwd, 'main.ts'), script);
+  const node = (...args) =>
+    execFileSync(process.execPath, args, {
+      cwd,
+      env: { ...process.env, FORCE_COLOR: '0' },
+      encoding: 'utf8',
+    });
+  node(command, .../`npx strictcl (types .*?)`/.exec(text)[1].split(' '));
+  rmSync(join(cwd, 'particles.cl'));
+  if (process.env.STRICTCL_BACKEND === 'cpu') expect(typeErrors(cwd, 'main.ts')).toBe('');
+  buildSync({
+    absWorkingDir: cwd,
+    entryPoints: ['main.ts'],
+    outfile: 'out.js',
+    bundle: true,
+    format: 'esm',
+    packages: 'external',
+  });
+  const comments = [...script.matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, line]) => line);
+  expect(comments.length).toBeGreaterThan(1);
+  expect(node('out.js').trimEnd().split('\n')).toEqual(comments);
+});
 
 /** A diff's lines as they are before (`-`) or after (`+`) it. */
 const sideOf = (diff, sign) =>

@@ -1,10 +1,10 @@
-import type { ArrayType, TypedArray } from './elements';
+import type { ArrayType, HostArray, TypedArray } from './elements';
 import type { Place, Region } from './memory';
 
 export type AccessMode = 'read' | 'write' | 'readWrite';
 
 /** A command group's declared use of memory. It serves in that group alone. */
-export class Accessor<T extends TypedArray = TypedArray, Mode extends AccessMode = AccessMode> {
+export class Accessor<T extends HostArray = TypedArray, Mode extends AccessMode = AccessMode> {
   readonly #group: object;
   readonly region: Region<T>;
   readonly mode: Mode;
@@ -23,18 +23,23 @@ export class Accessor<T extends TypedArray = TypedArray, Mode extends AccessMode
 }
 
 /** An array in each work-group's local memory. */
-export class LocalAccessor<T extends TypedArray = TypedArray> {
+export class LocalAccessor<T extends HostArray = TypedArray> {
   readonly type: ArrayType<T>;
-  readonly length: number;
+  // Private, or TypeScript would take a buffer for one of these.
+  readonly #length: number;
 
   /** @internal */
   constructor(type: ArrayType<T>, length: number) {
     this.type = type;
-    this.length = length;
+    this.#length = length;
+  }
+
+  get length(): number {
+    return this.#length;
   }
 }
 
 /** What an action may read. */
-export type Source<T extends TypedArray = TypedArray> = Place<T> | Accessor<T, 'read' | 'readWrite'>;
+export type Source<T extends HostArray = TypedArray> = Place<T> | Accessor<T, 'read' | 'readWrite'>;
 /** What an action may write. */
-export type Target<T extends TypedArray = TypedArray> = Place<T> | Accessor<T, 'write' | 'readWrite'>;
+export type Target<T extends HostArray = TypedArray> = Place<T> | Accessor<T, 'write' | 'readWrite'>;

@@ -11,6 +11,7 @@ import { refusal } from './errors';
 import type { ParameterInfo } from './kernel-info';
 import { isMemory, Region } from './memory';
 import type { Plan } from './plan';
+import { isStruct, layoutDifference, type StructType } from './structs';
 
 export interface CoreArgument {
   readonly type: string | null;
@@ -46,7 +47,24 @@ export function plainArgument({ kind, name, scalar }: ParameterInfo, value: unkn
   return { type: null, value: typeof value === 'boolean' ? Number(value) : (value as KernelArgumentValue) };
 }
 
-export function requireElements({ name, scalar }: ParameterInfo, type: ArrayType): void {
+export function requireElements(parameter: ParameterInfo, type: ArrayType): void {
+  if (isStruct(type)) requireLayout(parameter, type);
+  else requireScalar(parameter, type);
+}
+
+/** A macro of the device or the build can give a struct another layout than the one that its type was written for. */
+function requireLayout({ name, scalar, pointee }: ParameterInfo, type: StructType): void {
+  if (scalar)
+    throw refusal(`${name} points to ${scalar}, but is given ${type.name} structs`, 'CL_INVALID_ARG_VALUE');
+  const difference = pointee && layoutDifference(type.layout, pointee, type.name);
+  if (!difference) return;
+  throw refusal(
+    `${name} is given ${type.name} structs, but in this build it points to a layout that differs at ${difference}`,
+    'CL_INVALID_ARG_VALUE',
+  );
+}
+
+function requireScalar({ name, scalar }: ParameterInfo, type: ArrayType): void {
   const given = scalarOf(type);
   if (!scalar || scalar === given || (scalar === 'half' && given === 'ushort')) return;
   throw refusal(
@@ -65,9 +83,12 @@ function handleOf({ contextState, temporary }: Plan, region: Region, name: strin
   if (start === end) return null;
   const alignment = contextState.device.info.DEVICE_MEM_BASE_ADDR_ALIGN / 8;
   if (start % alignment !== 0) {
+    const unit = memory.type.BYTES_PER_ELEMENT;
+    // Only the power of two in a struct's size helps to align it.
+    const step = alignment / (unit & -unit);
     throw refusal(
       `${name} is given a range from element ${region.origin[0]}, but on this device it must start at a multiple of ` +
-        `${alignment / memory.type.BYTES_PER_ELEMENT}. Pass the whole buffer, and launch with an offset.`,
+        `${step}. Pass the whole buffer, and launch with an offset.`,
       'CL_MISALIGNED_SUB_BUFFER_OFFSET',
     );
   }

@@ -2,7 +2,14 @@ import type { EventHandle } from '../../objects/handle';
 import { type AccessMode, Accessor, LocalAccessor, type Source, type Target } from './accessor';
 import { choose, mismatch, requireCount, requireFunction, requireNoMore } from './checks';
 import { cl } from './core';
-import { type ArrayType, type ElementOf, requireArray, requireArrayType, type TypedArray } from './elements';
+import {
+  type ArrayType,
+  type ElementOf,
+  type HostArray,
+  requireArray,
+  requireElementType,
+  type TypedArray,
+} from './elements';
 import { refusal } from './errors';
 import { type Graph, type GraphNode, replaySteps } from './graph';
 import { hostTaskStep, readStep, writeStep } from './host-steps';
@@ -13,13 +20,14 @@ import type { KernelCall } from './program';
 import { decodeRange, type NDRange, type Range } from './range';
 import { type Reduction, reduceSteps } from './reduce';
 import type { Step } from './step';
+import { isStruct, packStructs } from './structs';
 import type { Submission } from './submission';
 import { type Advice, advice, copyStep, fillSteps, migrateStep } from './transfers';
 
 /** On a queue, a submission or an event of the same context. In a graph, one of its nodes. */
 export type Dependency = Submission<unknown> | EventHandle | GraphNode;
 /** An element, or the four components of an image's colour. */
-export type FillValue<T extends TypedArray> = ElementOf<T> | readonly number[];
+export type FillValue<T extends HostArray> = ElementOf<T> | readonly number[];
 
 type ArraysOf<Operands> = {
   -readonly [At in keyof Operands]: Operands[At] extends Accessor<infer T> ? T : never;
@@ -37,22 +45,22 @@ export class CommandGroup {
     this.#plan = plan;
   }
 
-  read<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'read'> {
+  read<T extends HostArray>(place: Place<T>, ...surplus: []): Accessor<T, 'read'> {
     return this.#access(place, 'read', surplus);
   }
 
   /** What the action does not write keeps its value. */
-  write<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'write'> {
+  write<T extends HostArray>(place: Place<T>, ...surplus: []): Accessor<T, 'write'> {
     return this.#access(place, 'write', surplus);
   }
 
-  readWrite<T extends TypedArray>(place: Place<T>, ...surplus: []): Accessor<T, 'readWrite'> {
+  readWrite<T extends HostArray>(place: Place<T>, ...surplus: []): Accessor<T, 'readWrite'> {
     return this.#access(place, 'readWrite', surplus);
   }
 
   /** For a kernel's `local` pointer. */
-  local<T extends TypedArray>(type: ArrayType<T>, length: number): LocalAccessor<T> {
-    return new LocalAccessor(requireArrayType(type, 'type'), requireCount(length, 'length'));
+  local<T extends HostArray>(type: ArrayType<T>, length: number): LocalAccessor<T> {
+    return new LocalAccessor(requireElementType(type, 'type'), requireCount(length, 'length'));
   }
 
   dependsOn(...dependencies: readonly (Dependency | readonly Dependency[])[]): void {
@@ -72,22 +80,26 @@ export class CommandGroup {
     );
   }
 
+  /** Into structs, from as many structs or objects, or from their bytes. */
+  copy<S extends object>(source: NoInfer<Source<S[]> | readonly S[]> | Uint8Array, target: Target<S[]>): void;
+  copy(source: Source<object[]>, bytes: Uint8Array): void;
   /** Between two places of the same type and length, or between a place and a typed array. */
-  copy<T extends TypedArray>(source: Source<T> | T, target: Target<T> | T, ...surplus: []): void {
+  copy<T extends TypedArray>(source: Source<T> | T, target: Target<T> | T, ...surplus: []): void;
+  copy(source: unknown, target: unknown, ...surplus: []): void {
     requireNoMore(surplus, 'copy(source, target)');
     const plan = this.#plan;
     plan.act('copy', () => {
       if (isHostData(source)) {
         const to = plan.use(target, 'target', 'overwrite');
-        return [writeStep(to, requireArray(source, to.memory.type, to.length, 'source'))];
+        return [writeStep(to, hostData(plan, source, to, 'source'))];
       }
       const from = plan.use(source, 'source', 'read');
       if (!isHostData(target)) return [copyStep(from, plan.use(target, 'target', 'overwrite'))];
-      return [readStep(from, requireArray(target, from.memory.type, from.length, 'target'))];
+      return [readStep(from, hostData(plan, target, from, 'target'))];
     });
   }
 
-  fill<T extends TypedArray>(target: Target<T>, value: FillValue<T>, ...surplus: []): void {
+  fill<T extends HostArray>(target: Target<T>, value: FillValue<T>, ...surplus: []): void {
     requireNoMore(surplus, 'fill(target, value)');
     const plan = this.#plan;
     plan.act('fill', () =>
@@ -110,10 +122,10 @@ export class CommandGroup {
   }
 
   /**
-   * Runs `task` on the event loop with a typed array for each accessor, and stores those that may be written.
+   * Runs `task` on the event loop with an array for each accessor, and stores those that may be written.
    * Commands that depend on the task wait for its promise.
    */
-  hostTask<const Operands extends readonly Accessor[]>(
+  hostTask<const Operands extends readonly Accessor<HostArray>[]>(
     task: (...arrays: NoInfer<ArraysOf<Operands>>) => unknown,
     ...accessors: Operands
   ): void {
@@ -130,12 +142,12 @@ export class CommandGroup {
   }
 
   /** Starts moving the memory to the device. */
-  prefetch(memory: DeviceBuffer | DeviceImage): void {
+  prefetch(memory: DeviceBuffer<HostArray> | DeviceImage): void {
     this.advise(memory, 'device');
   }
 
   /** Says where the memory is needed next. After `discard`, its contents are undefined until written. */
-  advise(memory: DeviceBuffer | DeviceImage, next: Advice): void {
+  advise(memory: DeviceBuffer<HostArray> | DeviceImage, next: Advice): void {
     this.#plan.act('advise', () => {
       if (!isMemory(memory)) throw mismatch('memory', 'a whole buffer or image', memory);
       const flags = choose(advice, next, 'the advice');
@@ -156,7 +168,7 @@ export class CommandGroup {
     this.#plan.act('replay', () => replaySteps(this.#plan, graph));
   }
 
-  #access<T extends TypedArray, Mode extends AccessMode>(
+  #access<T extends HostArray, Mode extends AccessMode>(
     place: Place<T>,
     mode: Mode,
     surplus: [],
@@ -165,13 +177,32 @@ export class CommandGroup {
     requireNoMore(surplus, `${mode}(place)`);
     if (place instanceof Accessor)
       throw refusal(`${mode} takes a buffer, an image or a region, but is given an accessor`);
-    return new Accessor(this.#plan, this.#plan.use(place, 'place', mode) as Region<T>, mode);
+    return new Accessor(
+      this.#plan,
+      this.#plan.use(place, 'place', mode) as Region<HostArray> as Region<T>,
+      mode,
+    );
   }
 }
 
 /** A plain array counts, so that its refusal asks for a typed one. */
 function isHostData(operand: unknown): operand is TypedArray {
   return ArrayBuffer.isView(operand) || Array.isArray(operand);
+}
+
+/** Structs travel as their bytes. Objects are packed at once, so they cannot be filled or read again later. */
+function hostData(
+  plan: Plan,
+  data: TypedArray,
+  { memory, length }: Region,
+  name: 'source' | 'target',
+): TypedArray {
+  const { type } = memory;
+  if (!isStruct(type)) return requireArray(data, type, length, name);
+  if (!Array.isArray(data)) return requireArray(data, Uint8Array, length * type.BYTES_PER_ELEMENT, name);
+  if (name === 'target') throw refusal('a copy fills no objects: use queue.read, or a host task');
+  if (plan.graph) throw refusal('a graph would not see later changes to objects: write them in a host task');
+  return packStructs(type, data, length, name);
 }
 
 const barrierStep: Step = {

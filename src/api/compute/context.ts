@@ -25,20 +25,23 @@ import { chooseDevice } from './choose-device';
 import { cl, decodeObject, isHandle } from './core';
 import {
   type ArrayType,
+  type HostArray,
   newArray,
   type PlainArray,
-  requireArrayType,
+  requireElementType,
   type TypedArray,
   typeOfArray,
 } from './elements';
 import { refusal, withComputeErrors } from './errors';
 import { arrayTypeOf, type ChannelArrays, createImageObject, type ImageOptions } from './images';
 import { DeviceBuffer, DeviceImage } from './memory';
-import { buildProgram, buildProgramAsync, Program } from './program';
+import { buildProgram, buildProgramAsync, type Code, Program } from './program';
 import { Queue } from './queue';
 import type { Requirement } from './requirements';
 import { Resource } from './resource';
 import type { ContextState } from './step';
+import { isStruct, packStructs, type StructType } from './structs';
+import type { TypedSource } from './typed-source';
 
 export interface ContextOptions {
   /** The best device that has all of these is taken, from any back end that is allowed. */
@@ -114,15 +117,22 @@ export class Context extends Resource<ContextHandle> {
     type: ArrayType<T>,
     content: number | MemoryHandle,
   ): DeviceBuffer<PlainArray<T>>;
-  createBuffer(first: TypedArray | ArrayType, ...others: unknown[]): DeviceBuffer {
+  /** Structs: a copy of these objects, so many of zeros, or a view of a buffer that exists. */
+  createBuffer<S extends object>(
+    type: StructType<S>,
+    content: readonly NoInfer<S>[] | number | MemoryHandle,
+  ): DeviceBuffer<S[]>;
+  createBuffer(first: TypedArray | ArrayType<HostArray>, ...others: unknown[]): DeviceBuffer<HostArray> {
     if (typeof first !== 'function') {
       const type = typeOfArray(first, 'data');
       requireNoMore(others, 'createBuffer(data)');
       return this.#bufferOf(type, first);
     }
-    const type = requireArrayType(first, 'type');
+    const type = requireElementType(first as ArrayType, 'type');
     const [content, ...surplus] = others;
     requireNoMore(surplus, 'createBuffer(type, length)');
+    if (isStruct(type) && Array.isArray(content))
+      return this.#bufferOf(type, packStructs(type, content, content.length, 'content'));
     if (!isHandle(content)) return this.#bufferOf(type, this.#zeros(type, requireCount(content, 'length')));
     const buffer = withComputeErrors(() => decodeBuffer(content, 'the handle'));
     if (buffer.size % type.BYTES_PER_ELEMENT !== 0) {
@@ -147,9 +157,14 @@ export class Context extends Resource<ContextHandle> {
     code: string | Uint8Array,
     options?: BuildOptions,
   ): Program<Names>;
+  /** @param source The default export of a module that `strictcl types` wrote. */
+  buildProgram<Kernels extends object>(
+    source: TypedSource<Kernels>,
+    options?: BuildOptions,
+  ): Program<string, Kernels>;
   /** Takes a program that is already built. */
   buildProgram<Names extends string = string>(handle: ProgramHandle): Program<Names>;
-  buildProgram(code: string | Uint8Array | ProgramHandle, options?: BuildOptions): Program {
+  buildProgram(code: Code | ProgramHandle, options?: BuildOptions): Program<string, object> {
     if (!isHandle(code)) return buildProgram(this.#liveHome(), code, options ?? {});
     if (options) throw refusal('a program that is already built takes no options');
     const program = decodeObject(code, ProgramObject, 'the handle');
@@ -166,10 +181,18 @@ export class Context extends Resource<ContextHandle> {
   }
 
   /** Keeps the event loop free. */
-  async buildProgramAsync<Names extends string = string>(
+  buildProgramAsync<Names extends string = string>(
     code: string | Uint8Array,
+    options?: BuildOptions & WaitOptions,
+  ): Promise<Program<Names>>;
+  buildProgramAsync<Kernels extends object>(
+    source: TypedSource<Kernels>,
+    options?: BuildOptions & WaitOptions,
+  ): Promise<Program<string, Kernels>>;
+  async buildProgramAsync(
+    code: Code,
     options: BuildOptions & WaitOptions = {},
-  ): Promise<Program<Names>> {
+  ): Promise<Program<string, object>> {
     return buildProgramAsync(this.#liveHome(), code, options);
   }
 

@@ -3,6 +3,7 @@ import { types } from 'node:util';
 import { withArticle } from '../../frontend/decode/argument-error';
 import { mismatch } from './checks';
 import { refusal } from './errors';
+import { isStruct } from './structs';
 
 export type TypedArray =
   | Int8Array
@@ -17,15 +18,18 @@ export type TypedArray =
   | Float32Array
   | Float64Array;
 
-export type ElementOf<T extends TypedArray> = T[number];
+/** What a buffer is read as: a typed array, or objects for structs. */
+export type HostArray = TypedArray | object[];
+
+export type ElementOf<T extends HostArray> = T[number];
 
 /** The kind of array that a buffer made from `T` gives back: no subclass such as `Buffer`, and over no shared memory. */
 export type PlainArray<T extends TypedArray> = {
   [Kind in TypedArray as Kind[typeof Symbol.toStringTag]]: ReturnType<Kind['slice']>;
 }[T[typeof Symbol.toStringTag]];
 
-/** A typed array's constructor, such as `Float32Array`. */
-export interface ArrayType<T extends TypedArray = TypedArray> {
+/** A typed array's constructor, such as `Float32Array`, or a struct's type. */
+export interface ArrayType<T extends HostArray = TypedArray> {
   new (length: number): TypedArray;
   readonly prototype: T;
   readonly name: string;
@@ -64,6 +68,11 @@ export function requireArrayType<T extends TypedArray>(type: ArrayType<T>, name:
   const known = typeof type === 'function' && typesByName.get(type.name);
   if (known) return known as ArrayType<T>;
   throw mismatch(name, "a typed array's constructor, such as Float32Array", type);
+}
+
+/** @internal */
+export function requireElementType<T extends HostArray>(type: ArrayType<T>, name: string): ArrayType<T> {
+  return isStruct(type) ? type : (requireArrayType(type as ArrayType, name) as ArrayType<T>);
 }
 
 /** @internal */

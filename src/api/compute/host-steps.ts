@@ -4,12 +4,13 @@ import { Completion } from '../../objects/queue/completion';
 import { CL } from '../../spec/constants';
 import { firstOverlap } from './access';
 import { cl } from './core';
-import { newArray, type TypedArray } from './elements';
+import { type HostArray, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { runHostTask } from './failures';
 import { orderFill, readAfterFills } from './host-arrays';
 import type { Region } from './memory';
 import { eventOf, type Run, type Step } from './step';
+import { hostArrayOf, isStruct, packStructs } from './structs';
 import { transfer } from './transfers';
 
 export function readStep(source: Region, array: TypedArray): Step {
@@ -46,7 +47,7 @@ export interface HostOperand {
 
 /** The task works on copies. Even one that it only writes starts as the memory is, so that a partial write loses nothing. */
 export function hostTaskStep(
-  task: (...arrays: TypedArray[]) => unknown,
+  task: (...arrays: HostArray[]) => unknown,
   operands: readonly HostOperand[],
 ): Step {
   const overlap = firstOverlap(
@@ -62,13 +63,28 @@ export function hostTaskStep(
     run(run) {
       const arrays = operands.map(({ region }) => newArray(region.memory.type, region.length));
       for (const [at, { region }] of operands.entries()) transfer(run, 'Read', region, arrays[at]!);
-      holdUntil(run, () => task(...arrays));
+      holdUntil(run, () => callWithObjects(task, operands, arrays));
       for (const [at, { region, writes }] of operands.entries()) {
         if (writes) transfer(run, 'Write', region, arrays[at]!);
       }
       run.hostMayChange = true;
     },
   };
+}
+
+/** The task sees structs as objects, which are packed again when it has ended. */
+async function callWithObjects(
+  task: (...arrays: HostArray[]) => unknown,
+  operands: readonly HostOperand[],
+  arrays: readonly TypedArray[],
+): Promise<void> {
+  const given = operands.map(({ region }, at) => hostArrayOf(region.memory.type, arrays[at]!));
+  await task(...given);
+  for (const [at, { region, writes }] of operands.entries()) {
+    const { type } = region.memory;
+    if (writes && isStruct(type))
+      (arrays[at] as Uint8Array).set(packStructs(type, given[at], region.length, `accessors[${at}]`));
+  }
 }
 
 /** Runs a task once the commands so far have completed, and holds back the later ones until it has. */

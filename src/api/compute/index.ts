@@ -6,7 +6,7 @@ export type { AccessMode, Accessor, LocalAccessor, Source, Target } from './acce
 export type { BuildOptions, Define, Defines } from './build-options';
 export type { CommandGroup, Dependency, FillValue } from './command-group';
 export { Context, type ContextOptions, type QueueOptions } from './context';
-export type { ArrayType, ElementOf, PlainArray, TypedArray } from './elements';
+export type { ArrayType, ElementOf, HostArray, PlainArray, TypedArray } from './elements';
 export { ComputeError } from './errors';
 export type { Graph, GraphNode } from './graph';
 export type { ChannelArrays, ImageOptions } from './images';
@@ -18,6 +18,17 @@ export type { NDRange, Range } from './range';
 export type { GraphRecorder } from './recorder';
 export type { Reduction } from './reduce';
 export type { Feature, Limits, Requirement } from './requirements';
+export { defineStruct, type Struct, type StructField, type StructType } from './structs';
 export type { ProfilingTimes, Submission } from './submission';
 export type { Submitter } from './submitter';
 export type { Advice } from './transfers';
+export type {
+  ConstPointer,
+  Integer,
+  Pointer,
+  ReadImage,
+  Sampler,
+  TypedSource,
+  Value,
+  WriteImage,
+} from './typed-source';

@@ -1,5 +1,5 @@
 import type { BackendKernel } from '../../backends/backend';
-import type { KernelParameter } from '../../compiler/signature';
+import type { KernelParameter, ValueLayout } from '../../compiler/signature';
 import { builtinLayouts } from '../../frontend/kernel-arguments/pack';
 import type { Device } from '../../objects/device';
 import type { Kernel } from '../../objects/kernel';
@@ -16,6 +16,8 @@ export interface ParameterInfo {
   readonly usage: Usage;
   /** The scalar type of a value, or of what a pointer points to. Null for a struct or `void`. */
   readonly scalar: string | null;
+  /** For a pointer, where known: the layout of what it points to, or of its elements if that is an array. */
+  readonly pointee: ValueLayout | undefined;
 }
 
 export class KernelInfo {
@@ -39,6 +41,11 @@ export class KernelInfo {
       name: nameOfArgument(this.object, index),
       usage: usageOf(parameter),
       scalar: scalarOf(parameter),
+      get pointee() {
+        let { layout } = parameter;
+        while (layout?.kind === 'array') layout = layout.element;
+        return layout;
+      },
     }));
     return this.knownParameters;
   }

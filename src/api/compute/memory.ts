@@ -7,12 +7,12 @@ import type { MemObject } from '../../objects/memory';
 import { type Access, accessOf, allocationOf, rangesOf, type Usage } from './access';
 import { mismatch, requireCount, requireCounts, requireNoMore, requireOptions } from './checks';
 import { cl } from './core';
-import type { ArrayType, TypedArray } from './elements';
+import type { ArrayType, HostArray, TypedArray } from './elements';
 import { refusal } from './errors';
 import { Resource } from './resource';
 
 abstract class Memory<
-  T extends TypedArray,
+  T extends HostArray,
   Backing extends MemObject = MemObject,
 > extends Resource<MemoryHandle> {
   /** The kind of array that it is read into and written from. */
@@ -32,7 +32,7 @@ abstract class Memory<
   }
 }
 
-export class DeviceBuffer<T extends TypedArray = TypedArray> extends Memory<T> {
+export class DeviceBuffer<T extends HostArray = TypedArray> extends Memory<T> {
   /** In elements. */
   readonly length: number = this.object.size / this.type.BYTES_PER_ELEMENT;
   readonly #whole: Region<T> = new Region(this, [0, 0, 0], [this.length, 1, 1], null);
@@ -67,7 +67,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Memory<T> {
   }
 }
 
-export class DeviceImage<T extends TypedArray = TypedArray> extends Memory<T, ImageObject> {
+export class DeviceImage<T extends HostArray = TypedArray> extends Memory<T, ImageObject> {
   /** In pixels: one number for each dimension. */
   readonly size: readonly number[];
   readonly #whole: Region<T>;
@@ -105,7 +105,7 @@ function boxIn(extent: readonly number[], origin: unknown, size: unknown): [orig
 }
 
 /** A part of a buffer or image. Commands on parts that do not overlap need not wait for each other. */
-export class Region<T extends TypedArray = TypedArray> {
+export class Region<T extends HostArray = TypedArray> {
   readonly memory: DeviceBuffer<T> | DeviceImage<T>;
   /** The elements of an array that holds it. */
   readonly length: number;
@@ -161,7 +161,7 @@ export class Region<T extends TypedArray = TypedArray> {
 }
 
 /** All or a part of a buffer or image. */
-export type Place<T extends TypedArray = TypedArray> = DeviceBuffer<T> | DeviceImage<T> | Region<T>;
+export type Place<T extends HostArray = TypedArray> = DeviceBuffer<T> | DeviceImage<T> | Region<T>;
 
 /** @internal */
 export function isMemory(value: unknown): value is DeviceBuffer | DeviceImage {

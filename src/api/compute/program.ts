@@ -10,13 +10,14 @@ import { ComputeError, refusal } from './errors';
 import { KernelInfo } from './kernel-info';
 import { Resource } from './resource';
 import type { ContextState } from './step';
+import type { TypedSource } from './typed-source';
 
 /** The object is an array, a struct's fields, a place, an accessor, a graph's parameter or a sampler's handle. */
 export type KernelArgument = number | bigint | boolean | object | null;
 
 /** Calling a kernel runs nothing: it gives what `parallelFor` and `singleTask` take. */
-export interface Kernel {
-  (...args: KernelArgument[]): KernelCall;
+export interface Kernel<Arguments extends unknown[] = KernelArgument[]> {
+  (...args: Arguments): KernelCall;
   readonly handle: KernelHandle;
   /** The most work-items that one of its work-groups can have. */
   readonly maxGroupSize: number;
@@ -56,14 +57,17 @@ export class KernelCall {
   }
 }
 
-/** A built program. TypeScript users may name its kernels in `Names`. */
-export class Program<Names extends string = string> extends Resource<ProgramHandle> {
+/** A built program. TypeScript users may name its kernels in `Names`; a `TypedSource` brings its `Kernels`. */
+export class Program<
+  Names extends string = string,
+  Kernels extends object = { readonly [Name in Names]: Kernel },
+> extends Resource<ProgramHandle> {
   /** By name. Asking for one that the program lacks throws. */
-  readonly kernels: { readonly [Name in Names]: Kernel };
+  readonly kernels: Kernels;
   readonly #contextState: ContextState;
   readonly #object: ProgramObject;
   readonly #options: BuildOptions;
-  readonly #variants = new Map<string, Program<Names>>();
+  readonly #variants = new Map<string, Program<Names, object>>();
 
   /** @internal Takes over a reference. */
   constructor(contextState: ContextState, handle: ProgramHandle, options: BuildOptions) {
@@ -78,7 +82,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
     this.#object = object;
     this.#options = copyOfOptions(options);
     const infos = kernels.map((kernel) => new KernelInfo(kernel, contextState.device));
-    this.kernels = byName(infos, failures) as Record<Names, Kernel>;
+    this.kernels = byName(infos, failures) as Kernels;
   }
 
   /** The compiler's warnings. */
@@ -94,7 +98,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
   }
 
   /** The same source, built with these defines too. Each variant is built once, and disposed with this program. */
-  specialize(defines: Defines): Program<Names> {
+  specialize(defines: Defines): Program<Names, Kernels> {
     requireRecord(defines, 'defines');
     const { origin } = decodeObject(this.handle, ProgramObject, 'program');
     if (origin.kind !== 'source') {
@@ -105,7 +109,7 @@ export class Program<Names extends string = string> extends Resource<ProgramHand
     if (this.#variants.get(key)?.isDisposed !== false) {
       this.#variants.set(key, buildProgram(this.#contextState, origin.text, options));
     }
-    return this.#variants.get(key)!;
+    return this.#variants.get(key) as Program<Names, Kernels>;
   }
 }
 
@@ -174,11 +178,25 @@ function optionsFor({ device }: ContextState, code: unknown, options: BuildOptio
 }
 
 /** @internal */
+export type Code = string | Uint8Array | TypedSource;
+
+/** A typed source becomes its text, and its options join those of the build. */
+function plainInput(code: Code, given: BuildOptions): [code: string | Uint8Array, options: BuildOptions] {
+  const { text, options: own } = (code ?? {}) as Partial<TypedSource>;
+  if (typeof text !== 'string') return [code as string | Uint8Array, given];
+  requireRecord(given, 'the build options');
+  const { options = '' } = given;
+  if (typeof options !== 'string') throw mismatch('options', 'a string', options);
+  return [text, { ...given, options: `${own ?? ''} ${options}` }];
+}
+
+/** @internal */
 export function buildProgram<Names extends string>(
   contextState: ContextState,
-  code: string | Uint8Array,
-  options: BuildOptions,
+  input: Code,
+  given: BuildOptions,
 ): Program<Names> {
+  const [code, options] = plainInput(input, given);
   const text = optionsFor(contextState, code, options);
   const handle = createProgram(contextState, code);
   try {
@@ -193,10 +211,11 @@ export function buildProgram<Names extends string>(
 /** @internal */
 export async function buildProgramAsync<Names extends string>(
   contextState: ContextState,
-  code: string | Uint8Array,
+  input: Code,
   given: BuildOptions & WaitOptions,
 ): Promise<Program<Names>> {
-  const { signal, ...options } = requireOptions(given, 'the build options', ['defines', 'options', 'signal']);
+  const { signal, ...rest } = requireOptions(given, 'the build options', ['defines', 'options', 'signal']);
+  const [code, options] = plainInput(input, rest);
   const text = optionsFor(contextState, code, options);
   const handle = createProgram(contextState, code);
   try {

@@ -6,7 +6,7 @@ import type { QueueHandle } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
 import { mismatch, requireNoMore, signalOf } from './checks';
 import { cl, decodeObject, isHandle } from './core';
-import { type ElementOf, newArray, type TypedArray } from './elements';
+import { type ElementOf, type HostArray, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
 import { rejectionFor, ThrownFailure } from './failures';
 import { GraphNode } from './graph';
@@ -18,6 +18,7 @@ import type { NDRange, Range } from './range';
 import { GraphRecorder } from './recorder';
 import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
 import { type ContextState, eventOf, Run, type Step } from './step';
+import { hostArrayOf } from './structs';
 import { Submission } from './submission';
 import { Submitter } from './submitter';
 
@@ -44,24 +45,24 @@ export class Queue extends Submitter<Submission> {
   }
 
   /** Resolves with a new array of what the place holds once the earlier writes to it are done. */
-  read<T extends TypedArray>(source: Place<T>): Submission<T>;
-  read<T extends TypedArray>(source: Place<T>, options: WaitOptions | undefined): Promise<T>;
-  read<T extends TypedArray>(source: Place<T>, ...others: unknown[]): Promise<T> {
+  read<T extends HostArray>(source: Place<T>): Submission<T>;
+  read<T extends HostArray>(source: Place<T>, options: WaitOptions | undefined): Promise<T>;
+  read<T extends HostArray>(source: Place<T>, ...others: unknown[]): Promise<T> {
     const options = takeOptions(others, 'read(source, { signal }?)');
     return options ? this.#readUntilAborted(source, options) : this.#read(source);
   }
 
-  async #readUntilAborted<T extends TypedArray>(source: Place<T>, options: WaitOptions): Promise<T> {
+  async #readUntilAborted<T extends HostArray>(source: Place<T>, options: WaitOptions): Promise<T> {
     const signal = signalOf(options);
     return this.#read(source).wait({ signal });
   }
 
-  #read<T extends TypedArray>(source: Place<T>): Submission<T> {
+  #read<T extends HostArray>(source: Place<T>): Submission<T> {
     const { memory, length } = this.newPlan().regionOf(source, 'source');
-    const array = newArray(memory.type, length) as T;
+    const array = newArray(memory.type, length);
     return this.planned(
-      (group) => group.copy(source, array),
-      (plan) => this.#enqueue(plan, () => array),
+      (group) => group.copy(source as Place, array),
+      (plan) => this.#enqueue(plan, () => hostArrayOf(memory.type, array) as T),
     );
   }
 

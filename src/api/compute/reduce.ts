@@ -9,6 +9,7 @@ import { DeviceBuffer, type Region } from './memory';
 import { Plan } from './plan';
 import { buildProgram, type Kernel } from './program';
 import type { ContextState, Step } from './step';
+import { isStruct } from './structs';
 
 export type Reduction = 'sum' | 'min' | 'max';
 
@@ -82,6 +83,8 @@ function validateReduction(reduction: Reduction, from: Region, to: Region): void
   if (to.length !== 1)
     throw refusal(`target must be one element, such as buffer.range(0, 1), but has ${to.length}`);
   const [given, total] = [from.memory.type, to.memory.type];
+  const struct = [given, total].find(isStruct);
+  if (struct) throw refusal(`a reduction takes numbers, but is given ${struct.name} structs`);
   const fits =
     reduction === 'sum' ? isFloating(total) || !isFloating(given) : scalarOf(given) === scalarOf(total);
   if (!fits)
@@ -104,6 +107,6 @@ function kernelsFor(contextState: ContextState, reduction: Reduction, given: Arr
 
 /** @internal Integers are summed in 64 bits, so that they do not wrap. */
 export function resultTypeOf(reduction: Reduction, type: ArrayType): ArrayType {
-  if (reduction !== 'sum' || isFloating(type)) return type;
+  if (reduction !== 'sum' || isFloating(type) || isStruct(type)) return type;
   return scalarOf(type).startsWith('u') ? BigUint64Array : BigInt64Array;
 }

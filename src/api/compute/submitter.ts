@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { requireFunction, requireNoMore } from './checks';
 import { CommandGroup, type FillValue } from './command-group';
-import type { TypedArray } from './elements';
+import type { HostArray, TypedArray } from './elements';
 import { refusal } from './errors';
 import type { Graph } from './graph';
 import type { Place } from './memory';
@@ -25,11 +25,17 @@ export abstract class Submitter<Submitted> implements Disposable {
     return this.submit((group) => group.singleTask(call, ...surplus));
   }
 
-  copy<T extends TypedArray>(source: Place<T> | T, target: Place<T> | T, ...surplus: []): Submitted {
-    return this.submit((group) => group.copy(source, target, ...surplus));
+  copy<S extends object>(
+    source: NoInfer<Place<S[]> | readonly S[]> | Uint8Array,
+    target: Place<S[]>,
+  ): Submitted;
+  copy(source: Place<object[]>, bytes: Uint8Array): Submitted;
+  copy<T extends TypedArray>(source: Place<T> | T, target: Place<T> | T, ...surplus: []): Submitted;
+  copy(source: unknown, target: unknown, ...surplus: []): Submitted {
+    return this.submit((group) => group.copy(source as Place, target as Place, ...surplus));
   }
 
-  fill<T extends TypedArray>(target: Place<T>, value: FillValue<T>, ...surplus: []): Submitted {
+  fill<T extends HostArray>(target: Place<T>, value: FillValue<T>, ...surplus: []): Submitted {
     return this.submit((group) => group.fill(target, value, ...surplus));
   }
 

@@ -1,6 +1,7 @@
 /** The steps of copies, fills, reads and writes. */
 import type { Size3 } from '../../common/size3';
-import { builtinLayouts, packValue } from '../../frontend/kernel-arguments/pack';
+import { builtinLayouts } from '../../frontend/kernel-arguments/pack';
+import type { MemoryHandle } from '../../objects/handle';
 import type { ImageObject } from '../../objects/image';
 import { CL } from '../../spec/constants';
 import { channelTypes } from '../../spec/image-formats';
@@ -9,6 +10,7 @@ import { scalarOf, type TypedArray } from './elements';
 import { refusal } from './errors';
 import type { Region } from './memory';
 import type { ContextState, Run, Step, Temporary } from './step';
+import { isStruct, layoutDifference, packNamed } from './structs';
 
 const corner: Size3 = [0, 0, 0];
 const unitOf = (region: Region) => region.memory.type.BYTES_PER_ELEMENT;
@@ -69,7 +71,12 @@ export function copyStep(from: Region, to: Region): Step {
 
 function requireAlike(from: Region, to: Region): void {
   const [source, target] = [from.memory.type, to.memory.type];
-  if (scalarOf(source) !== scalarOf(target)) {
+  const areStructs = isStruct(source) && isStruct(target);
+  if (
+    areStructs
+      ? layoutDifference(source.layout, target.layout, source.name)
+      : scalarOf(source) !== scalarOf(target)
+  ) {
     throw refusal(`a copy converts nothing, but source is of ${source.name} and target of ${target.name}`);
   }
   if (from.shape === to.shape && from.shape !== 'range' && `${from.size}` !== `${to.size}`) {
@@ -90,16 +97,26 @@ export function fillSteps(
     const color = packed(colorTypeOf(object as ImageObject), value);
     return [command('FillImage', handle, color, target.origin, target.size)];
   }
-  const pattern = packed(scalarOf(type), value);
   const size = byteLengthOf(target);
+  const [origin, region] = [inBytes(target, target.origin), inBytes(target, target.size)];
+  const copyFrom = (rows: MemoryHandle) =>
+    command('CopyBufferRect', rows, handle, corner, origin, region, 0, 0, rowPitchOf(target), 0);
+  if (isStruct(type)) {
+    // OpenCL fills only with patterns whose size is a power of two.
+    const bytes = Buffer.alloc(size, packNamed(type.layout, value, `a fill with ${type.name}`));
+    if (size === 0) return [];
+    const rows = temporary(cl.createBuffer(contextState.context.handle, CL.MEM_COPY_HOST_PTR, size, bytes));
+    return [
+      target.shape === 'rect'
+        ? copyFrom(rows)
+        : command('CopyBuffer', rows, handle, 0, offsetOf(target), size),
+    ];
+  }
+  const pattern = packed(scalarOf(type), value);
   if (target.shape === 'range') return [command('FillBuffer', handle, pattern, offsetOf(target), size)];
   // OpenCL fills no rectangles, and a fill for each row would take as many commands.
   const rows = temporary(cl.createBuffer(contextState.context.handle, 0, size));
-  const [origin, region] = [inBytes(target, target.origin), inBytes(target, target.size)];
-  return [
-    command('FillBuffer', rows, pattern, 0, size),
-    command('CopyBufferRect', rows, handle, corner, origin, region, 0, 0, rowPitchOf(target), 0),
-  ];
+  return [command('FillBuffer', rows, pattern, 0, size), copyFrom(rows)];
 }
 
 function colorTypeOf({ layout }: ImageObject): string {
@@ -108,11 +125,7 @@ function colorTypeOf({ layout }: ImageObject): string {
 }
 
 function packed(typeName: string, value: unknown): Uint8Array {
-  try {
-    return packValue(builtinLayouts.get(typeName)!, value);
-  } catch (error) {
-    throw refusal(`a fill with ${typeName} ${(error as Error).message}`);
-  }
+  return packNamed(builtinLayouts.get(typeName)!, value, `a fill with ${typeName}`);
 }
 
 /** A write copies its bytes when it reaches the back end: at once, unless it waits for a user event. */

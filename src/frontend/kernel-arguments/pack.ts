@@ -1,7 +1,7 @@
 /** Lays out JavaScript values as OpenCL C does. A value that its type cannot hold is refused, never wrapped. */
 import { CLError } from '../../common/error';
 import { floatToHalf } from '../../common/half';
-import type { ValueLayout } from '../../compiler/signature';
+import type { FieldLayout, ValueLayout } from '../../compiler/signature';
 import { describe } from '../decode/argument-error';
 import { decodeHostData, isHostData } from '../decode/values';
 
@@ -92,17 +92,17 @@ export function packerOf(layout: ValueLayout): (value: unknown) => Uint8Array {
 function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
   if (layout.kind === 'scalar') {
     const scalar = scalars.get(layout.name);
-    if (!scalar) throw refusal(path, `bytes for its ${layout.name}`, value);
-    if (layout.lanes === 1) packScalar(scalar, value, bytes, offset, path);
+    if (!scalar) {
+      if (!isHostData(value)) throw refusal(path, `bytes for its ${layout.name}`, value);
+      packBytes(layout, value, bytes, offset, path);
+    } else if (layout.lanes === 1) packScalar(scalar, value, bytes, offset, path);
     else {
       for (const [at, lane] of itemsOf(value, layout.lanes, path).entries()) {
         packScalar(scalar, lane, bytes, offset + at * scalar.size, `${path}[${at}]`);
       }
     }
   } else if (isHostData(value)) {
-    const data = decodeHostData(value, 'its value', 'CL_INVALID_ARG_VALUE');
-    requireCount(data.length, layout.size, 'bytes', path);
-    bytes.set(data, offset);
+    packBytes(layout, value, bytes, offset, path);
   } else if (layout.kind === 'array') {
     for (const [at, item] of itemsOf(value, layout.length, path).entries()) {
       pack(layout.element, item, bytes, offset + at * layout.element.size, `${path}[${at}]`);
@@ -110,6 +110,18 @@ function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: nu
   } else {
     packRecord(layout, value, bytes, offset, path);
   }
+}
+
+function packBytes(
+  layout: ValueLayout,
+  value: unknown,
+  bytes: Uint8Array,
+  offset: number,
+  path: string,
+): void {
+  const data = decodeHostData(value, 'its value', 'CL_INVALID_ARG_VALUE');
+  requireCount(data.length, layout.size, 'bytes', path);
+  bytes.set(data, offset);
 }
 
 function packScalar(scalar: Scalar, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
@@ -127,13 +139,21 @@ function packRecord(
 ): void {
   if (typeof value !== 'object' || value === null) throw refusal(path, 'an object or bytes', value);
   const record = value as Record<string, unknown>;
-  const covered = new Set(
-    fields.filter(({ name }) => record[name] !== undefined).map((field) => field.offset),
-  );
-  for (const { name, layout, offset: at } of fields) {
-    if (record[name] !== undefined || !covered.has(at))
-      pack(layout, record[name], bytes, offset + at, `${path}.${name}`);
+  for (const field of fields) {
+    const given = record[field.name];
+    if (
+      given === undefined &&
+      fields.some((other) => record[other.name] !== undefined && overlap(field, other))
+    )
+      continue;
+    pack(field.layout, given, bytes, offset + field.offset, `${path}.${field.name}`);
   }
+}
+
+function overlap(a: FieldLayout, b: FieldLayout): boolean {
+  return (
+    a.offset === b.offset || (a.offset < b.offset + b.layout.size && b.offset < a.offset + a.layout.size)
+  );
 }
 
 function itemsOf(value: unknown, count: number, path: string): unknown[] {

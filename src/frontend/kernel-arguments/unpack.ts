@@ -17,15 +17,22 @@ const readers: Readonly<Record<string, (view: DataView, at: number) => number | 
 
 /** The reverse of `packValue`. A type that JavaScript has no value for stays bytes. */
 export function unpackValue(layout: ValueLayout, bytes: Uint8Array): unknown {
-  const part = (inner: ValueLayout, at: number) => unpackValue(inner, bytes.subarray(at, at + inner.size));
-  if (layout.kind === 'record')
-    return Object.fromEntries(layout.fields.map((field) => [field.name, part(field.layout, field.offset)]));
-  if (layout.kind === 'array')
-    return Array.from({ length: layout.length }, (_, at) => part(layout.element, at * layout.element.size));
+  return unpack(layout, new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0);
+}
+
+function unpack(layout: ValueLayout, view: DataView, start: number): unknown {
+  if (layout.kind === 'record') {
+    return Object.fromEntries(
+      layout.fields.map((field) => [field.name, unpack(field.layout, view, start + field.offset)]),
+    );
+  }
+  if (layout.kind === 'array') {
+    const { element, length } = layout;
+    return Array.from({ length }, (_, at) => unpack(element, view, start + at * element.size));
+  }
   const read = readers[layout.name];
-  if (!read) return new Uint8Array(bytes);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (!read) return new Uint8Array(view.buffer, view.byteOffset + start, layout.size).slice();
+  if (layout.lanes === 1) return read(view, start);
   const stride = layout.size / (layout.lanes === 3 ? 4 : layout.lanes);
-  const lanes = Array.from({ length: layout.lanes }, (_, at) => read(view, at * stride));
-  return layout.lanes === 1 ? lanes[0] : lanes;
+  return Array.from({ length: layout.lanes }, (_, at) => read(view, start + at * stride));
 }

@@ -6,10 +6,12 @@ import { baseName, spell } from './spelling';
 import type { UserFunction, Variable } from './tree';
 import {
   accessOf,
+  type Field,
   heldBy,
   isComplete,
   type PointerType,
   type RecordDeclaration,
+  type RecordType,
   sizeOfType,
   type Type,
 } from './types';
@@ -81,6 +83,18 @@ function qualifierBits({ target, isRestrict }: PointerType): number {
   );
 }
 
+/** As C names them: the fields of an anonymous struct or union count as those of the record around it. */
+export function namedFields({ layout }: RecordDeclaration): Field[] {
+  return layout!.fields.flatMap((field) =>
+    field.name
+      ? field
+      : namedFields((field.type as RecordType).record).map((inner) => ({
+          ...inner,
+          offset: field.offset + inner.offset,
+        })),
+  );
+}
+
 /** Shared, as a struct that holds another twice would otherwise double with each level. */
 const recordLayouts = new WeakMap<RecordDeclaration, ValueLayout>();
 
@@ -93,7 +107,7 @@ function layoutOf(type: Type): ValueLayout {
       return { kind: 'array', element: layoutOf(type.element), length: type.length ?? 0, size };
     case 'record': {
       if (!recordLayouts.has(type.record)) {
-        const fields = type.record.layout!.fields.map(({ name, offset, type: member }) => ({
+        const fields = namedFields(type.record).map(({ name, offset, type: member }) => ({
           name,
           offset,
           layout: layoutOf(member),
