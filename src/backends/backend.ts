@@ -236,7 +236,9 @@ export interface Deferral {
 export interface Supervisor {
   /** The command has failed, after its `submit` returned. */
   failed(error: CLError): void;
-  /** Asked after another has. If false, it completes without running. */
+  /** The same, where the program has asked for that. */
+  cancelled(error: CLError): void;
+  /** Asked after another has failed. If false, it completes without running. */
   mayRun(): boolean;
 }
 

@@ -192,7 +192,7 @@ describe('a process', () => {
 
   test('runs its timers beside a kernel that never ends, and can exit', () => {
     const script = `${endless}; cl.finishAsync(queue);
-      setTimeout(() => { console.log(threads()); process.exit(3); }, 300);`;
+      setInterval(() => { if (threads() > 0) { console.log(threads()); process.exit(3); } }, 50);`;
     expect(inProcess(script)).toMatchObject({ status: 3, printed: '1' });
   });
 
@@ -216,7 +216,17 @@ describe('a process', () => {
   test('abandons a kernel that was still compiling when its context went', () => {
     const source = 'kernel void spin(volatile global int *p) { while (*p == 0); }';
     const script = `${disposing(source, 'const spinning = ownQueue.singleTask(built.kernels.spin(data));')}
-      await spinning;
+      await spinning.catch(({ message }) => console.log(/abandoned/.test(message)));
+      const fresh = new Context();
+      console.log(...(await fresh.createQueue().read(fresh.createBuffer(Int32Array.of(7)))));`;
+    expect(inProcess(script)).toEqual({ status: 0, printed: 'true\n7', stderr: '' });
+  });
+
+  test('abandons a kernel whose read was aborted', () => {
+    const source = 'kernel void spin(volatile global int *p) { while (*p == 0); }';
+    const use = `ownQueue.singleTask(built.kernels.spin(data));
+      await ownQueue.read(data, { signal: AbortSignal.timeout(20) }).catch(() => {});`;
+    const script = `${disposing(source, use)}
       const fresh = new Context();
       console.log(...(await fresh.createQueue().read(fresh.createBuffer(Int32Array.of(7)))));`;
     expect(inProcess(script)).toEqual({ status: 0, printed: '7', stderr: '' });

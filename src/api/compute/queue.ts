@@ -54,12 +54,24 @@ export class Queue extends Submitter<Submission> {
 
   async #readUntilAborted<T extends HostArray>(source: Place<T>, options: WaitOptions): Promise<T> {
     const signal = signalOf(options);
-    return this.#read(source).wait({ signal });
+    let bytes!: ArrayBuffer;
+    const submission = this.#read(source, ({ buffer }) => {
+      bytes = buffer as ArrayBuffer;
+    });
+    try {
+      return await submission.wait({ signal });
+    } catch (error) {
+      // Nobody can get the array now. Once it is detached, `cpu` need not finish an endless kernel to fill it.
+      eventOf(submission.handle).completion.fail(new ThrownFailure(error, 'a read', 'cancellation'));
+      structuredClone(bytes, { transfer: [bytes] });
+      throw error;
+    }
   }
 
-  #read<T extends HostArray>(source: Place<T>): Submission<T> {
+  #read<T extends HostArray>(source: Place<T>, onArray?: (array: TypedArray) => void): Submission<T> {
     const { memory, length } = this.newPlan().regionOf(source, 'source');
     const array = newArray(memory.type, length);
+    onArray?.(array);
     return this.planned(
       (group) => group.copy(source as Place, array),
       (plan) => this.#enqueue(plan, () => hostArrayOf(memory.type, array) as T),
@@ -78,7 +90,7 @@ export class Queue extends Submitter<Submission> {
     const result = scratchBuffer(this.#contextState, resultType, 1);
     try {
       this.submit((group) => group.reduce(reduction, source, result));
-      const [value] = await this.#read(result).wait({ signal });
+      const [value] = await this.#readUntilAborted(result, { signal });
       return (type.name.startsWith('Big') ? value : Number(value)) as ElementOf<T>;
     } finally {
       result.dispose();

@@ -5,7 +5,7 @@
  * its thread takes part, and so a lone small job needs no worker. Otherwise the workers run it, and this thread starts
  * what comes next when they signal.
  */
-import type { CLError } from '../../common/error';
+import { CLError } from '../../common/error';
 import { inBackground, nanoseconds } from '../../host/clock';
 import { requestCollection } from '../../host/garbage-collector';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../host/thread-exit';
@@ -19,6 +19,7 @@ import { Pool } from './threads/pool';
 /** Past either, a submission first waits for all that came before. */
 const MAX_WAITING = { tasks: 2 ** 16, bytes: 256 * 2 ** 20 };
 const GIVE_BACK_AFTER_MS = 1000;
+const ABANDONED = 'it was abandoned, as it had not ended a second after its context was released';
 
 class Timeline implements Progress {
   private waiting: Task[] = [];
@@ -110,12 +111,13 @@ class Timeline implements Progress {
     inBackground(EXIT_GRACE_MS, () => {
       const tasks = own();
       const prints = (step: Step): boolean => step.kind === 'launch' && step.variant.prints;
-      if (tasks.some((task) => task.waiting!.target || task.steps.some(prints))) {
+      if (tasks.some((task) => task.waiting!.target?.length || task.steps.some(prints))) {
         this.abandonLater(owner);
         return;
       }
       for (const task of tasks) {
         task.skip();
+        task.supervisor?.cancelled(new CLError('CL_OUT_OF_RESOURCES', ABANDONED));
         task.supervisor = null;
         if (task.state === 'running' && this.running) this.pool.job.stopFrom(1);
       }

@@ -161,6 +161,7 @@ export class Dispatcher {
         completionOf().fail(failureOf(work, error));
         failures.blockLaterCommands(completionOf(), false);
       },
+      cancelled: (error) => completionOf().fail(new Failure(error, 'cancellation')),
       mayRun: () => {
         const inherited = this.failureBefore(work, waitList, inputs);
         if (!inherited) return true;
