@@ -245,8 +245,11 @@ describe('leaks', () => {
         skip: names.slice(0, at).filter((each) => each === name).length,
       });
       await expect(job(), `${at}: ${name}`).rejects.toThrow('injected');
+      // A host task that was submitted before the failure still has its event.
+      await expect
+        .poll(() => sandbox.leaks, { message: `${at}: ${name}`, interval: 1, timeout: 10_000 })
+        .toEqual([]);
       sandbox.dispose();
-      expect(sandbox.leaks, `${at}: ${name}`).toEqual([]);
     }
   });
 });
