@@ -64,3 +64,12 @@ test.runIf(poclVersion).each([
 test('a function that is declared before it is defined is no recursion', () => {
   expect(outcomeOf([`int f(int); ${CALLER} int f(int x) { return 2 * x; }`])).toBe('10');
 });
+
+test.runIf(poclVersion)('a launch that PoCL 7 fails is an error, and not an old value', () => {
+  const source = `
+    #undef get_global_offset
+    kernel void k(global int *out) {
+      for (int i = 0; i < 3; i++) *out += get_global_offset(i) + get_global_id(i) + get_global_size(i);
+    }`;
+  expect(outcomeOf([source])).toMatch(poclVersion < 7 ? /^3$/ : /^(3$|CL_)/);
+});

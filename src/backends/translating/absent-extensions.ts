@@ -11,7 +11,7 @@ interface Traces {
 /** The feature macros that go with each extension, and the answers of a device without it. */
 const traces: Readonly<Record<string, Traces>> = {
   cl_khr_fp64: {
-    features: /^__opencl_c_fp64$/,
+    features: /^__opencl_c_(fp64$|ext_fp64_)/,
     queries: {
       DEVICE_DOUBLE_FP_CONFIG: 0,
       DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: 0,

@@ -40,6 +40,19 @@ export class NativeQueue implements BackendQueue {
   }
 
   submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
+    const isWatched =
+      this.context.quirks.failsLaunchesSilently && (command.kind === 'launch' || command.kind === 'replay');
+    const event = this.submitAsAsked(command, waitFor, blocking, wantEvent || isWatched);
+    if (isWatched && event) event.fallible = true;
+    return event;
+  }
+
+  private submitAsAsked(
+    command: Command,
+    waitFor: readonly BackendEvent[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ) {
     if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
       (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : NO_EVENT);
       return this.accept(wantEvent);

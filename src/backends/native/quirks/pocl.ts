@@ -72,6 +72,7 @@ export function poclQuirks(majorVersion: number): Quirks {
     // It names a file after each kernel, and aborts when it compiles one whose name is too long for that.
     longestKernelName: majorVersion < 4 ? 252 : Infinity,
     missesRecursion: majorVersion < 7,
+    failsLaunchesSilently: majorVersion >= 7,
     prelude: preludeOf(majorVersion),
     // Without optimisation, PoCL 7 cannot launch a kernel whose helper calls a work-item function.
     acceptableOptions: (words, step) =>

@@ -44,6 +44,8 @@ export interface Quirks {
   readonly runsKernelsOnDefaultStacks: boolean;
   /** Builds a recursive program, and crashes at its first launch. */
   readonly missesRecursion: boolean;
+  /** Can fail a launch, and tell of it only in the launch's event. */
+  readonly failsLaunchesSilently: boolean;
   /** Completes "has no device" with the usual cause. */
   readonly noDeviceHint: string;
   /** In bytes. */
@@ -85,6 +87,7 @@ export const NO_QUIRKS: Quirks = {
   trialMayFail: true,
   runsKernelsOnDefaultStacks: false,
   missesRecursion: false,
+  failsLaunchesSilently: false,
   noDeviceHint: '',
   longestKernelName: Infinity,
   interruptedBuildLog: null,
