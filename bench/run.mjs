@@ -6,6 +6,7 @@ import { fromOption } from '../harness/material.mjs';
 import { geometricMean, printComparisons, withSpread } from '../harness/measure.mjs';
 import { oclgrindMissing } from '../harness/oclgrind.mjs';
 import { select } from '../harness/selection.mjs';
+import { printAlgorithmTimes } from './algorithms.mjs';
 import { awaitTimes } from './awaits.mjs';
 import { cacheTimes } from './cache.mjs';
 import { ratioChart } from './chart.mjs';
@@ -72,6 +73,7 @@ const parts = {
   async awaits() {
     for (const backend of backendsByPart.awaits) printComparisons(await awaitTimes(backend, open(backend)));
   },
+  algorithms: () => printAlgorithmTimes(backendsByPart.algorithms),
   service: () => printStalls(backendsByPart.service),
   cache: () => printComparisons(cacheTimes(backendsByPart.cache)),
   compiler: () => printComparisons(compileTimes()),
@@ -93,6 +95,7 @@ const backendsByPart = {
   cpu: ['native', 'cpu'],
   awaits: ['native', 'webgpu', 'cpu'],
   service: ['native', 'webgpu', 'cpu'],
+  algorithms: ['native', 'webgpu'],
   cache: ['webgpu', 'cpu'],
   cores: [],
   start: [],

@@ -18,7 +18,7 @@ function runExample(name, ...words) {
   expect(stdout).toContain(': correct (');
 }
 
-test.each(['vector-add', 'matrix-product', 'reduction', 'histogram', 'n-body'])(
+test.each(['vector-add', 'matrix-product', 'reduction', 'histogram', 'n-body', 'conjugate-gradient'])(
   '%s agrees with JavaScript and names its back end',
   (name) => runExample(name),
 );

@@ -1,5 +1,6 @@
 // Every exported name is kept for good, so none may appear or go by accident.
 import cl from 'strictcl';
+import algorithms from 'strictcl/algorithms';
 import c from 'strictcl/c';
 import n3d from 'strictcl/node-3d';
 import { expect, test } from 'vitest';
@@ -23,6 +24,11 @@ test.each([
   ['strictcl', cl, [...dropIn, 'releaseAll']],
   ['strictcl/node-3d', n3d, [...dropIn, 'createProgram', 'quickStart', 'Wrapper']],
   ['strictcl/c', c, [...entryPoints, 'getLastError', 'createSandbox']],
+  [
+    'strictcl/algorithms',
+    algorithms,
+    'compact dot exclusiveScan histogram inclusiveScan map mapReduce normal sort uniform'.split(' '),
+  ],
 ])('%s exports these functions, and otherwise only constants', (_, api, expected) => {
   const { length } = Object.keys(api);
   const functions = Object.keys(api).filter((name) => typeof api[name] === 'function');

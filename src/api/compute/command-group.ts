@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { EventHandle } from '../../objects/handle';
 import { type AccessMode, Accessor, LocalAccessor, type Source, type Target } from './accessor';
 import { choose, mismatch, requireCount, requireFunction, requireNoMore } from './checks';
@@ -16,9 +17,10 @@ import { hostTaskStep, readStep, writeStep } from './host-steps';
 import { launchSteps } from './launch';
 import { type DeviceBuffer, type DeviceImage, isMemory, type Place, type Region } from './memory';
 import type { Plan } from './plan';
-import type { KernelCall } from './program';
+import { KernelCall } from './program';
 import { decodeRange, type NDRange, type Range } from './range';
 import { type Reduction, reduceSteps } from './reduce';
+import { Sequence } from './sequence';
 import type { Step } from './step';
 import { isStruct, packStructs } from './structs';
 import type { Submission } from './submission';
@@ -78,6 +80,17 @@ export class CommandGroup {
     this.#plan.act('singleTask', () =>
       launchSteps(this.#plan, { global: [1], local: [1], offset: null }, call),
     );
+  }
+
+  /** Calls `describe` at once. Its launches run in order. */
+  sequence(describe: (sequence: Sequence) => void, ...surplus: []): void {
+    requireNoMore(surplus, 'sequence(sequence => ...)');
+    requireFunction(describe, 'the sequence');
+    this.#plan.act('sequence', () => {
+      const steps: Step[] = [];
+      requireFinished(describe(new Sequence(this.#plan, steps)), 'a sequence');
+      return steps;
+    });
   }
 
   /** Into structs, from as many structs or objects, or from their bytes. */
@@ -177,12 +190,19 @@ export class CommandGroup {
     requireNoMore(surplus, `${mode}(place)`);
     if (place instanceof Accessor)
       throw refusal(`${mode} takes a buffer, an image or a region, but is given an accessor`);
-    return new Accessor(
-      this.#plan,
-      this.#plan.use(place, 'place', mode) as Region<HostArray> as Region<T>,
-      mode,
-    );
+    const region = this.#plan.use(place, 'place', mode) as Region<HostArray> as Region<T>;
+    this.#plan.declared.push(region.access(mode));
+    return new Accessor(this.#plan, region, mode);
   }
+}
+
+/** @internal Checks what a function that describes commands has returned. */
+export function requireFinished(returned: unknown, subject: string): void {
+  if (returned instanceof KernelCall) throw returned.notLaunched();
+  if (!types.isPromise(returned)) return;
+  // The async function will reject when it uses the closed group. The error below already explains why.
+  returned.catch(() => {});
+  throw refusal(`${subject} cannot be an async function: use hostTask`, 'CL_INVALID_OPERATION');
 }
 
 /** A plain array counts, so that its refusal asks for a typed one. */

@@ -70,11 +70,11 @@ export class Context extends Resource<ContextHandle> {
     const contextState: ContextState = {
       context,
       device: context.devices[0]!,
-      reductions: new Map(),
+      programs: new Map(),
     };
     super('context', context.handle, (handle) => {
-      for (const program of contextState.reductions.values()) program.dispose();
-      contextState.reductions.clear();
+      for (const program of contextState.programs.values()) program.dispose();
+      contextState.programs.clear();
       cl.releaseContext(handle);
     });
     this.#contextState = contextState;

@@ -18,6 +18,7 @@ export type { NDRange, Range } from './range';
 export type { GraphRecorder } from './recorder';
 export type { Reduction } from './reduce';
 export type { Feature, Limits, Requirement } from './requirements';
+export type { Sequence } from './sequence';
 export { defineStruct, type Struct, type StructField, type StructType } from './structs';
 export type { ProfilingTimes, Submission } from './submission';
 export type { Submitter } from './submitter';

@@ -59,7 +59,7 @@ function usageOf({ addressSpace, access, typeQualifiers }: KernelParameter): Usa
 }
 
 function scalarOf(parameter: KernelParameter): string | null {
-  if (!['buffer', 'local', 'value'].includes(parameter.kind)) return null;
+  if (!['buffer', 'local', 'value'].includes(parameter.kind) || parameter.typeName === 'void*') return null;
   // The layout behind a typedef may have to be compiled first, so the name is tried before it.
   const layout = builtinLayouts.get(parameter.typeName.replace(/\*$/, '')) ?? parameter.layout;
   return layout?.kind === 'scalar' && builtinLayouts.has(layout.name) ? layout.name : null;

@@ -3,18 +3,24 @@ import { type Access, isWriting, type Usage } from './access';
 import { Accessor } from './accessor';
 import { mismatch } from './checks';
 import { cl } from './core';
+import type { ArrayType } from './elements';
 import { refusal } from './errors';
-import { isMemory, Region } from './memory';
+import { type DeviceBuffer, isMemory, Region } from './memory';
+import type { ScratchPool } from './scratch';
 import type { ContextState, Step, Temporary } from './step';
 
 /** What a command group has asked for. */
 export class Plan {
   /** Those that change with a graph's parameters are functions. */
   readonly accesses: (Access | (() => readonly Access[]))[] = [];
+  /** Those of the accesses that accessors and scratch buffers stand for. */
+  readonly declared: Access[] = [];
+  readonly scratch: DeviceBuffer[] = [];
   /** As the user gave them: a queue and a graph take different kinds. */
   readonly dependencies: unknown[] = [];
   steps: readonly Step[] = [];
   isBarrier = false;
+  isRehearsal = false;
   private action: string | null = null;
   private isClosed = false;
   private readonly temporaries: MemoryHandle[] = [];
@@ -23,6 +29,7 @@ export class Plan {
   constructor(
     readonly contextState: ContextState,
     readonly graph: object | null,
+    readonly pool: ScratchPool,
   ) {}
 
   readonly temporary: Temporary = (handle) => {
@@ -37,8 +44,14 @@ export class Plan {
       const reason = `a command group has one action, but this one has ${name} after ${this.action}`;
       throw refusal(reason, 'CL_INVALID_OPERATION');
     }
-    this.steps = makeSteps();
+    // Set first, since a sequence's function could ask the group for another action.
     this.action = name;
+    try {
+      this.steps = makeSteps();
+    } catch (error) {
+      this.action = null;
+      throw error;
+    }
   }
 
   /** Accessors without an action mostly mean that a kernel call was never passed to `parallelFor`. */
@@ -68,6 +81,14 @@ export class Plan {
     return region;
   }
 
+  /** It counts as overwritten, so that no failure of an earlier user spreads through it. */
+  takeScratch(type: ArrayType, length: number): DeviceBuffer {
+    const buffer = this.pool.take(this.contextState, this.scratch.length, type, length);
+    this.scratch.push(buffer);
+    this.declared.push(this.use(buffer, 'scratch', 'overwrite').access('overwrite'));
+    return buffer;
+  }
+
   currentAccesses(): readonly Access[] {
     return currentOf(this.accesses);
   }
@@ -88,6 +109,7 @@ export class Plan {
   close(): void {
     this.isClosed = true;
     for (const handle of this.temporaries) cl.releaseMemObject(handle);
+    for (const buffer of this.scratch) buffer.dispose();
   }
 }
 

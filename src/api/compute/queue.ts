@@ -4,7 +4,7 @@ import type { Queue as QueueObject } from '../../objects/command-queue';
 import { Event } from '../../objects/event';
 import type { QueueHandle } from '../../objects/handle';
 import type { Completion } from '../../objects/queue/completion';
-import { mismatch, requireNoMore, signalOf } from './checks';
+import { mismatch, requireFunction, requireNoMore, signalOf } from './checks';
 import { cl, decodeObject, isHandle } from './core';
 import { type ElementOf, type HostArray, newArray, type TypedArray } from './elements';
 import { refusal } from './errors';
@@ -16,7 +16,9 @@ import { Plan } from './plan';
 import type { KernelCall } from './program';
 import type { NDRange, Range } from './range';
 import { GraphRecorder } from './recorder';
-import { type Reduction, resultTypeOf, scratchBuffer } from './reduce';
+import { type Reduction, resultTypeOf } from './reduce';
+import { rehearse } from './rehearsal';
+import { ScratchPool, scratchBuffer } from './scratch';
 import { type ContextState, eventOf, Run, type Step } from './step';
 import { hostArrayOf } from './structs';
 import { Submission } from './submission';
@@ -25,6 +27,7 @@ import { Submitter } from './submitter';
 export class Queue extends Submitter<Submission> {
   readonly #contextState: ContextState;
   readonly #object: QueueObject;
+  readonly #pool = new ScratchPool();
   #isDisposed = false;
   /** The last barrier of an out-of-order queue. Its commands follow it by themselves, but host tasks must be told. */
   #barrier: Event | null = null;
@@ -117,6 +120,15 @@ export class Queue extends Submitter<Submission> {
     );
   }
 
+  /**
+   * Builds and compiles in the background for the launches and sequences that `work` submits, and runs nothing.
+   * `work` is stopped at each program that has yet to be built, and is then called again.
+   */
+  async prepare(work: (submitter: Submitter<void>) => unknown, options?: WaitOptions): Promise<void> {
+    requireFunction(work, 'work');
+    await rehearse(this.#contextState, this, work, signalOf(options));
+  }
+
   /** Resolves once arrays of so many bytes can be copied or read, or made into buffers, without blocking. */
   async waitForRoom(bytes: number, options?: WaitOptions): Promise<void> {
     await cl.waitForRoomAsync(this.handle, bytes, { signal: signalOf(options) });
@@ -131,6 +143,7 @@ export class Queue extends Submitter<Submission> {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
+    this.#pool.clear();
     cl.releaseCommandQueue(this.#object.handle);
     this.#contextState.context.release();
   }
@@ -138,7 +151,7 @@ export class Queue extends Submitter<Submission> {
   /** @internal */
   protected newPlan(): Plan {
     this.#requireLive();
-    return new Plan(this.#contextState, null);
+    return new Plan(this.#contextState, null, this.#pool);
   }
 
   /** @internal */
@@ -167,6 +180,7 @@ export class Queue extends Submitter<Submission> {
       queue.scheduler.withDataflow(run, () => runSteps(run, plan.steps));
     } finally {
       const last = run.events.at(-1);
+      if (last && !lane && plan.scratch.length > 0) this.#pool.lastUser = last.completion;
       for (let at = 0; last && at < accesses.length; at++) {
         const { allocation, replaces, amends } = accesses[at]!;
         allocation.history.note(spans[at]!, last, lane);

@@ -4,12 +4,14 @@ import { Graph, GraphNode } from './graph';
 import { GraphBody } from './graph-body';
 import { Parameter } from './parameter';
 import { Plan } from './plan';
+import { ScratchPool } from './scratch';
 import type { ContextState } from './step';
 import { Submitter } from './submitter';
 
 /** Takes submissions as a queue does, and runs none of them. Each is checked, and its kernel's arguments read, at once. */
 export class GraphRecorder extends Submitter<GraphNode> {
   readonly #queue: { readonly handle: QueueHandle };
+  readonly #pool = new ScratchPool();
   #body: GraphBody | null;
 
   /** @internal */
@@ -29,6 +31,7 @@ export class GraphRecorder extends Submitter<GraphNode> {
     const body = this.#recording();
     body.finalize();
     this.#body = null;
+    this.#pool.clear();
     return new Graph(body);
   }
 
@@ -36,12 +39,13 @@ export class GraphRecorder extends Submitter<GraphNode> {
   dispose(): void {
     this.#body?.release();
     this.#body = null;
+    this.#pool.clear();
   }
 
   /** @internal */
   protected newPlan(): Plan {
     const body = this.#recording();
-    return new Plan(body.contextState, body);
+    return new Plan(body.contextState, body, this.#pool);
   }
 
   /** @internal */

@@ -1,13 +1,12 @@
 /** Sums, minima and maxima, in two launches: work-groups reduce their shares, and one group reduces their results. */
-import { MemObject } from '../../objects/memory';
 import { choose } from './checks';
-import { cl, decodeObject } from './core';
 import { type ArrayType, isFloating, scalarOf } from './elements';
 import { refusal } from './errors';
 import { launchSteps } from './launch';
-import { DeviceBuffer, type Region } from './memory';
+import type { Region } from './memory';
 import { Plan } from './plan';
 import { buildProgram, type Kernel } from './program';
+import { scratchBuffer } from './scratch';
 import type { ContextState, Step } from './step';
 import { isStruct } from './structs';
 
@@ -56,7 +55,7 @@ export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: 
   const size = 2 ** Math.floor(Math.log2(Math.min(GROUP_SIZE, shares.maxGroupSize, results.maxGroupSize)));
   const groups = Math.min(MOST_GROUPS, Math.ceil(from.length / (size * SHARE)));
   // The regions are already declared. The kernels take whole buffers, since a range may start anywhere.
-  const scratchPlan = new Plan(contextState, null);
+  const scratchPlan = new Plan(contextState, null, plan.pool);
   const launch = (count: number, call: ReturnType<Kernel>) =>
     launchSteps(scratchPlan, { global: [count * size], local: [size], offset: null }, call);
   if (groups <= 1)
@@ -68,12 +67,6 @@ export function reduceSteps(plan: Plan, reduction: Reduction, from: Region, to: 
     ...launch(groups, shares(from.memory, from.origin[0], from.length, totals, 0)),
     ...launch(1, results(totals, 0, groups, to.memory, to.origin[0])),
   ];
-}
-
-/** @internal Its elements start undefined. */
-export function scratchBuffer({ context }: ContextState, type: ArrayType, length: number): DeviceBuffer {
-  const handle = cl.createBuffer(context.handle, 0, length * type.BYTES_PER_ELEMENT);
-  return new DeviceBuffer(decodeObject(handle, MemObject, 'buffer'), type);
 }
 
 function validateReduction(reduction: Reduction, from: Region, to: Region): void {
@@ -100,9 +93,9 @@ function kernelsFor(contextState: ContextState, reduction: Reduction, given: Arr
     IS_SUM: reduction === 'sum',
   };
   const key = Object.values(defines).join(' ');
-  if (!contextState.reductions.has(key))
-    contextState.reductions.set(key, buildProgram(contextState, source, { defines }));
-  return contextState.reductions.get(key)!.kernels as Record<'shares' | 'results', Kernel>;
+  if (!contextState.programs.has(key))
+    contextState.programs.set(key, buildProgram(contextState, source, { defines }));
+  return contextState.programs.get(key)!.kernels as Record<'shares' | 'results', Kernel>;
 }
 
 /** @internal Integers are summed in 64 bits, so that they do not wrap. */

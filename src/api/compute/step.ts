@@ -22,8 +22,8 @@ import type { Program } from './program';
 export interface ContextState {
   readonly context: Context;
   readonly device: Device;
-  /** The reduction programs built so far, by their defines. */
-  readonly reductions: Map<string, Program>;
+  /** The programs of reductions, by their defines, and of sequences, by their source. */
+  readonly programs: Map<string, Program>;
 }
 
 export interface Step {

@@ -1,12 +1,10 @@
-import { types } from 'node:util';
 import { requireFunction, requireNoMore } from './checks';
-import { CommandGroup, type FillValue } from './command-group';
+import { CommandGroup, type FillValue, requireFinished } from './command-group';
 import type { HostArray, TypedArray } from './elements';
-import { refusal } from './errors';
 import type { Graph } from './graph';
 import type { Place } from './memory';
 import type { Plan } from './plan';
-import { KernelCall } from './program';
+import type { KernelCall } from './program';
 import type { NDRange, Range } from './range';
 
 /** What a queue and a graph's recorder share. Each shortcut submits a group with that one action. */
@@ -58,15 +56,9 @@ export abstract class Submitter<Submitted> implements Disposable {
     requireFunction(describe, 'the command group');
     const plan = this.newPlan();
     try {
-      const returned: unknown = describe(new CommandGroup(plan));
-      if (returned instanceof KernelCall) throw returned.notLaunched();
-      if (!types.isPromise(returned)) {
-        plan.requireActionForAccessors();
-        return accept(plan);
-      }
-      // The async function will reject when it uses the closed group. The error below already explains why.
-      returned.catch(() => {});
-      throw refusal('a command group cannot be an async function: use hostTask', 'CL_INVALID_OPERATION');
+      requireFinished(describe(new CommandGroup(plan)), 'a command group');
+      plan.requireActionForAccessors();
+      return accept(plan);
     } finally {
       plan.close();
     }
