@@ -3,6 +3,7 @@ import { Context } from 'strictcl/compute';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../harness/strictcl-command.mjs';
 import { expectRefusal, upTo } from '../support/compute.mjs';
+import { isNvidia } from '../support/drivers.mjs';
 import { loadModule } from '../support/typed-module.mjs';
 
 const { strictcl } = scratchFolder({
@@ -150,7 +151,8 @@ test('the device decides each #if, and its messages name the original lines', as
   queue.singleTask(which(p));
   expect([...(await queue.read(p))]).toEqual([process.env.STRICTCL_BACKEND === 'native' ? 2 : 1]);
   expect(source.options).toBe('-cl-mad-enable');
-  await expect(context.buildProgramAsync(source, { options: '-DBREAK' })).rejects.toThrow('all.cl:23:');
+  const place = isNvidia(context) ? '<kernel>:' : 'all.cl:23:';
+  await expect(context.buildProgramAsync(source, { options: '-DBREAK' })).rejects.toThrow(place);
 });
 
 test.runIf(process.env.STRICTCL_BACKEND === 'cpu')("a fault names the header's line", async () => {

@@ -25,6 +25,7 @@ import type { ProgramContext } from './programs/program-context';
 import { NativeQueue } from './queue/queue';
 import type { QueueContext } from './queue/queue-context';
 import { HoldingSubBuffer } from './quirks/nvidia-sub-buffers';
+import { EagerUploads } from './quirks/nvidia-uploads';
 import type { Quirks } from './quirks/quirks';
 import type { ThreadState } from './thread-state';
 
@@ -40,6 +41,7 @@ export class NativeContext implements ProgramContext, QueueContext {
   /** One of each kind, kept to the end, because PoCL's launches do not retain their samplers. */
   private readonly samplers = new Map<string, NativeSampler>();
   private readonly svmByBuffer = new WeakMap<ArrayBufferLike, NativeSvm>();
+  private readonly eagerUploads: EagerUploads | null;
   private holds = 1;
 
   constructor(
@@ -55,6 +57,8 @@ export class NativeContext implements ProgramContext, QueueContext {
     this.handle = create('clCreateContext', (status) =>
       this.api.clCreateContext(properties, handles.length, handles, NULL, NULL, status),
     );
+    const isEager = this.quirks.uploadsAtFirstUse && devices.length === 1;
+    this.eagerUploads = isEager ? new EagerUploads(this.api, this.handle, devices[0]!.handle) : null;
   }
 
   createQueue(
@@ -88,6 +92,8 @@ export class NativeContext implements ProgramContext, QueueContext {
 
   createBuffer(flags: number, size: number, data: Uint8Array | null): NativeBuffer {
     if (data) this.thread.followUps.settleReadsInto(data);
+    const uploaded = data && this.eagerUploads?.createBuffer(flags, size, data);
+    if (uploaded) return new NativeBuffer(this.api, uploaded, size);
     const allFlags = data ? flags | CL.MEM_COPY_HOST_PTR : flags;
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
@@ -208,6 +214,7 @@ export class NativeContext implements ProgramContext, QueueContext {
   release(): void {
     if (--this.holds > 0) return;
     for (const { handle } of this.samplers.values()) this.api.clReleaseSampler(handle);
+    this.eagerUploads?.release();
     this.api.clReleaseContext(this.handle);
   }
 }
