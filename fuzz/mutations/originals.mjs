@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 const FOLDERS = ['examples/kernels/', 'bench/kernels/'];
 
-export const originalOptions = '-D TILE=16 -DWIDTH=32 -DHEIGHT=64 -DCALL=sincos(x,&other)';
+export const originalOptions = '-D TILE=16 -DWIDTH=32 -DHEIGHT=64 -DRADIUS=2 -DCALL=sincos(x,&other)';
 
 export const originals = FOLDERS.flatMap((folder) => {
   const url = new URL(`../../${folder}`, import.meta.url);

@@ -78,11 +78,11 @@ describe('planBindings', () => {
 test('the pipeline cache compiles equal code once, and evicts what was used longest ago', () => {
   const live = new Set();
   const pipelines = new Pipelines({
-    tryCreatePipeline: (id) => live.add(id) && null,
+    createPipeline: (id) => live.add(id),
     destroyPipeline: (id) => live.delete(id),
   });
   const get = (code) =>
-    pipelines.get({ code, storage: [], parameters: { binding: null, size: 0 }, constants: null }, code);
+    pipelines.get({ code, storage: [], parameters: { binding: null, size: 0 }, constants: null }, false);
   const [busy, forgotten] = [get('busy'), get('forgotten')];
   for (let i = 0; i < 600; i++) {
     get(String(i));
