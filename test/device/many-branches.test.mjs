@@ -24,3 +24,18 @@ test('a loop may hold a long row of two-way branches and switches', () => {
   runSource(opened, { source, args: [data, 2], global: 4 });
   expect([...data]).toEqual(expected);
 });
+
+test('of one loaded vector, a part may decide a return and a part be used after a barrier', () => {
+  const source = `kernel void k(global int *out, global const int2 *pairs) {
+    int i = get_global_id(0);
+    int2 pair = pairs[get_group_id(0)];
+    if (i + pair.y >= 99) return;
+    local int ids[8];
+    ids[i] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = ids[7 - i] + pair.x;
+  }`;
+  const out = new Int32Array(8);
+  runSource(opened, { source, args: [out, Int32Array.of(10, 2)], global: 8, local: 8 });
+  expect([...out]).toEqual([17, 16, 15, 14, 13, 12, 11, 10]);
+});

@@ -99,7 +99,9 @@ export class Values extends Output implements Operands {
   /** @param merges Whether the lanes that are not active keep what they have. */
   assign(local: Local, value: readonly Code[], merges: boolean): void {
     const variables = this.variablesOf(local);
-    const parts = merges && this.mask ? blend(this, this.mask, value, variables) : value;
+    // A statement with several targets may merge for some only. One that is a scalar has no lanes to keep.
+    const parts =
+      merges && this.mask && !this.isScalar(local) ? blend(this, this.mask, value, variables) : value;
     // The second part may be computed from the first.
     const [first, ...rest] = parts.length > 1 ? [this.copy('v128', parts[0]!), parts[1]!] : parts;
     for (const part of rest) this.emit(set(variables[1]!, part));
