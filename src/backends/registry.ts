@@ -4,9 +4,9 @@ import { CLError } from '../common/error';
 import { isSwitchedOn, readVariable, type VariableName } from '../host/environment';
 import { CL } from '../spec/constants';
 import type { BackendName, BackendPlatform, StartBackend } from './backend';
-import { readChecks } from './cpu/checks/settings';
 import { warnOfChangedVariables, warnOfIgnoredVariables } from './ignored-variables';
 import { hiddenExtensions, warnOfUnknownExtensions } from './translating/absent-extensions';
+import { readChecks } from './translating/check-settings';
 
 const loadNull = () => require('./null') as typeof import('./null');
 const loadWebGpu = () => require('./webgpu') as typeof import('./webgpu');

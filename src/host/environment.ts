@@ -11,7 +11,10 @@ export const variables = {
   STRICTCL_BACKEND: { reader: 'any', values: '`native`, `webgpu`, `cpu`, `null`, or a comma list' },
   STRICTCL_OPENCL_LIBRARY: { reader: 'native', values: "A library's name or path" },
   STRICTCL_ADAPTER: { reader: 'webgpu', values: "Part of an adapter's name" },
-  STRICTCL_CHECK: { reader: 'cpu', values: '`races`, `uninit`, `async`, `images`, with commas, or `all`' },
+  STRICTCL_CHECK: {
+    reader: 'cpu',
+    values: '`races`, `uninit`, `async`, `images`, `bounds`, with commas, or `all`',
+  },
   STRICTCL_STRAY_READS: { reader: 'cpu', values: '`report`, `zero`' },
   STRICTCL_PROFILE: { reader: 'null', values: "A JSON file, or a shipped profile's name" },
   STRICTCL_HIDE_EXTENSIONS: { reader: 'any', values: 'Names of extensions, with commas' },

@@ -1,7 +1,7 @@
 /** Kernels as checked WebAssembly, on a pool of threads. See docs/cpu.md. */
 
 import type { StartBackend } from '../backend';
-import { readChecks } from './checks/settings';
+import { readChecks } from '../translating/check-settings';
 import { cpuPlatforms } from './platform';
 
 export const startCpu: StartBackend = () => {

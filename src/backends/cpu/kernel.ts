@@ -7,11 +7,11 @@ import type { BackendKernel, KernelLimits } from '../backend';
 import type { KernelArgument, Launch } from '../command';
 import { LOCAL_MEMORY_SIZE, PREFERRED_GROUP_MULTIPLE } from '../in-memory/device';
 import type { InMemorySampler } from '../in-memory/memory';
+import type { Checks } from '../translating/check-settings';
 import type { KernelSource } from '../translating/executable';
 import { samplerBits } from '../translating/images';
 import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
-import type { Checks } from './checks/settings';
 import { CompiledVariant, type PreparedLaunch } from './compiled-variant';
 import type { ContextAddresses } from './memory/addresses';
 import { CAPACITY, footprintOf } from './memory/arena';
@@ -36,6 +36,8 @@ export class CpuKernel implements BackendKernel {
   readonly limits: KernelLimits;
   readonly subGroupInfo: SubGroupInfo;
   private readonly observesGroups: boolean;
+  /** Whether an optional check applies. Only for images does `bounds` add to the standing ones. */
+  private readonly isMonitored: boolean;
   private readonly variants = new Map<string, Guesses>();
   private readonly localSizes = new Set<string>();
 
@@ -46,6 +48,9 @@ export class CpuKernel implements BackendKernel {
   ) {
     const { observesGroups, localMemorySize, privateMemorySize } = kernel.facts;
     this.observesGroups = observesGroups;
+    const hasImages = kernel.signature.parameters.some(({ kind }) => kind === 'image');
+    const { races, uninit, async, images, bounds } = checks;
+    this.isMonitored = races || uninit || async || images || (bounds && hasImages);
     this.limits = {
       maxGroupSize: MAX_GROUP_SIZE,
       preferredGroupMultiple: PREFERRED_GROUP_MULTIPLE,
@@ -57,8 +62,8 @@ export class CpuKernel implements BackendKernel {
   }
 
   prepare(launch: Launch, mayDefer: boolean): PreparedLaunch {
-    const range = new NdRange(launch, this.observesGroups, this.checks.any);
-    if (this.checks.any) return this.withVariant(range, 'all', mayDefer);
+    const range = new NdRange(launch, this.observesGroups, this.isMonitored);
+    if (this.isMonitored) return this.withVariant(range, 'all', mayDefer);
     const storages = storagesOf(launch);
     if (footprintOf(storages) <= CAPACITY && !PointerMap.isNeededFor(launch, false)) {
       const direct = this.withVariant(range, undefined, mayDefer);
@@ -94,7 +99,9 @@ export class CpuKernel implements BackendKernel {
       guesses.variant = null;
       if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
       this.variants.set(key, guesses);
-      const { notices, strayReadsGiveZero } = this.checks;
+      const { async, uninit, images, bounds, strayReadsGiveZero } = this.checks;
+      // `uninit` must know an async copy from a read, as it may move what is unset.
+      const notices = { async: async || uninit, images: images || bounds };
       const wanted = {
         arguments: facts,
         localSize: shape ? local : null,

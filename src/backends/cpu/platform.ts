@@ -12,6 +12,7 @@ import { InMemoryContext } from '../in-memory/context';
 import { CPU_ABILITIES, inMemoryDeviceInfo } from '../in-memory/device';
 import { InMemorySvm } from '../in-memory/memory';
 import { allocate, Storage } from '../in-memory/storage';
+import type { Checks } from '../translating/check-settings';
 import { CompilingQueue } from '../translating/compiling-queue';
 import { targetOf, translatedPlatformInfo } from '../translating/device-info';
 import { translatedImageFormats } from '../translating/images';
@@ -22,7 +23,6 @@ import {
   loadTranslated,
   type MakeKernel,
 } from '../translating/program';
-import type { Checks } from './checks/settings';
 import { CpuKernel } from './kernel';
 import { ContextAddresses } from './memory/addresses';
 import { ArenaStorage, arena } from './memory/arena';

@@ -4,6 +4,7 @@ import type { LaunchNumbers } from '../../compiler/proof';
 import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
 import type { Launch } from '../command';
 import { PREFERRED_GROUP_MULTIPLE as LANES } from '../in-memory/device';
+import { nameWorkItem } from '../translating/fault-reports';
 import { numbersOf } from '../translating/launch-sizes';
 import { cores } from './threads/pool';
 
@@ -56,17 +57,15 @@ export class NdRange {
 
   /** Such as `work-item (70, 3)`, with its place in its group if the kernel can tell. */
   nameItem(groupNumber: number, item: number): string {
-    const { global, offset, dimensions } = this.launch;
+    const { global } = this.launch;
     const group = unflatten(groupNumber, this.groups);
     const first = map3(group, (id, d) => id * this.local[d]);
     const local = unflatten(
       item,
       map3(first, (start, d) => Math.min(this.local[d], global[d] - start)),
     );
-    const show = (id: Size3): string =>
-      dimensions === 1 ? String(id[0]) : `(${id.slice(0, dimensions).join(', ')})`;
-    const name = `work-item ${show(map3(local, (id, d) => offset[d] + first[d] + id))}`;
-    return this.observesGroups ? `${name} (local ${show(local)} in group ${show(group)})` : name;
+    const position = map3(local, (id, d) => first[d] + id);
+    return nameWorkItem(this.launch, position, this.observesGroups ? this.local : null);
   }
 }
 

@@ -276,12 +276,18 @@ export interface BuiltIn extends Omit<Call, 'kind'> {
   readonly callee: IrFunction;
 }
 
+export interface ImageAccess {
+  readonly kind: 'imageAccess';
+  readonly name: string;
+  readonly hasIntegerCoordinates: boolean;
+}
+
 /** What a notice is about. A `name` is that of the built-in function. */
 export type NoticeSubject =
   // (image) The function does not fit the image's format, which ends the launch.
   | { readonly kind: 'imageFormat'; readonly name: string }
   // (image, u32 sampler or 0, a coordinate for each axis and then any layer)
-  | { readonly kind: 'imageAccess'; readonly name: string; readonly hasIntegerCoordinates: boolean }
+  | ImageAccess
   // (destination, source, count, stride, u32 event) gives the copy's event. Its accesses follow, up to `copyEnd`.
   | { readonly kind: 'copyStart'; readonly name: string; readonly elementSize: number }
   | { readonly kind: 'copyEnd' }

@@ -1,27 +1,14 @@
 /** The rules that OpenCL C sets for the format, the sampler and the coordinates of an image access. */
 import type { CLError } from '../../../common/error';
 import type { NoticeSite, NoticeValues } from '../../../compiler/back/wasm/interface';
-import type { NoticeSubject } from '../../../compiler/ir/ir';
+import { extentsOf, isClamped, Sampler } from '../../../compiler/image-axes';
+import type { ImageAccess } from '../../../compiler/ir/ir';
 import { CL } from '../../../spec/constants';
 import { channelTypes, channelTypesFor } from '../../../spec/image-formats';
 import type { ImageDescription } from '../../backend';
+import { outsideImage } from '../../translating/image-reports';
 import type { BoundLaunch } from '../inputs';
 import type { Origin, Reports } from './reports';
-
-type ImageAccess = NoticeSubject & { kind: 'imageAccess' };
-
-/** The CLK_* bits. A function without a sampler has none of them. */
-const Sampler = { normalised: 1, addressing: 0xe, repeat: 6, mirroredRepeat: 8, linear: 0x20 } as const;
-
-type Extent = 'width' | 'height' | 'depth' | 'arraySize';
-
-/** What each coordinate counts, by the type of the image. The others have only a width. */
-const extentsByType: Readonly<Record<number, readonly Extent[]>> = {
-  [CL.MEM_OBJECT_IMAGE1D_ARRAY]: ['width', 'arraySize'],
-  [CL.MEM_OBJECT_IMAGE2D]: ['width', 'height'],
-  [CL.MEM_OBJECT_IMAGE2D_ARRAY]: ['width', 'height', 'arraySize'],
-  [CL.MEM_OBJECT_IMAGE3D]: ['width', 'height', 'depth'],
-};
 
 export class ImageChecks {
   constructor(
@@ -40,27 +27,25 @@ export class ImageChecks {
     return this.reports.report('image format mismatch', origin, detail);
   }
 
-  check(site: NoticeSite, origin: Origin, [, sampler, ...given]: NoticeValues): void {
+  checkSampling(site: NoticeSite, origin: Origin, [, sampler]: NoticeValues): void {
     const access = site.subject as ImageAccess;
-    const image = this.imageOf(site);
-    if (access.name === 'read_imageh' && image.format.channelType === CL.FLOAT)
+    if (access.name === 'read_imageh' && this.imageOf(site).format.channelType === CL.FLOAT)
       throw this.misfit(site, origin);
     const rule = brokenSamplerRule(access, sampler);
     if (rule) throw this.reports.report('sampler mismatch', origin, `${this.callOf(site)}: ${rule}`);
+  }
 
-    const extents = extentsByType[image.type] ?? ['width'];
-    const writes = access.name.startsWith('write');
-    // A read clamps the layer, whatever the sampler.
-    const isDefined = (extent: Extent, axis: number): boolean =>
-      (extent === 'arraySize' && !writes) || isAddressable(given[axis]!, image[extent], sampler);
-    if (extents.every(isDefined)) return;
-
-    const coordinates = given.slice(0, extents.length).map((each) => Number(each.toPrecision(10)));
-    const place = extents.length > 1 ? `(${coordinates.join(', ')})` : coordinates[0];
-    const scale = sampler & Sampler.normalised ? 'normalised ' : '';
-    const detail = `${this.callOf(site)} at ${scale}${place}, which has ${sizeOf(image, extents)}`;
-    const cause = sampler && coordinates.every(Number.isFinite) ? '; the sampler has CLK_ADDRESS_NONE' : '';
-    throw this.reports.report(`out-of-bounds image ${writes ? 'write' : 'read'}`, origin, detail + cause);
+  checkBounds(site: NoticeSite, origin: Origin, [, sampler, ...given]: NoticeValues): void {
+    const access = site.subject as ImageAccess;
+    const image = this.imageOf(site);
+    // Integer coordinates are neither scaled nor filtered.
+    const mode = access.hasIntegerCoordinates ? sampler & Sampler.addressing : sampler;
+    const isDefined = extentsOf(image.type).every(
+      (extent, axis) => isClamped(extent, access.name) || isAddressable(given[axis]!, image[extent], mode),
+    );
+    if (isDefined) return;
+    const name = this.reports.nameOf(site.slots[0]!);
+    throw this.reports.reportOf(outsideImage(access, name, image, [sampler, ...given]), origin);
   }
 
   private imageOf({ slots }: NoticeSite): ImageDescription {
@@ -95,9 +80,4 @@ function isAddressable(coordinate: number, size: number, sampler: number): boole
   const texels = sampler & Sampler.normalised ? Math.fround(coordinate * size) : coordinate;
   // A linear filter treats both edges alike.
   return texels >= 0 && (sampler & Sampler.linear ? texels <= size : texels < size);
-}
-
-function sizeOf(image: ImageDescription, extents: readonly Extent[]): string {
-  const pixels = extents.filter((extent) => extent !== 'arraySize').map((extent) => image[extent]);
-  return `${pixels.join(' x ')} pixels${extents.includes('arraySize') ? ` in each of ${image.arraySize} layers` : ''}`;
 }

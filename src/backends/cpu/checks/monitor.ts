@@ -148,7 +148,8 @@ export class Monitor implements Observer {
     this.isInAsyncCopy = kind === 'copyStart';
     if (kind === 'imageFormat') throw this.images.misfit(site, origin);
     if (kind === 'imageAccess') {
-      this.images.check(site, origin, values);
+      if (this.variant.checks.images) this.images.checkSampling(site, origin, values);
+      this.images.checkBounds(site, origin, values);
       return 0;
     }
     this.isSettled = false;

@@ -1,17 +1,25 @@
 /** The words of each fault that a kernel can have. */
-import { counted } from '../../../common/counted';
 import { CLError } from '../../../common/error';
 import { isWrite } from '../../../compiler/analysis/accesses';
 import type { AccessSite, WasmKernel } from '../../../compiler/back/wasm/interface';
-import { describeLocation, excerpt } from '../../../compiler/log';
 import type { KernelSignature } from '../../../compiler/signature';
+import {
+  badPointer,
+  describePlace,
+  type Finding,
+  faultReport,
+  nameAccess,
+  nameRegion,
+  outOfBounds,
+  type RegionAccess,
+  withSource,
+} from '../../translating/fault-reports';
 import type { BoundLaunch } from '../inputs';
-import { describeRegion, type RegionMemory, storedMemoryOf } from '../memory/regions';
+import type { RegionMemory } from '../memory/regions';
 import type { NdRange } from '../range';
 import { Elsewhere, FaultKind, type FoundFault } from '../threads/faults';
 import { ImageChecks } from './images';
 import type { Conflict } from './races';
-import { type AccessClass, classOf } from './shadow';
 
 /** One access by one work-item. The offset counts from the start of the memory. */
 export interface Access {
@@ -24,21 +32,6 @@ export interface Access {
 }
 
 export type Origin = Pick<Access, 'group' | 'item' | 'at'>;
-
-const nouns: Record<AccessClass, string> = {
-  read: 'read',
-  volatileRead: 'read',
-  write: 'write',
-  atomic: 'atomic update',
-};
-
-/** An invalid address below this is reported as a null pointer plus an index. */
-const NEAR_NULL = 2 ** 24;
-/** The compiler clamps a larger offset so that it cannot wrap, and its value then says nothing. */
-const FAR_OFFSET = 2 ** 31 - 2 ** 24;
-
-const STRAY_READ_NOTE =
-  'If the kernel discards the value, STRICTCL_STRAY_READS=zero lets such reads give zero.';
 
 export class Reports {
   private readonly wasm: WasmKernel;
@@ -86,16 +79,13 @@ export class Reports {
   /** Works out which check the access failed. */
   badAccess(access: Access): CLError {
     const { site, memory, offset } = access;
-    const action = nouns[classOf(site)];
-    if (this.wasm.regions[site.slot]!.kind === 'null' && !memory.stored) return this.badPointer(access);
-    if (offset < 0 || offset + site.size > this.sizeOf(access)) {
-      const notes = !isWrite(site.kind) && Math.abs(offset) <= FAR_OFFSET ? [STRAY_READ_NOTE] : [];
-      return this.report(
-        `out-of-bounds ${action}`,
-        access,
-        this.place(access) + this.svmHint(access),
-        ...notes,
-      );
+    const action = nameAccess(site.kind);
+    const placed = this.inRegion(access);
+    if (placed.region.kind === 'null' && !memory.stored)
+      return this.reportOf(badPointer(placed, this.signature, this.range.launch, true), access);
+    if (offset < 0 || offset + site.size > placed.regionSize) {
+      const finding = outOfBounds(placed, this.signature);
+      return this.reportOf({ ...finding, detail: finding.detail + this.svmHint(access) }, access);
     }
     if (isWrite(site.kind) && memory.writable === 0) {
       const cause = memory.stored ? '; it was created with CL_MEM_READ_ONLY' : '';
@@ -114,22 +104,6 @@ export class Reports {
       : '';
   }
 
-  private badPointer(access: Access): CLError {
-    const { site, offset } = access;
-    const action = nouns[classOf(site)];
-    const place = `${counted(site.size, 'byte')} at address 0x${(offset >>> 0).toString(16)}`;
-    if (Math.abs(offset) >= NEAR_NULL) {
-      const hint = 'which is in no argument, and in no shared virtual memory given to clSetKernelExecInfo';
-      return this.report(`${action} through a wild pointer`, access, `${place}, ${hint}`);
-    }
-    const nulls = this.signature.parameters.flatMap(({ kind, name }, index) =>
-      kind === 'buffer' && !storedMemoryOf(this.range.launch.arguments[index]!)
-        ? [`; argument ${index} '${name}' is null`]
-        : [],
-    );
-    return this.report(`${action} through a null pointer`, access, place + nulls.join(''));
-  }
-
   /** Names just the part that is unset, which in a vector is often one lane. */
   uninitialised(access: Access): CLError {
     const defined = access.memory.defined!.subarray(access.offset, access.offset + access.site.size);
@@ -145,9 +119,9 @@ export class Reports {
       earlier.group !== access.group && this.range.observesGroups
         ? 'nothing orders different work-groups'
         : `no barrier(CLK_${access.memory.space.toUpperCase()}_MEM_FENCE) comes between them`;
-    const other = `${nouns[earlier.class]} by ${this.range.nameItem(earlier.group, earlier.item)}`;
+    const other = `${nameAccess(earlier.class)} by ${this.range.nameItem(earlier.group, earlier.item)}`;
     const note = this.source(earlier.at, `it races with this ${other}: ${hint}`);
-    return this.report('data race', access, `${nouns[classOf(access.site)]} of ${this.place(access)}`, note);
+    return this.report('data race', access, `${nameAccess(access.site.kind)} of ${this.place(access)}`, note);
   }
 
   /** @param stop Where the other work-item stopped instead. */
@@ -166,35 +140,30 @@ export class Reports {
     return region.kind === 'allocation' ? region.size : memory.size;
   }
 
+  private inRegion(access: Access): RegionAccess {
+    const { site, memory, offset } = access;
+    const region = this.wasm.regions[site.slot]!;
+    return { ...site, offset, region, regionSize: this.sizeOf(access), format: memory.stored?.image?.format };
+  }
+
   nameOf(slot: number): string {
-    return describeRegion(this.wasm.regions[slot]!, this.signature, null).name;
+    return nameRegion(this.wasm.regions[slot]!, this.signature);
   }
 
   place(access: Access): string {
-    const { site, memory, offset } = access;
-    const { name, elementSize } = describeRegion(
-      this.wasm.regions[site.slot]!,
-      this.signature,
-      memory.stored,
-    );
-    const size = this.sizeOf(access);
-    if (Math.abs(offset) > FAR_OFFSET)
-      return `an offset of 2 GiB or more from ${name}, which has ${counted(size, 'byte')}`;
-    const bytes = `${counted(site.size, 'byte')} at offset ${offset}`;
-    // Without a type, the access itself is the best guess at an element.
-    const element = elementSize ?? (offset % site.size === 0 && size % site.size === 0 ? site.size : 0);
-    if (!element) return `${bytes} of ${name}, which has ${counted(size, 'byte')}`;
-    const capacity = `${counted(Math.floor(size / element), 'element')} (${counted(size, 'byte')})`;
-    return `index ${Math.floor(offset / element)} (${bytes}) of ${name}, which has ${capacity}`;
+    return describePlace(this.inRegion(access), this.signature);
   }
 
-  report(title: string, { group, item, at }: Origin, detail: string, ...notes: string[]): CLError {
-    const heading = `${title} in kernel '${this.signature.name}' by ${this.range.nameItem(group, item)}`;
-    return new CLError('CL_OUT_OF_RESOURCES', [heading, this.source(at, detail), ...notes].join('\n'));
+  report(title: string, origin: Origin, detail: string, ...notes: string[]): CLError {
+    return this.reportOf({ title, detail, notes }, origin);
+  }
+
+  reportOf(finding: Finding, { group, item, at }: Origin): CLError {
+    const location = this.wasm.locations[at] ?? null;
+    return faultReport(this.signature, this.range.nameItem(group, item), location, finding);
   }
 
   source(at: number, message: string): string {
-    const location = this.wasm.locations[at];
-    return location ? `${describeLocation(location)}: ${message}\n${excerpt(location).trimEnd()}` : message;
+    return withSource(this.wasm.locations[at] ?? null, message);
   }
 }

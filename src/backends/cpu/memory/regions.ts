@@ -1,9 +1,6 @@
 /** The memory behind each region of a kernel, for one launch. */
-import type { Region } from '../../../compiler/ir/ir';
-import type { KernelSignature } from '../../../compiler/signature';
 import { CL } from '../../../spec/constants';
 import type { KernelArgument } from '../../command';
-import { pixelSize } from '../../formats/pixel';
 import type { InMemorySvm, StoredMemory } from '../../in-memory/memory';
 import { arena } from './arena';
 import { baseOf } from './stand-ins';
@@ -52,21 +49,4 @@ export function globalMemory(stored: StoredMemory): RegionMemory {
   const memory = new RegionMemory(base === null ? null : base + offset, size, 'global', stored);
   memory.defined = storage.defined?.piece(offset, size) ?? null;
   return memory;
-}
-
-/** How reports speak of a region. The element size is null where the IR no longer knows it. */
-export function describeRegion(
-  region: Region,
-  signature: KernelSignature,
-  stored: StoredMemory | null,
-): { name: string; elementSize: number | null } {
-  if (region.kind === 'allocation')
-    return { name: `${region.space} variable '${region.name}'`, elementSize: null };
-  if (region.kind !== 'argument') return { name: 'shared virtual memory', elementSize: null };
-  const { name, kind, layout } = signature.parameters[region.index]!;
-  const elementSize = stored?.image && kind === 'image' ? pixelSize(stored.image.format) : layout?.size;
-  return {
-    name: `argument ${region.index} '${name}'`,
-    elementSize: (kind !== 'value' && elementSize) || null,
-  };
 }

@@ -1,12 +1,11 @@
-import type { Specialisation } from '../../../compiler/specialisation';
-import { readList, readVariable } from '../../../host/environment';
+/** What STRICTCL_CHECK and STRICTCL_STRAY_READS ask for. */
+import { readList, readVariable } from '../../host/environment';
 
-const OPTIONAL_CHECKS = ['races', 'uninit', 'async', 'images'] as const;
+const OPTIONAL_CHECKS = ['races', 'uninit', 'async', 'images', 'bounds'] as const;
 
-export type Checks = Readonly<Record<'races' | 'uninit' | 'async', boolean>> & {
-  /** Whether STRICTCL_CHECK adds any to the standing ones. */
-  readonly any: boolean;
-  readonly notices: Specialisation['notices'];
+export type Checks = Readonly<Record<(typeof OPTIONAL_CHECKS)[number], boolean>> & {
+  /** The words of STRICTCL_CHECK that only `cpu` can serve. */
+  readonly namedForCpu: readonly string[];
   readonly strayReadsGiveZero: boolean;
 };
 
@@ -24,9 +23,9 @@ export function readChecks(): Checks {
     races: has('races'),
     uninit: has('uninit'),
     async: has('async'),
-    any: words.length > 0,
-    // `uninit` must know an async copy from a read, as it may move what is unset.
-    notices: { async: has('async') || has('uninit'), images: has('images') },
+    images: has('images'),
+    bounds: has('bounds'),
+    namedForCpu: words.filter((word) => !/^(bounds|all)$/i.test(word)),
     strayReadsGiveZero: strayReads.toLowerCase() === 'zero',
   };
 }
