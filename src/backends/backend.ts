@@ -18,7 +18,7 @@ import type { CLError } from '../common/error';
 import type { Size3 } from '../common/size3';
 import type { KernelSignature } from '../compiler/signature';
 import type { DeviceInfo, PlatformInfo } from '../spec/device-queries';
-import type { Command, KernelArgument } from './command';
+import type { Command, KernelArgument, Launch } from './command';
 
 export type BackendName = 'native' | 'webgpu' | 'cpu' | 'null';
 
@@ -206,6 +206,11 @@ export interface BackendQueue {
     blocking: boolean,
     wantEvent: boolean,
   ): BackendEvent | null;
+  /**
+   * `submit` for a launch that waits for nothing, has no event and cannot fail later. Its arguments may change once
+   * this has returned, which spares the front end a copy of them.
+   */
+  readonly launcher?: { launchAtOnce(launch: Launch): void } | null;
   /** Only for a back end that can find a fault after `submit` has returned, and can still skip what comes after it. */
   readonly deferral?: Deferral;
   /**

@@ -14,7 +14,7 @@ export interface SvmPointer {
   readonly offset: number;
 }
 
-/** A changed argument is a new object, so that a back end can skip unchanged ones by identity. */
+/** An argument never changes, so that a back end can skip unchanged ones by identity. */
 export type KernelArgument =
   | { readonly kind: 'value'; readonly bytes: Uint8Array }
   | { readonly kind: 'memory'; readonly memory: BackendMemory | null }

@@ -59,6 +59,13 @@ export class Queue extends CLObject<'command queue'> {
     this.scheduler = new Scheduler(this);
   }
 
+  /** Where a launch without a wait list or an event can go directly, if nothing here would hold, skip or watch it. */
+  get launcher(): BackendQueue['launcher'] {
+    const isWatched = watchers.commands !== null || watchers.launches !== null;
+    if (isWatched || this.scheduler.isHolding || this.context.mirrors?.isInUse) return null;
+    return this.failures.blockingFault(true) ? null : this.backend.launcher;
+  }
+
   /** Submits valid work, or holds it back until the user events before it are set. The flags take any truthy value. */
   enqueue(
     work: AnyWork,

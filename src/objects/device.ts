@@ -11,6 +11,9 @@ export class Device extends CLObject<'device'> {
   static readonly kind = { name: 'device', label: 'CLDevice', invalid: 'CL_INVALID_DEVICE' } as const;
   readonly info: DeviceInfo;
   readonly version: ApiVersion;
+  /** The limits that every launch is checked against. `info` is too large for V8 to read quickly. */
+  readonly localMemorySize: number;
+  readonly maxGlobalId: number;
   private readonly formatLists = new Map<string, readonly ImageFormat[]>();
 
   constructor(
@@ -26,6 +29,9 @@ export class Device extends CLObject<'device'> {
     );
     this.info = extendedDeviceInfo(platform.backend, backend.info);
     this.version = parseApiVersion(backend.info.DEVICE_VERSION);
+    this.localMemorySize = this.info.DEVICE_LOCAL_MEM_SIZE;
+    this.maxGlobalId =
+      this.info.DEVICE_ADDRESS_BITS === 32 ? 0xffffffff : (backend.maxGlobalId ?? Number.MAX_SAFE_INTEGER);
   }
 
   /** Whether its own driver would work on a CL_MEM_USE_HOST_PTR array itself, and not on a copy. */

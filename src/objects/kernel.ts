@@ -1,5 +1,6 @@
 import type { BackendKernel } from '../backends/backend';
 import type { KernelArgument, SvmPointer } from '../backends/command';
+import { ScalarValue } from '../backends/scalar-value';
 import type { KernelSignature } from '../compiler/signature';
 import type { Context } from './context';
 import type { Device } from './device';
@@ -16,11 +17,32 @@ export interface Bindings {
   readonly indirectSvm: readonly SvmPointer[];
 }
 
+export interface ScalarType {
+  readonly name: string;
+  readonly size: number;
+  /** The values that it takes, as a message says it. */
+  readonly wanted: string;
+  /** Null if the type cannot hold the value. */
+  encode(value: unknown): ScalarValue | null;
+}
+
+/** A type that has passed a parameter's checks. Only the value needs checking when a call gives that type again. */
+export interface AcceptedType {
+  /** As the call gave it. Null stands for the parameter's own. */
+  readonly name: string | null;
+  /** Null for a memory object. */
+  readonly scalar: ScalarType | null;
+}
+
 export class Kernel extends CLObject<'kernel'> {
   static readonly kind = { name: 'kernel', label: 'CLKernel', invalid: 'CL_INVALID_KERNEL' } as const;
   readonly context: Context;
   /** For each device on which the program has this kernel. */
   readonly backends: ReadonlyMap<Device, BackendKernel>;
+  /** The latest, by parameter. */
+  readonly acceptedTypes: (AcceptedType | null)[];
+  /** The latest device whose limits the parameter list was found to fit. */
+  parametersFit: Device | null = null;
   private current: Bindings;
   private taken = false;
 
@@ -33,6 +55,7 @@ export class Kernel extends CLObject<'kernel'> {
     this.context = program.context;
     this.backends = backends;
     const { parameters } = signature;
+    this.acceptedTypes = parameters.map(() => null);
     this.current = {
       arguments: parameters.map(() => undefined),
       objects: [...parameters.map(() => this), this],
@@ -72,13 +95,16 @@ export class Kernel extends CLObject<'kernel'> {
     const previous = this.current.arguments[index];
     const holder = object ?? this;
     if (previous && this.current.objects[index] === holder && sameArgument(previous, argument)) return;
-    if (this.taken) {
-      const { arguments: values, objects, indirectSvm } = this.current;
-      this.current = { arguments: values.slice(), objects: objects.slice(), indirectSvm };
-      this.taken = false;
-    }
-    this.current.arguments[index] = argument;
-    this.current.objects[index] = holder;
+    const bindings = this.bindingsToChange();
+    bindings.arguments[index] = argument;
+    bindings.objects[index] = holder;
+  }
+
+  /** `setArgument` for a parameter that has only had values. */
+  setScalar(index: number, scalar: ScalarValue): void {
+    const previous = this.current.arguments[index];
+    if (previous instanceof ScalarValue && previous.equals(scalar)) return;
+    this.bindingsToChange().arguments[index] = scalar;
   }
 
   setIndirectSvm(pointers: readonly SvmPointer[], allocations: readonly CLObject[]): void {
@@ -101,6 +127,15 @@ export class Kernel extends CLObject<'kernel'> {
     return copy;
   }
 
+  private bindingsToChange(): Bindings {
+    if (this.taken) {
+      const { arguments: values, objects, indirectSvm } = this.current;
+      this.current = { arguments: values.slice(), objects: objects.slice(), indirectSvm };
+      this.taken = false;
+    }
+    return this.current;
+  }
+
   /** Its own `local` variables and its `local` arguments, in bytes. */
   localMemorySize(backend: BackendKernel): number {
     let size = backend.limits.localMemorySize;
@@ -111,6 +146,7 @@ export class Kernel extends CLObject<'kernel'> {
 
 /** Only for arguments with the same object behind them. */
 function sameArgument(a: KernelArgument, b: KernelArgument): boolean {
+  if (a instanceof ScalarValue && b instanceof ScalarValue) return a.equals(b);
   if (a.kind === 'memory') return b.kind === 'memory';
   if (a.kind === 'local') return b.kind === 'local' && a.size === b.size;
   if (a.kind !== 'value' || b.kind !== 'value' || a.bytes.length !== b.bytes.length) return false;

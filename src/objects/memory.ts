@@ -1,4 +1,5 @@
 import type { BackendMemory } from '../backends/backend';
+import type { KernelArgument } from '../backends/command';
 import type { Footprint } from '../backends/formats/footprint';
 import { CL } from '../spec/constants';
 import { HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, PIPE_FLAGS } from '../spec/memory-flags';
@@ -59,6 +60,7 @@ export abstract class MemObject extends CLObject<'memory object'> {
   mapCount = 0;
   /** Of the root, if that uses a host array on a device that shares the host's memory. */
   readonly mirror: HostMirror | null;
+  readonly argument: KernelArgument;
 
   /**
    * @param type A CL_MEM_OBJECT_* value.
@@ -78,6 +80,7 @@ export abstract class MemObject extends CLObject<'memory object'> {
     const resource = place ? mirrored(context.mirrors!, backend, place, parent === null) : backend;
     super(MemObject.kind, resource, [parent ?? svm?.allocation ?? context]);
     this.mirror = mirror;
+    this.argument = { kind: 'memory', memory: backend };
     this.context = context;
     this.flags = settings.flags;
     this.size = size;

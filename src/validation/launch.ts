@@ -1,4 +1,5 @@
 import type { BackendKernel } from '../backends/backend';
+import type { KernelArgument } from '../backends/command';
 import { CLError } from '../common/error';
 import { type NDRange, type Size3, volumeOf } from '../common/size3';
 import type { KernelParameter } from '../compiler/signature';
@@ -29,36 +30,39 @@ export function requireDimensions(dimensions: number): void {
   throw new CLError('CL_INVALID_WORK_DIMENSION', `dimensions must be 1, 2 or 3, but is ${dimensions}`);
 }
 
-/** The kernels whose parameter lists are known to fit their devices. */
-const withinLimits = new WeakSet<BackendKernel>();
-
 /** Whether the arguments, as they are now, can run on the device. */
 export function validateBindings(kernel: Kernel, device: Device, backend: BackendKernel): void {
   const { arguments: values, objects } = kernel.bindings;
+  let localSize = backend.limits.localMemorySize;
   for (let index = 0; index < values.length; index++) {
-    const kind = values[index]?.kind;
-    if (kind === undefined) throw argumentError(kernel, index, 'CL_INVALID_KERNEL_ARGS', 'has not been set');
+    const argument = values[index];
+    if (!argument) throw argumentError(kernel, index, 'CL_INVALID_KERNEL_ARGS', 'has not been set');
     const object = objects[index]!;
-    if (object === kernel) continue;
-    if (object.destroyed) {
-      throw argumentError(kernel, index, 'CL_INVALID_KERNEL_ARGS', 'has been released since it was set');
-    }
-    if (object instanceof BufferObject) {
-      if (object.parent) requireAlignedSubBuffer(device, object, nameOfArgument(kernel, index));
-    } else if (object instanceof ImageObject) {
-      requireImageUsable(device, object, nameOfArgument(kernel, index));
-    } else if (kind === 'svm') requireSvmSupport(device);
+    if (object !== kernel) validateBoundObject(kernel, index, device, argument, object);
+    else if (argument.kind === 'local') localSize += argument.size;
   }
   if (objects.length > values.length + 1) validateIndirectSvm(device, objects.slice(values.length + 1));
-  if (!withinLimits.has(backend)) {
+  if (kernel.parametersFit !== device) {
     validateParameterList(kernel, device);
-    withinLimits.add(backend);
+    kernel.parametersFit = device;
   }
-  requireResource(
-    kernel.localMemorySize(backend),
-    device.info.DEVICE_LOCAL_MEM_SIZE,
-    'bytes of local memory',
-  );
+  requireResource(localSize, device.localMemorySize, 'bytes of local memory');
+}
+
+function validateBoundObject(
+  kernel: Kernel,
+  index: number,
+  device: Device,
+  { kind }: KernelArgument,
+  object: CLObject,
+): void {
+  if (object.destroyed)
+    throw argumentError(kernel, index, 'CL_INVALID_KERNEL_ARGS', 'has been released since it was set');
+  if (object instanceof BufferObject) {
+    if (object.parent) requireAlignedSubBuffer(device, object, nameOfArgument(kernel, index));
+  } else if (object instanceof ImageObject) {
+    requireImageUsable(device, object, nameOfArgument(kernel, index));
+  } else if (kind === 'svm') requireSvmSupport(device);
 }
 
 function validateIndirectSvm(device: Device, allocations: readonly CLObject[]): void {
@@ -110,10 +114,7 @@ function requireResource(needed: number, available: number, what: string): void 
 /** @param range If the kernel requires a local size, that is already filled in. */
 export function validateRange(kernel: Kernel, device: Device, backend: BackendKernel, range: NDRange): void {
   const { dimensions, offset, global, local } = range;
-  const largest =
-    device.info.DEVICE_ADDRESS_BITS === 32
-      ? 0xffffffff
-      : (device.backend.maxGlobalId ?? Number.MAX_SAFE_INTEGER);
+  const largest = device.maxGlobalId;
   for (let at = 0; at < dimensions; at++) {
     const size = global[at]!;
     if (size === 0 && device.version < '2.1') {

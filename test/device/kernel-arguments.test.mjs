@@ -61,3 +61,29 @@ test('a clone starts with the same arguments and then goes its own way, and a re
   cl.enqueueTask(queue, clone);
   expect(read()).toEqual([7, 0, 9]);
 });
+
+test('a type that a parameter has taken before still has each value checked', () => {
+  const { kernel, set, read } = openStore();
+  const released = cl.createBuffer(context, 0, 12);
+  cl.releaseMemObject(released);
+  set(1, 5);
+  for (const value of [2 ** 31, 0.5, '6', null])
+    expectError(() => cl.setKernelArg(kernel, 2, 'int', value), 'CL_INVALID_ARG_VALUE');
+  expectError(() => cl.setKernelArg(kernel, 2, 'float', 6), 'CL_INVALID_ARG_VALUE');
+  expectError(() => cl.setKernelArg(kernel, 0, 'int*', released), 'CL_INVALID_MEM_OBJECT');
+  cl.enqueueNDRangeKernel(queue, kernel, 1, null, [1]);
+  expect(read()).toEqual([0, 5, 0]);
+});
+
+test('launches that go to the device at once, and those behind a held command, each keep their arguments', () => {
+  const { kernel, set, read } = openStore();
+  const gate = cl.createUserEvent(context);
+  for (const index of [0, 1, 2]) {
+    set(index, 20 + index);
+    cl.enqueueNDRangeKernel(queue, kernel, 1, null, [1]);
+    if (index === 0) cl.enqueueMarkerWithWaitList(queue, [gate]);
+  }
+  set(0, -1);
+  cl.setUserEventStatus(gate, cl.COMPLETE);
+  expect(read()).toEqual([20, 21, 22]);
+});

@@ -15,6 +15,8 @@ test.each([
   ['short2', [-32768, 1n], '00800100'],
   ['uint', -1, 'ffffffff'],
   ['long', -(2 ** 53), '000000000000e0ff'],
+  ['long', -3, 'fdffffffffffffff'],
+  ['ulong', 2 ** 63 + 2 ** 31, '0000008000000080'],
   ['ulong', 2n ** 64n - 2n, 'feffffffffffffff'],
 ])('a %s is little-endian', (type, value, hex) => {
   expect(hexOf(builtinLayouts.get(type), value)).toBe(hex);

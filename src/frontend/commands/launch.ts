@@ -1,4 +1,4 @@
-import type { KernelArgument } from '../../backends/command';
+import type { KernelArgument, Launch } from '../../backends/command';
 import { counted } from '../../common/counted';
 import { CLError } from '../../common/error';
 import { type NDRange, type Size3, volumeOf } from '../../common/size3';
@@ -17,29 +17,32 @@ const OFFSET_ALONE =
 
 /** @param type A CL_COMMAND_* value. */
 export function launchWork(type: number, queue: Queue, kernel: Kernel, range: NDRange): Work {
+  const command = validLaunch(queue, kernel, range);
+  return command
+    ? { type, command, uses: kernel.takeBindings().objects }
+    : { type, command: emptyCommand, uses: [] };
+}
+
+/** Null for an empty range. Its arguments change with the kernel's, until those are taken. */
+export function validLaunch(queue: Queue, kernel: Kernel, range: NDRange): Launch | null {
   const { device } = queue;
   requireSameContext(queue.context, kernel, 'kernel');
   const backend = requireBuiltFor(kernel, device);
   validateBindings(kernel, device, backend);
   validateRange(kernel, device, backend, range);
   const { dimensions, offset, global, local } = range;
-  if (volumeOf(global) === 0) return { type, command: emptyCommand, uses: [] };
-  const { arguments: values, objects, indirectSvm } = kernel.takeBindings();
+  if (volumeOf(global) === 0) return null;
+  const { arguments: values, indirectSvm } = kernel.bindings;
+  const { implicitArgument } = backend;
   return {
-    type,
-    command: {
-      kind: 'launch',
-      kernel: backend,
-      arguments: (backend.implicitArgument
-        ? [...values, backend.implicitArgument]
-        : values) as KernelArgument[],
-      indirectSvm,
-      dimensions,
-      offset,
-      global,
-      local,
-    },
-    uses: objects,
+    kind: 'launch',
+    kernel: backend,
+    arguments: (implicitArgument ? [...values, implicitArgument] : values) as KernelArgument[],
+    indirectSvm,
+    dimensions,
+    offset,
+    global,
+    local,
   };
 }
 

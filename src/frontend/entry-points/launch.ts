@@ -5,7 +5,7 @@ import type { KernelHandle, QueueHandle } from '../../objects/handle';
 import { Kernel } from '../../objects/kernel';
 import { CL } from '../../spec/constants';
 import { enqueued } from '../commands/enqueue';
-import { decodeRange, launchWork } from '../commands/launch';
+import { decodeRange, launchWork, validLaunch } from '../commands/launch';
 import {
   decodeHandle,
   decodeHostQueue,
@@ -14,7 +14,7 @@ import {
   type WaitList,
 } from '../decode/handles';
 import { decodeSignal, type WaitOptions } from '../decode/signal';
-import type { Bool, Nullable, Size } from '../decode/values';
+import { type Bool, isNull, type Nullable, type Size } from '../decode/values';
 
 const oneItem: NDRange = { dimensions: 1, offset: [0, 0, 0], global: [1, 1, 1], local: [1, 1, 1] };
 
@@ -32,6 +32,12 @@ export function enqueueNDRangeKernel(
   const target = decodeHostQueue(queue);
   const launched = decodeHandle(kernel, Kernel, 'kernel');
   const range = decodeRange(launched, dimensions, offset, global, local);
+  const launcher = isNull(waitList) && !wantEvent && target.launcher;
+  const launch = launcher && validLaunch(target, launched, range);
+  if (launch) {
+    launcher.launchAtOnce(launch);
+    return undefined;
+  }
   const work = launchWork(CL.COMMAND_NDRANGE_KERNEL, target, launched, range);
   return target.enqueue(work, decodeWaitList(waitList, target.context), false, wantEvent);
 }

@@ -27,6 +27,8 @@ export function bindArgument(
   kernel.setArgument(index, argument, object);
 }
 
+const nullBuffer: KernelArgument = { kind: 'memory', memory: null };
+
 /** `null` is a null buffer. */
 export function bindMemory(kernel: Kernel, index: number, value: unknown): void {
   const object = objectOfHandle(value);
@@ -37,7 +39,7 @@ export function bindMemory(kernel: Kernel, index: number, value: unknown): void 
     isLive || value === null
       ? (object as MemObject | undefined)
       : decodeHandle(value, MemObject, nameOfArgument(kernel, index));
-  bindArgument(kernel, index, { kind: 'memory', memory: memory?.backend ?? null }, memory ?? null);
+  bindArgument(kernel, index, memory?.argument ?? nullBuffer, memory ?? null);
 }
 
 export function bindSampler(kernel: Kernel, index: number, value: unknown): void {

@@ -1,66 +1,15 @@
 /** Lays out JavaScript values as OpenCL C does. A value that its type cannot hold is refused, never wrapped. */
+import type { ScalarValue } from '../../backends/scalar-value';
 import { CLError } from '../../common/error';
-import { floatToHalf } from '../../common/half';
 import type { FieldLayout, ValueLayout } from '../../compiler/signature';
+import type { ScalarType } from '../../objects/kernel';
 import { describe } from '../decode/argument-error';
 import { decodeHostData, isHostData } from '../decode/values';
-
-interface Scalar {
-  readonly size: number;
-  readonly wanted: string;
-  /** Writes at the start of `scratch`. False if the value does not fit. */
-  write(value: unknown): boolean;
-}
-
-const scratchBytes = new Uint8Array(8);
-const scratch = new DataView(scratchBytes.buffer);
-
-/** Unsigned types also take negative values, as in C: the old bindings have no other way to pass a large `uint`. */
-function integer(size: number, signed: boolean): Scalar {
-  const least = -(2 ** (8 * size - 1));
-  const end = signed ? -least : -2 * least;
-  return {
-    size,
-    wanted: `a whole number from ${signed ? BigInt(least) : 0} to ${BigInt(end) - 1n}`,
-    write(value) {
-      if (typeof value !== 'bigint' && !Number.isInteger(value)) return false;
-      const whole = value as number | bigint;
-      if (whole < least || whole >= end) return false;
-      if (size === 8) scratch.setBigInt64(0, BigInt(whole), true);
-      else scratch.setInt32(0, Number(whole), true);
-      return true;
-    },
-  };
-}
-
-function real(size: number, store: (value: number) => void): Scalar {
-  return {
-    size,
-    wanted: 'a number',
-    write(value) {
-      if (typeof value === 'number') store(value);
-      return typeof value === 'number';
-    },
-  };
-}
-
-const scalars = new Map<string, Scalar>([
-  ['char', integer(1, true)],
-  ['uchar', integer(1, false)],
-  ['short', integer(2, true)],
-  ['ushort', integer(2, false)],
-  ['int', integer(4, true)],
-  ['uint', integer(4, false)],
-  ['long', integer(8, true)],
-  ['ulong', integer(8, false)],
-  ['half', real(2, (value) => scratch.setUint16(0, floatToHalf(value), true))],
-  ['float', real(4, (value) => scratch.setFloat32(0, value, true))],
-  ['double', real(8, (value) => scratch.setFloat64(0, value, true))],
-]);
+import { scalarTypes } from './scalars';
 
 /** The layouts of the scalar and vector types, by name. A 3-vector has the size of a 4-vector. */
 export const builtinLayouts: ReadonlyMap<string, ValueLayout> = new Map(
-  [...scalars].flatMap(([name, { size }]) =>
+  [...scalarTypes].flatMap(([name, { size }]) =>
     [1, 2, 3, 4, 8, 16].map((lanes): [string, ValueLayout] => [
       lanes === 1 ? name : `${name}${lanes}`,
       { kind: 'scalar', name, lanes, size: size * (lanes === 3 ? 4 : lanes) },
@@ -78,20 +27,9 @@ export function packValue(layout: ValueLayout, value: unknown): Uint8Array {
   return bytes;
 }
 
-/** `packValue` for one layout. A scalar, which most arguments are, then takes no look-up. */
-export function packerOf(layout: ValueLayout): (value: unknown) => Uint8Array {
-  const scalar = layout.kind === 'scalar' && layout.lanes === 1 && scalars.get(layout.name);
-  if (!scalar) return (value) => packValue(layout, value);
-  return (value) => {
-    const bytes = new Uint8Array(scalar.size);
-    packScalar(scalar, value, bytes, 0, '');
-    return bytes;
-  };
-}
-
 function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
   if (layout.kind === 'scalar') {
-    const scalar = scalars.get(layout.name);
+    const scalar = scalarTypes.get(layout.name);
     if (!scalar) {
       if (!isHostData(value)) throw refusal(path, `bytes for its ${layout.name}`, value);
       packBytes(layout, value, bytes, offset, path);
@@ -124,9 +62,14 @@ function packBytes(
   bytes.set(data, offset);
 }
 
-function packScalar(scalar: Scalar, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
-  if (!scalar.write(value)) throw refusal(path, scalar.wanted, value);
-  for (let at = 0; at < scalar.size; at++) bytes[offset + at] = scratchBytes[at]!;
+function packScalar(type: ScalarType, value: unknown, bytes: Uint8Array, offset: number, path: string): void {
+  encodeScalar(type, value, path).writeTo(bytes, offset);
+}
+
+export function encodeScalar(type: ScalarType, value: unknown, path = ''): ScalarValue {
+  const scalar = type.encode(value);
+  if (!scalar) throw refusal(path, type.wanted, value);
+  return scalar;
 }
 
 /** Fields that overlap, as in a union, may be left out if one of them is given. */

@@ -1,5 +1,6 @@
 /** Sets an argument from a JavaScript value and the name of an OpenCL C type. */
 
+import type { KernelArgument } from '../../backends/command';
 import { CLError } from '../../common/error';
 import type { KernelParameter, ValueLayout } from '../../compiler/signature';
 import type { Kernel } from '../../objects/kernel';
@@ -8,7 +9,8 @@ import { argumentError, nameOfArgument, requireNumberClass } from '../../validat
 import { describe } from '../decode/argument-error';
 import { decodeHostData, decodeSize, decodeString, isHostData, isNull } from '../decode/values';
 import { bindArgument, bindHandle, bindMemory, bindQueue, bindSampler } from './bind';
-import { builtinLayouts, packerOf } from './pack';
+import { builtinLayouts, encodeScalar, packValue } from './pack';
+import { scalarTypes } from './scalars';
 
 /** An object is a handle, host data, an array for a vector, or a struct by its fields. */
 export type KernelArgumentValue = number | bigint | boolean | object | null;
@@ -26,10 +28,10 @@ export class UnsupportedTypeError extends CLError {
 type Setter = (kernel: Kernel, index: number, value: unknown) => void;
 
 const imageTypes = ['1d', '1d_array', '1d_buffer', '2d', '2d_array', '2d_depth', '2d_array_depth', '3d'];
-const setInt = packedSetter(builtinLayouts.get('int')!);
+const setInt = packedSetter('int', builtinLayouts.get('int')!);
 
 const setters = new Map<string, Setter>([
-  ...[...builtinLayouts].map(([name, layout]): [string, Setter] => [name, packedSetter(layout)]),
+  ...[...builtinLayouts].map(([name, layout]): [string, Setter] => [name, packedSetter(name, layout)]),
   ...imageTypes.map((type): [string, Setter] => [`image${type}_t`, bindMemory]),
   ['bool', (kernel, index, value) => setInt(kernel, index, value ? 1 : 0)],
   ['cl_mem', bindMemory],
@@ -42,6 +44,22 @@ const setters = new Map<string, Setter>([
 ]);
 
 export function setTypedArgument(kernel: Kernel, index: number, type: unknown, value: unknown): void {
+  const accepted = kernel.acceptedTypes[index];
+  if (accepted && accepted.name === type) {
+    if (!accepted.scalar) {
+      bindMemory(kernel, index, value);
+      return;
+    }
+    const scalar = accepted.scalar.encode(value);
+    if (scalar) {
+      kernel.setScalar(index, scalar);
+      return;
+    }
+  }
+  checkAndSet(kernel, index, type, value);
+}
+
+function checkAndSet(kernel: Kernel, index: number, type: unknown, value: unknown): void {
   const parameter = kernel.signature.parameters[index]!;
   if (isNull(type)) {
     setAsDeclared(kernel, index, parameter, value);
@@ -51,6 +69,8 @@ export function setTypedArgument(kernel: Kernel, index: number, type: unknown, v
   const pointerSetter =
     parameter.kind === 'local' && typeof value === 'number' ? refusePointerType : bindMemory;
   const setter = name[name.length - 1] === '*' ? pointerSetter : setters.get(name);
+  if (setter === bindMemory && parameter.kind !== 'local')
+    kernel.acceptedTypes[index] = { name, scalar: null };
   if (setter) setter(kernel, index, value);
   else if (name === parameter.typeName) setAsDeclared(kernel, index, parameter, value);
   else throw new UnsupportedTypeError(name);
@@ -62,7 +82,7 @@ function setAsDeclared(kernel: Kernel, index: number, parameter: KernelParameter
   const layout = parameter.kind === 'value' && (parameter.layout ?? builtinLayouts.get(parameter.typeName));
   if (parameter.kind === 'local') setLocal(kernel, index, value);
   else if (parameter.kind !== 'value') bindHandle(kernel, index, value);
-  else if (layout && !isHostData(value)) setPacked(kernel, index, packerOf(layout), value);
+  else if (layout && !isHostData(value)) setPacked(kernel, index, null, layout, value);
   else setBytes(kernel, index, value);
 }
 
@@ -93,27 +113,33 @@ function setBytes(kernel: Kernel, index: number, value: unknown): void {
   bindArgument(kernel, index, { kind: 'value', bytes: new Uint8Array(given) }, null);
 }
 
-function packedSetter(layout: ValueLayout): Setter {
-  const pack = packerOf(layout);
+function packedSetter(name: string, layout: ValueLayout): Setter {
   return (kernel, index, value) => {
     requireNumberClass(kernel, index, layout);
-    setPacked(kernel, index, pack, value);
+    setPacked(kernel, index, name, layout, value);
   };
 }
 
+/** @param name The type as a call gives it. */
 function setPacked(
   kernel: Kernel,
   index: number,
-  pack: (value: unknown) => Uint8Array,
+  name: string | null,
+  layout: ValueLayout,
   value: unknown,
 ): void {
-  let bytes: Uint8Array;
+  const scalar = layout.kind === 'scalar' && layout.lanes === 1 && scalarTypes.get(layout.name);
+  let argument: KernelArgument;
   try {
-    bytes = pack(value);
+    argument = scalar ? encodeScalar(scalar, value) : { kind: 'value', bytes: packValue(layout, value) };
   } catch (error) {
     throw error instanceof CLError
       ? new CLError(error.code, `${nameOfArgument(kernel, index)} ${error.reason}`)
       : error;
   }
-  bindArgument(kernel, index, { kind: 'value', bytes }, null);
+  bindArgument(kernel, index, argument, null);
+  // Without a layout, the driver judges each value.
+  const parameter = kernel.signature.parameters[index]!;
+  if (scalar && parameter.kind === 'value' && parameter.layout)
+    kernel.acceptedTypes[index] = { name, scalar };
 }

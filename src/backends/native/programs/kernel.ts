@@ -3,6 +3,7 @@ import type { KernelParameter, KernelSignature } from '../../../compiler/signatu
 import { CL } from '../../../spec/constants';
 import type { BackendKernel, BackendQueue, KernelLimits } from '../../backend';
 import type { KernelArgument, Launch, SvmPointer } from '../../command';
+import { ScalarValue } from '../../scalar-value';
 import { check, driverError, type Query, queryBytes, queryValue, words } from '../driver/calls';
 import { type Api, type DriverObject, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
@@ -11,6 +12,8 @@ import { svmAddress } from '../memory/svm';
 import type { NativeProgram } from './program';
 
 const POINTER_SIZE = 8;
+/** Read once, since `CL` is too large for V8 to read quickly. */
+const { SUCCESS } = CL;
 const value = new Scratch(128);
 const offset = new Scratch(24);
 const global = new Scratch(24);
@@ -60,7 +63,7 @@ export class NativeKernel implements BackendKernel {
       events[1],
       events[2],
     );
-    if (status !== CL.SUCCESS) throw driverError(status, 'clEnqueueNDRangeKernel');
+    if (status !== SUCCESS) throw driverError(status, 'clEnqueueNDRangeKernel');
   }
 
   checkArgument(index: number, argument: KernelArgument): void {
@@ -133,14 +136,16 @@ export class NativeKernel implements BackendKernel {
     const replacesSvm = this.bound[index]?.kind === 'svm' && argument.kind !== 'svm';
     if (replacesSvm && this.program.context.quirks.remembersSvmArguments) this.replaceHandle();
     const status = this.set(index, argument);
-    this.bound[index] = status === CL.SUCCESS ? argument : null;
-    if (status !== CL.SUCCESS) throw this.refusal(index, argument, status);
+    this.bound[index] = status === SUCCESS ? argument : null;
+    if (status !== SUCCESS) throw this.refusal(index, argument, status);
   }
 
   private set(index: number, argument: KernelArgument): number {
     switch (argument.kind) {
       case 'value':
-        return this.setValue(index, argument.bytes);
+        return argument instanceof ScalarValue
+          ? this.setScalar(index, argument)
+          : this.setValue(index, argument.bytes);
       case 'memory':
         return this.setHandle(index, argument.memory ? handleOf(argument.memory) : NULL);
       case 'local':
@@ -152,6 +157,12 @@ export class NativeKernel implements BackendKernel {
       case 'svm':
         return this.api.clSetKernelArgSVMPointer(this.handle, index, svmAddress(argument.pointer));
     }
+  }
+
+  private setScalar(index: number, { size, low, high }: ScalarValue): number {
+    value.ints[0] = low;
+    value.ints[1] = high;
+    return this.api.clSetKernelArg(this.handle, index, size, value.address);
   }
 
   private setValue(index: number, bytes: Uint8Array): number {
@@ -168,8 +179,8 @@ export class NativeKernel implements BackendKernel {
   private refuseForgedHandle(index: number, bytes: Uint8Array): void {
     if (bytes.length !== POINTER_SIZE || bytes.every((byte) => byte === 0)) return;
     this.bound[index] = null;
-    const takesNull = this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, NULL) === CL.SUCCESS;
-    if (!takesNull && this.setHandle(index, NULL) === CL.SUCCESS) return;
+    const takesNull = this.api.clSetKernelArg(this.handle, index, POINTER_SIZE, NULL) === SUCCESS;
+    if (!takesNull && this.setHandle(index, NULL) === SUCCESS) return;
     const reason = `Parameter ${index} of kernel ${this.signature.name} takes an object or local memory, not a value.`;
     throw new CLError('CL_INVALID_ARG_VALUE', reason);
   }

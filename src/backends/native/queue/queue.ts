@@ -1,6 +1,6 @@
 import { CL } from '../../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../../backend';
-import type { Command } from '../../command';
+import type { Command, Launch } from '../../command';
 import { check, words } from '../driver/calls';
 import { type Api, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
@@ -20,6 +20,7 @@ const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
 export class NativeQueue implements BackendQueue {
   readonly api: Api;
   readonly followUps: FollowUps;
+  readonly launcher: NativeQueue | null;
   /** How many commands the driver has accepted. */
   commandCount = 0;
   /** Whether commands may still be running. */
@@ -34,6 +35,7 @@ export class NativeQueue implements BackendQueue {
   ) {
     this.api = context.api;
     this.followUps = context.thread.followUps;
+    this.launcher = context.quirks.failsLaunchesSilently ? null : this;
     context.hold();
     context.queues.add(this);
     context.thread.liveQueues.add(this);
@@ -45,6 +47,11 @@ export class NativeQueue implements BackendQueue {
     const event = this.submitAsAsked(command, waitFor, blocking, wantEvent || isWatched);
     if (isWatched && event) event.fallible = true;
     return event;
+  }
+
+  launchAtOnce(launch: Launch): void {
+    (launch.kernel as NativeKernel).launch(this.handle, launch, NO_EVENT);
+    this.accept(false);
   }
 
   private submitAsAsked(
