@@ -5,10 +5,12 @@
  * its thread takes part, and so a lone small job needs no worker. Otherwise the workers run it, and this thread starts
  * what comes next when they signal.
  */
+
 import { CLError } from '../../common/error';
 import { inBackground, nanoseconds } from '../../host/clock';
 import { requestCollection } from '../../host/garbage-collector';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../host/thread-exit';
+import { MAX_BYTES_IN_FLIGHT } from '../in-flight';
 import { attempt, runTransfer } from '../in-memory/transfers';
 import { runsOnCaller } from './compiled-variant';
 import { LaunchRun } from './launch-run';
@@ -17,7 +19,7 @@ import type { Progress, Step, Task } from './task';
 import { Pool } from './threads/pool';
 
 /** Past either, a submission first waits for all that came before. */
-const MAX_WAITING = { tasks: 2 ** 16, bytes: 256 * 2 ** 20 };
+const MAX_WAITING = { tasks: 2 ** 16, bytes: MAX_BYTES_IN_FLIGHT };
 const GIVE_BACK_AFTER_MS = 1000;
 const ABANDONED = 'it was abandoned, as it had not ended a second after its context was released';
 

@@ -2,12 +2,14 @@
  * Holds a launch that needs compiling, and what is ordered after it, so that its `submit` returns at once. The compiling
  * starts when the program flushes, waits or returns to the event loop. If it blocks instead, its own thread does it.
  */
+
 import { CLError } from '../../common/error';
 import { inBackground } from '../../host/clock';
 import { EXIT_GRACE_MS, finishAtNaturalEnd, onThreadExit, pollUntil } from '../../host/thread-exit';
 import { CL } from '../../spec/constants';
 import type { BackendEvent, BackendQueue, Deferral, EventTimes, Supervisor } from '../backend';
 import type { Command } from '../command';
+import { MAX_BYTES_IN_FLIGHT } from '../in-flight';
 import { type Background, NotReady } from './not-ready';
 import { awaitWaitingReadsInto, copiesHostMemory, isRead, WaitingCommand } from './waiting-commands';
 
@@ -20,7 +22,7 @@ export interface InnerQueue extends Omit<BackendQueue, 'submit'> {
 }
 
 /** Past either, a submission first waits for those that are held. */
-const MAX_HELD = { commands: 2 ** 16, bytes: 256 * 2 ** 20 };
+const MAX_HELD = { commands: 2 ** 16, bytes: MAX_BYTES_IN_FLIGHT };
 /**
  * A command that has been put off this often is compiled on the calling thread. A replay may need more variants than
  * a kernel keeps, and then each one that arrives evicts another.

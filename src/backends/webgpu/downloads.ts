@@ -1,11 +1,9 @@
+import { MAX_BYTES_IN_FLIGHT } from '../in-flight';
 import type { Connection } from './connection';
 import { addressOf } from './host-address';
 import { forEachChunk, type Operations, type Span } from './operations';
 import { INLINE_BYTES, Sink } from './protocol';
 import type { Timeline } from './timeline';
-
-/** When reads of this many bytes have not been delivered yet, a further read first waits for them. */
-const MAX_UNDELIVERED_BYTES = 256 << 20;
 
 /** Takes a read's bytes in order, a chunk at a time. `at` is the chunk's offset within the read. */
 export type Deliver = (chunk: Uint8Array, at: number) => void;
@@ -57,14 +55,14 @@ export class Downloads {
   }
 
   hasRoomFor(bytes: number): boolean {
-    return this.undeliveredBytes + bytes <= MAX_UNDELIVERED_BYTES;
+    return this.undeliveredBytes + bytes <= MAX_BYTES_IN_FLIGHT;
   }
 
   readLater(source: Span, deliver: Deliver): void {
     this.connection.receiveMessages();
-    if (this.undeliveredBytes > MAX_UNDELIVERED_BYTES) {
+    if (this.undeliveredBytes > MAX_BYTES_IN_FLIGHT) {
       this.operations.ring.publish();
-      this.connection.waitUntil(() => this.undeliveredBytes <= MAX_UNDELIVERED_BYTES);
+      this.connection.waitUntil(() => this.undeliveredBytes <= MAX_BYTES_IN_FLIGHT);
     }
     forEachChunk(source, (chunk, at) => {
       this.awaited.push({ deliver, at });

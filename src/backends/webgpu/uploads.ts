@@ -1,5 +1,6 @@
 import { type Footprint, isTight, linearFootprint, tightFootprint } from '../formats/footprint';
 import { packedRows } from '../formats/rows';
+import { MAX_BYTES_IN_FLIGHT } from '../in-flight';
 import type { Allocator } from './allocator';
 import type { Blitter } from './blitter';
 import { type GpuFootprint, inBuffer } from './gpu-footprint';
@@ -10,8 +11,7 @@ import type { Requests } from './requests';
 
 /** Larger writes are not copied through the ring: the caller waits while the worker takes them from where they are. */
 const MAX_COPIED_BYTES = 1 << 20;
-/** A worker that is busy gets copies as messages instead, up to this much. So does one whose ring is filling up. */
-const MAX_SENT_BYTES = 256 << 20;
+/** A worker that is busy gets copies from this size on as messages instead. So does one whose ring is filling up. */
 const LEAST_SENT_BYTES = 4 << 10;
 
 /** Brings host memory to the GPU. The bytes have been taken when a method returns. */
@@ -24,7 +24,7 @@ export class Uploads {
   ) {}
 
   hasRoomFor(bytes: number): boolean {
-    return this.operations.sentBytes + bytes <= MAX_SENT_BYTES;
+    return this.operations.sentBytes + bytes <= MAX_BYTES_IN_FLIGHT;
   }
 
   write(buffer: number, offset: number, bytes: Uint8Array, blocking: boolean): void {

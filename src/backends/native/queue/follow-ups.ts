@@ -2,6 +2,7 @@
  * Work for the host that follows a command: delivering a staged read, or freeing what the command used. The driver
  * gets no callback, so this is polled at every point where a caller could learn that a command has ended.
  */
+import { MAX_BYTES_IN_FLIGHT } from '../../in-flight';
 import type { NativeEvent } from './event';
 import type { NativeQueue } from './queue';
 
@@ -13,8 +14,7 @@ export interface FollowUp {
   run(): void;
 }
 
-/** Past these, a new command first waits for the oldest, which bounds the memory of a host that outruns the device. */
-const MAX_STAGED_BYTES = 256 << 20;
+/** Past this, or the bound on bytes, a new command first waits for the oldest. That holds back a host that outruns the device. */
 const MAX_FOLLOW_UPS = 4096;
 const IDLE_SWEEP_MS = 20;
 
@@ -65,11 +65,11 @@ export class FollowUps {
    * Both keep the average cost of a command constant.
    */
   makeRoomFor(bytes: number): void {
-    const isFull = this.pending.size >= MAX_FOLLOW_UPS || this.stagedBytes + bytes > MAX_STAGED_BYTES;
+    const isFull = this.pending.size >= MAX_FOLLOW_UPS || this.stagedBytes + bytes > MAX_BYTES_IN_FLIGHT;
     if (isFull) {
       let [count, total] = [this.pending.size, this.stagedBytes + bytes];
       for (const oldest of this.pending.keys()) {
-        if (count <= MAX_FOLLOW_UPS / 2 && total <= MAX_STAGED_BYTES / 2) break;
+        if (count <= MAX_FOLLOW_UPS / 2 && total <= MAX_BYTES_IN_FLIGHT / 2) break;
         oldest.event.waitForDriver();
         count--;
         total -= oldest.stagedBytes;
@@ -79,7 +79,8 @@ export class FollowUps {
   }
 
   progressTowardsRoom(bytes: number): Promise<void> | null {
-    if (this.pending.size < MAX_FOLLOW_UPS / 2 && this.stagedBytes + bytes <= MAX_STAGED_BYTES) return null;
+    if (this.pending.size < MAX_FOLLOW_UPS / 2 && this.stagedBytes + bytes <= MAX_BYTES_IN_FLIGHT)
+      return null;
     const [oldest] = this.pending.keys();
     return oldest?.event.settled() ?? null;
   }
