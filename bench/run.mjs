@@ -8,6 +8,7 @@ import { oclgrindMissing } from '../harness/oclgrind.mjs';
 import { select } from '../harness/selection.mjs';
 import { printAlgorithmTimes } from './algorithms.mjs';
 import { awaitTimes } from './awaits.mjs';
+import { printBoundsTimes } from './bounds.mjs';
 import { cacheTimes } from './cache.mjs';
 import { ratioChart } from './chart.mjs';
 import { compileTimes } from './compile-times.mjs';
@@ -59,6 +60,7 @@ const parts = {
     if (options.chart) writeFileSync(options.chart, ratioChart(...results));
   },
   math: () => printKernelTimes(chosen(mathKernels)),
+  bounds: () => printBoundsTimes(chosen(kernelSet), options),
   subgroups: () => printComparisons(subGroupTimes()),
   webgpu: () => printComparisons(measureWebGpuHost()),
   doubles: () => printComparisons(doubleTimes()),
@@ -91,6 +93,7 @@ const parts = {
 /** What the parts need, where that is not `native` and `webgpu`. */
 const backendsByPart = {
   webgpu: ['webgpu'],
+  bounds: ['webgpu'],
   driver: ['native'],
   cpu: ['native', 'cpu'],
   awaits: ['native', 'webgpu', 'cpu'],
@@ -101,7 +104,7 @@ const backendsByPart = {
   start: [],
   oclgrind: [],
 };
-const KERNEL_PARTS = 'kernels, math, cpu, cores or oclgrind';
+const KERNEL_PARTS = 'kernels, math, bounds, cpu, cores or oclgrind';
 
 const partNames = Object.keys(parts);
 const options = readCommandLine(

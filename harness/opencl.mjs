@@ -1,9 +1,9 @@
 // Opens the setup's device, builds and launches. Scripts use it too, so it imports nothing of vitest.
 import cl from 'strictcl';
 
-/** The first device of the setup, with a new context and an in-order queue. */
-export function openDevice(queueProperties = 0) {
-  const [platform] = cl.getPlatformIDs();
+/** The first device of the setup's first platform, or of another, with a new context and an in-order queue. */
+export function openDevice(queueProperties = 0, platformNumber = 0) {
+  const platform = cl.getPlatformIDs()[platformNumber];
   const [device] = cl.getDeviceIDs(platform);
   const context = cl.createContext(null, [device]);
   return { platform, device, context, queue: cl.createCommandQueue(context, device, queueProperties) };

@@ -491,6 +491,9 @@ const kinds = {
   'sampler mismatch': samplers,
 };
 
+/** Those that STRICTCL_CHECK=bounds is for. */
+const BOUNDS_KINDS = ['out-of-bounds', 'null pointer', 'out-of-bounds image'];
+
 export const plantedBugs = Object.entries(kinds).flatMap(([kind, cases]) =>
   Object.entries(cases).map(([name, { source, args, ...range }]) => {
     const version = (choice) => ({
@@ -501,6 +504,7 @@ export const plantedBugs = Object.entries(kinds).flatMap(([kind, cases]) =>
     });
     const lines = source.split('\n').flatMap((line, at) => (line.endsWith('// here') ? [at + 1] : []));
     if (lines.length === 0) throw new Error(`"${name}" marks no line.`);
-    return { name, kind, lines, wrong: () => version('$1'), right: () => version('$2') };
+    const isOfBounds = BOUNDS_KINDS.includes(kind);
+    return { name, kind, isOfBounds, lines, wrong: () => version('$1'), right: () => version('$2') };
   }),
 );

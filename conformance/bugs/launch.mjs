@@ -3,4 +3,4 @@ import { openDevice, reportOf } from '../../harness/opencl.mjs';
 import { plantedBugs } from './kernels.mjs';
 
 const [index, version, options] = process.argv.slice(2);
-console.error(reportOf(openDevice(), { ...plantedBugs[index][version](), options }) ?? '');
+console.log(reportOf(openDevice(), { ...plantedBugs[index][version](), options }) ?? '');

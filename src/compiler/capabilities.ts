@@ -16,6 +16,8 @@ export interface Capabilities {
   readonly subGroupLanes: number;
   /** Whether each access is checked and a fault reported. Then no load is idle, and every variable keeps its own bounds. */
   readonly reportsFaults: boolean;
+  /** With that: whether a launch cannot be stopped, so that its faults go into a log. Only bounds are checked then. */
+  readonly recordsFaults?: boolean;
   /**
    * Whether a group runs as loops over its work-items, on one thread. Its emitter is the last to optimise the code,
    * and so wants calls inlined and variables in registers.
@@ -30,3 +32,6 @@ export interface Capabilities {
   /** How deep statements may nest, in the levels that `legalise/nesting.ts` counts. */
   readonly maxNesting: number | null;
 }
+
+export const stopsAtFaults = ({ reportsFaults, recordsFaults }: Capabilities): boolean =>
+  reportsFaults && !recordsFaults;

@@ -13,10 +13,12 @@ import { expandBuiltIns } from './legalise/expand-built-ins';
 import { expandCopies } from './legalise/expand-copies';
 import { limitForks } from './legalise/forks';
 import { insertChecks } from './legalise/insert-checks';
+import { leaveLoops } from './legalise/leave-loops';
 import { lowerLongs } from './legalise/longs';
 import { mergeConstants } from './legalise/merge-constants';
 import { limitNesting } from './legalise/nesting';
 import { lowerPrivateAtomics } from './legalise/private-atomics';
+import { recordFaults } from './legalise/record-faults';
 import { resolvePointers } from './legalise/resolve-pointers';
 import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
@@ -32,6 +34,13 @@ import { proveChecks } from './transform/prove-checks';
 import { simplify, simplifyChecked, unroll } from './transform/simplify';
 import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
+
+/** A target that records faults needs its checks while accesses still have the sizes of the source. */
+const beforeWords = (pass: Pass): Pass => ({
+  ...pass,
+  name: `early-${pass.name}`,
+  isFor: recordFaults.isFor,
+});
 
 export const PASSES: readonly Pass[] = [
   checkImages,
@@ -49,9 +58,12 @@ export const PASSES: readonly Pass[] = [
   lowerDoubles,
   unroll,
   simplify,
+  ...[zeroStrayReads, insertChecks, proveChecks].map(beforeWords),
+  recordFaults,
   lowerLongs,
   toWordAccesses,
   widenLoops,
+  leaveLoops,
   lowerSubGroups,
   simplify,
   saturateOffsets,
@@ -83,8 +95,8 @@ export function resolvedKernel(entry: IrFunction, context: PassContext): Resolve
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  const { kernel, sizeBound = [], proof = null, stops = null } = context;
-  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, proof, stops };
+  const { kernel, sizeBound = [], proof = null, stops = null, faults = null } = context;
+  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, proof, stops, faults };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */

@@ -1,4 +1,5 @@
 import type { Size3 } from '../common/size3';
+import type { FaultTables } from './fault-log';
 import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
 import type { LaunchNumbers, Proof } from './proof';
 import type { SizeBound, Sizes } from './size-bound';
@@ -54,6 +55,8 @@ export interface ResolvedKernel {
   readonly sizeBound: SizeBound;
   /** The same, if checks were proved. */
   readonly proof: Proof | null;
+  /** Null unless the kernel writes to the fault log. */
+  readonly faults: FaultTables | null;
   /** See `legalise/barriers.ts`. */
   readonly stops: Allocation | null;
 }

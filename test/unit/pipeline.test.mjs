@@ -24,7 +24,7 @@ test('every pass has a test file', () => {
       return [...text.matchAll(/(?:Pass = |return ){\s+name: '([a-z-]+)'/g)].map(([, name]) => name);
     }),
   );
-  const known = new Set([...PASSES, ...FUNCTION_PASSES].map(({ name }) => name));
+  const known = new Set([...PASSES, ...FUNCTION_PASSES].map(({ name }) => name.replace(/^early-/, '')));
   expect(new Set(declared)).toEqual(known);
   expect(declared.filter((name) => !existsSync(here(`passes/${name}.test.mjs`)))).toEqual([]);
 });

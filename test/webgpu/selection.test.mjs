@@ -36,6 +36,8 @@ test('a variable for checks warns if the default back end ignores it', () => {
     STRICTCL_ADAPTER,
     STRICTCL_CHECK: 'races',
   });
-  expect(stderr).toMatch(/STRICTCL_CHECK has no effect on the \w+ back end: set STRICTCL_BACKEND=cpu/);
+  expect(stderr).toMatch(
+    /STRICTCL_CHECK(=races)? has no effect on the \w+ back end.*: set STRICTCL_BACKEND=cpu/,
+  );
   expect(stderr).not.toContain('STRICTCL_PROFILE');
 });

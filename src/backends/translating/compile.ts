@@ -59,6 +59,7 @@ export function emit(kernel: IrKernel, { emitter, variant, assumes, launch, loca
   return emitWgsl(kernel, {
     ...wanted,
     sizes,
+    numbers,
     spills: chooseSpills(describe(kernel).privateVariables, wanted.software),
   });
 }

@@ -21,6 +21,10 @@ export class GpuEvent implements BackendEvent {
     this.target = { host, length: host.length };
   }
 
+  fail(error: CLError): void {
+    this.error = error;
+  }
+
   /** Fails the command if its host memory has gone. */
   canDeliver(): boolean {
     if (this.target && this.target.host.length < this.target.length)

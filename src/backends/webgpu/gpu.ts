@@ -1,13 +1,17 @@
+import type { WgslVariant } from '../../compiler/back/wgsl/interface';
 import { Allocator } from './allocator';
 import { Blitter } from './blitter';
 import { Connection } from './connection';
 import { Downloads } from './downloads';
+import { FaultLog } from './fault-log';
 import { Operations } from './operations';
 import { Pipelines } from './pipelines';
 import type { AdapterChoice, AdapterFacts } from './protocol';
 import { Requests } from './requests';
 import { Timeline } from './timeline';
 import { Uploads } from './uploads';
+
+export type BoundsChecks = Pick<WgslVariant, 'checksBounds' | 'notices' | 'strayReadsGiveZero'>;
 
 /** One worker with one WebGPU device, and all that the host keeps about it. Contexts share it. */
 export class Gpu {
@@ -20,9 +24,15 @@ export class Gpu {
   readonly blitter: Blitter;
   readonly uploads: Uploads;
   readonly downloads: Downloads;
+  readonly faultLog = new FaultLog(this);
   liveContexts = 0;
 
-  constructor(choice: AdapterChoice, whileStarting?: () => void) {
+  /** @param checks What each kernel's variant has under STRICTCL_CHECK=bounds, or null. */
+  constructor(
+    choice: AdapterChoice,
+    readonly checks: BoundsChecks | null,
+    whileStarting?: () => void,
+  ) {
     this.connection = new Connection(choice, whileStarting);
     this.adapter = this.connection.adapter;
     this.operations = new Operations(this.connection);

@@ -1,3 +1,4 @@
+import type { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
 import type { Connection } from './connection';
 import { CHUNK_BYTES, Edge, LARGE_CHUNK_BYTES, Op, type PipelineDescription, Slot } from './protocol';
@@ -21,6 +22,10 @@ export function forEachChunk({ buffer, offset, size }: Span, visit: (chunk: Span
 export interface CommandEncoder {
   /** Writes its operations. */
   encode(): void;
+  /** Whether a check may find a fault in it. */
+  readonly mayFault?: boolean;
+  /** Called after `encode`. It waits for the operations if they may have a fault. */
+  awaitFault?(): CLError | null;
   /** Called as soon as it has its serial. */
   conclude(serial: number): void;
 }

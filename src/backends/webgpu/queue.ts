@@ -24,7 +24,7 @@ export class GpuQueue implements InnerQueue {
     const { connection, timeline } = this.gpu;
     if (connection.lossReason !== null) throw connection.lossError();
     if (this.gpu.allocator.unconfirmed.size > 0) this.requireMemory(command, mayDefer);
-    const event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
+    let event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
     const encoder = this.encoderFor(command, event, blocking, mayDefer);
     if (wantEvent && this.profiling) {
       event!.profile = {
@@ -34,13 +34,18 @@ export class GpuQueue implements InnerQueue {
     } else {
       encoder.encode();
     }
+    const fault = encoder.awaitFault?.();
+    if (fault) {
+      event ??= new GpuEvent(this.gpu);
+      event.fail(fault);
+    }
     this.lastSerial = timeline.endCommand(blocking);
     if (command.kind === 'launch' || command.kind === 'replay') timeline.lastLaunch = this.lastSerial;
     if (event) event.serial = this.lastSerial;
     encoder.conclude(this.lastSerial);
 
     if (blocking) timeline.complete(this.lastSerial);
-    return wantEvent || event?.fallible ? event : null;
+    return wantEvent || fault || event?.fallible ? event : null;
   }
 
   prepare(command: Command): void {

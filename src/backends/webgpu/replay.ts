@@ -1,8 +1,9 @@
 /**
  * A command of a command buffer is planned and encoded once, and later replays copy its records into the ring. The
  * worker is told once, when the whole replay is there. A command that borrows a scratch buffer, to print or to pack its
- * arguments, is encoded each time.
+ * arguments, is encoded each time. So is one that may have a fault.
  */
+import type { CLError } from '../../common/error';
 import type { Command, Replay } from '../command';
 import type { Gpu } from './gpu';
 import type { CommandEncoder } from './operations';
@@ -16,6 +17,7 @@ export class ReplayEncoder implements CommandEncoder {
   /** For the commands that are not stored, in their order. */
   private readonly planned: CommandEncoder[] = [];
   private readonly encoded: CommandEncoder[] = [];
+  private fault: CLError | null = null;
   private readonly evictionsBeforePlanning: number;
 
   /** Plans all that is new, so that a command that cannot run is refused before any other has started. */
@@ -40,11 +42,16 @@ export class ReplayEncoder implements CommandEncoder {
   encode(): void {
     const { commands, stored, gpu } = this;
     gpu.operations.keepStartTime();
-    for (let position = 0; position < commands.length; position++) {
+    for (let position = 0; position < commands.length && !this.fault; position++) {
       stored.dropIfOlderThan(gpu.pipelines.evictions);
       position = stored.repeat(commands, position);
       if (position < commands.length) this.encodeAndStore(position, commands[position]!);
     }
+  }
+
+  /** Each of its commands has been waited for in turn, so that none runs after a fault. */
+  awaitFault(): CLError | null {
+    return this.fault;
   }
 
   conclude(serial: number): void {
@@ -58,6 +65,7 @@ export class ReplayEncoder implements CommandEncoder {
     this.encoded.push(encoder);
     const { scratchLoans } = allocator;
     const starts = operations.ring.recordsOf(encoder);
-    if (allocator.scratchLoans === scratchLoans) this.stored.store(position, command, starts);
+    if (encoder.mayFault) this.fault = encoder.awaitFault!();
+    else if (allocator.scratchLoans === scratchLoans) this.stored.store(position, command, starts);
   }
 }

@@ -18,6 +18,7 @@ import { normalise } from './scalar';
 
 export const nullRegion: Region = { kind: 'null' };
 export const printfRegion: Region = { kind: 'printf' };
+export const faultsRegion: Region = { kind: 'faults' };
 const argumentRegions: ArgumentRegion[] = [];
 
 export function argumentRegion(index: number): ArgumentRegion {

@@ -52,7 +52,8 @@ export interface ArgumentRegion {
 }
 
 /** What a pointer can point into, known by identity: take all but allocations from `build.ts`. */
-export type Region = Allocation | ArgumentRegion | { readonly kind: 'printf' } | { readonly kind: 'null' };
+export type Region =
+  Allocation | ArgumentRegion | { readonly kind: 'printf' | 'faults' } | { readonly kind: 'null' };
 
 /**
  * Operands have the result's type unless a comment says otherwise. Integer arithmetic wraps at the type's width,

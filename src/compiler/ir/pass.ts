@@ -1,5 +1,6 @@
 /** What a pass is, and how a list of them runs. */
 import type { Capabilities } from '../capabilities';
+import type { FaultTables } from '../fault-log';
 import type { Proof } from '../proof';
 import type { SizeBound } from '../size-bound';
 import type { Specialisation } from '../specialisation';
@@ -19,6 +20,8 @@ export interface PassContext {
   sharedPool?: Region;
   /** Set by `prove-checks`. */
   proof?: Proof;
+  /** Set by `record-faults`, if the kernel can have any. */
+  faults?: FaultTables;
   /** Set by `narrow-longs`. */
   sizeBound?: SizeBound;
   /** Set by `barriers`, if the work-items publish their flags: a word for each. */

@@ -8,6 +8,7 @@
  */
 import { isMonitored, isWrite, touchesOf } from '../analysis/accesses';
 import { provenAlignmentsIn } from '../analysis/alignment';
+import { stopsAtFaults } from '../capabilities';
 import { assign, placeOf, read, withOperands } from '../ir/build';
 import type { Check, Expr, Operation, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
@@ -22,8 +23,8 @@ import {
 
 export const insertChecks: Pass = {
   name: 'insert-checks',
-  isFor: ({ reportsFaults }) => reportsFaults,
-  run(entry, { kernel, specialisation }) {
+  isFor: stopsAtFaults,
+  run(entry, { kernel, specialisation, capabilities }) {
     const alignmentOf = provenAlignmentsIn(reachableFrom(entry));
     return rewriteFunctions(entry, ({ body }) =>
       rewriteStatements(body, (given) => {
@@ -32,8 +33,9 @@ export const insertChecks: Pass = {
         const pinning = (each: Expr): Expr =>
           each.type === 'ptr' ? withCostlyPartsPinned(each, before) : each;
         const statement = specialisation?.monitored ? given : mapOperands(given, pinning);
+        // Where faults are recorded, only bounds count.
         const isAligned = touchesOf(given).map(
-          ({ pointer }) => alignmentOf(placeOf(pointer).bytes) >= given.align,
+          ({ pointer }) => capabilities.recordsFaults || alignmentOf(placeOf(pointer).bytes) >= given.align,
         );
         const { align, location } = statement;
         const checks = touchesOf(statement)

@@ -7,6 +7,7 @@
  *   x = load [&a + i];   =>   if (i and 4 bytes lie within a) x = load [&a + i]; else x = 0;
  */
 import { isInternal, isMonitored } from '../analysis/accesses';
+import { stopsAtFaults } from '../capabilities';
 import { apply, assign, compare, constant, offset, placeOf, pointerTo, read, u32 } from '../ir/build';
 import type { Block, Expr, Load, Local, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
@@ -16,7 +17,7 @@ import { inPieces } from './expand-copies';
 
 export const zeroStrayReads: Pass = {
   name: 'stray-reads',
-  isFor: ({ reportsFaults }) => reportsFaults,
+  isFor: stopsAtFaults,
   run(entry, { kernel, specialisation }) {
     if (!specialisation?.strayReadsGiveZero) return entry;
     const limitOf = (pointer: Expr): Expr | null => {

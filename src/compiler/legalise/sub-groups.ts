@@ -8,6 +8,8 @@
  *
  *   y = subGroup shuffle(x, n);   =>   lanes[item] = x; barrier; y = lanes[first + n]; barrier;
  */
+
+import { stopsAtFaults } from '../capabilities';
 import { apply, assign, compare, onlyIf, read, select, u32 } from '../ir/build';
 import { IDLE } from '../ir/flags';
 import type { Block, Expr, Local, Statement, SubGroup } from '../ir/ir';
@@ -25,7 +27,7 @@ export const lowerSubGroups: Pass = {
     )
       return entry;
     const isUnchecked = (each: Statement): boolean =>
-      each.kind === 'subGroup' && each.op === 'expectAll' && !context.capabilities.reportsFaults;
+      each.kind === 'subGroup' && each.op === 'expectAll' && !stopsAtFaults(context.capabilities);
     const checked = rewriteFunctions(entry, ({ body }) =>
       rewriteStatements(body, (each) => (isUnchecked(each) ? [] : each)),
     );
@@ -46,7 +48,7 @@ class ThroughLocalMemory extends GroupMemory implements GroupCode<SubGroup> {
   constructor({ kernel, capabilities, specialisation }: PassContext) {
     super(specialisation);
     this.size = subGroupSizeOf(kernel.signature, capabilities.subGroupLanes);
-    this.isChecked = capabilities.reportsFaults;
+    this.isChecked = stopsAtFaults(capabilities);
     this.hasOwnOperations = this.size <= capabilities.subGroupLanes;
   }
 

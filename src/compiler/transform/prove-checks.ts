@@ -12,6 +12,7 @@ import { inductionsOf } from '../analysis/inductions';
 import { KnownValues } from '../analysis/known-values';
 import { type Range, Ranges } from '../analysis/ranges';
 import { currentValue, type Term, Terms } from '../analysis/terms';
+import { stopsAtFaults } from '../capabilities';
 import { convert, placeOf, withOperands } from '../ir/build';
 import type { Block, Check, Expr, IrFunction, Local, Loop, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
@@ -35,7 +36,7 @@ const MAX_SIZE = 200_000;
 export const proveChecks: Pass = {
   name: 'prove-checks',
   optional: true,
-  isFor: ({ reportsFaults }) => reportsFaults,
+  isFor: stopsAtFaults,
   run(entry, context) {
     const { specialisation } = context;
     if (specialisation?.monitored) return entry;

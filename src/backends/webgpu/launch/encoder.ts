@@ -1,11 +1,13 @@
+import type { CLError } from '../../../common/error';
 import { roundUp, volumeOf } from '../../../common/size3';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
 import { writeStandardOutput } from '../../../host/standard-output';
-import type { Printing } from '../../translating/recipe';
+import type { KernelSource } from '../../translating/executable';
 import { BINDING_GRANULE } from '../allocator';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
 import type { CommandEncoder, Span } from '../operations';
+import { reportFault } from './fault-report';
 import { type ParameterValues, writeParameters } from './parameters';
 import type { Variant } from './variants';
 
@@ -19,18 +21,33 @@ export interface LaunchPlan extends ParameterValues {
 export class LaunchEncoder implements CommandEncoder {
   private readonly prints: boolean;
   private readonly spills: boolean;
+  readonly mayFault: boolean;
+  private fault: CLError | null = null;
 
   constructor(
     private readonly gpu: Gpu,
     private readonly plan: LaunchPlan,
-    private readonly printing: Printing,
+    private readonly kernel: KernelSource,
   ) {
     this.prints = plan.variants.some((variant) => variant.usesPrintf);
     this.spills = plan.variants.some((variant) => variant.spillSize > 0);
+    this.mayFault = plan.variants.some((variant) => variant.faults !== null);
   }
 
   encode(): void {
     this.encodePacks(this.plan.bindings.direct);
+  }
+
+  awaitFault(): CLError | null {
+    this.checkDispatches(this.plan.variants.at(-1)!);
+    return this.fault;
+  }
+
+  /** Waits for the dispatches so far, which have that variant, unless it cannot have a fault. */
+  private checkDispatches({ faults }: Variant): void {
+    if (!faults || this.fault) return;
+    const logged = this.gpu.faultLog.take();
+    this.fault = logged && reportFault(logged, faults, this.kernel, this.plan);
   }
 
   conclude(serial: number): void {
@@ -60,7 +77,7 @@ export class LaunchEncoder implements CommandEncoder {
   private encodePrinting(bound: readonly Span[]): void {
     const { operations, allocator, downloads } = this.gpu;
     const print = (bytes: Uint8Array): void => {
-      const text = printedBytes(this.printing, bytes);
+      const text = printedBytes(this.kernel.printing, bytes);
       if (text.length > 0) writeStandardOutput(text);
     };
     allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {
@@ -89,9 +106,14 @@ export class LaunchEncoder implements CommandEncoder {
     }
     for (let index = 0; index < dispatches.length; index++) {
       const dispatch = dispatches[index]!;
-      const { pipeline, parameters, usesPrintf, spillSize } = plan.variants[index]!;
+      const { pipeline, parameters, usesPrintf, spillSize, faults } = plan.variants[index]!;
+      // Each variant numbers the sites of its faults in its own way.
+      if (index > 0 && plan.variants[index - 1] !== plan.variants[index])
+        this.checkDispatches(plan.variants[index - 1]!);
+      if (this.fault) return;
       let bindings = usesPrintf ? [...bound, printfOutput!] : bound;
       if (spillSize > 0) bindings = [...bindings, spilled!];
+      if (faults) bindings = [...bindings, this.gpu.faultLog.span];
       const at = operations.dispatch(pipeline.id, dispatch.groups, bindings, parameters.size / 4);
       writeParameters(operations.ring, at, parameters, plan, dispatch);
     }

@@ -78,7 +78,7 @@ export class GpuKernel implements TranslatedKernel {
       ? GpuMemory.addressesOf(memories, gpu.allocator)
       : NO_ADDRESSES;
     this.last = { launch, range, memories, bindings, addresses, variants };
-    return new LaunchEncoder(gpu, this.last, this.kernel.printing);
+    return new LaunchEncoder(gpu, this.last, this.kernel);
   }
 
   release(): void {}

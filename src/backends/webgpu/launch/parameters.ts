@@ -52,12 +52,19 @@ function wordOf(
     case 'address':
       return values.addresses[source.index]!;
     case 'size':
-      return values.memories[source.index]!.size;
+      return argumentSize(values, source.index);
     case 'image':
       return imageProperty(values.memories[source.index]!.image!, source.property);
     case 'launch':
       return launchValue(source, values, dispatch);
   }
+}
+
+/** The bytes behind a buffer, a `local` argument or a struct. */
+export function argumentSize({ launch, memories }: ParameterValues, index: number): number {
+  const argument = launch.arguments[index]!;
+  if (argument.kind === 'local') return argument.size;
+  return argument.kind === 'value' ? argument.bytes.length : memories[index]!.size;
 }
 
 function imageProperty(image: ImageDescription, property: ImageProperty): number {

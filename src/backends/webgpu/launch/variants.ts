@@ -1,10 +1,11 @@
 import { roundUp, type Size3 } from '../../../common/size3';
 import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
+import { ProofCheck } from '../../../compiler/proof';
 import { holdsFor, type SizeBound } from '../../../compiler/size-bound';
 import type { ArgumentFacts } from '../../../compiler/specialisation';
 import type { KernelArgument, Launch } from '../../command';
 import type { KernelSource } from '../../translating/executable';
-import { MAX_GUESSES, sizesOf } from '../../translating/launch-sizes';
+import { MAX_GUESSES, numbersOf, sizesOf } from '../../translating/launch-sizes';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';
 import type { Pipeline } from '../pipelines';
@@ -28,6 +29,10 @@ export interface Variant {
   readonly sizeBound: SizeBound;
   /** How many earlier variants of this shape were for launches that turned out too small. */
   readonly guesses: number;
+  /** Under STRICTCL_CHECK=bounds: what stands for the checks that were removed, and how many earlier proofs have failed. */
+  readonly proof: ProofCheck | null;
+  readonly proofGuesses: number;
+  readonly faults: WgslKernel['faults'];
 }
 
 /** A kernel's constants turned out to need a storage binding, and the arguments had taken them all. */
@@ -64,8 +69,10 @@ export class Variants {
     const { last } = this;
     const sizes = sizesOf(launch, range.enqueuedLocalSize);
     const fits = last && holdsFor(last.sizeBound, sizes);
-    if (fits && this.gpu.pipelines.markUsed(last.pipeline)) return last;
+    const isProved = last?.proof?.workUnder(numbersOf(launch, range.enqueuedLocalSize)) !== null;
+    if (fits && isProved && this.gpu.pipelines.markUsed(last.pipeline)) return last;
     const guesses = last ? last.guesses + Number(!fits) : 0;
+    const proofGuesses = last ? last.proofGuesses + Number(!isProved) : 0;
 
     const variant = {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
@@ -81,8 +88,12 @@ export class Variants {
       subGroupLanes: this.gpu.adapter.subGroupLanes,
       immediateBytes: this.gpu.adapter.immediateBytes,
       localMemorySize: this.gpu.adapter.localMemorySize,
+      ...this.gpu.checks,
     };
-    const assumes = { sizes: guesses < MAX_GUESSES, numbers: false };
+    const assumes = {
+      sizes: guesses < MAX_GUESSES,
+      numbers: this.gpu.checks !== null && proofGuesses < MAX_GUESSES,
+    };
     const order = { emitter: 'wgsl', variant, assumes, launch, localSize: range.enqueuedLocalSize } as const;
     const wgsl = this.kernel.translate(order, mayDefer);
     checkBindings(wgsl, bindings, this.kernel.facts);
@@ -97,6 +108,9 @@ export class Variants {
       spillSize: wgsl.spills?.itemSize ?? 0,
       sizeBound: wgsl.sizeBound,
       guesses,
+      proof: wgsl.proof && new ProofCheck(wgsl.proof),
+      proofGuesses,
+      faults: wgsl.faults,
     });
   }
 
@@ -170,8 +184,10 @@ function factsAsNumber(argument: KernelArgument, isCoarse: boolean): number {
 }
 
 function describePipeline(wgsl: WgslKernel): PipelineDescription {
-  const { code, storage, parameters, constants, printf, spills } = wgsl;
-  const scratch = [printf, spills?.binding ?? null].filter((binding) => binding !== null);
+  const { code, storage, parameters, constants, printf, spills, faults } = wgsl;
+  const scratch = [printf, spills?.binding ?? null, faults?.binding ?? null].filter(
+    (binding) => binding !== null,
+  );
   return {
     code,
     storage: [

@@ -18,13 +18,19 @@ import { StoragePlan } from './storage';
 const NO_UNIFORMITY_ANALYSIS = `// OpenCL allows a barrier wherever the whole group reaches it, which is more than WGSL can prove.
 enable chromium_disable_uniformity_analysis;`;
 
-export const capabilitiesOf = ({ software, swiftShader, subGroupLanes }: WgslVariant): Capabilities => ({
+export const capabilitiesOf = ({
+  software,
+  swiftShader,
+  subGroupLanes,
+  checksBounds = false,
+}: WgslVariant): Capabilities => ({
   doubles: false,
   longs: false,
   byteAccesses: false,
   builtIns: [],
   subGroupLanes,
-  reportsFaults: false,
+  reportsFaults: checksBounds,
+  recordsFaults: checksBounds,
   isSerial: false,
   // Dawn gives each loop that it cannot prove finite a counter.
   hasCostlyLoops: true,
@@ -84,7 +90,9 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     constants: storage.constants,
     printf: storage.printf,
     spills: storage.spills,
+    faults: storage.faults,
     sizeBound: resolved.sizeBound,
+    proof: resolved.proof,
   };
 }
 

@@ -1,6 +1,8 @@
 /** What the WGSL emitter and the `webgpu` back end agree on. */
 import type { Size3 } from '../../../common/size3';
+import type { FaultTables } from '../../fault-log';
 import type { Allocation, Dimension, ImageProperty } from '../../ir/ir';
+import type { Proof } from '../../proof';
 import type { SizeBound } from '../../size-bound';
 import type { KernelFacts, Specialisation } from '../../specialisation';
 
@@ -48,6 +50,8 @@ export interface WgslVariant extends Specialisation {
   readonly immediateBytes: number;
   /** The device's bytes of local memory. */
   readonly localMemorySize: number;
+  /** Whether an access out of bounds goes into the fault log. */
+  readonly checksBounds?: boolean;
   /** The private variables that live in a buffer: see `spills.ts`. */
   readonly spills: readonly Allocation[];
 }
@@ -102,5 +106,8 @@ export interface WgslKernel {
   readonly printf: number | null;
   /** A writable storage buffer, with that many bytes for each work-item of the dispatch. It comes after `printf`. */
   readonly spills: { readonly binding: number; readonly itemSize: number } | null;
+  /** A writable storage buffer for the fault log. It comes after `spills`. */
+  readonly faults: (FaultTables & { readonly binding: number }) | null;
   readonly sizeBound: SizeBound;
+  readonly proof: Proof | null;
 }

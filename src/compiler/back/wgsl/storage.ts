@@ -6,7 +6,7 @@
  */
 import { CLError } from '../../../common/error';
 import { roundUp, volumeOf } from '../../../common/size3';
-import { argumentRegion, placeOf, printfRegion } from '../../ir/build';
+import { argumentRegion, faultsRegion, placeOf, printfRegion } from '../../ir/build';
 import type {
   Allocation,
   ArgumentRegion,
@@ -82,6 +82,7 @@ export class StoragePlan {
   constants: WgslKernel['constants'] = null;
   printf: number | null = null;
   spills: WgslKernel['spills'] = null;
+  faults: WgslKernel['faults'] = null;
   nextBinding: number;
   readonly hasFenced: boolean;
   private readonly fencedSpaces: ReadonlySet<SharedSpace>;
@@ -104,6 +105,7 @@ export class StoragePlan {
     this.placeConstants();
     this.placePrintf();
     this.placeSpills();
+    this.placeFaultLog();
     this.placeLocalMemory();
     for (const region of this.accesses.keys()) {
       if (!this.places.has(region)) this.places.set(region, this.ownPlace(region, users.get(region)!));
@@ -223,6 +225,13 @@ export class StoragePlan {
     const interleaved = (index: string): string =>
       `(${index} * ${items}u + ${this.launch.slot((items * itemSize) / 4)})`;
     this.placeInTurn(spills, ({ size }) => size, { storage, interleaved });
+  }
+
+  private placeFaultLog(): void {
+    if (!this.accesses.has(faultsRegion)) return;
+    this.faults = { ...this.resolved.faults!, binding: this.nextBinding++ };
+    const storage = this.bind(this.faults.binding, 'fault_log', [faultsRegion]);
+    this.places.set(faultsRegion, { storage, start: 0, bound: 'unchecked' });
   }
 
   /** Variables that only fit without Dawn's padding share one array of words. */

@@ -1,0 +1,94 @@
+// What STRICTCL_CHECK=bounds costs on `webgpu`, over the kernel set. The variable holds for a whole process, so each side
+// has one, and the two take turns.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import {
+  geometricMean,
+  milliseconds,
+  printHeader,
+  printRow,
+  summarise,
+  withSpread,
+} from '../harness/measure.mjs';
+import { open } from './devices.mjs';
+import { KernelJob } from './kernel-job.mjs';
+import { kernelSet } from './kernel-set.mjs';
+import { describeFailure, pathOf } from './kernel-times.mjs';
+
+const ROUNDS = 3;
+const ROUND_MILLISECONDS = 40;
+const thisFile = fileURLToPath(import.meta.url);
+
+/** Answers each `[action, argument]` of the parent with `{ value }` or `{ failure }`. */
+function serve() {
+  const device = open('webgpu');
+  let job;
+  const actions = {
+    name: () => device.name,
+    prepare({ name, path }) {
+      const kernel = kernelSet.find((each) => each.name === name);
+      job?.release();
+      job = null;
+      job = new KernelJob(device, path, kernel.options);
+      kernel.plan(job, kernel.sizes[device.isGpu ? 0 : 1]);
+      job.run(1);
+    },
+    time: (runs) => milliseconds(() => job.run(runs)) / runs,
+  };
+  process.on('message', ([action, argument]) => {
+    try {
+      process.send({ value: actions[action](argument) });
+    } catch (error) {
+      process.send({ failure: describeFailure(error) });
+    }
+  });
+}
+
+function startSide(checks) {
+  const child = fork(thisFile, {
+    env: { ...process.env, STRICTCL_BACKEND: 'webgpu', STRICTCL_CHECK: checks },
+  });
+  child.on('exit', (status) => child.emit('message', { failure: `the process ended with ${status}` }));
+  async function ask(...request) {
+    child.send(request);
+    const [{ value, failure }] = await once(child, 'message');
+    if (failure) throw new Error(failure);
+    return value;
+  }
+  return { ask, stop: () => child.disconnect() };
+}
+
+async function timeBoth(sides, kernel, from) {
+  const wanted = { name: kernel.name, path: pathOf(kernel, from) };
+  const prepared = await Promise.allSettled(sides.map(({ ask }) => ask('prepare', wanted)));
+  for (const { reason } of prepared) if (reason) throw reason;
+  const runs = [];
+  for (const { ask } of sides) runs.push(Math.ceil(ROUND_MILLISECONDS / (await ask('time', 4))));
+  const samples = sides.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [at, { ask }] of sides.entries()) samples[at].push(await ask('time', runs[at]));
+  }
+  return samples.map(summarise);
+}
+
+export async function printBoundsTimes(kernels, { from }) {
+  const sides = ['bounds', ''].map(startSide);
+  console.log(`On ${await sides[0].ask('name')}\n`);
+  printHeader('Kernel', 'Checked, ms', 'Unchecked, ms', 'Ratio');
+  const ratios = [];
+  for (const kernel of kernels) {
+    try {
+      const [checked, unchecked] = await timeBoth(sides, kernel, from);
+      ratios.push(checked.median / unchecked.median);
+      printRow(kernel.name, withSpread(checked), withSpread(unchecked), ratios.at(-1).toFixed(2));
+    } catch (error) {
+      printRow(kernel.name, `FAILED: ${error.message}`, '', '');
+      process.exitCode = 1;
+    }
+  }
+  printRow('**Geometric mean**', '', '', `**${geometricMean(ratios).toFixed(2)}**`);
+  for (const { stop } of sides) stop();
+}
+
+if (process.argv[1] === thisFile) serve();
