@@ -1,11 +1,12 @@
 /** `strictcl check`: each file is a program of its own. */
+
+import { formatSignature } from '../api/compiler/signatures';
 import { build, type Compilation, compile, type Source, signaturesIn } from '../compiler';
 import type { CompileOptions } from '../compiler/options';
 import type { KernelSignature } from '../compiler/signature';
 import type { Target } from '../compiler/target';
 import { openSource, parseCompilerCommand, printLog } from './compiler-input';
 import { ExitStatus } from './exit-status';
-import { formatSignature } from './signatures';
 import { targetNamed } from './targets';
 
 export function check(words: string[]): ExitStatus {
@@ -35,8 +36,8 @@ function builtKernels(
   options: CompileOptions,
   target: Target,
 ): Compilation<KernelSignature[]> {
-  const { result, log } = build(source, options, target);
-  return { result: result ? result.module.kernels.map(({ signature }) => signature) : null, log };
+  const { result, ...messages } = build(source, options, target);
+  return { result: result ? result.module.kernels.map(({ signature }) => signature) : null, ...messages };
 }
 
 function compiledKernels(
@@ -44,6 +45,6 @@ function compiledKernels(
   options: CompileOptions,
   target: Target,
 ): Compilation<KernelSignature[]> {
-  const { result, log } = compile(source, options, target);
-  return { result: result && signaturesIn(result, target), log };
+  const { result, ...messages } = compile(source, options, target);
+  return { result: result && signaturesIn(result, target), ...messages };
 }

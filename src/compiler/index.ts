@@ -18,6 +18,8 @@ export interface Compilation<Result> {
   /** Null if there were errors. */
   readonly result: Result | null;
   readonly log: string;
+  /** What the log says. */
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 export interface LinkedProgram {
@@ -152,7 +154,7 @@ function run<Result>(
     ...applyPolicy(warnings, diagnostics.list),
   ];
   const failed = reported.some(({ severity }) => severity === 'error');
-  return { result: failed ? null : result, log: renderLog(reported) };
+  return { result: failed ? null : result, log: renderLog(reported), diagnostics: reported };
 }
 
 function describeCrash(error: unknown): string {

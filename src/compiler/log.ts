@@ -1,4 +1,5 @@
 /** Writes diagnostics as clang does. */
+import { CLError } from '../common/error';
 import type { Diagnostic, Location } from './diagnostics';
 import { positionOf } from './position';
 
@@ -22,6 +23,19 @@ export function excerpt(location: Location): string {
   const rest = file.text.slice(offset, offset + EXCERPT_REACH + 1).split(/[\r\n]/, 1)[0]!;
   const after = rest.length > EXCERPT_REACH ? `${rest.slice(0, EXCERPT_REACH)}...` : rest;
   return `${printable(before + after).trimEnd()}\n${before.replace(/[^\t]/gu, ' ')}^`;
+}
+
+/** A pass's refusal of a kernel, whose reason shows the line. */
+export class RefusalAt extends CLError {
+  constructor(
+    readonly location: Location | null,
+    readonly problem: string,
+  ) {
+    super(
+      'CL_OUT_OF_RESOURCES',
+      location ? `${describeLocation(location)}: ${problem}\n${excerpt(location)}` : problem,
+    );
+  }
 }
 
 const printable = (text: string): string => text.replace(/[^\P{Cc}\t\n]/gu, ' ');

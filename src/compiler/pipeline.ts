@@ -24,6 +24,7 @@ import { saturateOffsets } from './legalise/saturate';
 import { shareCalls } from './legalise/share-calls';
 import { zeroStrayReads } from './legalise/stray-reads';
 import { lowerSubGroups } from './legalise/sub-groups';
+import { makeBarriersUniform } from './legalise/uniform-barriers';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
 import { enterKernel } from './transform/enter-kernel';
@@ -75,6 +76,7 @@ export const PASSES: readonly Pass[] = [
   proveChecks,
   meetAtBarriers,
   shareCalls,
+  makeBarriersUniform,
   limitForks,
   limitNesting,
 ];

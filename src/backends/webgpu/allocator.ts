@@ -1,13 +1,12 @@
 import { CLError } from '../../common/error';
 import { roundUp } from '../../common/size3';
+import { BINDING_GRANULE } from '../../compiler/back/wgsl/interface';
 import { usableMemorySize } from '../../host/system';
 import { BufferAddresses } from '../translating/addresses';
 import type { Connection } from './connection';
 import type { Operations, Span } from './operations';
 import type { Request, Requests } from './requests';
 
-/** The size of a binding must be a multiple of this. */
-export const BINDING_GRANULE = 16;
 /** From this size, the worker says whether a buffer could be made. After memory has run out once, it always does. */
 const CONFIRMED_SIZE = 256 << 10;
 /** How long the creation of a buffer waits for a worker that is busy. */

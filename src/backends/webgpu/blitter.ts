@@ -1,6 +1,7 @@
 import { roundUp, volumeOf } from '../../common/size3';
+import { BINDING_GRANULE } from '../../compiler/back/wgsl/interface';
 import { endOf, type Footprint, isTight, tightFootprint } from '../formats/footprint';
-import { type Allocator, BINDING_GRANULE } from './allocator';
+import type { Allocator } from './allocator';
 import { piecesOf } from './blit-pieces';
 import {
   BLIT_GROUP_SIZE,

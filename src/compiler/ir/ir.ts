@@ -195,6 +195,8 @@ export interface Load extends MemoryOperation {
   readonly kind: 'load';
   readonly targets: readonly Local[];
   readonly volatile: boolean;
+  /** The whole group loads the first word of a local variable, between two barriers. See `uniform-barriers.ts`. */
+  readonly isUniform?: true;
 }
 
 export interface Store extends MemoryOperation {

@@ -10,11 +10,11 @@ const LOCAL_FENCE = 1;
 
 export const word = (name: string): Local => ({ name, type: 'u32' });
 
-function localWords(name: string, count: number): Allocation {
+export function localWords(name: string, count: number): Allocation {
   return { kind: 'allocation', name, space: 'local', size: 4 * count, align: 4, isScratch: true };
 }
 
-function wordAt(array: Allocation, index: Expr) {
+export function wordAt(array: Allocation, index: Expr) {
   return { pointer: offset(pointerTo(array), withoutWrap('mul', index, u32(4))), align: 4, location: null };
 }
 

@@ -6,13 +6,12 @@
  *
  *   if (a) { A; if (b) B }   =>   p = a; if (p) A; q = p & b; if (q) B;
  */
-import { CLError } from '../../common/error';
 import type { Location } from '../diagnostics';
 import { apply, assign, read } from '../ir/build';
 import type { Block, Expr, Local, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
 import { blocksOf, expandStatements, mapBlocks, mapOperands, rewriteFunctions } from '../ir/walk';
-import { describeLocation, excerpt } from '../log';
+import { RefusalAt } from '../log';
 
 /** An `if` with more levels of statements than this is taken apart. */
 const MAX_HEIGHT = 12;
@@ -38,8 +37,7 @@ function limit(body: Block, maxLevels: number, kernelName: string): Block {
     const reason =
       `kernel "${kernelName}" nests deeper than WebGPU's limit of ${maxLevels} levels, of which a loop takes 2 and ` +
       'a switch 3. Move the inner ones into a function.';
-    const where = tooDeep ? `${describeLocation(tooDeep)}: ${reason}\n${excerpt(tooDeep)}` : reason;
-    throw new CLError('CL_OUT_OF_RESOURCES', where);
+    throw new RefusalAt(tooDeep, reason);
   }
   return expandStatements(flat, (statement, before) =>
     mapOperands(statement, (expr) => splitDeep(expr, 0, before)),

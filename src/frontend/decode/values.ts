@@ -8,6 +8,7 @@ import { ForeignPointer } from '../../objects/queue/foreign-memory';
 import { describeConstant } from '../../spec/constant-names';
 import type { ErrorName } from '../../spec/errors';
 import { ArgumentTypeError, describe } from './argument-error';
+import { bytesOf } from './bytes';
 
 /** C's NULL. */
 export type Nullable<T> = T | null | undefined;
@@ -157,12 +158,7 @@ export function decodeHostData(
       'a typed array, a Buffer or an ArrayBuffer',
     );
   }
-  try {
-    if (!ArrayBuffer.isView(value)) return new Uint8Array(value, 0, value.byteLength);
-    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  } catch {
-    throw new CLError(status, `the memory of ${name} has been detached or shrunk`);
-  }
+  return bytesOf(value, name, status);
 }
 
 /** Host memory of another process takes other ways, so a pointer that comes here must be one of shared virtual memory. */

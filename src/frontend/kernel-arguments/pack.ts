@@ -4,7 +4,7 @@ import { CLError } from '../../common/error';
 import type { FieldLayout, ValueLayout } from '../../compiler/signature';
 import type { ScalarType } from '../../objects/kernel';
 import { describe } from '../decode/argument-error';
-import { decodeHostData, isHostData } from '../decode/values';
+import { bytesOf } from '../decode/bytes';
 import { scalarTypes } from './scalars';
 
 /** The layouts of the scalar and vector types, by name. A 3-vector has the size of a 4-vector. */
@@ -31,7 +31,7 @@ function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: nu
   if (layout.kind === 'scalar') {
     const scalar = scalarTypes.get(layout.name);
     if (!scalar) {
-      if (!isHostData(value)) throw refusal(path, `bytes for its ${layout.name}`, value);
+      if (!isBytes(value)) throw refusal(path, `bytes for its ${layout.name}`, value);
       packBytes(layout, value, bytes, offset, path);
     } else if (layout.lanes === 1) packScalar(scalar, value, bytes, offset, path);
     else {
@@ -39,7 +39,7 @@ function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: nu
         packScalar(scalar, lane, bytes, offset + at * scalar.size, `${path}[${at}]`);
       }
     }
-  } else if (isHostData(value)) {
+  } else if (isBytes(value)) {
     packBytes(layout, value, bytes, offset, path);
   } else if (layout.kind === 'array') {
     for (const [at, item] of itemsOf(value, layout.length, path).entries()) {
@@ -50,14 +50,19 @@ function pack(layout: ValueLayout, value: unknown, bytes: Uint8Array, offset: nu
   }
 }
 
+/** Asks nothing of Node, since `strictcl/compiler` packs values too. */
+function isBytes(value: unknown): value is ArrayBufferView | ArrayBufferLike {
+  return ArrayBuffer.isView(value) || Object.prototype.toString.call(value).endsWith('ArrayBuffer]');
+}
+
 function packBytes(
   layout: ValueLayout,
-  value: unknown,
+  value: ArrayBufferView | ArrayBufferLike,
   bytes: Uint8Array,
   offset: number,
   path: string,
 ): void {
-  const data = decodeHostData(value, 'its value', 'CL_INVALID_ARG_VALUE');
+  const data = bytesOf(value, 'its value', 'CL_INVALID_ARG_VALUE');
   requireCount(data.length, layout.size, 'bytes', path);
   bytes.set(data, offset);
 }

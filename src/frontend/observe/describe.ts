@@ -59,7 +59,9 @@ export function describeValue(value: unknown, depth = 0): string {
   if (value instanceof ForeignPointer) return String(value);
   if (isList(value))
     return depth < MAX_DEPTH ? describeList(value, (item) => describeValue(item, depth + 1)) : '[...]';
-  if (isRecord(value)) return depth < MAX_DEPTH ? describeRecord(value, depth + 1) : '{...}';
+  const inheritsTraps = Object(value) === value && types.isProxy(Object.getPrototypeOf(value));
+  if (!inheritsTraps && isRecord(value))
+    return depth < MAX_DEPTH ? describeRecord(value, depth + 1) : '{...}';
   if (types.isAnyArrayBuffer(value)) return `ArrayBuffer(${value.byteLength})`;
   if (types.isTypedArray(value)) {
     const { length } = value;

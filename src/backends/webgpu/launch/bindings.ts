@@ -1,8 +1,8 @@
 /** Decides through which binding a kernel reaches each of its buffers and images. */
 import { CLError } from '../../../common/error';
 import { roundUp } from '../../../common/size3';
+import { BINDING_GRANULE } from '../../../compiler/back/wgsl/interface';
 import type { KernelFacts } from '../../../compiler/specialisation';
-import { BINDING_GRANULE } from '../allocator';
 import type { Span } from '../operations';
 
 /** The part of one GPU buffer that covers all the arguments within it. */

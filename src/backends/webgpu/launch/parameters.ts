@@ -1,25 +1,31 @@
 /** Fills in the values that a kernel's shader takes with each dispatch. */
 
+import type { NDRange } from '../../../common/size3';
 import type { ParameterSource, WgslKernel } from '../../../compiler/back/wgsl/interface';
 import type { ImageProperty } from '../../../compiler/ir/ir';
 import type { ImageDescription } from '../../backend';
-import type { Launch } from '../../command';
-import type { GpuMemory } from '../memory';
+import type { KernelArgument } from '../../command';
 import type { RingWriter } from '../ring';
 import type { BindingPlan } from './bindings';
 import type { Dispatch, RangePlan } from './range';
 
+type Image = Omit<ImageDescription, 'parent'>;
+type Argument =
+  | Extract<KernelArgument, { kind: 'value' | 'local' }>
+  | { readonly kind: Exclude<KernelArgument['kind'], 'value' | 'local'> };
+
+/** Plain data, since `strictcl/compiler` passes its own. */
 export interface ParameterValues {
-  readonly launch: Launch;
+  readonly launch: NDRange & { readonly arguments: readonly Argument[] };
   readonly range: RangePlan;
-  readonly memories: readonly (GpuMemory | null)[];
+  readonly memories: readonly ({ readonly size: number; readonly image: Image | null } | null)[];
   readonly bindings: BindingPlan;
   /** Empty unless some field needs them. */
   readonly addresses: readonly number[];
 }
 
 export function writeParameters(
-  ring: RingWriter,
+  ring: Pick<RingWriter, 'words' | 'bytes'>,
   at: number,
   { fields, size }: WgslKernel['parameters'],
   values: ParameterValues,
@@ -67,7 +73,7 @@ export function argumentSize({ launch, memories }: ParameterValues, index: numbe
   return argument.kind === 'value' ? argument.bytes.length : memories[index]!.size;
 }
 
-function imageProperty(image: ImageDescription, property: ImageProperty): number {
+function imageProperty(image: Image, property: ImageProperty): number {
   return property === 'channelOrder' || property === 'channelType' ? image.format[property] : image[property];
 }
 

@@ -19,6 +19,7 @@ export interface Written {
 export function writeLoad(load: Load, shader: Shader): Written {
   const { type } = load.targets[0]!;
   if (sizeOf(type) !== 4) throw notLowered('WGSL', `a load of ${type}`);
+  if (load.isUniform) return writeUniformLoad(load, shader);
   const site = new Site(load, shader);
   const { width, scalar } = site.storage;
   const lanes = load.targets.length;
@@ -33,6 +34,12 @@ export function writeLoad(load: Load, shader: Shader): Written {
     words = load.targets.map((_, lane) => site.word(lane, lanes));
   }
   return { lines: site.lines, values: words.map((word) => reinterpret(type, scalar, word)) };
+}
+
+/** Of a region's first word. The pointer must be uniform too, so it passes no fence's gate. */
+function writeUniformLoad({ pointer }: Load, shader: Shader): Written {
+  const { storage, start } = shader.storage.placeOf(placeOf(pointer).region);
+  return { lines: [], values: [`workgroupUniformLoad(&${storage.name}[${Number(start) / 4}u])`] };
 }
 
 export function writeStore(store: Store, shader: Shader): Written {

@@ -1,4 +1,5 @@
 /** Writes the statements of one function. */
+import { MAX_PARAMETERS } from '../../analysis/uniformity';
 import { goesOnIf } from '../../ir/build';
 import type {
   Assign,
@@ -28,9 +29,6 @@ interface LoopHeader {
   readonly condition: Expr;
   readonly step?: Assign;
 }
-
-/** WGSL's limit. Sixteen vectors can reach it, and then a function takes one struct. */
-const MAX_PARAMETERS = 255;
 
 export function writeFunction(fn: IrFunction, shader: Shader): string {
   const name = shader.names.of(fn);

@@ -23,6 +23,7 @@ export const capabilitiesOf = ({
   swiftShader,
   subGroupLanes,
   checksBounds = false,
+  standard,
 }: WgslVariant): Capabilities => ({
   doubles: false,
   longs: false,
@@ -36,6 +37,7 @@ export const capabilitiesOf = ({
   hasCostlyLoops: true,
   inliningBudget: software ? 40_000 : 200_000,
   maxForksInLoop: swiftShader ? 16 : null,
+  needsUniformBarriers: standard,
   maxNesting: 127,
 });
 
@@ -74,7 +76,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     '}',
   ];
   const sections = [
-    (has(resolved, 'barrier') || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
+    !variant.standard && (has(resolved, 'barrier') || launch.usesSubgroups) && NO_UNIFORMITY_ANALYSIS,
     launch.usesSubgroups && 'enable subgroups;',
     block.code,
     [...storage.declarations, ...inputs.variables].join('\n'),
@@ -91,6 +93,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     printf: storage.printf,
     spills: storage.spills,
     faults: storage.faults,
+    localMemorySize: storage.localMemorySize,
     sizeBound: resolved.sizeBound,
     proof: resolved.proof,
   };

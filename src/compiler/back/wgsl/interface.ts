@@ -16,9 +16,14 @@ export interface Placement {
   readonly bounded: boolean;
   /** If the buffer is too large for one binding: the bytes in this one. The next has the rest, and `bounded` is true. */
   readonly split?: number;
+  /** Whether the binding's size may be no multiple of 16, so that its elements must be words. */
+  readonly inWords?: boolean;
 }
 
 export const FOLDED_ROW_LENGTH = 2048;
+
+/** The size of a binding must be a multiple of this, unless it is `inWords`. */
+export const BINDING_GRANULE = 16;
 
 /** Everything that the WGSL of a kernel depends on. Equal variants can share a pipeline. */
 export interface WgslVariant extends Specialisation {
@@ -40,6 +45,11 @@ export interface WgslVariant extends Specialisation {
   /** Whether the adapter runs on the CPU, and may need workarounds that would slow a GPU. */
   readonly software: boolean;
   readonly swiftShader?: boolean;
+  /**
+   * Whether any WebGPU device must take the shader. Never together with `folded`, sub-groups or immediate data. Such a
+   * shader may need more than `localMemorySize`.
+   */
+  readonly standard?: boolean;
   /** Whether the adapter drops a write outside a binding. WebGPU also lets it land inside. */
   readonly dropsStrayWrites: boolean;
   /** Whether the device has WebGPU's `subgroups` feature. */
@@ -81,12 +91,12 @@ export type ParameterSource =
       readonly dimension: Dimension;
     };
 
-/** All bindings are in group 0. Every bound buffer's size must be a multiple of 16. */
+/** All bindings are in group 0. */
 export interface WgslKernel {
-  /** Its entry point is `main`. With barriers or subgroups it needs Dawn's `allow_unsafe_apis` toggle. */
+  /** Its entry point is `main`. Unless it is `standard`, barriers and subgroups need Dawn's `allow_unsafe_apis` toggle. */
   readonly code: string;
   /** The storage buffers of the variant's placements, by binding number. The shader need not use them all. */
-  readonly storage: readonly { readonly writable: boolean }[];
+  readonly storage: readonly { readonly writable: boolean; readonly elementSize: number }[];
   /** For each argument, how the shader uses the buffer or image behind it. */
   readonly access: KernelFacts['access'];
   readonly parameters: {
@@ -108,6 +118,8 @@ export interface WgslKernel {
   readonly spills: { readonly binding: number; readonly itemSize: number } | null;
   /** A writable storage buffer for the fault log. It comes after `spills`. */
   readonly faults: (FaultTables & { readonly binding: number }) | null;
+  /** In bytes, as WebGPU counts it. */
+  readonly localMemorySize: number;
   readonly sizeBound: SizeBound;
   readonly proof: Proof | null;
 }

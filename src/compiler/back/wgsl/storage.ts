@@ -78,11 +78,12 @@ export function elementType({ scalar, width, atomic }: Storage): string {
 
 export class StoragePlan {
   readonly declarations: string[] = [];
-  readonly bindings: { writable: boolean }[] = [];
+  readonly bindings: WgslKernel['storage'][number][] = [];
   constants: WgslKernel['constants'] = null;
   printf: number | null = null;
   spills: WgslKernel['spills'] = null;
   faults: WgslKernel['faults'] = null;
+  localMemorySize = 0;
   nextBinding: number;
   readonly hasFenced: boolean;
   private readonly fencedSpaces: ReadonlySet<SharedSpace>;
@@ -160,7 +161,7 @@ export class StoragePlan {
       );
       const split = placements.find((placement) => placement?.binding === binding)?.split;
       const storage = regions[0] && { ...this.bind(binding, this.nameOf(regions[0]), regions), split };
-      this.bindings.push({ writable: storage?.writable ?? false });
+      this.bindings.push({ writable: storage?.writable ?? false, elementSize: 4 * (storage?.width ?? 1) });
       const confusable = regions.filter((region) => this.resolved.confusable.has(region));
       const neighbours: Place[] = [];
       for (const region of regions) {
@@ -240,7 +241,9 @@ export class StoragePlan {
     const sizeOf = (region: Region): number => this.localSizeOf(region) || 1;
     const total = (granule: number): number =>
       regions.reduce((sum, region) => sum + roundUp(sizeOf(region), granule), 0);
-    if (total(LOCAL_GRANULE) <= this.variant.localMemorySize) {
+    const { localMemorySize: available, standard } = this.variant;
+    if (total(LOCAL_GRANULE) <= available || (standard && total(4) > available)) {
+      this.localMemorySize = total(LOCAL_GRANULE);
       for (const region of regions)
         this.places.set(region, this.variable(region, sizeOf(region), 'workgroup'));
       return;
@@ -252,6 +255,7 @@ export class StoragePlan {
           `takes whole words${this.hasScratch(regions) ? ' and its sub-group functions need some' : ''}, but the device has ${this.variant.localMemorySize}`,
       );
     }
+    this.localMemorySize = roundUp(total(4), LOCAL_GRANULE);
     const accesses = regions.flatMap((region) => this.accesses.get(region)!);
     const element = chooseElement(accesses, true, this.fencedSpaces.has('workgroup'));
     const storage = {
@@ -313,7 +317,14 @@ export class StoragePlan {
   private bind(binding: number, name: string, regions: readonly Region[], given?: Element): Storage {
     const accesses = regions.flatMap((region) => this.accesses.get(region)!);
     const element = given ?? chooseElement(accesses, true, this.fencedSpaces.has('storage'));
-    const storage = { name, space: 'storage', length: null, ...element } as const;
+    const inWords = this.variant.placements.some((place) => place?.binding === binding && place.inWords);
+    const storage = {
+      name,
+      space: 'storage',
+      length: null,
+      ...element,
+      ...(inWords && { width: 1 }),
+    } as const;
     const mode = storage.writable ? 'read_write' : 'read';
     this.declarations.push(
       `@group(0) @binding(${binding}) var<storage, ${mode}> ${name}: ${arrayType(storage)};`,

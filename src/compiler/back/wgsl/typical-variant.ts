@@ -12,9 +12,13 @@ const LOCAL_ARGUMENT_SIZE = 1024;
 const SAMPLER_BITS = 0x12;
 
 /** The plainest launch, for translating without a device: whole groups, no offsets and no arguments that alias. */
-export function typicalVariant(kernel: IrKernel, localSize?: Size3): WgslVariant {
+export function typicalVariant(
+  kernel: IrKernel,
+  localSize?: Size3,
+  facts = describeKernel(kernel),
+): WgslVariant {
   const { parameters, requiredGroupSize } = kernel.signature;
-  const { access, privateVariables } = describeKernel(kernel);
+  const { access, privateVariables } = facts;
   let bindings = 0;
   return {
     localSize: requiredGroupSize ?? localSize ?? [64, 1, 1],
