@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { replaceBuiltInRequires, writeDecoder, writeScripts } from './build/bundles.mjs';
+import { replaceBuiltInRequires, writeBrowserModule, writeDecoder, writeScripts } from './build/bundles.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const require = createRequire(import.meta.url);
@@ -16,7 +16,7 @@ const tsc = join(
 
 const { status } = spawnSync(process.execPath, [tsc, '-p', root], { stdio: 'inherit' });
 embedFiles('compiler', '.', /\.(cl|wgsl)$/, 'embedded');
-embedDigest(['compiler', 'common', 'spec', 'backends/translating']);
+embedDigest(['compiler', 'common', 'spec', 'backends/translating', 'api/compiler']);
 embedFiles('backends/null', 'profiles', /\.json$/, 'profileFiles');
 embedFiles('api/icd', 'transport', /\.[ch]$/, 'transportFiles');
 await writeDecoder();
@@ -29,6 +29,7 @@ for (const entry of Object.values(require('../package.json').exports)) {
   const folder = entry.require && join(root, dirname(entry.require));
   if (folder && existsSync(join(folder, 'index.js'))) writeEntry(folder);
 }
+await writeBrowserModule();
 
 /** Writes the module that the embedded.d.ts in `owner` declares, with the matching files of one of its folders. */
 function embedFiles(owner, part, ending, exported) {
@@ -63,7 +64,7 @@ function writeEntry(folder) {
   // TypeScript loads no types of Node unless a file or the user's settings ask for them.
   write(
     'entry.d.ts',
-    '/// <reference types="node" />',
+    ...(basename(folder) === 'compiler' ? [] : ['/// <reference types="node" />']),
     "import api = require('./index.js');",
     'export = api;',
   );

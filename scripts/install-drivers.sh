@@ -14,9 +14,9 @@ as_root apt-get update -qq
 packages=(pocl-opencl-icd ocl-icd-libopencl1 libvulkan1)
 # For `strictcl run`, its tests in C, and the applications that CI tries it with.
 packages+=(gcc libc6-dev opencl-c-headers clinfo python3-pyopencl python3-mako)
-# Debian's Chromium brings SwiftShader. Ubuntu has no such package, but its lavapipe is new enough for Dawn.
+# Debian's Chromium brings SwiftShader, and runs the example page. Ubuntu has no such package, but its lavapipe is new enough for Dawn.
 if apt-cache show chromium-common >/dev/null 2>&1; then
-  packages+=(chromium-common)
+  packages+=(chromium-common chromium-headless-shell)
 else
   packages+=(mesa-vulkan-drivers)
 fi

@@ -57,6 +57,8 @@ const PACKAGES = {
   clpeak: { folder: 'usr/bin', embedded: true },
 };
 
+export const PACKAGE_NAMES = Object.keys(PACKAGES);
+
 function filesUnder(folder) {
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
   return paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile()).sort();
@@ -78,26 +80,30 @@ function embeddedSources(folder) {
     .map((text) => ({ name: /kernel\s+void\s+(\w+)/.exec(text)?.[1], folder, text }));
 }
 
-/** Unpacks what is missing under `root`, and gives `{ name, package, source, options }` for each file. */
-export function findPrograms(root) {
-  for (const name of Object.keys(PACKAGES)) unpackPackage(name, join(root, name));
-  return Object.entries(PACKAGES).flatMap(([packageName, recipe]) =>
-    (recipe.embedded ? embeddedSources : plainSources)(join(root, packageName, recipe.folder))
-      .filter(({ name, text }) => KERNEL.test(text) && !recipe.incomplete?.includes(name))
-      .map(({ name, folder, text }) => {
-        const prelude = recipe.prelude?.(name);
-        const options = [
-          includeOption(folder),
-          includeOption(MISSING_HEADERS),
-          recipe.options,
-          recipe.fileOptions?.[name],
-        ];
-        return {
-          name: `${packageName}/${name}`,
-          package: packageName,
-          source: prelude ? `${readFileSync(join(root, prelude), 'utf8')}\n#line 1\n${text}` : text,
-          options: options.filter(Boolean).join(' '),
-        };
-      }),
-  );
+/** Unpacks what is missing under `root`, and gives `{ name, package, includeFolders, source, options }` for each file. */
+export function findPrograms(root, names = PACKAGE_NAMES) {
+  const needed = names.includes('python3-pyfai') ? [...names, 'python3-silx'] : names;
+  for (const name of needed) unpackPackage(name, join(root, name));
+  return names
+    .map((name) => [name, PACKAGES[name]])
+    .flatMap(([packageName, recipe]) =>
+      (recipe.embedded ? embeddedSources : plainSources)(join(root, packageName, recipe.folder))
+        .filter(({ name, text }) => KERNEL.test(text) && !recipe.incomplete?.includes(name))
+        .map(({ name, folder, text }) => {
+          const prelude = recipe.prelude?.(name);
+          const options = [
+            includeOption(folder),
+            includeOption(MISSING_HEADERS),
+            recipe.options,
+            recipe.fileOptions?.[name],
+          ];
+          return {
+            name: `${packageName}/${name}`,
+            package: packageName,
+            includeFolders: [folder, MISSING_HEADERS],
+            source: prelude ? `${readFileSync(join(root, prelude), 'utf8')}\n#line 1\n${text}` : text,
+            options: options.filter(Boolean).join(' '),
+          };
+        }),
+    );
 }

@@ -7,7 +7,7 @@ import { originalOptions, originals } from './originals.mjs';
 
 const require = createRequire(import.meta.url);
 const { buildTranslated } = require('../../dist/backends/translating/program');
-const { requireLaunchable } = require('../../dist/cli/launchable');
+const { requireLaunchable } = require('../../dist/api/compiler/launchable');
 const { targets } = require('../../dist/cli/targets');
 const { CLError } = require('../../dist/common/error');
 const { emitWasm } = require('../../dist/compiler/back/wasm');

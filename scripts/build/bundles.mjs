@@ -32,6 +32,19 @@ export async function writeDecoder() {
   writeFileSync(join(dist, 'host/decoder.js'), code);
 }
 
+/** `strictcl/compiler` as one ES module, for a page that has no bundler. */
+export async function writeBrowserModule() {
+  const entryPoints = ['./dist/api/compiler/entry.mjs'];
+  const code = await bundle({
+    entryPoints,
+    platform: 'browser',
+    target: 'es2023',
+    format: 'esm',
+    minify: true,
+  });
+  writeFileSync(join(dist, 'api/compiler/browser.mjs'), code);
+}
+
 /** In the ES modules that esbuild writes, `require` throws, even for Node's own modules. */
 export function replaceBuiltInRequires() {
   for (const path of filesIn(dist, '.js').map((name) => join(dist, name))) {

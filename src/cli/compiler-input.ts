@@ -20,7 +20,11 @@ const valueOptions = {
 } as const;
 
 type Values<Own extends Options> = {
-  [Name in keyof Own]?: Own[Name]['type'] extends 'string' ? string : boolean;
+  [Name in keyof Own]?: Own[Name]['type'] extends 'string'
+    ? Own[Name]['multiple'] extends true
+      ? string[]
+      : string
+    : boolean;
 };
 
 /** The shell has already split the words, so values do not pass through the quoting rules of an option string. */

@@ -13,9 +13,12 @@ const USAGE = `Usage:
     -c, --compile-only           Do not link: functions may be defined in other files
     -q, --quiet                  Print no signatures
 
-  strictcl translate FILE        Print WGSL with its binding layout
+  strictcl translate FILE        Print standard WGSL with its binding layout
+    --json                       As translate of strictcl/compiler returns it
     --kernel NAME                Only this kernel
     --local-size X[,Y[,Z]]       The work-group size (default: the required one, or 64)
+    --assume NAME=VALUE          A local argument's bytes, an image's format or a sampler
+    --fused-fma                  The adapter's fma rounds once
     --emit wgsl|ir               WGSL (default), or the compiler's intermediate form
     --after PASS                 With --emit ir: as that pass leaves it; "lower" is the start, "all" each
 

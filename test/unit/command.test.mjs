@@ -104,7 +104,7 @@ describe('translate', () => {
 
   test('keeps a private array that is too long for a driver in a buffer', () => {
     const translated = (length) => strictcl(['translate', 'large.cl', '-DSPACE=', `-DN=${length}`]).stdout;
-    expect(translated(3072)).toContain('array<i32, 3072>');
+    expect(translated(1536)).toContain('array<i32, 1536>');
     expect(translated(16385)).toContain('private variables, 65540 bytes for each work-item');
   });
 

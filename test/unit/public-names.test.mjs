@@ -2,6 +2,7 @@
 import cl from 'strictcl';
 import algorithms from 'strictcl/algorithms';
 import c from 'strictcl/c';
+import compiler from 'strictcl/compiler';
 import n3d from 'strictcl/node-3d';
 import { expect, test } from 'vitest';
 import { commandBufferCodes } from '../../scripts/entry-points/command-buffer-codes.mjs';
@@ -29,6 +30,7 @@ test.each([
     algorithms,
     'compact dot exclusiveScan histogram inclusiveScan map mapReduce normal sort uniform'.split(' '),
   ],
+  ['strictcl/compiler', compiler, ['createProgram', 'translate']],
 ])('%s exports these functions, and otherwise only constants', (_, api, expected) => {
   const { length } = Object.keys(api);
   const functions = Object.keys(api).filter((name) => typeof api[name] === 'function');

@@ -1,6 +1,7 @@
 import cl, { type DeviceHandle, getDeviceInfo } from 'strictcl';
 import c from 'strictcl/c';
 import node3d from 'strictcl/node-3d';
+import './compiler.mjs';
 import './compute.mjs';
 import { runJob } from './job.cjs';
 import { nameOf } from './typed-require.cjs';

@@ -3,17 +3,14 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sourceFiles } from '../../backends/translating/source-file';
 import { build, checkedSource } from '../../compiler';
-import { CompilationStopped, Diagnostics } from '../../compiler/diagnostics';
 import type { Files } from '../../compiler/files';
-import { DirectiveError } from '../../compiler/front/preprocess/macro';
-import { renderLog } from '../../compiler/log';
 import type { CompileOptions } from '../../compiler/options';
 import type { Target } from '../../compiler/target';
 import { openSource, parseCompilerCommand, printLog } from '../compiler-input';
 import { ExitStatus, UsageError } from '../exit-status';
 import { targetNamed } from '../targets';
-import { inlineIncludes } from './inline-includes';
 import { HEADER, moduleText } from './module';
+import { selfContained } from './self-contained';
 import { watch } from './watch';
 
 export function types(words: string[]): ExitStatus {
@@ -65,16 +62,8 @@ function moduleFor(
   printLog(built.log);
   if (!built.result) return null;
 
-  const diagnostics = new Diagnostics();
-  let text: string;
-  try {
-    text = inlineIncludes({ path, text: source.text, files }, options, diagnostics);
-  } catch (error) {
-    if (error instanceof DirectiveError) diagnostics.error(error.token.location, error.message);
-    else if (!(error instanceof CompilationStopped)) throw error;
-    printLog(renderLog(diagnostics.list));
-    return null;
-  }
+  const text = selfContained({ path, text: source.text, files }, options);
+  if (text === null) return null;
   const { result, log } = checkedSource({ text }, { ...options, definitions: [], warnings: 'hide' }, target);
   printLog(log);
   return result && moduleText(text, flags, result);

@@ -1,7 +1,8 @@
 /** The text of the TypeScript module for a kernel file. */
+
+import { formatSignature } from '../../api/compiler/signatures';
 import type { CheckedSource } from '../../compiler';
 import { signatureOf } from '../../compiler/front/check/signatures';
-import { formatSignature } from '../signatures';
 import { commentFinder } from './comments';
 import { docComment, identifierOf, propertyOf, RESERVED_WORDS, templateLiteral } from './syntax';
 import { TypeWriter } from './type-writer';

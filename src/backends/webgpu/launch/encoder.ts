@@ -3,20 +3,16 @@ import { roundUp, volumeOf } from '../../../common/size3';
 import { BINDING_GRANULE } from '../../../compiler/back/wgsl/interface';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
 import { writeStandardOutput } from '../../../host/standard-output';
-import type { Launch } from '../../command';
 import type { KernelSource } from '../../translating/executable';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
-import type { GpuMemory } from '../memory';
 import type { CommandEncoder, Span } from '../operations';
 import { reportFault } from './fault-report';
-import { type ParameterValues, writeParameters } from './parameters';
+import { type BackendValues, writeParameters } from './parameters';
 import type { Variant } from './variants';
 
 /** A launch with everything decided and compiled. */
-export interface LaunchPlan extends ParameterValues {
-  readonly launch: Launch;
-  readonly memories: readonly (GpuMemory | null)[];
+export interface LaunchPlan extends BackendValues {
   /** One for each of the range's dispatches. */
   readonly variants: readonly Variant[];
 }

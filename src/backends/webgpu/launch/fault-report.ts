@@ -14,13 +14,13 @@ import {
 } from '../../translating/fault-reports';
 import { outsideImage } from '../../translating/image-reports';
 import type { LoggedFault } from '../fault-log';
-import { argumentSize, type ParameterValues } from './parameters';
+import { argumentSize, type BackendValues } from './parameters';
 
 export function reportFault(
   fault: LoggedFault,
   tables: FaultTables,
   { signature, facts }: KernelSource,
-  plan: ParameterValues,
+  plan: BackendValues,
 ): CLError {
   const { launch, range } = plan;
   const site = tables.sites[fault.site]!;
@@ -34,7 +34,7 @@ function findingAt(
   site: FaultSite,
   values: Int32Array,
   signature: KernelSignature,
-  plan: ParameterValues,
+  plan: BackendValues,
 ): Finding {
   if (site.kind === 'imageAccess') {
     const [, ...coordinates] = site.hasIntegerCoordinates ? values : new Float32Array(values.buffer);

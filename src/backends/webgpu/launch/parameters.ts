@@ -4,7 +4,8 @@ import type { NDRange } from '../../../common/size3';
 import type { ParameterSource, WgslKernel } from '../../../compiler/back/wgsl/interface';
 import type { ImageProperty } from '../../../compiler/ir/ir';
 import type { ImageDescription } from '../../backend';
-import type { KernelArgument } from '../../command';
+import type { KernelArgument, Launch } from '../../command';
+import type { GpuMemory } from '../memory';
 import type { RingWriter } from '../ring';
 import type { BindingPlan } from './bindings';
 import type { Dispatch, RangePlan } from './range';
@@ -22,6 +23,11 @@ export interface ParameterValues {
   readonly bindings: BindingPlan;
   /** Empty unless some field needs them. */
   readonly addresses: readonly number[];
+}
+
+export interface BackendValues extends ParameterValues {
+  readonly launch: Launch;
+  readonly memories: readonly (GpuMemory | null)[];
 }
 
 export function writeParameters(

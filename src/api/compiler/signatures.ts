@@ -1,6 +1,6 @@
 /** Kernel signatures, written as OpenCL C. */
-import { declaredSignature, type KernelParameter, type KernelSignature } from '../compiler/signature';
-import { CL } from '../spec/constants';
+import { declaredSignature, type KernelParameter, type KernelSignature } from '../../compiler/signature';
+import { CL } from '../../spec/constants';
 
 export function formatSignature(signature: KernelSignature): string {
   const { name, parameters, attributes } = declaredSignature(signature);

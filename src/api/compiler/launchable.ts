@@ -1,10 +1,10 @@
-import { CLError } from '../common/error';
-import { volumeOf } from '../common/size3';
-import type { IrKernel } from '../compiler/ir/ir';
-import { describeKernel } from '../compiler/pipeline';
+import { CLError } from '../../common/error';
+import { volumeOf } from '../../common/size3';
+import type { IrKernel } from '../../compiler/ir/ir';
+import { describeKernel } from '../../compiler/pipeline';
+import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
 
-/** Dawn's highest tier of limits. */
-export const MAX_GROUP_SIZE = 1024;
+/** Dawn's highest tier of limits, as is `MAX_GROUP_SIZE`. */
 const MAX_LOCAL_MEMORY_SIZE = 65536;
 
 /** Refuses a kernel that no adapter could launch, as a device does before it asks for any WGSL. */
