@@ -29,6 +29,8 @@ export interface Capabilities {
   readonly inliningBudget: number | null;
   /** How many two-way branches may follow each other in a loop: see `legalise/forks.ts`. */
   readonly maxForksInLoop: number | null;
+  /** Whether a `continue` may leave only one switch: see `legalise/continues.ts`. */
+  readonly needsShortContinues?: boolean;
   /** Whether a barrier must be provably reached by the whole group, as in WGSL without Dawn's extension. */
   readonly needsUniformBarriers?: boolean;
   /** How deep statements may nest, in the levels that `legalise/nesting.ts` counts. */

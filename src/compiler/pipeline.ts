@@ -8,6 +8,7 @@ import { meetAtBarriers } from './legalise/barriers';
 import { bindLaunch } from './legalise/bind-launch';
 import { checkAsyncCopies } from './legalise/check-async-copies';
 import { checkImages } from './legalise/check-images';
+import { shortenContinues } from './legalise/continues';
 import { lowerDoubles } from './legalise/doubles';
 import { expandBuiltIns } from './legalise/expand-built-ins';
 import { expandCopies } from './legalise/expand-copies';
@@ -76,6 +77,7 @@ export const PASSES: readonly Pass[] = [
   proveChecks,
   meetAtBarriers,
   shareCalls,
+  shortenContinues,
   makeBarriersUniform,
   limitForks,
   limitNesting,

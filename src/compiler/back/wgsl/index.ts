@@ -37,6 +37,7 @@ export const capabilitiesOf = ({
   hasCostlyLoops: true,
   inliningBudget: software ? 40_000 : 200_000,
   maxForksInLoop: swiftShader ? 16 : null,
+  needsShortContinues: true,
   needsUniformBarriers: standard,
   maxNesting: 127,
 });
