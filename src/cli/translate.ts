@@ -1,5 +1,4 @@
 /** `strictcl translate`: standard WGSL under a comment that says what to bind, the same as JSON, or the intermediate form. */
-import { requireLaunchable } from '../api/compiler/launchable';
 import { shaderOf } from '../api/compiler/shader';
 import { formatSignature } from '../api/compiler/signatures';
 import type { Assumption } from '../api/compiler/specialisation';
@@ -114,7 +113,6 @@ function variantOf(kernel: IrKernel, { localSize, assume }: Settings): Plain {
   const { signature } = kernel;
   if (localSize && signature.requiredGroupSize && `${localSize}` !== `${signature.requiredGroupSize}`)
     throw new UsageError(`kernel "${signature.name}" requires --local-size ${signature.requiredGroupSize}`);
-  requireLaunchable(kernel);
   return library.plainVariant(kernel, localSize, assume);
 }
 

@@ -23,7 +23,7 @@ test('a bundle for browsers needs nothing of Node, and gives the same', () => {
     write: false,
   }).outputFiles;
   expect(text).not.toMatch(/["']node:|\bprocess\.\w|\bBuffer\.from/);
-  const web = { TextEncoder, TextDecoder, structuredClone, reduction };
+  const web = { TextEncoder, TextDecoder, reduction };
   const json = runInNewContext(`${text}; JSON.stringify(library.translate(reduction))`, web);
   expect(JSON.parse(json)).toStrictEqual(translate(reduction));
 });
@@ -73,6 +73,7 @@ test("limits are listed only above WebGPU's defaults", () => {
     maxComputeWorkgroupSizeX: 257,
     maxComputeWorkgroupStorageSize: 16400,
   });
+  expect(translate(reduction, { assume: { scratch: 65537 } }).log).toContain('no adapter has over 65536');
 });
 
 test('headers are found beside the source and in -I folders, and diagnostics have their lines', () => {
@@ -108,7 +109,8 @@ test.each([
   [{ localSize: [64, 32] }, 'a group has 1 to 1024'],
   [{ assume: { values: 4 } }, 'no kernel has a local, image or sampler parameter of that name'],
   [{ assume: { scratch: 'r8unorm' } }, 'assume.scratch must be a number of bytes'],
-])('the options %j are refused', (options, message) => {
+  [{ assume: { scratch: 64n } }, 'assume.scratch must be a number of bytes, the name of a format'],
+])('the options %o are refused', (options, message) => {
   expect(() => translate(reduction, options)).toThrow(message);
 });
 

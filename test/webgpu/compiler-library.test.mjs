@@ -168,7 +168,7 @@ describe('a kernel', () => {
     'kernel void k(global int *p, int by) { p[get_global_id(0)] = 10 * p[get_global_id(0)] + by; }';
 
   test("runs the translation's own shader where that serves, and another release's never", async () => {
-    const translation = stored(translate(source));
+    const translation = stored(translate(source, { localSize: [4, 2] }));
     translation.kernels[0].wgsl = translation.kernels[0].wgsl.replace('10i', '100i');
     const result = (given) =>
       runStandard(device, createProgram(device, given).kernel('k'), 1, [Int32Array.of(1), 2]);
@@ -228,6 +228,7 @@ describe('a kernel', () => {
     [[{ global: 10, local: 4 }, buffer, 4, 1], 'it must divide the range'],
     [[{ global: 512, local: 512 }, buffer, 4, 1], 'maxComputeInvocationsPerWorkgroup is 256'],
     [[2 ** 32, buffer, 4, 1], 'the limit is'],
+    [[[2 ** 31, 2 ** 31], buffer, 4, 1], 'the limit for kernel "k" is 1099511627776'],
   ])('refuses launch %#', (given, message) => expect(() => grouped.bind(...given)).toThrow(message));
 });
 

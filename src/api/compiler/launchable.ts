@@ -8,7 +8,10 @@ import { MAX_GROUP_SIZE } from '../../compiler/specialisation';
 const MAX_LOCAL_MEMORY_SIZE = 65536;
 
 /** Refuses a kernel that no adapter could launch, as a device does before it asks for any WGSL. */
-export function requireLaunchable(kernel: IrKernel): void {
+export function requireLaunchable(
+  kernel: IrKernel,
+  localMemorySize = describeKernel(kernel).localMemorySize,
+): void {
   const { name, requiredGroupSize } = kernel.signature;
   const requireAtMost = (limit: number, needed: number, what: string): void => {
     if (needed <= limit) return;
@@ -18,5 +21,5 @@ export function requireLaunchable(kernel: IrKernel): void {
     );
   };
   requireAtMost(MAX_GROUP_SIZE, requiredGroupSize ? volumeOf(requiredGroupSize) : 1, 'work-items in a group');
-  requireAtMost(MAX_LOCAL_MEMORY_SIZE, describeKernel(kernel).localMemorySize, 'bytes of local memory');
+  requireAtMost(MAX_LOCAL_MEMORY_SIZE, localMemorySize, 'bytes of local memory');
 }

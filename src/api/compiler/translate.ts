@@ -13,6 +13,7 @@ import { describeKernel } from '../../compiler/pipeline';
 import { positionOf } from '../../compiler/position';
 import { declaredSignature } from '../../compiler/signature';
 import { type KernelFacts, MAX_GROUP_SIZE } from '../../compiler/specialisation';
+import { isRecord } from '../../frontend/decode/is-record';
 import { mismatch, requireCounts, requireOptions, requireRecord } from '../compute/checks';
 import { refusal, withComputeErrors } from '../compute/errors';
 import { headerFiles } from './headers';
@@ -57,7 +58,6 @@ export function translate(source: Source, options: TranslateOptions = {}): Trans
 
   const attempt = (kernel: IrKernel, size = localSize): TranslatedKernel[] => {
     try {
-      requireLaunchable(kernel);
       return [translateKernel(kernel, size, assume)];
     } catch (error) {
       if (!(error instanceof CLError)) throw error;
@@ -90,7 +90,7 @@ export function moduleOf({ origin }: Translation): IrModule {
 
 /** A copy, which later changes to the user's objects do not reach. */
 function originOf(source: Source, given: TranslateOptions): Translation['origin'] {
-  requireOptions(given, 'the options', [
+  requireOptions(given, 'the options object', [
     'options',
     'path',
     'headers',
@@ -109,10 +109,14 @@ function originOf(source: Source, given: TranslateOptions): Translation['origin'
   for (const [name, value] of [...Object.entries({ options, path, kernel }), ...texts])
     if (typeof value !== 'string') throw mismatch(name!, 'a string', value);
   if (typeof fusedFma !== 'boolean') throw mismatch('fusedFma', 'a boolean', fusedFma);
-  const present = Object.entries({ ...given, options: `${own} ${options}`.trim() }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return { compiler: digest, text, options: structuredClone(Object.fromEntries(present)) };
+  localSizeOf(given);
+  for (const [name, value] of Object.entries(assume)) {
+    const kind = typeof value === 'number' ? 'local' : typeof value === 'string' ? 'image' : 'sampler';
+    if (kind === 'sampler' && !isRecord(value))
+      throw mismatch(`assume.${name}`, 'a number of bytes, the name of a format or a sampler', value);
+    factsOf(kind, value, `assume.${name}`);
+  }
+  return { compiler: digest, text, options: copyOf({ ...given, options: `${own} ${options}`.trim() }) };
 }
 
 function buildOrigin({ text, options }: Translation['origin']): Compilation<LinkedProgram> {
@@ -169,6 +173,8 @@ export function plainVariant(
     ...typicalVariant(kernel, localSize, facts),
     arguments: parameters.map(({ kind, name }, index) => factsOf(kind, assumed[index], `assume.${name}`)),
   });
+  const bytes = variant.arguments.reduce((sum, each) => sum + (each.kind === 'local' ? each.size : 0), 0);
+  requireLaunchable(kernel, facts.localMemorySize + bytes);
   const entries = assumed.flatMap((each, index) =>
     each === undefined ? [] : [[parameters[index]!.name, each]],
   );
@@ -196,11 +202,13 @@ function translateKernel(
   };
 }
 
-/** A copy, without the fields that are undefined. */
+/** Without the fields that are undefined. */
+const copyOf = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data));
+
 function plainSignature({ signature }: IrKernel): Signature {
   return {
     declaration: formatSignature(signature),
-    ...JSON.parse(JSON.stringify(declaredSignature(signature))),
+    ...copyOf(declaredSignature(signature)),
   };
 }
 

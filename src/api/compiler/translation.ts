@@ -21,7 +21,7 @@ export interface Translation {
     readonly words: readonly number[];
     readonly initialiser: TranslatedKernel | null;
   } | null;
-  /** @internal For launches that need another shader. Every later release must be able to read this. */
+  /** For launches that need another shader. Every later release reads this, and nothing else of an older translation. */
   readonly origin: { readonly compiler: string; readonly text: string; readonly options: TranslateOptions };
 }
 

@@ -19,8 +19,9 @@ export interface Program {
 /** One for all programs of a device, so that a pointer which one stores is good in another. */
 const addressSpaces = new WeakMap<Device, BufferAddresses>();
 
-/** @param given From `translate`, or parsed from the JSON of any release. */
-export function createProgram(device: Device, given: Translation): Program {
+/** @param stored From `translate`, or the JSON of any release, whose types TypeScript widens when it imports it. */
+export function createProgram(device: Device, stored: Translation | { readonly origin: object }): Program {
+  const given = stored as Translation;
   if (!hasMethod(device, 'createComputePipeline')) throw mismatch('device', 'a GPUDevice', device);
   if (typeof given?.origin?.text !== 'string')
     throw mismatch('translation', 'what translate returned', given);

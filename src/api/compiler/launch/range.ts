@@ -1,6 +1,6 @@
 /** Checks the range of a launch, and chooses its work-groups. */
 import { planRange, type RangePlan } from '../../../backends/webgpu/launch/range';
-import { type NDRange, type Size3, volumeOf } from '../../../common/size3';
+import { type NDRange, roundUp, type Size3, volumeOf } from '../../../common/size3';
 import type { KernelSignature } from '../../../compiler/signature';
 import { refusal } from '../../compute/errors';
 import * as compute from '../../compute/range';
@@ -9,6 +9,9 @@ import type { Device } from './webgpu';
 
 /** For the large private arrays of one dispatch. */
 const SCRATCH_SIZE = 32 << 20;
+/** Each dispatch has its own parameters and bind group, so their number must be bounded. */
+const MAX_DISPATCHES = 2 ** 16;
+const MAX_ITEMS = 2 ** 40;
 /** Ids are computed in 32 bits, and the last group may overshoot. */
 const MAX_END = 2 ** 32 - 1024;
 
@@ -69,11 +72,24 @@ export function planGroups(
     refuse(`the device's largest is [${maxGroupExtent.join(', ')}]`);
 
   // A finite number also keeps the range from being folded, whose early return would come before the barriers.
-  const maxItems = Math.min(SCRATCH_SIZE / spillSize, Number.MAX_SAFE_INTEGER);
+  const maxItems = Math.min(SCRATCH_SIZE / spillSize, MAX_ITEMS);
+  const most = Math.min(Math.floor(MAX_DISPATCHES * maxItems), MAX_ITEMS);
+  if (volumeOf(range.global) > most) {
+    const reason = `the range has ${volumeOf(range.global)} work-items, but the limit for kernel "${name}" is ${most}`;
+    throw refusal(reason, 'CL_INVALID_GLOBAL_WORK_SIZE');
+  }
   const device = {
     maxGroupSize,
     maxGroupExtent,
     maxGroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
   };
-  return planRange({ ...range, local }, observesGroups, device, maxItems);
+  if (observesGroups || range.local) return planRange({ ...range, local }, observesGroups, device, maxItems);
+  // The translation's own groups serve any range, since its shader stops the work-items past the end.
+  const covered = (at: 0 | 1 | 2): number => roundUp(range.global[at], localSize[at]);
+  return planRange(
+    { ...range, global: [covered(0), covered(1), covered(2)], local: localSize },
+    true,
+    device,
+    maxItems,
+  );
 }
