@@ -205,6 +205,13 @@ describe('a kernel', () => {
     await expect(kernelOf(source).run(1, buffer, 1)).rejects.toThrow(/WebGPU refused kernel "k".*destroyed/s);
   });
 
+  test('rejects on a device that was lost', async () => {
+    const lost = await requestStandardDevice();
+    const kernel = createProgram(lost, translate('kernel void k() {}')).kernel('k');
+    lost.destroy();
+    await expect(kernel.run(1)).rejects.toThrow('the device was lost');
+  });
+
   const grouped = kernelOf(
     'kernel void k(global int *p, local int *t, uchar n) { t[get_local_id(0)] = n; *p = t[*p]; }',
   );

@@ -21,11 +21,19 @@ export interface Kernel {
   bind(range: compute.Range | compute.NDRange, ...args: Argument[]): Launch;
 }
 
+/** @internal What the programs of a device share. */
+export interface DeviceState {
+  /** So that a pointer which one program stores is good in another. */
+  readonly addresses: BufferAddresses;
+  /** Why the device was lost. WebGPU then lets every call succeed, and does nothing. */
+  loss: string | null;
+}
+
 /** @internal What the kernels of a program share. */
 export interface ProgramState {
   readonly device: Device;
   readonly globals: DeviceBuffer | null;
-  readonly addresses: BufferAddresses;
+  readonly shared: DeviceState;
   readonly hasChosenLocalSize: boolean;
   module(): IrModule;
 }
@@ -58,6 +66,8 @@ export class DeviceKernel implements Kernel {
         device.queue.onSubmittedWorkDone(),
         ...errors,
       ]);
+      const { loss } = this.program.shared;
+      if (loss !== null) throw refusal(`the device was lost: ${loss}`, 'CL_OUT_OF_RESOURCES');
       const error = found.find(Boolean);
       if (error)
         throw refusal(
@@ -131,7 +141,7 @@ export class DeviceKernel implements Kernel {
     const usesAddresses = pipelines.some(({ shader }) =>
       shader.parameterBlock.fields.some(({ source }) => source.kind === 'address'),
     );
-    const { addresses: space } = this.program;
+    const { addresses: space } = this.program.shared;
     if (usesAddresses) space.place(buffers);
     const addresses = memories.map((memory) =>
       usesAddresses && memory ? space.baseOf(memory.buffer) + memory.offset : 0,

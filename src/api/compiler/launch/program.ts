@@ -7,7 +7,7 @@ import { mismatch } from '../../compute/checks';
 import { ComputeError } from '../../compute/errors';
 import { moduleOf, noSuchKernel, translate } from '../translate';
 import type { TranslatedKernel, Translation } from '../translation';
-import { DeviceKernel, type Kernel, type ProgramState } from './kernel';
+import { DeviceKernel, type DeviceState, type Kernel, type ProgramState } from './kernel';
 import { Variants } from './variants';
 import { createFilled, type Device, hasMethod, submit, Usage } from './webgpu';
 
@@ -16,8 +16,18 @@ export interface Program {
   kernel(name: string): Kernel;
 }
 
-/** One for all programs of a device, so that a pointer which one stores is good in another. */
-const addressSpaces = new WeakMap<Device, BufferAddresses>();
+const deviceStates = new WeakMap<Device, DeviceState>();
+
+function stateOf(device: Device): DeviceState {
+  if (!deviceStates.has(device)) {
+    const state: DeviceState = { addresses: new BufferAddresses(2 ** 32), loss: null };
+    void device.lost.then(({ message, reason }) => {
+      state.loss = message || reason;
+    });
+    deviceStates.set(device, state);
+  }
+  return deviceStates.get(device)!;
+}
 
 /** @param stored From `translate`, or the JSON of any release, whose types TypeScript widens when it imports it. */
 export function createProgram(device: Device, stored: Translation | { readonly origin: object }): Program {
@@ -29,12 +39,11 @@ export function createProgram(device: Device, stored: Translation | { readonly o
   const translation = origin.compiler === digest ? given : translate(origin.text, origin.options);
   if (!translation.ok) throw buildFailure(translation.log);
 
-  if (!addressSpaces.has(device)) addressSpaces.set(device, new BufferAddresses(2 ** 32));
   const { globals, signatures } = translation;
   const state: ProgramState = {
     device,
     globals: globals && createFilled(device, globals.words, Usage.STORAGE | Usage.COPY_SRC),
-    addresses: addressSpaces.get(device)!,
+    shared: stateOf(device),
     hasChosenLocalSize: origin.options.localSize !== undefined,
     module: () => moduleOf(translation),
   };
