@@ -43,8 +43,10 @@ export class Kernel extends CLObject<'kernel'> {
   readonly acceptedTypes: (AcceptedType | null)[];
   /** The latest device whose limits the parameter list was found to fit. */
   parametersFit: Device | null = null;
+  /** Without any argument. */
+  readonly unset: Bindings;
   private current: Bindings;
-  private taken = false;
+  private taken = true;
 
   constructor(
     readonly program: Program,
@@ -56,11 +58,12 @@ export class Kernel extends CLObject<'kernel'> {
     this.backends = backends;
     const { parameters } = signature;
     this.acceptedTypes = parameters.map(() => null);
-    this.current = {
+    this.unset = {
       arguments: parameters.map(() => undefined),
       objects: [...parameters.map(() => this), this],
       indirectSvm: [],
     };
+    this.current = this.unset;
   }
 
   get devices(): readonly Device[] {

@@ -33,6 +33,10 @@ export class Recording implements Resource {
     return this.steps.push(step) - 1;
   }
 
+  stepAt(position: number): Step {
+    return this.steps[position]!;
+  }
+
   /** Returns the earlier step, whose objects stay held until the caller passes it to `drop`. */
   replace(position: number, step: Step): Step {
     const earlier = this.steps[position]!;

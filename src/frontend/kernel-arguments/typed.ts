@@ -105,7 +105,7 @@ function setLocal(kernel: Kernel, index: number, value: unknown): void {
 }
 
 function setBytes(kernel: Kernel, index: number, value: unknown): void {
-  // A graph's parameter comes as bytes, once for each launch. Naming the argument and making a view would double its cost.
+  // A graph's parameter comes as bytes. Naming the argument and making a view would double its cost.
   const isBytes = ArrayBuffer.isView(value) && value instanceof Uint8Array && value.length > 0;
   const given = isBytes
     ? value

@@ -23,6 +23,7 @@ import {
   type Nullable,
   requireKnownFields,
 } from '../decode/values';
+import { ArgumentLists, launchWith, withArguments } from './argument-lists';
 import { launchStep } from './launch';
 import { decodeCommandBuffer } from './record';
 
@@ -56,11 +57,12 @@ export function updateLaunches<Config>(
   requireUpdatable(buffer);
   const list = decodeOptionalArray(configs, 'configs');
   const replaced: Replaced[] = [];
+  const lists = new ArgumentLists(format.setArgument);
   try {
     for (let at = 0; at < list.length; at++) {
       const config = decodeRecord(list[at], 'the config');
       requireKnownFields(config, 'the config', format.fields);
-      replaced.push(update(buffer, format.changesOf(config as Config), format));
+      replaced.push(update(buffer, format.changesOf(config as Config), format, lists));
     }
   } catch (error) {
     const at = replaced.length;
@@ -73,7 +75,12 @@ export function updateLaunches<Config>(
   }
 }
 
-function update(buffer: CommandBuffer, changes: LaunchChanges, format: ConfigFormat<never>): Replaced {
+function update(
+  buffer: CommandBuffer,
+  changes: LaunchChanges,
+  format: ConfigFormat<never>,
+  lists: ArgumentLists,
+): Replaced {
   const command = decodeHandle(changes.command, MutableCommand, 'command');
   requireCommandOf(buffer, command);
   const { kernel, state: earlier } = command;
@@ -85,8 +92,16 @@ function update(buffer: CommandBuffer, changes: LaunchChanges, format: ConfigFor
   if (args.length + svmArgs.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_ARGUMENTS_KHR');
   if (execInfo.length > 0) requireUpdatableField(command, 'MUTABLE_DISPATCH_EXEC_INFO_KHR');
 
-  return kernel.withBindings(earlier.bindings, () => {
-    setEach(kernel, args, 'an item of args', format.setArgument);
+  const list = lists.decode(kernel, args);
+  const bindings = withArguments(earlier.bindings, list);
+  const recorded = buffer.recording.stepAt(command.position);
+  const keepsRest = range === earlier.range && svmArgs.length + execInfo.length === 0;
+  // No check of a launch looks at its values.
+  if (keepsRest && bindings.objects === earlier.bindings.objects && recorded.command?.kind === 'launch') {
+    const step = { command: launchWith(recorded.command, list), uses: recorded.uses };
+    return replace(command, { bindings, range, localIsGiven: earlier.localIsGiven }, step);
+  }
+  return kernel.withBindings(bindings, () => {
     setEach(kernel, svmArgs, 'an item of svmArgs', format.setSvmArgument);
     setEach(kernel, execInfo, 'an item of execInfo', format.setExecInfo);
     const step = launchStep(buffer.queue, kernel, range, true);
