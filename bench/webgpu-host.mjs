@@ -1,4 +1,4 @@
-// What the host side of `webgpu` costs: small launches, a blocking read and large transfers, beside Dawn used directly
+// What the host side of `webgpu` costs: small launches, blocking reads, large transfers and copies, beside Dawn used directly
 // and beside `native`. Each contender has a process of its own, so that none spins while another is timed.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
@@ -8,11 +8,15 @@ import { summarise } from '../harness/measure.mjs';
 const LAUNCHES = 10_000;
 const READS = 1000;
 const ITEMS = 64;
+const COPIES = 10;
 const SAMPLES = 5;
 const ROUNDS = 3;
 const MEBIBYTES = 256;
 const LARGE_SIZE = MEBIBYTES * 2 ** 20;
 const thisFile = fileURLToPath(import.meta.url);
+
+/** As in a solver, each launch depends on the result of the one before. */
+const stepAfter = ([sum]) => (sum % 7) + 1;
 
 /** Each contender opens a device, and gives the same actions on it. All return once their work is done. */
 async function openOpenCl() {
@@ -26,7 +30,7 @@ async function openOpenCl() {
   const sums = [0, 1].map(() =>
     cl.createBuffer(context, cl.MEM_COPY_HOST_PTR, ITEMS * 4, new Uint32Array(ITEMS)),
   );
-  const large = cl.createBuffer(context, 0, LARGE_SIZE);
+  const [large, copied] = [0, 1].map(() => cl.createBuffer(context, 0, LARGE_SIZE));
   return {
     name: cl.getDeviceInfo(device, cl.DEVICE_NAME),
     launchAll() {
@@ -40,11 +44,23 @@ async function openOpenCl() {
     readSumOften(host) {
       for (let i = 0; i < READS; i++) cl.enqueueReadBuffer(queue, sums[0], true, 0, 4, host);
     },
+    iterate(host) {
+      cl.setKernelArg(kernel, 0, 'uint*', sums[0]);
+      for (let i = 0; i < READS; i++) {
+        cl.setKernelArg(kernel, 1, 'uint', stepAfter(host));
+        cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEMS], [ITEMS]);
+        cl.enqueueReadBuffer(queue, sums[0], true, 0, 4, host);
+      }
+    },
+    copyOften() {
+      for (let i = 0; i < COPIES; i++) cl.enqueueCopyBuffer(queue, large, copied, 0, 0, LARGE_SIZE);
+      cl.finish(queue);
+    },
     write(host) {
       cl.enqueueWriteBuffer(queue, large, true, 0, LARGE_SIZE, host);
       cl.finish(queue);
     },
-    read: (host) => cl.enqueueReadBuffer(queue, large, true, 0, LARGE_SIZE, host),
+    read: (host) => cl.enqueueReadBuffer(queue, copied, true, 0, LARGE_SIZE, host),
     close() {},
   };
 }
@@ -66,8 +82,8 @@ async function openDawn() {
     compute: { module: device.createShaderModule({ code }) },
   });
   const storage = (bytes) => device.createBuffer({ size: bytes, usage: STORAGE | COPY_SRC | COPY_DST });
-  const [sums, large] = [[storage(ITEMS * 4), storage(ITEMS * 4)], storage(LARGE_SIZE)];
-  const [smallStaging, largeStaging] = [4, LARGE_SIZE].map((bytes) =>
+  const [sums, [large, copied]] = [ITEMS * 4, LARGE_SIZE].map((bytes) => [storage(bytes), storage(bytes)]);
+  const [smallStaging, otherStaging, largeStaging] = [4, 4, LARGE_SIZE].map((bytes) =>
     device.createBuffer({ size: bytes, usage: MAP_READ | COPY_DST }),
   );
   const groups = sums.map((buffer) =>
@@ -100,6 +116,35 @@ async function openDawn() {
     device.queue.submit([encoder.finish()]);
   }
 
+  function beginStep() {
+    const encoder = device.createCommandEncoder();
+    return { encoder, pass: encoder.beginComputePass() };
+  }
+
+  /** The fastest way that we know: one submission for each step, and all that can be is done while the GPU works. */
+  async function iterate(host) {
+    const n = new Uint32Array(1);
+    let [staging, last, next] = [smallStaging, otherStaging, beginStep()];
+    for (let i = 0; i < READS; i++) {
+      const { encoder, pass } = next;
+      n[0] = stepAfter(host);
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, groups[0]);
+      pass.setImmediates(0, n.buffer);
+      pass.dispatchWorkgroups(1);
+      pass.end();
+      encoder.copyBufferToBuffer(sums[0], 0, staging, 0, 4);
+      device.queue.submit([encoder.finish()]);
+      const mapped = staging.mapAsync(globals.GPUMapMode.READ);
+      last.unmap();
+      next = beginStep();
+      await mapped;
+      host.set(new Uint32Array(staging.getMappedRange()));
+      [staging, last] = [last, staging];
+    }
+    last.unmap();
+  }
+
   return {
     gpu,
     name: adapter.info.device,
@@ -110,11 +155,18 @@ async function openDawn() {
     async readSumOften(host) {
       for (let i = 0; i < READS; i++) await readInto(host, sums[0], smallStaging);
     },
+    iterate,
+    copyOften() {
+      const encoder = device.createCommandEncoder();
+      for (let i = 0; i < COPIES; i++) encoder.copyBufferToBuffer(large, 0, copied, 0, LARGE_SIZE);
+      device.queue.submit([encoder.finish()]);
+      return device.queue.onSubmittedWorkDone();
+    },
     write(host) {
       device.queue.writeBuffer(large, 0, host);
       return device.queue.onSubmittedWorkDone();
     },
-    read: (host) => readInto(host, large, largeStaging),
+    read: (host) => readInto(host, copied, largeStaging),
     close: () => device.destroy(),
   };
 }
@@ -133,16 +185,21 @@ async function sample(action) {
 async function measureOne(contender) {
   const device = await (contender === 'dawn' ? openDawn() : openOpenCl());
   const sum = new Uint32Array(1);
-  const [written, read] = [new Uint32Array(LARGE_SIZE / 4).map((_, i) => i), new Uint32Array(LARGE_SIZE / 4)];
+  const [written, read] = [0, 1].map(() => new Uint32Array(LARGE_SIZE / 4));
+  for (let i = 0; i < written.length; i++) written[i] = i;
   const samples = {
     launches: await sample(() => device.launchAll()),
     smallRead: (await sample(() => device.readSumOften(sum))).map((time) => time / READS),
+    iteration: (await sample(() => device.iterate(sum))).map((time) => time / READS),
     write: await sample(() => device.write(written)),
+    copy: (await sample(() => device.copyOften())).map((time) => time / COPIES),
     read: await sample(() => device.read(read)),
   };
   device.close();
   const sumOfEvenNumbers = (LAUNCHES / 2) * (LAUNCHES / 2 - 1);
-  assert.equal(sum[0], (sumOfEvenNumbers * (SAMPLES + 1)) >>> 0, 'the launches gave a wrong sum');
+  const expected = Uint32Array.of(sumOfEvenNumbers * (SAMPLES + 1));
+  for (let step = 0; step < READS * (SAMPLES + 1); step++) expected[0] += stepAfter(expected);
+  assert.equal(sum[0], expected[0], 'the launches gave a wrong sum');
   assert(Buffer.from(read.buffer).equals(Buffer.from(written.buffer)), 'the read differs from the write');
   return { name: device.name, samples };
 }
@@ -181,14 +238,17 @@ export function measureWebGpuHost() {
       },
     ];
   }
-  const againstBoth = (key, name) => [...row(key, name, 'dawn', 1.5), ...row(key, name, 'native')];
+  const againstBoth = (key, name, targets) =>
+    ['dawn', 'native'].flatMap((side) => row(key, name, side, targets[side]));
   return {
     device: runs.webgpu[0].name,
     rows: [
       ...row('launches', '10,000 small launches with changing arguments', 'native', 1),
-      ...againstBoth('smallRead', 'Blocking 4-byte read'),
-      ...againstBoth('write', `${MEBIBYTES} MiB write`),
-      ...againstBoth('read', `${MEBIBYTES} MiB read`),
+      ...againstBoth('smallRead', 'Blocking 4-byte read', { dawn: 1.5 }),
+      ...againstBoth('iteration', 'One launch and a blocking 4-byte read', { dawn: 1.1 }),
+      ...againstBoth('write', `${MEBIBYTES} MiB write`, { dawn: 1.5 }),
+      ...againstBoth('read', `${MEBIBYTES} MiB read`, { native: 1.3 }),
+      ...againstBoth('copy', `${MEBIBYTES} MiB copy between buffers`, {}),
     ],
   };
 }

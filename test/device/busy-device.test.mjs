@@ -63,6 +63,30 @@ test('buffers are created and written behind running kernels, with the bytes tha
   expect(results.map((bytes, index) => bytes.equals(expected[index]))).not.toContain(false);
 });
 
+test('a rectangle that needs a larger scratch buffer than any before is read behind running kernels', async () => {
+  const [width, height] = [1024, 2048];
+  const given = pattern(2 * width * height, 3);
+  const [buffer, half] = [rig.buffer(given), new Uint8Array(width * height)];
+  const last = keepBusy();
+  const origin = [0, 0, 0];
+  cl.enqueueReadBufferRect(
+    queue,
+    buffer,
+    false,
+    origin,
+    origin,
+    [width, height, 1],
+    2 * width,
+    0,
+    0,
+    0,
+    half,
+  );
+  if (!isNvidia(rig)) expect(hasEnded(last)).toBe(false);
+  await cl.finishAsync(queue);
+  expect(half.findIndex((byte, at) => byte !== given[2 * at - (at % width)])).toBe(-1);
+});
+
 test('those who await room are let in in order, as it frees up', async () => {
   const SIZE = 48 * MiB;
   const buffer = cl.createBuffer(context, 0, SIZE);

@@ -15,6 +15,8 @@ if (wanted.includes('no-koffi')) {
   };
 }
 
+if (wanted.includes('many-cores')) require('node:os').availableParallelism = () => 6;
+
 const failingThread = isMainThread ? 'host' : 'worker';
 if (wanted.includes(`${failingThread}-cannot-copy`)) {
   // The other side is slowed down, so that this one is sure to get a piece.

@@ -1,6 +1,7 @@
 // A fault below us is a CL error that names its cause. It is never a hang, a crash or a silent loss.
 import { fileURLToPath } from 'node:url';
 import { describe, test } from 'vitest';
+import { rigScript } from '../support/rig-process.mjs';
 import { buildDriver, canBuildDriver } from './altered-driver.mjs';
 import { expectToPass } from './child-process.mjs';
 
@@ -164,7 +165,7 @@ describe('other adapters and installations:', () => {
 
   test.each([
     ['hardware', 30],
-    ['hardware', 70],
+    ['hardware,many-cores', 70],
     ['no-koffi', 30],
   ])('with %s, transfers of %i MiB', (alteration, mebibytes) => {
     expectToPassWith(
@@ -176,6 +177,33 @@ describe('other adapters and installations:', () => {
         cl.enqueueWriteBuffer(rig.queue, buffer, false, 0, size, noise(size, seed));
         assert.equal(firstDifference(rig.read(buffer, Uint8Array, size), noise(size, seed)), -1);
       }`,
+    );
+  });
+
+  test('with many cores, a thread can be terminated while the helpers of its copies start', () => {
+    const script = rigScript(`const rig = openRig();
+      cl.createBuffer(rig.context, 0, 64 << 20);
+      require('node:worker_threads').parentPort.postMessage(null);
+      setInterval(() => {}, 1000);`);
+    expectToPassWith(
+      'many-cores',
+      `const worker = new (require('node:worker_threads').Worker)(${JSON.stringify(script)}, { eval: true });
+      await require('node:events').once(worker, 'message');
+      await worker.terminate();
+      cl.createBuffer(openRig().context, 0, 64 << 20)`,
+    );
+  });
+
+  test('on hardware, a long copy of words moves just those', () => {
+    expectToPassWith(
+      'hardware',
+      `const rig = openRig();
+      const [size, length] = [5 << 20, (4 << 20) + 12];
+      const [from, expected] = [noise(size, 1), noise(size, 2)];
+      const to = rig.buffer(expected);
+      cl.enqueueCopyBuffer(rig.queue, rig.buffer(from), to, 1028, 260, length);
+      expected.set(from.subarray(1028, 1028 + length), 260);
+      assert.equal(firstDifference(rig.read(to, Uint8Array, size), expected), -1)`,
     );
   });
 

@@ -6,25 +6,22 @@ import { BufferAddresses } from '../translating/addresses';
 import type { Connection } from './connection';
 import type { Operations, Span } from './operations';
 import type { Request, Requests } from './requests';
+import { ScratchPool } from './scratch-pool';
 
 /** From this size, the worker says whether a buffer could be made. After memory has run out once, it always does. */
 const CONFIRMED_SIZE = 256 << 10;
 /** How long the creation of a buffer waits for a worker that is busy. */
 const PATIENCE_MS = 0.5;
-const MIN_SCRATCH_SIZE = 64 << 10;
-const MAX_KEPT_SCRATCH_SIZE = 32 << 20;
 
 /** Makes and frees GPU buffers, each as the span of its whole. */
 export class Allocator {
   readonly addresses = new BufferAddresses(2 ** 32);
-  /** How often a scratch buffer has been lent. */
-  scratchLoans = 0;
+  readonly scratch = new ScratchPool(this);
   hasRunOut = false;
   /** By buffer: those that were handed out before the worker had answered. */
   readonly unconfirmed = new Map<number, { readonly request: Request; readonly size: number }>();
   private lastId = 0;
   private liveBytes = 0;
-  private spareScratch: Span | null = null;
   /** A software adapter can allocate more than the machine has, and the system kills the process once that is used. */
   private readonly budget: number;
 
@@ -63,37 +60,6 @@ export class Allocator {
       this.operations.destroyBuffer(span.buffer);
       this.operations.ring.publish();
     });
-  }
-
-  /** Lends a buffer of at least that size. Operations run in order, so the next borrower may have it at once. */
-  withScratch<Result>(size: number, use: (scratch: Span) => Result): Result {
-    const scratch = this.takeScratch(size);
-    this.scratchLoans++;
-    try {
-      return use(scratch);
-    } finally {
-      this.keepOrFree(scratch);
-    }
-  }
-
-  private takeScratch(size: number): Span {
-    const spare = this.spareScratch;
-    if (spare && spare.size >= size) {
-      this.spareScratch = null;
-      return spare;
-    }
-    const generous = Math.max(MIN_SCRATCH_SIZE, 2 ** Math.ceil(Math.log2(size)));
-    return this.allocate(generous <= MAX_KEPT_SCRATCH_SIZE ? generous : size, false);
-  }
-
-  private keepOrFree(scratch: Span): void {
-    const spare = this.spareScratch;
-    if (scratch.size > MAX_KEPT_SCRATCH_SIZE || (spare && spare.size >= scratch.size)) {
-      this.free(scratch);
-    } else {
-      this.spareScratch = scratch;
-      if (spare) this.free(spare);
-    }
   }
 
   private createConfirmed({ buffer, size }: Span, mayConfirmLater: boolean): void {

@@ -9,16 +9,19 @@ import {
   type BlitKind,
   blitPipeline,
   PATTERN_BYTES,
+  wordsPerInvocation,
 } from './blit-shader';
 import { type GpuFootprint, inBuffer } from './gpu-footprint';
 import type { Operations, Span } from './operations';
 import type { Pipeline, Pipelines } from './pipelines';
-import { BINDING_ALIGNMENT } from './protocol';
+import { type AdapterFacts, BINDING_ALIGNMENT } from './protocol';
 
 /** Every adapter allows this many. */
 const MAX_GROUPS = 65535;
+/** From about this size, a shader copies several times as fast as NVIDIA's copy command. */
+const LEAST_FOR_SHADER = 4 << 20;
 
-/** Copies and fills any bytes on the GPU: with WebGPU's own commands where they can, else with a shader. */
+/** Copies and fills any bytes on the GPU: with WebGPU's own commands where they serve, else with a shader. */
 export class Blitter {
   private readonly compiled: Partial<Record<BlitKind, Pipeline>> = {};
 
@@ -26,27 +29,28 @@ export class Blitter {
     private readonly operations: Operations,
     private readonly pipelines: Pipelines,
     private readonly allocator: Allocator,
-    private readonly maxBindingSize: number,
+    private readonly adapter: AdapterFacts,
   ) {}
 
   /** Both have the same region, and no byte is in both. */
   copy(from: GpuFootprint, to: GpuFootprint): void {
     const size = volumeOf(to.region);
+    const isWords = isTight(from) && isTight(to) && (from.offset | to.offset | size) % 4 === 0;
     const last = endOf(from) > endOf(to) ? from : to;
-    if (from.buffer === to.buffer && endOf(last) <= this.maxBindingSize) {
+    if (from.buffer === to.buffer && endOf(last) <= this.adapter.maxBindingSize) {
       this.dispatch('within', [bindingFor(last, 0)], from, to);
     } else if (from.buffer === to.buffer) {
-      this.allocator.withScratch(size, ({ buffer }) => {
+      this.allocator.scratch.lend(size, ({ buffer }) => {
         const between = inBuffer(buffer, 0, tightFootprint(to.region));
         this.copy(from, between);
         this.copy(between, to);
       });
-    } else if (isTight(from) && isTight(to) && (from.offset | to.offset | size) % 4 === 0) {
+    } else if (isWords && (this.adapter.software || size < LEAST_FOR_SHADER)) {
       this.operations.copy({ buffer: from.buffer, offset: from.offset, size }, to.buffer, to.offset);
     } else {
       for (const [source, target] of this.bindable([from, to] as const))
         this.dispatch(
-          'between',
+          isWords ? 'words' : 'between',
           [bindingFor(target), bindingFor(source)],
           inBinding(source),
           inBinding(target),
@@ -70,7 +74,7 @@ export class Blitter {
 
   /** A binding starts and ends a little outside the bytes that it is for. */
   private bindable<Sides extends readonly GpuFootprint[]>(sides: Sides): Iterable<Sides> {
-    return piecesOf(sides, this.maxBindingSize - 2 * BINDING_ALIGNMENT);
+    return piecesOf(sides, this.adapter.maxBindingSize - 2 * BINDING_ALIGNMENT);
   }
 
   /** Returns the word of the ring at which a fill's pattern goes. */
@@ -79,7 +83,7 @@ export class Blitter {
     const [width, height, depth] = isTight(from) && isTight(to) ? [volumeOf(to.region), 1, 1] : to.region;
     // A row may start anywhere in a word.
     const wordsPerRow = Math.ceil((width + 3) / 4);
-    const groups = Math.ceil((wordsPerRow * height * depth) / BLIT_GROUP_SIZE);
+    const groups = Math.ceil((wordsPerRow * height * depth) / (BLIT_GROUP_SIZE * wordsPerInvocation(kind)));
     const layers = Math.ceil(groups / MAX_GROUPS);
     const parameterWords = BLIT_PARAMETER_WORDS + (kind === 'fill' ? PATTERN_BYTES / 4 : 0);
     const { id } = this.pipeline(kind);

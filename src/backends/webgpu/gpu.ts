@@ -40,7 +40,7 @@ export class Gpu {
     const requests = new Requests(this.connection, this.operations, this.timeline);
     this.allocator = new Allocator(this.connection, this.operations, requests);
     this.pipelines = new Pipelines(this.operations, requests);
-    this.blitter = new Blitter(this.operations, this.pipelines, this.allocator, this.adapter.maxBindingSize);
+    this.blitter = new Blitter(this.operations, this.pipelines, this.allocator, this.adapter);
     this.uploads = new Uploads(this.operations, requests, this.allocator, this.blitter);
     this.downloads = new Downloads(this.connection, this.operations, this.timeline);
   }

@@ -123,7 +123,7 @@ export class MemoryCommand implements CommandEncoder {
       readPacked({ buffer: from.buffer, offset: from.offset, size });
       return;
     }
-    this.gpu.allocator.withScratch(size, (scratch) => {
+    this.gpu.allocator.scratch.lend(size, (scratch) => {
       this.gpu.blitter.copy(from, inBuffer(scratch.buffer, 0, packed));
       readPacked({ ...scratch, size });
     });

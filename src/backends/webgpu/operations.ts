@@ -1,7 +1,15 @@
 import type { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
 import type { Connection } from './connection';
-import { CHUNK_BYTES, Edge, LARGE_CHUNK_BYTES, Op, type PipelineDescription, Slot } from './protocol';
+import {
+  CHUNK_BYTES,
+  Edge,
+  LARGE_CHUNK_BYTES,
+  LARGE_TRANSFER_BYTES,
+  Op,
+  type PipelineDescription,
+  Slot,
+} from './protocol';
 import { RingWriter } from './ring';
 
 /** Bytes of a GPU buffer, which the worker knows by number. */
@@ -13,7 +21,7 @@ export interface Span {
 
 /** `at` is the chunk's offset within the span. */
 export function forEachChunk({ buffer, offset, size }: Span, visit: (chunk: Span, at: number) => void): void {
-  const step = size >= 4 * LARGE_CHUNK_BYTES ? LARGE_CHUNK_BYTES : CHUNK_BYTES;
+  const step = size >= LARGE_TRANSFER_BYTES ? LARGE_CHUNK_BYTES : CHUNK_BYTES;
   for (let at = 0; at < size; at += step)
     visit({ buffer, offset: offset + at, size: Math.min(step, size - at) }, at);
 }

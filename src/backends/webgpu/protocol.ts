@@ -84,7 +84,8 @@ export const RING_WORDS = 1 << 20;
 export const INLINE_BYTES = 256 << 10;
 /** Large transfers are split into `Read`s or `WriteFromAddress`es of this size, so that their stages overlap. */
 export const CHUNK_BYTES = 4 << 20;
-/** For transfers of four or more of these. Each chunk costs a submission, during which nothing is copied. */
+export const LARGE_TRANSFER_BYTES = 64 << 20;
+/** For transfers from that size on. Each chunk costs a submission, during which nothing is copied. */
 export const LARGE_CHUNK_BYTES = 16 << 20;
 /** The largest alignment that WebGPU may ask of a binding's offset. */
 export const BINDING_ALIGNMENT = 256;

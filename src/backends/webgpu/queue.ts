@@ -26,13 +26,16 @@ export class GpuQueue implements InnerQueue {
     if (this.gpu.allocator.unconfirmed.size > 0) this.requireMemory(command, mayDefer);
     let event = wantEvent || isRead(command) ? new GpuEvent(this.gpu) : null;
     const encoder = this.encoderFor(command, event, blocking, mayDefer);
+    // A replay's first commands may have been written by the time that a later one borrows.
+    const mayRetry = mayDefer && command.kind !== 'replay';
+    const { scratch } = this.gpu.allocator;
     if (wantEvent && this.profiling) {
       event!.profile = {
         queued: nanoseconds(),
-        startAndEnd: timeline.timed(() => encoder.encode()),
+        startAndEnd: timeline.timed(() => scratch.serve(encoder, mayRetry)),
       };
     } else {
-      encoder.encode();
+      scratch.serve(encoder, mayRetry);
     }
     const fault = encoder.awaitFault?.();
     if (fault) {

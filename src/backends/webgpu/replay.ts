@@ -63,9 +63,9 @@ export class ReplayEncoder implements CommandEncoder {
     const plansHold = pipelines.evictions === this.evictionsBeforePlanning;
     const encoder = plansHold ? this.planned[this.encoded.length]! : this.plan(command, false);
     this.encoded.push(encoder);
-    const { scratchLoans } = allocator;
+    const { loans } = allocator.scratch;
     const starts = operations.ring.recordsOf(encoder);
     if (encoder.mayFault) this.fault = encoder.awaitFault!();
-    else if (allocator.scratchLoans === scratchLoans) this.stored.store(position, command, starts);
+    else if (allocator.scratch.loans === loans) this.stored.store(position, command, starts);
   }
 }

@@ -1,7 +1,8 @@
+import { milliseconds } from '../../host/clock';
 import { bytesAt } from './host-address';
 
-/** Enough to share a chunk out evenly. Each piece has a fixed cost. */
-const pieceBytesOf = (size: number) => Math.max(512 << 10, Math.ceil(size / 8));
+/** Small enough to share a chunk out evenly. Each piece has a fixed cost. */
+const PIECE_BYTES = 512 << 10;
 // Indices of the counters.
 const UNCLAIMED = 0;
 const UNFINISHED = 1;
@@ -10,29 +11,39 @@ const FAILED = 2;
 export const SHARED_COPY_BYTES = 40;
 
 /**
- * A copy that the worker starts and the waiting host joins in, piece by piece. One huge `memcpy` bypasses the caches,
- * and that of a chunk does not. Copying chunks on one thread would therefore run at half the speed.
+ * A copy that the worker starts and that the waiting host and any helpers join in, piece by piece.
  */
 export class SharedCopy {
   private readonly counters: Int32Array;
   /** Target address, source address and size. They do not change while any piece is unfinished. */
   private readonly job: BigUint64Array;
 
-  constructor(memory: SharedArrayBuffer) {
+  constructor(readonly memory: SharedArrayBuffer) {
     this.counters = new Int32Array(memory, 0, 3);
     this.job = new BigUint64Array(memory, 16, 3);
   }
 
   /** For the worker. Returns when all is copied, whether or not help came. If it throws, nobody is copying. */
   run(target: bigint, source: bigint, size: number, callForHelp: () => void): void {
-    const pieces = Math.ceil(size / pieceBytesOf(size));
+    const pieces = Math.ceil(size / PIECE_BYTES);
     this.job.set([target, source, BigInt(size)]);
     Atomics.store(this.counters, UNFINISHED, pieces);
     Atomics.store(this.counters, UNCLAIMED, pieces);
+    Atomics.notify(this.counters, UNCLAIMED);
     callForHelp();
     this.help();
     while (Atomics.load(this.counters, UNFINISHED) > 0);
     if (Atomics.exchange(this.counters, FAILED, 0)) bytesAt(target, size).set(bytesAt(source, size));
+  }
+
+  /** For a helper. */
+  awaitPieces(spinMs: number): void {
+    const deadline = milliseconds() + spinMs;
+    for (;;) {
+      const unclaimed = Atomics.load(this.counters, UNCLAIMED);
+      if (unclaimed > 0) return;
+      if (milliseconds() > deadline) Atomics.wait(this.counters, UNCLAIMED, unclaimed);
+    }
   }
 
   /** Returns whether there was anything to do. */
@@ -55,8 +66,8 @@ export class SharedCopy {
 
   private copyPiece(piece: number): void {
     const total = Number(this.job[2]!);
-    const start = piece * pieceBytesOf(total);
-    const size = Math.min(pieceBytesOf(total), total - start);
+    const start = piece * PIECE_BYTES;
+    const size = Math.min(PIECE_BYTES, total - start);
     bytesAt(this.job[0]! + BigInt(start), size).set(bytesAt(this.job[1]! + BigInt(start), size));
   }
 }

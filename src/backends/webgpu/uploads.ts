@@ -82,7 +82,7 @@ export class Uploads {
   }
 
   private writeThroughScratch(to: GpuFootprint, bytes: Uint8Array, blocking: boolean): void {
-    this.allocator.withScratch(bytes.length, ({ buffer }) => {
+    this.allocator.scratch.lend(bytes.length, ({ buffer }) => {
       this.writeWords(buffer, 0, bytes, blocking);
       this.blitter.copy(inBuffer(buffer, 0, tightFootprint(to.region)), to);
     });

@@ -65,7 +65,7 @@ export class LaunchEncoder implements CommandEncoder {
       return;
     }
     const { size, members } = packs[bound.length - direct.length]!;
-    allocator.withScratch(size, ({ buffer }) => {
+    allocator.scratch.lend(size, ({ buffer }) => {
       for (const { cover, offset } of members) operations.copy(cover, buffer, offset);
       this.encodePacks([...bound, { buffer, offset: 0, size }]);
       for (const { cover, offset } of members) {
@@ -80,7 +80,7 @@ export class LaunchEncoder implements CommandEncoder {
       const text = printedBytes(this.kernel.printing, bytes);
       if (text.length > 0) writeStandardOutput(text);
     };
-    allocator.withScratch(PRINTF_BUFFER_SIZE, ({ buffer }) => {
+    allocator.scratch.lend(PRINTF_BUFFER_SIZE, ({ buffer }) => {
       const output = { buffer, offset: 0, size: PRINTF_BUFFER_SIZE };
       operations.clear(output);
       this.encodeDispatches(bound, output);
@@ -99,7 +99,7 @@ export class LaunchEncoder implements CommandEncoder {
         0,
       );
       const size = roundUp(needed, BINDING_GRANULE);
-      allocator.withScratch(size, ({ buffer }) =>
+      allocator.scratch.lend(size, ({ buffer }) =>
         this.encodeDispatches(bound, printfOutput, { buffer, offset: 0, size }),
       );
       return;

@@ -1,5 +1,5 @@
 import { nanoseconds } from '../../../host/clock';
-import { Edge, type TimeMark } from '../protocol';
+import { Edge, INLINE_BYTES, type TimeMark } from '../protocol';
 import type { Faults } from './faults';
 import type { HostLink } from './host-link';
 import { PagePool, ReadbackPage, type Receiver, UploadArena, UploadPages } from './staging';
@@ -42,6 +42,12 @@ export class Batcher {
    * hundred.
    */
   private operationLimit = 4;
+  /** Made ahead for the next batch, with an open pass if the last one began with a dispatch. */
+  private spare: { readonly encoder: GPUCommandEncoder; readonly pass: GPUComputePassEncoder | null } | null =
+    null;
+  private beganWithPass = false;
+  /** The page of a small read, whose unmapping the host need not wait for. */
+  private stillMapped: ReadbackPage | null = null;
   private isDraining = false;
   private lastRetiredAt = 0n;
   private estimatedUpTo = 0n;
@@ -73,13 +79,15 @@ export class Batcher {
 
   /** For one operation outside a compute pass. */
   encoder(): GPUCommandEncoder {
+    const { encoder } = this.addOperation();
     this.endPass();
-    return this.addOperation().encoder;
+    return encoder;
   }
 
   /** For one dispatch. */
   pass(): GPUComputePassEncoder {
     const batch = this.addOperation();
+    this.beganWithPass ||= batch.operations === 1;
     this.openPass ??= batch.encoder.beginComputePass();
     return this.openPass;
   }
@@ -134,6 +142,14 @@ export class Batcher {
     else if (this.faults.first === null) this.host.complete(serial);
   }
 
+  /** Uses the wait for the GPU for work that would otherwise delay the next command. */
+  prepareNext(): void {
+    this.unmapPage();
+    if (this.spare || this.open) return;
+    const encoder = this.device.createCommandEncoder();
+    this.spare = { encoder, pass: this.beganWithPass ? encoder.beginComputePass() : null };
+  }
+
   submitIfFull(): void {
     const batch = this.open;
     if (!batch) return;
@@ -170,7 +186,9 @@ export class Batcher {
       const batch = this.inFlight.shift()!;
       if (batch.readback) {
         batch.readback.deliver();
-        this.readbackPages.putBack(batch.readback, batch.readback.capacity);
+        this.unmapPage();
+        this.stillMapped = batch.readback;
+        if (batch.readback.capacity > INLINE_BYTES) this.unmapPage();
       }
       if (batch.marks.length > 0 && !this.timestamps) this.estimateTimes(batch);
       if (batch.serial !== null) this.host.complete(batch.serial);
@@ -181,9 +199,22 @@ export class Batcher {
   }
 
   private addOperation(): Batch {
-    this.open ??= new Batch(this.device.createCommandEncoder());
+    if (!this.open) {
+      this.open = new Batch(this.spare?.encoder ?? this.device.createCommandEncoder());
+      this.openPass = this.spare?.pass ?? null;
+      this.spare = null;
+      this.beganWithPass = false;
+    }
     this.open.operations++;
     return this.open;
+  }
+
+  private unmapPage(): void {
+    const page = this.stillMapped;
+    if (!page) return;
+    page.unmap();
+    this.readbackPages.putBack(page, page.capacity);
+    this.stillMapped = null;
   }
 
   private submitEmptyBatch(): void {

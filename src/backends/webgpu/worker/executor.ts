@@ -1,5 +1,13 @@
 import { addressOf, bytesAt } from '../host-address';
-import { type AdapterFacts, BINDING_ALIGNMENT, lengthOf, Op, opOf, Sink } from '../protocol';
+import {
+  type AdapterFacts,
+  BINDING_ALIGNMENT,
+  LARGE_TRANSFER_BYTES,
+  lengthOf,
+  Op,
+  opOf,
+  Sink,
+} from '../protocol';
 import type { Batcher } from './batcher';
 import { noteDroppedPipeline } from './collector';
 import type { Faults } from './faults';
@@ -126,6 +134,8 @@ export class Executor {
     this.isRetryDue = refusal !== null && !this.isRetryDue;
     if (this.isRetryDue) this.batcher.drain();
     else this.conclude(refusal, wantsAnswer);
+    // They take longer to start than a transfer does.
+    if (size >= LARGE_TRANSFER_BYTES) this.host.helpers.start();
   }
 
   private destroyBuffer(id: number): void {

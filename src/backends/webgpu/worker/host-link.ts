@@ -1,11 +1,13 @@
 import { type MessagePort, receiveMessageOnPort } from '../../../host/workers';
 import { Parking, type PipelineDescription, Slot, type WorkerMessage, type WorkerSetup } from '../protocol';
 import { SharedCopy } from '../shared-copy';
+import { CopyHelpers } from './copy-helpers';
 
 /** The worker's end of the shared state and the port. */
 export class HostLink {
   readonly ring: Uint32Array;
   readonly mailbox: Uint8Array;
+  readonly helpers: CopyHelpers;
   private readonly control: Int32Array;
   private readonly port: MessagePort;
   private readonly sharedCopy: SharedCopy;
@@ -16,6 +18,7 @@ export class HostLink {
     this.control = shared.control;
     this.port = port;
     this.sharedCopy = new SharedCopy(shared.sharedCopy);
+    this.helpers = new CopyHelpers(this.sharedCopy);
   }
 
   get head(): number {

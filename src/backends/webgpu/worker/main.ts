@@ -29,6 +29,7 @@ async function serve(): Promise<void> {
   optionalKoffi();
   host.post({ kind: 'started', adapter: facts });
   reportLoss(await new Scheduler(facts, host, batcher, executor, faults, shield).run());
+  await host.helpers.ready();
   // Dawn keeps the event loop turning until its device is gone.
   device.destroy();
 }

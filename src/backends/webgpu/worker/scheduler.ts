@@ -18,6 +18,7 @@ const LINGER_IF_RUNNING = 2;
  */
 export class Scheduler {
   private readonly spinTimes: SpinTimes;
+  private head = 0;
   private tail = 0;
   private lastActiveAt = 0;
 
@@ -51,7 +52,7 @@ export class Scheduler {
     const { batcher, host } = this;
     if (batcher.retire()) this.lastActiveAt = performance.now();
     if (host.parkingRequested || this.shield?.isPauseDue) {
-      if (batcher.isRunning) host.sleep(null, 1);
+      if (batcher.isRunning || !host.helpers.areReady) host.sleep(null, 1);
       else if (host.parkingRequested) this.whileStoppable(() => host.park());
       else this.shield?.pause();
       return;
@@ -66,14 +67,8 @@ export class Scheduler {
 
   /** Returns whether there were any. */
   private executeRecords(): boolean {
-    const { head } = this.host;
     let count = 0;
-    while (
-      this.tail !== head &&
-      count < RECORDS_PER_TURN &&
-      !this.batcher.isSaturated &&
-      !this.faults.first
-    ) {
+    while (this.hasRecords() && count < RECORDS_PER_TURN && !this.batcher.isSaturated && !this.faults.first) {
       this.tail = this.executor.execute(this.tail);
       count++;
     }
@@ -81,11 +76,18 @@ export class Scheduler {
     return count > 0;
   }
 
+  /** Looks again once it has caught up: the read that follows a launch would otherwise wait for a turn of the event loop. */
+  private hasRecords(): boolean {
+    if (this.tail === this.head) this.head = this.host.head;
+    return this.tail !== this.head;
+  }
+
   private awaitRecords(): void {
     const deadline = this.lastActiveAt + this.spinTimes.workerForHost;
     while (this.host.head === this.tail) {
       if (performance.now() < deadline) continue;
-      this.whileStoppable(() => this.host.sleep(this.tail, Infinity));
+      if (this.host.helpers.areReady) this.whileStoppable(() => this.host.sleep(this.tail, Infinity));
+      else this.host.sleep(this.tail, 1);
       return;
     }
   }
@@ -99,6 +101,7 @@ export class Scheduler {
 
   /** Sleeps longer as the wait goes on, so that sleeping adds only a few percent to it. */
   private awaitGpu(): void {
+    this.batcher.prepareNext();
     const waited = performance.now() - this.lastActiveAt;
     if (waited < this.spinTimes.workerForGpu) return;
     this.host.sleep(this.batcher.isSaturated ? null : this.tail, Math.min(waited / 32, 2));

@@ -122,10 +122,13 @@ export class ReadbackPage {
     return this.buffer.mapAsync(GPUMapMode.READ, 0, this.used);
   }
 
-  /** Hands out the mapped bytes, and leaves the page empty. */
   deliver(): void {
     const mapped = this.buffer.getMappedRange(0, this.used);
     for (const { start, size, receive } of this.reads) receive(new Uint8Array(mapped, start, size));
+  }
+
+  /** Leaves the page empty. */
+  unmap(): void {
     this.buffer.unmap();
     this.reads = [];
     this.used = 0;

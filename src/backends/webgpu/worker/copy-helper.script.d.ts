@@ -1,0 +1,3 @@
+import type { Script } from '../../../host/script';
+
+export declare const script: Script;
