@@ -177,14 +177,14 @@ describe('after a fault', () => {
   });
 });
 
-test('STRICTCL_STRAY_READS=zero is obeyed, and the checks of cpu draw a warning', () => {
-  const script = `const rig = openRig('kernel void k(global int *p) { p[0] = p[p[0]]; }');
+test('a kernel prints, STRICTCL_STRAY_READS=zero is obeyed, and the checks of cpu draw a warning', () => {
+  const script = `const rig = openRig('kernel void k(global int *p) { p[0] = p[p[0]]; printf("%d ", p[1]); }');
     const buffer = rig.buffer(Int32Array.of(2, 9));
     rig.launch(rig.kernel('k', [buffer]), 1);
     console.log(rig.read(buffer, Int32Array, 1)[0]);`;
   const env = { STRICTCL_BACKEND: 'webgpu', STRICTCL_CHECK: 'bounds,races', STRICTCL_STRAY_READS: 'zero' };
   const { stdout, stderr } = runRigScript(script, env);
-  expect(stdout).toBe('0\n');
+  expect(stdout).toBe('9 0\n');
   expect(stderr).toContain('STRICTCL_CHECK=races has no effect on the webgpu back end');
   expect(stderr).not.toContain('STRAY');
 });

@@ -12,7 +12,7 @@ const all = (conditions: readonly Expr[]): Expr => conditions.reduce((a, b) => a
 /** @param bytes The offset. It is read several times. */
 export function leavesRegion(region: Region, bytes: Expr, size: number, context: PassContext): Expr {
   if (region.kind === 'allocation') return exceeds(u32(region.size), bytes, size);
-  if (region.kind !== 'argument') return TRUE;
+  if (region.kind !== 'argument') return region.kind === 'null' ? TRUE : FALSE;
   const { kind, layout } = context.kernel.signature.parameters[region.index]!;
   if (kind === 'value') return exceeds(u32(layout!.size), bytes, size);
   // Its coordinates are checked, and the library stays within the pixels.
