@@ -64,7 +64,7 @@ async function timeBoth(sides, kernel, from) {
   const prepared = await Promise.allSettled(sides.map(({ ask }) => ask('prepare', wanted)));
   for (const { reason } of prepared) if (reason) throw reason;
   const runs = [];
-  for (const { ask } of sides) runs.push(Math.ceil(ROUND_MILLISECONDS / (await ask('time', 4))));
+  for (const { ask } of sides) runs.push(Math.ceil(ROUND_MILLISECONDS / (await ask('time', 2))));
   const samples = sides.map(() => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [at, { ask }] of sides.entries()) samples[at].push(await ask('time', runs[at]));

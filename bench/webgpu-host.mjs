@@ -8,7 +8,9 @@ import { summarise } from '../harness/measure.mjs';
 const LAUNCHES = 10_000;
 const READS = 1000;
 const ITEMS = 64;
-const COPIES = 10;
+/** V8 has optimised a loop of single steps after about this many runs of it. */
+const WARM_UP_RUNS = 6;
+const COPIES = 40;
 const SAMPLES = 5;
 const ROUNDS = 3;
 const MEBIBYTES = 256;
@@ -171,15 +173,15 @@ async function openDawn() {
   };
 }
 
-/** Milliseconds, after one run to warm up. */
-async function sample(action) {
+/** Milliseconds. */
+async function sample(action, warmUpRuns = 1) {
   const times = [];
-  for (let run = 0; run <= SAMPLES; run++) {
+  for (let run = 0; run < warmUpRuns + SAMPLES; run++) {
     const start = performance.now();
     await action();
     times.push(performance.now() - start);
   }
-  return times.slice(1);
+  return times.slice(warmUpRuns);
 }
 
 async function measureOne(contender) {
@@ -190,7 +192,7 @@ async function measureOne(contender) {
   const samples = {
     launches: await sample(() => device.launchAll()),
     smallRead: (await sample(() => device.readSumOften(sum))).map((time) => time / READS),
-    iteration: (await sample(() => device.iterate(sum))).map((time) => time / READS),
+    iteration: (await sample(() => device.iterate(sum), WARM_UP_RUNS)).map((time) => time / READS),
     write: await sample(() => device.write(written)),
     copy: (await sample(() => device.copyOften())).map((time) => time / COPIES),
     read: await sample(() => device.read(read)),
@@ -198,7 +200,7 @@ async function measureOne(contender) {
   device.close();
   const sumOfEvenNumbers = (LAUNCHES / 2) * (LAUNCHES / 2 - 1);
   const expected = Uint32Array.of(sumOfEvenNumbers * (SAMPLES + 1));
-  for (let step = 0; step < READS * (SAMPLES + 1); step++) expected[0] += stepAfter(expected);
+  for (let step = 0; step < READS * (WARM_UP_RUNS + SAMPLES); step++) expected[0] += stepAfter(expected);
   assert.equal(sum[0], expected[0], 'the launches gave a wrong sum');
   assert(Buffer.from(read.buffer).equals(Buffer.from(written.buffer)), 'the read differs from the write');
   return { name: device.name, samples };

@@ -20,24 +20,28 @@ if (wanted.includes('many-cores')) require('node:os').availableParallelism = () 
 const failingThread = isMainThread ? 'host' : 'worker';
 if (wanted.includes(`${failingThread}-cannot-copy`)) {
   // The other side is slowed down, so that this one is sure to get a piece.
-  alterViews(() => {
+  alterCopies(() => {
     throw new Error('planted');
   });
 } else if (wanted.some((name) => name.endsWith('-cannot-copy'))) {
-  alterViews(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5));
+  alterCopies(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5));
 }
 
-/** Calls `before` whenever this thread makes a view of memory by its address. */
-function alterViews(before) {
+/** Calls `before` whenever this thread copies memory by its address. */
+function alterCopies(before) {
   const koffi = require('koffi');
-  const view = (address, size) => {
-    // A view of one byte is how strictcl finds out whether there can be any.
-    if (size > 1) before();
-    return koffi.view(address, size);
-  };
+  const loadLibrary = (name) => ({
+    func(declaration) {
+      const call = koffi.load(name).func(declaration);
+      return (...args) => {
+        before();
+        return call(...args);
+      };
+    },
+  });
   const { require: load } = Module.prototype;
   Module.prototype.require = function (name) {
-    return name === 'koffi' ? { ...koffi, view } : load.call(this, name);
+    return name === 'koffi' ? { ...koffi, load: loadLibrary } : load.call(this, name);
   };
 }
 

@@ -23,7 +23,7 @@ import {
   type WorkerMessage,
 } from './protocol';
 import { SharedCopy } from './shared-copy';
-import { spinTimesFor } from './spin-times';
+import { changesBefore, spinTimesFor } from './spin';
 import { startWorker } from './start-worker';
 import { script as gpuWorker } from './worker/main.script';
 import { script as shieldThread } from './worker/shield-thread.script';
@@ -75,7 +75,7 @@ export class Connection {
   private port: MessagePort;
   private started: AdapterFacts | null = null;
   private received = 0;
-  private spinTimes = { hostForWorker: 0, hostForChunk: 0 };
+  private spinMs = 0;
   private lastLifeCheckAt = milliseconds();
 
   /** Calls `whileStarting` as the worker starts. Throws an error that says why, if there is no adapter. */
@@ -99,7 +99,7 @@ export class Connection {
     if (!this.started)
       throw new CLError('CL_DEVICE_NOT_AVAILABLE', this.lossReason ?? 'the GPU worker did not start');
     this.adapter = this.started;
-    this.spinTimes = spinTimesFor(this.adapter);
+    this.spinMs = spinTimesFor(this.adapter).hostForWorker;
   }
 
   lossError(): CLError {
@@ -217,7 +217,8 @@ export class Connection {
     shouldGiveUp: () => boolean,
     napMs = LIFE_CHECK_MILLISECONDS,
   ): boolean {
-    let spinUntil = milliseconds() + this.spinTimes.hostForWorker;
+    const spinMs = Math.min(this.spinMs, napMs);
+    let spinUntil = milliseconds() + spinMs;
     for (;;) {
       const progress = Atomics.load(this.control, Slot.Progress);
       this.receiveMessages();
@@ -228,16 +229,14 @@ export class Connection {
       }
       if (givenUp) return false;
       // A thread that is terminated in the middle of its piece would leave the worker waiting for ever.
-      if (isMainThread && this.sharedCopy.help()) spinUntil = milliseconds() + this.spinTimes.hostForChunk;
+      if (isMainThread && this.sharedCopy.help()) spinUntil = milliseconds() + spinMs;
       this.awaitProgress(progress, spinUntil, napMs);
     }
   }
 
   private awaitProgress(seen: number, spinUntil: number, napMs: number): void {
     // Even a wait that returns at once takes a lock, which the worker then holds to notify us.
-    do {
-      if (Atomics.load(this.control, Slot.Progress) !== seen) return;
-    } while (milliseconds() < spinUntil);
+    if (changesBefore(spinUntil, this.control, Slot.Progress, seen)) return;
     if (Atomics.wait(this.control, Slot.Progress, seen, napMs) === 'timed-out') this.checkLifeIfDue();
   }
 

@@ -1,5 +1,6 @@
 import { milliseconds } from '../../host/clock';
-import { bytesAt } from './host-address';
+import { copyBytes } from './host-address';
+import { changesBefore } from './spin';
 
 /** Small enough to share a chunk out evenly. Each piece has a fixed cost. */
 const PIECE_BYTES = 512 << 10;
@@ -33,17 +34,14 @@ export class SharedCopy {
     callForHelp();
     this.help();
     while (Atomics.load(this.counters, UNFINISHED) > 0);
-    if (Atomics.exchange(this.counters, FAILED, 0)) bytesAt(target, size).set(bytesAt(source, size));
+    if (Atomics.exchange(this.counters, FAILED, 0)) copyBytes(target, source, size);
   }
 
-  /** For a helper. */
+  /** For a helper. It may return when there are none. */
   awaitPieces(spinMs: number): void {
-    const deadline = milliseconds() + spinMs;
-    for (;;) {
-      const unclaimed = Atomics.load(this.counters, UNCLAIMED);
-      if (unclaimed > 0) return;
-      if (milliseconds() > deadline) Atomics.wait(this.counters, UNCLAIMED, unclaimed);
-    }
+    const unclaimed = Atomics.load(this.counters, UNCLAIMED);
+    if (unclaimed <= 0 && !changesBefore(milliseconds() + spinMs, this.counters, UNCLAIMED, unclaimed))
+      Atomics.wait(this.counters, UNCLAIMED, unclaimed);
   }
 
   /** Returns whether there was anything to do. */
@@ -68,6 +66,6 @@ export class SharedCopy {
     const total = Number(this.job[2]!);
     const start = piece * PIECE_BYTES;
     const size = Math.min(PIECE_BYTES, total - start);
-    bytesAt(this.job[0]! + BigInt(start), size).set(bytesAt(this.job[1]! + BigInt(start), size));
+    copyBytes(this.job[0]! + BigInt(start), this.job[1]! + BigInt(start), size);
   }
 }

@@ -1,6 +1,8 @@
+import { milliseconds } from '../../../host/clock';
 import { type MessagePort, receiveMessageOnPort } from '../../../host/workers';
 import { Parking, type PipelineDescription, Slot, type WorkerMessage, type WorkerSetup } from '../protocol';
 import { SharedCopy } from '../shared-copy';
+import { changesBefore } from '../spin';
 import { CopyHelpers } from './copy-helpers';
 
 /** The worker's end of the shared state and the port. */
@@ -23,6 +25,11 @@ export class HostLink {
 
   get head(): number {
     return Atomics.load(this.control, Slot.Head);
+  }
+
+  /** Spins for that long at most. */
+  headMovesWithin(limitMs: number, tail: number): boolean {
+    return changesBefore(milliseconds() + limitMs, this.control, Slot.Head, tail);
   }
 
   get parkingRequested(): boolean {
@@ -61,11 +68,11 @@ export class HostLink {
   }
 
   /** @param tail Wakes for records past this position; if null, records do not wake it. */
-  sleep(tail: number | null, milliseconds: number): void {
+  sleep(tail: number | null, limitMs: number): void {
     const rings = Atomics.load(this.control, Slot.Doorbell);
     if (tail !== null) Atomics.store(this.control, Slot.Sleeping, 1);
     const idle = tail === null || (tail === this.head && !this.parkingRequested);
-    if (idle) Atomics.wait(this.control, Slot.Doorbell, rings, milliseconds);
+    if (idle) Atomics.wait(this.control, Slot.Doorbell, rings, limitMs);
     Atomics.store(this.control, Slot.Sleeping, 0);
   }
 

@@ -1,5 +1,5 @@
 import type { AdapterFacts } from '../protocol';
-import { type SpinTimes, spinTimesFor } from '../spin-times';
+import { type SpinTimes, spinTimesFor } from '../spin';
 import type { Batcher } from './batcher';
 import type { Executor } from './executor';
 import type { Faults } from './faults';
@@ -83,13 +83,11 @@ export class Scheduler {
   }
 
   private awaitRecords(): void {
-    const deadline = this.lastActiveAt + this.spinTimes.workerForHost;
-    while (this.host.head === this.tail) {
-      if (performance.now() < deadline) continue;
-      if (this.host.helpers.areReady) this.whileStoppable(() => this.host.sleep(this.tail, Infinity));
-      else this.host.sleep(this.tail, 1);
+    const { host, tail } = this;
+    if (host.headMovesWithin(this.lastActiveAt + this.spinTimes.workerForHost - performance.now(), tail))
       return;
-    }
+    if (host.helpers.areReady) this.whileStoppable(() => host.sleep(tail, Infinity));
+    else host.sleep(tail, 1);
   }
 
   /** Only while no batch is running. */
