@@ -101,7 +101,7 @@ export async function replayTimes(backend, opened) {
   const rows = [
     { name: name(4), target, ...(await compare(context, kernels, 25)) },
     { name: `${name(4)}, waiting after each run`, ...(await compare(context, kernels, 25, 1)) },
-    { name: name('all'), ...(await compare(context, kernels, 1)) },
+    { name: name('all'), target: 0.8, ...(await compare(context, kernels, 1)) },
   ];
   return { device: opened.name, rows };
 }

@@ -27,7 +27,7 @@ function launches(kernel, count) {
   return { buffer, commands, replay: () => cl.enqueueCommandBufferKHR(null, buffer) };
 }
 
-test('a replay is one message to the worker, and plans only what has been updated', () => {
+test('a replay is one message to the worker, and plans only a launch that has been given more than new values', () => {
   const sum = rig.buffer(new Int32Array(1));
   const { buffer, commands, replay } = launches(rig.kernel('add', [sum, 1]), 100);
   replay();
@@ -39,8 +39,25 @@ test('a replay is one message to the worker, and plans only what has been update
   cl.updateMutableCommandsKHR(buffer, [{ command: commands[40], args: [{ index: 1, value: 1001 }] }]);
   replay();
   replay();
-  expect(counts()).toEqual([3, 1]);
-  expect(sumOf(sum)).toBe(2400);
+  expect(counts()).toEqual([3, 0]);
+  cl.updateMutableCommandsKHR(buffer, [{ command: commands[41], globalOffset: [0] }]);
+  cl.updateMutableCommandsKHR(buffer, [{ command: commands[40], args: [{ index: 1, value: 1 }] }]);
+  replay();
+  expect(counts()).toEqual([4, 1]);
+  expect(sumOf(sum)).toBe(2500);
+});
+
+test('a new value that the compiled launch did not allow for takes effect', () => {
+  const out = rig.buffer(new BigUint64Array(1));
+  const program = rig.build(
+    'kernel void square(global ulong *out, uint n) { *out = (get_global_id(0) + n) * n / 3; }',
+  );
+  const { buffer, commands, replay } = launches(rig.kernel('square', [out, 3], program), 1);
+  for (const value of [3, 6, 3_000_000]) {
+    cl.updateMutableCommandsKHR(buffer, [{ command: commands[0], args: [{ index: 1, value }] }]);
+    replay();
+    expect(rig.read(out, BigUint64Array, 1)[0]).toBe(BigInt(value) ** 2n / 3n);
+  }
 });
 
 test('a buffer outlives the eviction of its pipelines', () => {

@@ -1,5 +1,6 @@
 import type { CLError } from '../../common/error';
 import type { Size3 } from '../../common/size3';
+import type { Command } from '../command';
 import type { Connection } from './connection';
 import {
   CHUNK_BYTES,
@@ -34,6 +35,11 @@ export interface CommandEncoder {
   readonly mayFault?: boolean;
   /** Called after `encode`. It waits for the operations if they may have a fault. */
   awaitFault?(): CLError | null;
+  /**
+   * Changes a copy of its records into those of an updated command. Returns false if that takes more than new values.
+   * @param end Where they end among the bytes.
+   */
+  amend?(command: Command, records: Uint8Array, end: number): boolean;
   /** Called as soon as it has its serial. */
   conclude(serial: number): void;
 }

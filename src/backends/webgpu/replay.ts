@@ -35,7 +35,8 @@ export class ReplayEncoder implements CommandEncoder {
     this.stored.dropIfOlderThan(this.evictionsBeforePlanning);
     for (let position = 0; position < commands.length; position++) {
       const command = commands[position]!;
-      if (!this.stored.has(position, command)) this.planned.push(plan(command, mayDefer));
+      if (!this.stored.has(position, command) && !this.stored.amend(position, command))
+        this.planned.push(plan(command, mayDefer));
     }
   }
 
@@ -66,6 +67,6 @@ export class ReplayEncoder implements CommandEncoder {
     const { loans } = allocator.scratch;
     const starts = operations.ring.recordsOf(encoder);
     if (encoder.mayFault) this.fault = encoder.awaitFault!();
-    else if (allocator.scratch.loans === loans) this.stored.store(position, command, starts);
+    else if (allocator.scratch.loans === loans) this.stored.store(position, command, encoder, starts);
   }
 }

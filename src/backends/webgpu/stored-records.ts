@@ -1,4 +1,5 @@
 import type { Command } from '../command';
+import type { CommandEncoder } from './operations';
 import { lengthOf, Op, opOf, RING_WORDS } from './protocol';
 import type { RingWriter } from './ring';
 
@@ -13,9 +14,11 @@ const isRepeatable = (op: number) => op === Op.Dispatch || op === Op.Copy || op 
 /** The ring records of one command buffer's commands. Consecutive commands mostly have adjacent records. */
 export class StoredRecords {
   private words = new Uint32Array(256);
+  private bytes = new Uint8Array(this.words.buffer);
   private used = 0;
   /** By position in the buffer: the command whose records are stored, where they lie, and how many words would fit. */
   private readonly commands: (Command | null)[];
+  private readonly encoders: CommandEncoder[] = [];
   private readonly starts: Uint32Array;
   private readonly lengths: Uint32Array;
   private readonly rooms: Uint32Array;
@@ -36,6 +39,14 @@ export class StoredRecords {
     return this.commands[position] === command;
   }
 
+  /** Returns whether the stored command could be changed into that one. */
+  amend(position: number, command: Command): boolean {
+    const end = 4 * (this.starts[position]! + this.lengths[position]!);
+    if (!this.commands[position] || !this.encoders[position]!.amend?.(command, this.bytes, end)) return false;
+    this.commands[position] = command;
+    return true;
+  }
+
   /** Drops all records if a pipeline has been evicted since they were stored, because any of them may name it. */
   dropIfOlderThan(evictions: number): void {
     if (evictions === this.evictions) return;
@@ -44,7 +55,7 @@ export class StoredRecords {
   }
 
   /** @param starts Where in the ring the command's records are, which it has just written. */
-  store(position: number, command: Command, starts: readonly number[]): void {
+  store(position: number, command: Command, encoder: CommandEncoder, starts: readonly number[]): void {
     const source = this.ring.words;
     if (starts.length > MAX_COMMAND_RECORDS) return;
     let length = 0;
@@ -62,6 +73,7 @@ export class StoredRecords {
       for (let from = start; from < end; from++) this.words[to++] = source[from]!;
     }
     this.commands[position] = command;
+    this.encoders[position] = encoder;
   }
 
   /**
@@ -105,6 +117,7 @@ export class StoredRecords {
       const grown = new Uint32Array(2 * this.used);
       grown.set(this.words);
       this.words = grown;
+      this.bytes = new Uint8Array(grown.buffer);
     }
     return start;
   }

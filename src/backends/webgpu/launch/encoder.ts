@@ -3,10 +3,12 @@ import { roundUp, volumeOf } from '../../../common/size3';
 import { BINDING_GRANULE } from '../../../compiler/back/wgsl/interface';
 import { PRINTF_BUFFER_SIZE, printedBytes } from '../../../compiler/printf';
 import { writeStandardOutput } from '../../../host/standard-output';
+import type { Command } from '../../command';
 import type { KernelSource } from '../../translating/executable';
 import { whenWhole } from '../downloads';
 import type { Gpu } from '../gpu';
 import type { CommandEncoder, Span } from '../operations';
+import { amendDispatch } from './amend';
 import { reportFault } from './fault-report';
 import { type BackendValues, writeParameters } from './parameters';
 import type { Variant } from './variants';
@@ -36,6 +38,10 @@ export class LaunchEncoder implements CommandEncoder {
 
   encode(): void {
     this.encodePacks(this.plan.bindings.direct);
+  }
+
+  amend(command: Command, records: Uint8Array, end: number): boolean {
+    return command.kind === 'launch' && amendDispatch(this.plan, command, records, end);
   }
 
   awaitFault(): CLError | null {

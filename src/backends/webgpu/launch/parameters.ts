@@ -41,14 +41,22 @@ export function writeParameters(
   for (let word = 0; word < size / 4; word++) words[at + word] = 0;
   for (const { offset, source } of fields) {
     if (source.kind === 'argument') {
-      const value = (values.launch.arguments[source.index] as { bytes: Uint8Array }).bytes;
-      const start = at * 4 + offset;
-      const length = Math.min(source.size, value.length);
-      for (let i = 0; i < length; i++) bytes[start + i] = value[i]!;
+      writeArgument(bytes, at * 4 + offset, source, values.launch.arguments);
     } else {
       words[at + offset / 4] = wordOf(source, values, dispatch);
     }
   }
+}
+
+export function writeArgument(
+  bytes: Uint8Array,
+  start: number,
+  { index, size }: Extract<ParameterSource, { kind: 'argument' }>,
+  args: readonly Argument[],
+): void {
+  const value = (args[index] as { bytes: Uint8Array }).bytes;
+  const length = Math.min(size, value.length);
+  for (let i = 0; i < length; i++) bytes[start + i] = value[i]!;
 }
 
 function wordOf(
