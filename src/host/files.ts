@@ -31,6 +31,20 @@ function systemCacheFolder(): string {
   return readVariable('LOCALAPPDATA') ?? paths.join(homedir(), '.cache');
 }
 
+/** Empty if it has been deleted. Relative paths then stay relative, and lead nowhere. */
+export function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return '';
+  }
+}
+
+/** Unlike `paths.resolve`, this never asks for the working folder. */
+export function pathFrom(folder: string, path: string): string {
+  return paths.isAbsolute(path) ? path : paths.join(folder, path);
+}
+
 export function exists(path: string): boolean {
   return existsSync(path);
 }

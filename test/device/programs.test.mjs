@@ -78,6 +78,23 @@ test.skipIf(onDriver)('headers on disk are read in the encodings that editors sa
   expect(answerOf(buildProgram(rig, source, `-I "${folder}/first" -I "${folder}"`))).toBe(4321);
 });
 
+test('a build in the background finds its headers from the working folder of its call', async () => {
+  const [start, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), 'strictcl moved '))];
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, 'headers'));
+  writeFileSync(join(folder, 'tens.h'), '#define TENS 40\n');
+  writeFileSync(join(folder, 'headers', 'ones.h'), '#define ONES 2\n');
+  const program = cl.createProgramWithSource(
+    context,
+    '#include "tens.h"\n#include "ones.h"\nkernel void answer(global int *out) { *out = TENS + ONES; }',
+  );
+  process.chdir(folder);
+  const built = cl.buildProgramAsync(program, null, '-I headers');
+  process.chdir(start);
+  await built;
+  expect(answerOf(program)).toBe(42);
+});
+
 // NVIDIA's linker finds a duplicate symbol.
 test.skipIf(isNvidia(rig))('units that include the same samplers link, and each keeps its own', () => {
   const headers = {

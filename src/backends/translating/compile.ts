@@ -8,17 +8,18 @@ import type { KernelFacts } from '../../compiler/specialisation';
 import { decodeBinary } from './binary';
 import { numbersOf, sizesOf } from './launch-sizes';
 import type { Emitters, Order, ProgramSummary, Recipe, Translation } from './recipe';
-import { sourceFiles } from './source-file';
+import { sourceFilesIn } from './source-file';
 
 /** Also gives the recipe with the files that were read. */
 export function follow(recipe: Recipe): Compilation<LinkedProgram> & { readonly recipe: Recipe } {
   if (recipe.kind === 'binary') return { ...link(decodeBinary(recipe.bytes).units, recipe.target), recipe };
   const files = new Map(recipe.files);
+  const disk = sourceFilesIn(recipe.folder);
   const read = (path: string): string | undefined => {
-    if (!files.has(path)) files.set(path, sourceFiles.read(path));
+    if (!files.has(path)) files.set(path, disk.read(path));
     return files.get(path);
   };
-  const source = { text: recipe.text, files: { ...sourceFiles, read } };
+  const source = { text: recipe.text, files: { ...disk, read } };
   return {
     ...build(source, parseCompileOptions(recipe.options, 'build'), recipe.target),
     recipe: { ...recipe, files },

@@ -5,7 +5,7 @@ import { sha256 } from '../../host/digest';
 import { isCacheOn, readCached, writeCached } from '../../host/disk-cache';
 import { ENGINE_VERSION } from '../../host/system';
 import type { Built, ProgramSummary, Recipe } from './recipe';
-import { readSourceFile } from './source-file';
+import { sourceFilesIn } from './source-file';
 
 /** What takes less to make is not worth a file. */
 const LEAST_MILLISECONDS = 2;
@@ -43,21 +43,20 @@ export function keyOfProgram(recipe: Recipe): string | null {
 export function findBuild(recipe: Recipe): Built | undefined {
   const entry = isCacheOn() ? readCached<BuildEntry>(keyOfBuild(recipe)) : undefined;
   if (!entry) return undefined;
+  const { summary, log } = entry;
+  if (recipe.kind === 'binary') return { recipe, summary, log };
+  const disk = sourceFilesIn(recipe.folder);
   const files = new Map<string, string | undefined>();
   try {
     for (const [path, digest] of entry.files) {
-      files.set(path, readSourceFile(path));
+      files.set(path, disk.read(path));
       if (digestOf(files.get(path)) !== digest) return undefined;
     }
   } catch {
     // The build will say what is wrong with the file.
     return undefined;
   }
-  return {
-    recipe: recipe.kind === 'source' ? { ...recipe, files } : recipe,
-    summary: entry.summary,
-    log: entry.log,
-  };
+  return { recipe: { ...recipe, files }, summary, log };
 }
 
 export function keepBuild({ recipe, summary, log }: Built, startedAt: number): void {

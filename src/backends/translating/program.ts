@@ -5,6 +5,7 @@ import { parseCompileOptions, parseLinkOptions } from '../../compiler/options';
 import { declaredSignature, type KernelSignature } from '../../compiler/signature';
 import type { Target } from '../../compiler/target';
 import { ignoredOptionWarnings } from '../../compiler/vendor-options';
+import { workingFolder } from '../../host/files';
 import { CL } from '../../spec/constants';
 import type {
   BackendContext,
@@ -148,7 +149,8 @@ function recipeOf(job: BuildJob, target: Target): Recipe | null {
   const { input, options } = job;
   parseCompileOptions(options, job.step);
   if (input.kind === 'binary') return { kind: 'binary', bytes: input.bytes, target };
-  return input.kind === 'source' ? { kind: 'source', text: input.text, options, files: null, target } : null;
+  if (input.kind !== 'source') return null;
+  return { kind: 'source', text: input.text, options, folder: workingFolder(), files: null, target };
 }
 
 function withProgram({ executable, log }: Outcome, makeKernel: MakeKernel, owner: Owner): BuildOutcome {

@@ -14,6 +14,8 @@ export type Recipe = { readonly target: Target } & (
       readonly kind: 'source';
       readonly text: string;
       readonly options: string;
+      /** The working folder at the call, from which relative paths start. */
+      readonly folder: string;
       /** By path, what its first build read, or found missing. Null until then. */
       readonly files: ReadonlyMap<string, string | undefined> | null;
     }

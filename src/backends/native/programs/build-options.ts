@@ -1,7 +1,7 @@
 /** Prepares the user's options for a driver. Those that we do not know pass unchanged. */
 import { CLError } from '../../../common/error';
 import { macroDirective, splitWords, unquote } from '../../../compiler/options';
-import { closeFolder, openFolder } from '../../../host/files';
+import { closeFolder, openFolder, pathFrom, workingFolder } from '../../../host/files';
 import type { BuildJob } from '../../backend';
 import type { Quirks } from '../quirks/quirks';
 
@@ -23,9 +23,7 @@ export class DriverOptions {
 
   constructor(job: BuildJob, quirks: Quirks, argumentInfo: boolean) {
     const { step, options } = job;
-    const refuse = (reason: string): never => {
-      throw new CLError(badOptionsError[step], reason);
-    };
+    const refuse = refusalFor(job);
     // PoCL splits at spaces only, so tabs and line ends between the words become spaces.
     let words = splitWords(options, refuse);
     if (TAKING_A_VALUE.includes(words.at(-1) ?? ''))
@@ -80,6 +78,29 @@ export class DriverOptions {
     this.folders.set(file, folder);
     return [`-I/proc/self/fd/${file}`];
   }
+}
+
+/**
+ * For a build that runs later, by when the working folder may be another. That folder, which drivers search first, and
+ * the `-I` folders are named in full, ahead of the user's options.
+ */
+export function withFullIncludePaths(job: BuildJob): BuildJob {
+  if (!mayInclude(job)) return job;
+  const words = splitWords(job.options, refusalFor(job)).map((word) => word.replaceAll('"', ''));
+  const named = words.flatMap((word, at) =>
+    word.startsWith('-I') ? word.slice(2) || (words[at + 1] ?? []) : [],
+  );
+  const folders = ['.', ...named].map((folder) => pathFrom(workingFolder(), folder));
+  // No option can name a folder that has a quote in its path.
+  if (folders[0]!.includes('"')) return job;
+  const includes = folders.map((folder) => (/\s/.test(folder) ? `-I"${folder}"` : `-I${folder}`));
+  return { ...job, options: [...includes, job.options].join(' ') };
+}
+
+function refusalFor({ step }: BuildJob): (reason: string) => never {
+  return (reason) => {
+    throw new CLError(badOptionsError[step], reason);
+  };
 }
 
 function mayInclude(job: BuildJob): boolean {

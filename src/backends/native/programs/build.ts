@@ -1,5 +1,5 @@
 import type { BuildJob, BuildOutcome } from '../../backend';
-import { hasVendorOptions, optionsRefused } from './build-options';
+import { hasVendorOptions, optionsRefused, withFullIncludePaths } from './build-options';
 import { BuildRun } from './build-run';
 import type { CompilerCall } from './compiler-call';
 import { NativeProgram } from './program';
@@ -17,7 +17,7 @@ export async function buildAsync(
   device: ProgramDevice,
   job: BuildJob,
 ): Promise<BuildOutcome> {
-  const attempts = new Attempts(context, device, job);
+  const attempts = new Attempts(context, device, withFullIncludePaths(job));
   for (const call of attempts) await context.thread.compiler.run(call);
   return attempts.outcome;
 }
