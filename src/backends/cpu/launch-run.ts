@@ -114,6 +114,7 @@ export class LaunchRun {
   delegate(): boolean {
     this.open();
     this.callWorkers(this.plan.helpers);
+    this.pool.startGradually();
     return this.plan.helpers > 0 && this.pool.size > 0;
   }
 
@@ -123,6 +124,7 @@ export class LaunchRun {
     const { groupCount } = this.bound.range;
     this.open();
     const helpers = Math.min(cores - 1, Math.ceil(groupCount / this.plan.chunkSize) - 1, this.plan.helpers);
+    if (this.called > 0) this.pool.startAll();
     if (job.seatsTaken < cores && job.join()) this.takePart(helpers);
     job.waitForEnd(SPIN_MS);
   }
@@ -134,7 +136,9 @@ export class LaunchRun {
     let start = variant.hasRun ? milliseconds() : null;
     let spentMs = 0;
     const share = (workMs: number): void => {
-      if (isWorthSharing(workMs, pool.size >= helpers)) this.callWorkers(helpers);
+      if (!isWorthSharing(workMs, pool.size >= helpers)) return;
+      this.callWorkers(helpers);
+      pool.startAll();
     };
     const afterChunk = (): void => {
       start ??= milliseconds();

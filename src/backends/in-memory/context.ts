@@ -1,3 +1,4 @@
+import { isSharedZeros } from '../../common/zeros';
 import { nextTurn } from '../../host/clock';
 import type {
   BackendContext,
@@ -59,7 +60,9 @@ export abstract class InMemoryContext implements BackendContext {
 
 function filled(memory: StoredMemory, data: Uint8Array | null): StoredMemory {
   try {
-    if (data) memory.storage.copyFrom(Storage.over(data), 0, 0, Math.min(memory.size, data.length));
+    // New storage holds zeros, and takes no pages until it is used.
+    if (data && isSharedZeros(data)) memory.storage.markDefined(0, memory.size);
+    else if (data) memory.storage.copyFrom(Storage.over(data), 0, 0, Math.min(memory.size, data.length));
     return memory;
   } catch (error) {
     memory.release();

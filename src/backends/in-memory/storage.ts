@@ -44,7 +44,7 @@ export class Storage {
       done += to.length;
     }
     if (source.defined) this.defined?.copyFrom(source.defined, sourceOffset, offset, size);
-    else this.defined?.fill(DEFINED, offset, size);
+    else this.markDefined(offset, size);
   }
 
   fill(pattern: Uint8Array, offset: number, size: number): void {
@@ -55,6 +55,10 @@ export class Storage {
       fillBytes(piece, rotated);
       done += piece.length;
     }
+    this.markDefined(offset, size);
+  }
+
+  markDefined(offset: number, size: number): void {
     this.defined?.fill(DEFINED, offset, size);
   }
 

@@ -1,4 +1,5 @@
 /** The worker threads. They start when a launch first has enough work for them, and never keep the process alive. */
+import { inBackground } from '../../../host/clock';
 import { coreCount } from '../../../host/system';
 import {
   MessageChannel,
@@ -46,6 +47,9 @@ export class Pool {
   private readonly modules = new Map<number, WebAssembly.Module>();
   private error: string | null = null;
   private canStart = true;
+  /** How many workers have been called for. */
+  private wanted = 0;
+  private isStartDue = false;
   private isAwaited = false;
 
   constructor(memory: WebAssembly.Memory) {
@@ -57,7 +61,7 @@ export class Pool {
     return this.workers.length;
   }
 
-  /** Calls that many workers to the open job. Where threads cannot be started, there may be none. */
+  /** Calls that many workers to the open job, whether or not they have been started yet. */
   call(count: number, number: number, module: WebAssembly.Module): void {
     if (!this.modules.delete(number)) this.broadcast({ number, module });
     this.modules.set(number, module);
@@ -67,7 +71,28 @@ export class Pool {
       this.broadcast({ number: oldest! });
     }
     this.job.call(count);
-    while (this.canStart && this.workers.length < count) this.start();
+    this.wanted = Math.max(this.wanted, count);
+  }
+
+  /** Starts the workers that have been called. Where threads cannot be started, there may be none. */
+  startAll(): void {
+    while (this.lacksWorkers) this.start();
+  }
+
+  /** The same, but only the first at once, and then one in each turn of the event loop. A start takes a millisecond. */
+  startGradually(): void {
+    if (this.lacksWorkers && this.workers.length === 0) this.start();
+    if (!this.lacksWorkers || this.isStartDue) return;
+    this.isStartDue = true;
+    inBackground(1, () => {
+      this.isStartDue = false;
+      if (this.lacksWorkers) this.start();
+      this.startGradually();
+    });
+  }
+
+  private get lacksWorkers(): boolean {
+    return this.canStart && this.workers.length < this.wanted;
   }
 
   /** The error that a worker has met since this was last asked. */
@@ -88,6 +113,7 @@ export class Pool {
 
   /** No job may be open. */
   stop(): void {
+    this.wanted = 0;
     for (const { thread, port } of this.workers.splice(0)) {
       port.close();
       void thread.terminate();
