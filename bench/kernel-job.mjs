@@ -8,7 +8,7 @@ const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
 
 export const ROUNDS = 7;
 /** Long enough to hide the cost of one `finish`. */
-const ROUND_MILLISECONDS = 30;
+const ROUND_MILLISECONDS = 40;
 /** V8 optimises in the background, and only later calls get the better code. */
 const WARM_UP = { milliseconds: 500, runs: 3 };
 

@@ -222,6 +222,38 @@ export const ownKernels = [
       job.launch('fft', [n / 2], [256], job.input(floats(2 * n, 1, -1, 1)), job.output(zeros(2 * n))),
   },
   {
+    name: 'FFT in registers',
+    path: own('register_fft'),
+    sizes: [32 * Mi, Mi / 16],
+    plan: (job, n) =>
+      job.launch('register_fft', [n / 8], [64], job.input(floats(2 * n, 1, -1, 1)), job.output(zeros(2 * n))),
+  },
+  {
+    name: 'random walk',
+    path: own('arithmetic'),
+    sizes: [Mi, 4096],
+    plan: (job, n) =>
+      job.launch('random_walk', [n], [256], job.input(words(n)), job.output(new Int32Array(n)), int(2000)),
+  },
+  {
+    name: 'k-means assignment',
+    path: own('arithmetic'),
+    sizes: [Mi, 8192],
+    // Rounding decides between two centres that are equally near.
+    mayDiffer: 1e-4,
+    plan(job, n) {
+      const inputs = [floats(34 * n), floats(34 * 20, 2)].map((data) => job.input(data));
+      job.launch(
+        'nearest_centre',
+        [n],
+        [256],
+        ...inputs,
+        job.output(new Int32Array(n)),
+        ...[n, 20, 34].map(int),
+      );
+    },
+  },
+  {
     name: 'Black-Scholes',
     path: own('arithmetic'),
     sizes: [32 * Mi, Mi / 4],

@@ -29,3 +29,40 @@ kernel void hash_64(global const ulong *records, global ulong *hashes, uint word
     }
     hashes[i] = hash;
 }
+
+// Walks `steps` steps along a line, by the top bit of a linear congruential generator, and keeps the farthest place.
+kernel void random_walk(global const uint *seeds, global int *farthest, int steps)
+{
+    int id = get_global_id(0);
+    uint state = seeds[id];
+    int place = 0, record = 0;
+    for (int step = 0; step < steps; step++) {
+        state = state * 1664525u + 1013904223u;
+        place += state >> 31 ? 1 : -1;
+        record = max(record, place);
+    }
+    farthest[id] = record;
+}
+
+// The assignment step of k-means. Each feature of the points is one plane.
+kernel void nearest_centre(global const float *features, global const float *centres, global int *membership,
+                           int points, int clusters, int dimensions)
+{
+    unsigned int point = get_global_id(0);
+    if (point >= points)
+        return;
+    int nearest = 0;
+    float least = FLT_MAX;
+    for (int cluster = 0; cluster < clusters; cluster++) {
+        float distance = 0;
+        for (int d = 0; d < dimensions; d++) {
+            float difference = features[d * points + point] - centres[cluster * dimensions + d];
+            distance += difference * difference;
+        }
+        if (distance < least) {
+            least = distance;
+            nearest = cluster;
+        }
+    }
+    membership[point] = nearest;
+}
