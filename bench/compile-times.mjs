@@ -1,4 +1,4 @@
-// How long a new source takes to give its first result, and how the costs of compiling and queueing grow.
+// How the costs of compiling and queueing grow.
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -8,26 +8,9 @@ import { KernelJob } from './kernel-job.mjs';
 import { kernelNamed } from './kernel-set.mjs';
 
 const thisFile = fileURLToPath(import.meta.url);
-const withoutCaches = {
-  CUDA_CACHE_DISABLE: '1',
-  __GL_SHADER_DISK_CACHE: '0',
-  MESA_SHADER_CACHE_DISABLE: 'true',
-  POCL_KERNEL_CACHE: '0',
-};
 
 /** Each runs in a process of its own, so that nothing is warm. */
 const inChild = {
-  firstResult(backend) {
-    const device = openBoth()[backend];
-    const { path, options, plan } = kernelNamed('tiled matrix product');
-    return milliseconds(() => {
-      const job = new KernelJob(device, path, options);
-      plan(job, 64);
-      job.run(1);
-      job.results();
-    });
-  },
-
   /** From source to WGSL, after a small source has loaded the compiler. */
   translation(steps) {
     const translate = createRequire(import.meta.url)('../harness/translate.cjs').wgslOf;
@@ -52,8 +35,7 @@ function sourceWith(steps) {
 }
 
 function measureInChild(...words) {
-  const env = { ...process.env, ...withoutCaches };
-  return JSON.parse(execFileSync(process.execPath, [thisFile, ...words], { env, stdio: 'pipe' }));
+  return JSON.parse(execFileSync(process.execPath, [thisFile, ...words], { stdio: 'pipe' }));
 }
 
 export function compileTimes() {
@@ -65,10 +47,6 @@ export function compileTimes() {
     ours,
     theirs,
   });
-  const firstResults = sideBySide(
-    ['webgpu', 'native'].map((backend) => () => measureInChild('firstResult', backend)),
-    3,
-  );
   const sizes = ['1000', '100'].map((steps) => [1, 2, 3].map(() => measureInChild('translation', steps)));
   const growth = (key) => sizes.map((runs) => summarise(runs.map((run) => run[key])));
 
@@ -83,7 +61,6 @@ export function compileTimes() {
   );
   job.release();
   const rows = [
-    row('New source to first result on `webgpu`, caches cold', '`native`', 'ms', 1, firstResults),
     row('Translating a source of 1,000 functions', '100 functions', 'ms', 12, growth('time')),
     row('Memory for that', '100 functions', 'MiB', 12, growth('mebibytes')),
     row('50,000 queued launches on `webgpu`', '5,000', 'ms', 12, queued),

@@ -20,6 +20,7 @@ import { printCpuTimes } from './cpu-times.mjs';
 import { open, openBoth } from './devices.mjs';
 import { doubleTimes } from './doubles.mjs';
 import { driverOverhead } from './driver-overhead.mjs';
+import { printFirstResults } from './first-results.mjs';
 import { kernelSet } from './kernel-set.mjs';
 import { timeKernel } from './kernel-times.mjs';
 import { mathKernels } from './math-functions.mjs';
@@ -59,6 +60,7 @@ const parts = {
     const results = printKernelTimes(chosen(kernelSet));
     if (options.chart) writeFileSync(options.chart, ratioChart(...results));
   },
+  first: () => printFirstResults(chosen(kernelSet), options),
   math: () => printKernelTimes(chosen(mathKernels)),
   bounds: () => printBoundsTimes(chosen(kernelSet), options),
   subgroups: () => printComparisons(subGroupTimes()),
@@ -104,7 +106,7 @@ const backendsByPart = {
   start: [],
   oclgrind: [],
 };
-const KERNEL_PARTS = 'kernels, math, bounds, cpu, cores or oclgrind';
+const KERNEL_PARTS = 'kernels, first, math, bounds, cpu, cores or oclgrind';
 
 const partNames = Object.keys(parts);
 const options = readCommandLine(
