@@ -195,12 +195,18 @@ function twoOverPi(count, wordBits) {
   const one = 1n << (bits + 64n);
   const arccot = (x) => sum(one / x, (term) => -term / (x * x), overOdd);
   const digits = (((2n * one) << bits) / (16n * arccot(5n) - 4n * arccot(239n))).toString(16);
-  return digits.replace(new RegExp(`.{${wordBits / 4}}`, 'g'), ', 0x$&');
+  return ['0', ...digits.match(new RegExp(`.{${wordBits / 4}}`, 'g')).map((word) => `0x${word}`)];
 }
 
-const table = `// The bits of 2 / pi, after a word of zeros
-constant uint __two_over_pi_series[8] = {0${twoOverPi(7, 32)}};
-constant ulong __long_two_over_pi_series[20] = {0${twoOverPi(19, 64)}};\n`;
+const windows = [0, 1, 2, 3, 4].map(
+  (first) =>
+    `(uint4)(${twoOverPi(7, 32)
+      .slice(first, first + 4)
+      .join(', ')})`,
+);
+const table = `// The bits of 2 / pi, after a word of zeros. For floats, the four words that start at each word.
+constant uint4 __two_over_pi_series[5] = {${windows.join(', ')}};
+constant ulong __long_two_over_pi_series[20] = {${twoOverPi(19, 64).join(', ')}};\n`;
 
 writeFileSync(
   new URL('../src/compiler/library/cl/series.cl', import.meta.url),

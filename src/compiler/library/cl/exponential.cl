@@ -8,12 +8,13 @@ double __rough_exp2(double x) { return exp2(x); }
 $T __exp_of_rest($T r) { return mad(mad(__exp_series(r), r, 1.0), r, 1.0); }
 // x - n * log(2). The first part of the constant has 15 bits, so its product is exact.
 $T __exp_rest($T x, $T n) { return mad(n, -1.4286068203094173e-6, mad(n, -0.693145751953125, x)); }
-// p * 2^n for p near 1. If n is huge, infinite or NaN, p is ignored.
+// p * 2^n for p near 1. If n is huge, infinite or NaN, p is ignored. A branch costs a GPU more than a float's product.
 $T __exp_scale($T p, $T n) {
   int exponent = __whole(n);
-  if (__within(n, ${T.bias}.0 - 2.0)) return __shift_exponent(p, exponent);
+  if (sizeof($T) > 4 && __within(n, ${T.bias}.0 - 2.0)) return __shift_exponent(p, exponent);
   $T inTwoSteps = __shift_exponent(p, exponent >> 1) * __shift_exponent(1.0, exponent - (exponent >> 1));
-  return __within(n, 1.5 * ${T.bias}.0) ? inTwoSteps : isnan(n) ? n : n > 0.0 ? INFINITY : 0.0;
+  $T limit = n < 0.0 ? 0.0 : n + INFINITY;
+  return __within(n, 1.5 * ${T.bias}.0) ? inTwoSteps : limit;
 }
 // exp(x) * 2^shift
 $T __exp_shifted($T x, $T shift) {

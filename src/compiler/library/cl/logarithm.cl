@@ -25,8 +25,8 @@ $T2 __log_split_any($T x) {
   return ($T2)(split.x, isDenormal ? split.y - 64.0 : split.y);
 }
 $T __log_or_limit($T x, $T logarithm) {
-  if (__has_logarithm(x)) return logarithm;
-  return __vanishes(x) ? -INFINITY : signbit(x) ? NAN : x;
+  $T ofOthers = signbit(x) ? NAN : x, limit = __vanishes(x) ? -INFINITY : ofOthers;
+  return __has_logarithm(x) ? logarithm : limit;
 }
 // log(1 + f) = 2 atanh(s) with s = f / (2 + f). This gives s as a pair.
 $T2 __log_ratio($T f) {

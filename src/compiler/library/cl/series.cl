@@ -569,6 +569,6 @@ double __stirling_series(double x) {
   return p;
 }
 
-// The bits of 2 / pi, after a word of zeros
-constant uint __two_over_pi_series[8] = {0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
+// The bits of 2 / pi, after a word of zeros. For floats, the four words that start at each word.
+constant uint4 __two_over_pi_series[5] = {(uint4)(0, 0xa2f9836e, 0x4e441529, 0xfc2757d1), (uint4)(0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0), (uint4)(0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599), (uint4)(0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041), (uint4)(0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab)};
 constant ulong __long_two_over_pi_series[20] = {0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};

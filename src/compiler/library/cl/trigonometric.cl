@@ -16,26 +16,22 @@ float2 __reduce_angle(float x) {
   float2 rest = __pair_sum(exact, n * 8.706138032721356e-10);
   return (float2)(rest.x + mad(n, -5.7211889e-18, mad(n, -6.222800053024002e-14, rest.y)), n);
 }
-// 32 bits of 2 / pi, from bit `first` of the table.
-uint __two_over_pi_bits(uint first) {
-  uint word = first >> 5, shift = first & 31;
-  return __two_over_pi_series[word] << shift | __two_over_pi_series[word + 1] >> 1 >> (31 - shift);
-}
 // Payne and Hanek's method: of the bits of 2 / pi, the earlier ones only add whole turns, and the later are too small.
+// A driver compiles this once for every call, so it is kept short.
 float2 __reduce_large_angle(float x) {
-  if (!isfinite(x)) return (float2)(NAN, 0.0);
-  uint significand = (as_uint(x) & 0x7fffffu) | 0x800000u, first = (as_uint(x) >> 23) - 120;
-  uint middleBits = __two_over_pi_bits(first + 32), carried = mul_hi(significand, __two_over_pi_bits(first + 64));
+  uint significand = (as_uint(x) & 0x7fffffu) | 0x800000u, first = (as_uint(x) >> 23 & 0xff) - 120, shift = first & 31;
+  uint4 window = __two_over_pi_series[first >> 5];
+  uint3 bits = window.xyz << shift | window.yzw >> 1 >> (31 - shift);
   // x * 2 / pi modulo 4, with 62 bits after the point
-  uint low = significand * middleBits + carried;
-  uint high = significand * __two_over_pi_bits(first) + mul_hi(significand, middleBits) + (low < carried);
+  uint carried = mul_hi(significand, bits.z), low = significand * bits.y + carried;
+  uint high = significand * bits.x + mul_hi(significand, bits.y) + (low < carried);
   uint n = (high + 0x20000000u) >> 30, flip = (int)(high << 2) >> 31;
-  high = (high << 2 | low >> 30) ^ flip;
-  low = low << 2 ^ flip;
-  // No float is so close to a multiple of pi / 2 that `high` is zero. The factor is pi / 2 times 2^31.
-  uint zeros = clz(high), leading = high << zeros | low >> 1 >> (31 - zeros);
-  float r = __shift_exponent((float)mul_hi(leading, 0xc90fdaa2u), -31 - (int)zeros);
-  return (float2)(__negate_if(r, flip != 0), (float)n);
+  high ^= flip;
+  low ^= flip;
+  // The upper part is exact. No float is nearer to a multiple of pi / 2 than 2^-30 of it, so the lower has bits enough.
+  float upper = (float)(high >> 6 & 0xffffffu), lower = (float)(high << 26 | low >> 6);
+  float r = mad(upper, 0x1.921fb6p-24, mad(upper, -0x1.777a5cp-49, lower * 0x1.921fb6p-56));
+  return (float2)(isfinite(x) ? __negate_if(r, flip != 0) : NAN, (float)n);
 }
 
 // 64 bits of 2 / pi, from bit `first` of the long table.
