@@ -28,11 +28,15 @@ import { lowerSubGroups } from './legalise/sub-groups';
 import { makeBarriersUniform } from './legalise/uniform-barriers';
 import { toWordAccesses } from './legalise/word-accesses';
 import type { KernelFacts, ResolvedKernel, Specialisation } from './specialisation';
+import { coarsen } from './transform/coarsen';
 import { enterKernel } from './transform/enter-kernel';
+import { fixValues } from './transform/fix-values';
 import { inlineWidely } from './transform/inline-widely';
+import { joinReturns } from './transform/join-returns';
 import { narrowLongs } from './transform/narrow-longs';
 import { promoteVariables } from './transform/promote-variables';
 import { proveChecks } from './transform/prove-checks';
+import { shareLoads } from './transform/share-loads';
 import { simplify, simplifyChecked, unroll } from './transform/simplify';
 import { trustReads } from './transform/trust-reads';
 import { widenLoops } from './transform/widen-loops';
@@ -43,6 +47,19 @@ const beforeWords = (pass: Pass): Pass => ({
   name: `early-${pass.name}`,
   isFor: recordFaults.isFor,
 });
+
+const whenTuning = (pass: Pass): Pass => ({
+  ...pass,
+  name: `tuning-${pass.name}`,
+  isFor: (_, specialisation) => specialisation?.tuning !== undefined,
+});
+
+/** A driver would do this too, but takes longer over the larger code. */
+const promoteEarly: Pass = {
+  ...promoteVariables,
+  name: 'early-promote-variables',
+  isFor: ({ isSerial }) => !isSerial,
+};
 
 export const PASSES: readonly Pass[] = [
   checkImages,
@@ -64,6 +81,8 @@ export const PASSES: readonly Pass[] = [
   recordFaults,
   lowerLongs,
   toWordAccesses,
+  promoteEarly,
+  ...[simplify, fixValues, inlineWidely, unroll, promoteVariables].map(whenTuning),
   widenLoops,
   leaveLoops,
   lowerSubGroups,
@@ -75,6 +94,9 @@ export const PASSES: readonly Pass[] = [
   promoteVariables,
   simplifyChecked,
   proveChecks,
+  whenTuning(coarsen),
+  shareLoads,
+  joinReturns,
   meetAtBarriers,
   shareCalls,
   shortenContinues,
@@ -99,8 +121,18 @@ export function resolvedKernel(entry: IrFunction, context: PassContext): Resolve
   const layout = context.layout!;
   const tables = allocationsIn(accessedRegions(functions), 'constant');
   const constants = new Map(tables.map((table) => [table, layout.bytesOf(table)]));
-  const { kernel, sizeBound = [], proof = null, stops = null, faults = null } = context;
-  return { kernel, functions, constants, confusable: layout.confusable, sizeBound, proof, stops, faults };
+  const { kernel, sizeBound = [], proof = null, stops = null, faults = null, coarsening = null } = context;
+  return {
+    kernel,
+    functions,
+    constants,
+    confusable: layout.confusable,
+    sizeBound,
+    proof,
+    stops,
+    faults,
+    coarsening,
+  };
 }
 
 /** Keeps every access, so that what holds for it holds for all targets. */

@@ -1,6 +1,6 @@
 import type { Size3 } from '../common/size3';
 import type { FaultTables } from './fault-log';
-import type { Allocation, IrFunction, IrKernel, Region } from './ir/ir';
+import type { Allocation, Dimension, ImageProperty, IrFunction, IrKernel, Region } from './ir/ir';
 import type { LaunchNumbers, Proof } from './proof';
 import type { SizeBound, Sizes } from './size-bound';
 
@@ -14,6 +14,28 @@ export type ArgumentFacts =
   | { readonly kind: 'sampler'; readonly bits: number }
   | { readonly kind: 'image'; readonly channelOrder: number; readonly channelType: number };
 
+/** What all the launches of a tuned variant have in common. Null, by argument, is what may change. */
+export interface Tuning {
+  readonly globalSize: Size3;
+  /** The bytes of integer arguments. */
+  readonly values: readonly (readonly number[] | null)[];
+  readonly images: readonly (Readonly<Partial<Record<ImageProperty, number>>> | null)[];
+  /** Whether the groups may have another size. */
+  readonly mayRegroup: boolean;
+  /** Whether to coarsen even where the range or the group is too small to gain by it. */
+  readonly isEager: boolean;
+}
+
+/** One invocation runs `factor` work-items of a group, which differ in one dimension. */
+export interface Coarsening {
+  readonly dimension: Dimension;
+  readonly factor: number;
+  /** Whether they are neighbours. If not, they are spread evenly over the group. */
+  readonly adjacent: boolean;
+  /** In work-items. */
+  readonly groupSize: Size3;
+}
+
 export interface Specialisation {
   readonly arguments: readonly ArgumentFacts[];
   /** The size of the groups that will run, or null to read it at run time. */
@@ -23,6 +45,8 @@ export interface Specialisation {
   readonly folded?: boolean;
   /** Those of one launch, which later ones are expected to resemble. Without them the code suits any launch. */
   readonly sizes?: Sizes;
+  /** Never for a range that is `partial`. */
+  readonly tuning?: Tuning;
   /** Those of one launch too, for proving checks. */
   readonly numbers?: LaunchNumbers;
   /** The accesses that the back end is called to check: those to buffers and images, or all that the source makes. */
@@ -57,6 +81,7 @@ export interface ResolvedKernel {
   readonly proof: Proof | null;
   /** Null unless the kernel writes to the fault log. */
   readonly faults: FaultTables | null;
+  readonly coarsening: Coarsening | null;
   /** See `legalise/barriers.ts`. */
   readonly stops: Allocation | null;
 }

@@ -11,6 +11,7 @@ export const variables = {
   STRICTCL_BACKEND: { reader: 'any', values: '`native`, `webgpu`, `cpu`, `null`, or a comma list' },
   STRICTCL_OPENCL_LIBRARY: { reader: 'native', values: "A library's name or path" },
   STRICTCL_ADAPTER: { reader: 'webgpu', values: "Part of an adapter's name" },
+  STRICTCL_TUNING: { reader: 'webgpu', values: '`0`, `1`, `eager`' },
   STRICTCL_CHECK: {
     reader: 'cpu',
     values: '`races`, `uninit`, `async`, `images`, `bounds`, with commas, or `all`',

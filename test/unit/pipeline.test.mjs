@@ -24,7 +24,9 @@ test('every pass has a test file', () => {
       return [...text.matchAll(/(?:Pass = |return ){\s+name: '([a-z-]+)'/g)].map(([, name]) => name);
     }),
   );
-  const known = new Set([...PASSES, ...FUNCTION_PASSES].map(({ name }) => name.replace(/^early-/, '')));
+  const known = new Set(
+    [...PASSES, ...FUNCTION_PASSES].map(({ name }) => name.replace(/^(early|tuning)-/, '')),
+  );
   expect(new Set(declared)).toEqual(known);
   expect(declared.filter((name) => !existsSync(here(`passes/${name}.test.mjs`)))).toEqual([]);
 });
@@ -40,7 +42,17 @@ describe('-cl-opt-disable', () => {
     [
       'WGSL',
       capabilitiesOf({}),
-      ['enter-kernel', 'simplify', 'trust-reads', 'narrow-longs', 'unroll', 'widen-loops'],
+      [
+        'enter-kernel',
+        'simplify',
+        'trust-reads',
+        'narrow-longs',
+        'unroll',
+        'early-promote-variables',
+        'widen-loops',
+        'share-loads',
+        'join-returns',
+      ],
     ],
     [
       'WebAssembly',

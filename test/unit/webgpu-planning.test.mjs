@@ -77,10 +77,13 @@ describe('planBindings', () => {
 
 test('the pipeline cache compiles equal code once, and evicts what was used longest ago', () => {
   const live = new Set();
-  const pipelines = new Pipelines({
-    createPipeline: (id) => live.add(id),
-    destroyPipeline: (id) => live.delete(id),
-  });
+  const pipelines = new Pipelines(
+    { listeners: {} },
+    {
+      createPipeline: (id) => live.add(id),
+      destroyPipeline: (id) => live.delete(id),
+    },
+  );
   const get = (code) =>
     pipelines.get({ code, storage: [], parameters: { binding: null, size: 0 }, constants: null }, false);
   const [busy, forgotten] = [get('busy'), get('forgotten')];

@@ -186,9 +186,26 @@ export class KernelSource {
     return translation;
   }
 
+  /**
+   * On a thread, which does not keep the process alive for it. What it returns gives undefined until that has ended,
+   * and null if it failed.
+   */
+  translateAside<Emitter extends keyof Emitters>(
+    order: Order<Emitter>,
+  ): () => Emitters[Emitter]['output'] | null | undefined {
+    const job = ask(this.requestFor({ ...order, launch: measured(order.launch) }), false);
+    return () => (job.poll() ? ((job.answer?.value as Translation | undefined) ?? null) : undefined);
+  }
+
   private start(name: string, order: Order): Background {
+    const job = ask(this.requestFor(order));
+    this.jobs.set(name, job);
+    return job;
+  }
+
+  private requestFor(order: Order): Request {
     const { number, recipe, summary } = this.executable;
-    const request: Request = {
+    return {
       kind: 'translate',
       program: number,
       recipe,
@@ -196,9 +213,6 @@ export class KernelSource {
       kernel: this.index,
       order,
     };
-    const job = ask(request);
-    this.jobs.set(name, job);
-    return job;
   }
 }
 

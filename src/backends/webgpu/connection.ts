@@ -35,7 +35,9 @@ const START_LIMIT_MILLISECONDS = 120_000;
 const END_LIMIT_MILLISECONDS = 20_000;
 
 type Listeners = {
-  [Kind in 'data' | 'times' | 'answer']?: (message: Extract<WorkerMessage, { kind: Kind }>) => void;
+  [Kind in 'data' | 'times' | 'answer' | 'compiled']?: (
+    message: Extract<WorkerMessage, { kind: Kind }>,
+  ) => void;
 };
 
 /** The connections whose workers may still be inside Dawn. */
@@ -79,7 +81,7 @@ export class Connection {
   private lastLifeCheckAt = milliseconds();
 
   /** Calls `whileStarting` as the worker starts. Throws an error that says why, if there is no adapter. */
-  constructor(choice: AdapterChoice, whileStarting?: () => void) {
+  constructor(choice: AdapterChoice, whileStarting?: (hasStarted: () => boolean) => void) {
     const { port1, port2 } = new MessageChannel();
     const setup = { shared: this.shared, port: port2, choice, shield: null };
     this.port = port1;
@@ -92,7 +94,10 @@ export class Connection {
     running.add(this);
     // At the first large transfer this would stall the event loop, and stopping a thread meanwhile would abort the process.
     optionalKoffi();
-    whileStarting?.();
+    whileStarting?.(() => {
+      this.receiveMessages();
+      return this.started !== null || this.lossReason !== null;
+    });
 
     const deadline = milliseconds() + START_LIMIT_MILLISECONDS;
     this.waitUntil(() => this.started !== null || milliseconds() > deadline);
@@ -246,6 +251,7 @@ export class Connection {
       if (message.kind === 'data') this.listeners.data?.(message);
       else if (message.kind === 'times') this.listeners.times?.(message);
       else if (message.kind === 'answer') this.listeners.answer?.(message);
+      else if (message.kind === 'compiled') this.listeners.compiled?.(message);
       else if (message.kind === 'started') this.started = message.adapter;
       else this.lossReason ??= message.reason;
     }

@@ -9,6 +9,7 @@ import { Pipelines } from './pipelines';
 import type { AdapterChoice, AdapterFacts } from './protocol';
 import { Requests } from './requests';
 import { Timeline } from './timeline';
+import { readTuningMode, type TuningMode } from './tuning-mode';
 import { Uploads } from './uploads';
 
 export type BoundsChecks = Pick<WgslVariant, 'checksBounds' | 'notices' | 'strayReadsGiveZero'>;
@@ -25,21 +26,25 @@ export class Gpu {
   readonly uploads: Uploads;
   readonly downloads: Downloads;
   readonly faultLog = new FaultLog(this);
+  readonly tuning: TuningMode;
   liveContexts = 0;
 
   /** @param checks What each kernel's variant has under STRICTCL_CHECK=bounds, or null. */
   constructor(
     choice: AdapterChoice,
     readonly checks: BoundsChecks | null,
-    whileStarting?: () => void,
+    whileStarting?: (hasStarted: () => boolean) => void,
   ) {
+    const tuning = readTuningMode();
     this.connection = new Connection(choice, whileStarting);
     this.adapter = this.connection.adapter;
+    // The driver of a software adapter would take long, and gain nothing.
+    this.tuning = tuning ?? (this.adapter.software ? 'off' : 'on');
     this.operations = new Operations(this.connection);
     this.timeline = new Timeline(this.connection, this.operations);
     const requests = new Requests(this.connection, this.operations, this.timeline);
     this.allocator = new Allocator(this.connection, this.operations, requests);
-    this.pipelines = new Pipelines(this.operations, requests);
+    this.pipelines = new Pipelines(this.connection, this.operations, requests);
     this.blitter = new Blitter(this.operations, this.pipelines, this.allocator, this.adapter);
     this.uploads = new Uploads(this.operations, requests, this.allocator, this.blitter);
     this.downloads = new Downloads(this.connection, this.operations, this.timeline);

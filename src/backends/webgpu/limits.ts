@@ -51,6 +51,7 @@ const typicalAdapter: AdapterFacts = {
   software: false,
   fusedFma: true,
   dropsStrayWrites: false,
+  storesLanes: false,
   exactHalves: false,
   subgroups: false,
   subgroupSize: 32,
@@ -68,6 +69,12 @@ const typicalAdapter: AdapterFacts = {
 /** For compiling without a device. */
 export function typicalTarget(): Target {
   return targetOfAdapter(typicalAdapter);
+}
+
+/** That of most real GPUs, as far as it can be known before one has been opened. */
+export function likelyTarget(): Target {
+  const memory = { maxBufferSize: 2 ** 31, localMemorySize: 2 ** 15 };
+  return targetOfAdapter({ ...typicalAdapter, ...memory, exactHalves: true });
 }
 
 export function targetOfAdapter(adapter: AdapterFacts): Target {

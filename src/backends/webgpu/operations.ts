@@ -31,6 +31,8 @@ export function forEachChunk({ buffer, offset, size }: Span, visit: (chunk: Span
 export interface CommandEncoder {
   /** Writes its operations. */
   encode(): void;
+  /** Whether the same command may get better operations later, so that these are not to be kept. */
+  readonly isProvisional?: boolean;
   /** Whether a check may find a fault in it. */
   readonly mayFault?: boolean;
   /** Called after `encode`. It waits for the operations if they may have a fault. */
@@ -76,6 +78,13 @@ export class Operations {
     this.record(Op.CreatePipeline, pipeline, Number(wantAnswer));
     // Compiling is no part of a command's time.
     if (this.timedSerial !== null) this.startTiming(this.timedSerial);
+  }
+
+  /** Nothing waits for it. A `compiled` message follows. */
+  createPipelineAside(pipeline: number, description: PipelineDescription): void {
+    this.connection.send(description);
+    this.record(Op.CreatePipelineAside, pipeline);
+    this.ring.publish();
   }
 
   destroyPipeline(pipeline: number): void {

@@ -1,5 +1,6 @@
 import { CLError } from '../../common/error';
 import { sha256 } from '../../host/digest';
+import type { Connection } from './connection';
 import type { Operations } from './operations';
 import type { PipelineDescription } from './protocol';
 import type { Request, Requests } from './requests';
@@ -17,6 +18,8 @@ export interface Pipeline {
   readonly digest: string;
   evicted: boolean;
   lastUse: number;
+  /** Of one that is compiled aside. */
+  isRefused?: boolean;
   /** Until it is known to have compiled. */
   request: Request | null;
 }
@@ -27,28 +30,51 @@ export class Pipelines {
   private readonly byDigest = new Map<string, Pipeline>();
   /** Oldest first, each with the `lastUse` that it had when it was retired. */
   private readonly retired = new Map<Pipeline, number>();
+  /** By id, those that are compiled aside and have yet to be heard of. */
+  private readonly awaited = new Map<number, Pipeline>();
   private lastId = 0;
   private uses = 0;
 
   constructor(
+    private readonly connection: Connection,
     private readonly operations: Operations,
     private readonly requests: Requests,
-  ) {}
+  ) {
+    connection.listeners.compiled = ({ pipeline, succeeded }) => {
+      this.awaited.get(pipeline)!.isRefused = !succeeded;
+      this.awaited.delete(pipeline);
+    };
+  }
 
   /** Has it compiled unless it is there. Code that `mayFail` needs `requireCompiled` before it is dispatched. */
   get(description: PipelineDescription, mayFail: boolean): Pipeline {
+    return this.findOrCreate(digestOf(description), (pipeline) => {
+      this.operations.createPipeline(pipeline.id, description, mayFail);
+      if (mayFail) pipeline.request = this.requests.add();
+    });
+  }
+
+  /** For code that nobody waits for. Null if `get` has been asked for the same, so that there is nothing to gain. */
+  getAside(description: PipelineDescription): Pipeline | null {
     const digest = digestOf(description);
-    let pipeline = this.byDigest.get(digest);
-    if (!pipeline) {
-      const id = ++this.lastId;
-      this.operations.createPipeline(id, description, mayFail);
-      pipeline = { id, digest, evicted: false, lastUse: 0, request: mayFail ? this.requests.add() : null };
-      this.evictRetired();
-      if (this.byDigest.size >= MAX_PIPELINES) this.evictOldest();
-      this.byDigest.set(digest, pipeline);
+    if (this.byDigest.has(digest)) return null;
+    return this.findOrCreate(`${digest} aside`, (pipeline) => {
+      this.awaited.set(pipeline.id, pipeline);
+      this.operations.createPipelineAside(pipeline.id, description);
+    });
+  }
+
+  /** Undefined while the driver is at it, unless the caller `waits`. */
+  isCompiledAside(pipeline: Pipeline, waits: boolean): boolean | undefined {
+    const isHeardOf = (): boolean => pipeline.isRefused !== undefined;
+    if (!isHeardOf()) this.connection.receiveMessages();
+    if (waits && !isHeardOf()) {
+      this.connection.waitUntil(() => {
+        this.connection.receiveMessages();
+        return isHeardOf();
+      });
     }
-    this.markUsed(pipeline);
-    return pipeline;
+    return isHeardOf() ? !pipeline.isRefused : undefined;
   }
 
   /** @param mayDefer If so, it throws `NotReady` rather than wait for the driver. */
@@ -70,6 +96,19 @@ export class Pipelines {
   retire(pipeline: Pipeline): void {
     this.retired.delete(pipeline);
     if (!pipeline.evicted) this.retired.set(pipeline, pipeline.lastUse);
+  }
+
+  private findOrCreate(digest: string, create: (pipeline: Pipeline) => void): Pipeline {
+    let pipeline = this.byDigest.get(digest);
+    if (!pipeline) {
+      pipeline = { id: ++this.lastId, digest, evicted: false, lastUse: 0, request: null };
+      create(pipeline);
+      this.evictRetired();
+      if (this.byDigest.size >= MAX_PIPELINES) this.evictOldest();
+      this.byDigest.set(digest, pipeline);
+    }
+    this.markUsed(pipeline);
+    return pipeline;
   }
 
   private evictRetired(): void {

@@ -41,6 +41,8 @@ export const Op = {
   Close: 13,
   /** buffer, offset: the bytes are the next message on the port. */
   WriteFromMessage: 14,
+  /** pipeline: as `CreatePipeline`, but on a thread of Dawn's, while later records run. */
+  CreatePipelineAside: 15,
 } as const;
 
 /** @param length In words, with the header. */
@@ -129,6 +131,8 @@ export interface AdapterFacts {
   readonly fusedFma: boolean;
   /** As in `WgslVariant`. */
   readonly dropsStrayWrites: boolean;
+  /** As in `WgslVariant`. */
+  readonly storesLanes: boolean;
   /** Whether its conversions between floats and halves are IEEE 754's. */
   readonly exactHalves: boolean;
   readonly subgroups: boolean;
@@ -168,6 +172,8 @@ export type WorkerMessage =
   | { readonly kind: 'started'; readonly adapter: AdapterFacts }
   /** To the oldest creation that asked for one. A refusal does no harm. */
   | { readonly kind: 'answer'; readonly refusal: string | null }
+  /** To a `CreatePipelineAside`. */
+  | { readonly kind: 'compiled'; readonly pipeline: number; readonly succeeded: boolean }
   /** The bytes of the oldest `Read` into `Sink.Message`. */
   | { readonly kind: 'data'; readonly bytes: Uint8Array }
   /** Nanoseconds on the host's clock, `nanoseconds()`. */

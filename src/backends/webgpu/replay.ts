@@ -1,7 +1,7 @@
 /**
  * A command of a command buffer is planned and encoded once, and later replays copy its records into the ring. The
  * worker is told once, when the whole replay is there. A command that borrows a scratch buffer, to print or to pack its
- * arguments, is encoded each time. So is one that may have a fault.
+ * arguments, is encoded each time. So is one that may have a fault, or may yet be tuned.
  */
 import type { CLError } from '../../common/error';
 import type { Command, Replay } from '../command';
@@ -67,6 +67,7 @@ export class ReplayEncoder implements CommandEncoder {
     const { loans } = allocator.scratch;
     const starts = operations.ring.recordsOf(encoder);
     if (encoder.mayFault) this.fault = encoder.awaitFault!();
-    else if (allocator.scratch.loans === loans) this.stored.store(position, command, encoder, starts);
+    else if (allocator.scratch.loans === loans && !encoder.isProvisional)
+      this.stored.store(position, command, encoder, starts);
   }
 }

@@ -4,7 +4,7 @@ import { argumentRegion, placeOf, printfRegion } from '../ir/build';
 import type { Allocation, Expr, IrFunction, LaunchValue, Region } from '../ir/ir';
 import { forEachExpr, forEachStatement, isConvergent, isMemoryStatement, operandsOf } from '../ir/walk';
 import type { KernelSignature } from '../signature';
-import type { KernelFacts } from '../specialisation';
+import type { KernelFacts, Specialisation } from '../specialisation';
 
 type Regions = ReadonlyMap<Region, { readonly written: boolean }>;
 
@@ -24,6 +24,20 @@ export function accessedRegions(functions: readonly IrFunction[]): Regions {
     });
   }
   return regions;
+}
+
+/** Tells whether nothing in the kernel writes a region. */
+export function unchangingRegionsIn(
+  functions: readonly IrFunction[],
+  specialisation: Specialisation | null,
+): (region: Region) => boolean {
+  // Without placements, any two arguments may share bytes.
+  const memoryOf = (region: Region): Region | number =>
+    region.kind === 'argument' ? (specialisation?.placements?.[region.index]?.binding ?? -1) : region;
+  const written = new Set(
+    [...accessedRegions(functions)].flatMap(([region, use]) => (use.written ? [memoryOf(region)] : [])),
+  );
+  return (region) => !written.has(memoryOf(region));
 }
 
 export function allocationsIn(regions: Regions, space: Allocation['space']): Allocation[] {

@@ -44,7 +44,8 @@ export const withoutWrap = (op: 'add' | 'sub' | 'mul', a: Expr, b: Expr): Expr =
   folded({ kind: 'op', type: a.type, op, operands: [a, b], noWrap: true });
 
 /** The same operation on operands that have the same values. */
-export function withOperands({ type, op, noWrap }: Op, operands: readonly Expr[]): Expr {
+export function withOperands({ type, op, noWrap, frozen }: Op, operands: readonly Expr[]): Expr {
+  if (frozen !== undefined) return { kind: 'op', type, op, operands, frozen };
   return folded(noWrap ? { kind: 'op', type, op, operands, noWrap } : { kind: 'op', type, op, operands });
 }
 

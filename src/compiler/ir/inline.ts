@@ -45,11 +45,36 @@ export function inlineWhere(
 
 export const isReturn = ({ kind }: Statement): boolean => kind === 'return';
 
-/** Makes each early return a chain of breaks, out of a switch that is there to be left. */
-function withOneReturn(fn: IrFunction): IrFunction {
+const MAX_NESTED_RESTS = 6;
+
+/** A body that returns only at its end, as what followed each early return is in an `else`. Null if that is not enough. */
+export function withNestedRest({ body, results: types }: IrFunction): Block | null {
+  const results = types.map((type): Local => ({ name: 'result', type }));
+  const nest = (block: Block, depth: number): Block | null => {
+    const at = block.findIndex((statement) => countStatements([statement], isReturn) > 0);
+    if (at < 0) return block;
+    const [before, statement, rest] = [block.slice(0, at), block[at]!, block.slice(at + 1)];
+    if (statement.kind === 'return')
+      return [...before, ...statement.values.map((value, index) => assign(results[index]!, value))];
+    if (statement.kind !== 'if' || depth === MAX_NESTED_RESTS) return null;
+    if (rest.length > 0 && !statement.accept.some(isReturn)) return null;
+    const [accept, reject] = [statement.accept, [...statement.reject, ...rest]].map((each) =>
+      nest(each, depth + 1),
+    );
+    return accept && reject ? [...before, { ...statement, accept, reject }] : null;
+  };
+  const returnsEarly = countStatements(body.slice(0, -1), isReturn) > 0;
+  const nested = returnsEarly && nest(body, 0);
+  return nested ? [...nested, { kind: 'return', values: results.map(read) }] : null;
+}
+
+/** At worst, each early return becomes a chain of breaks, out of a switch that is there to be left. */
+export function withOneReturn(fn: IrFunction): IrFunction {
   const first = fn.body.findIndex((statement) => countStatements([statement], isReturn) > 0);
   if (first < 0 || isReturn(fn.body[first]!))
     return first < 0 ? fn : { ...fn, body: fn.body.slice(0, first + 1) };
+  const nested = withNestedRest(fn);
+  if (nested) return { ...fn, body: nested };
   const results = fn.results.map((type): Local => ({ name: 'result', type }));
   const returned: Local = { name: 'returned', type: 'bool' };
   const rewrite = (block: Block, isNested: boolean): Block =>

@@ -162,6 +162,11 @@ export interface Op {
    * may only keep it on an operation for which it still holds.
    */
   readonly noWrap?: true;
+  /**
+   * On a float operation: the operand that is to count as unknown, even if it is a constant. Folding rounds otherwise
+   * than a device may, and a tuned variant must give what the plain one does.
+   */
+  readonly frozen?: number;
 }
 
 export type Expr =

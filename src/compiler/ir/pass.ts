@@ -3,7 +3,7 @@ import type { Capabilities } from '../capabilities';
 import type { FaultTables } from '../fault-log';
 import type { Proof } from '../proof';
 import type { SizeBound } from '../size-bound';
-import type { Specialisation } from '../specialisation';
+import type { Coarsening, Specialisation } from '../specialisation';
 import type { Allocation, Block, IrFunction, IrKernel, Region } from './ir';
 import { type Construct, verifyFunction } from './verify';
 import { reachableFrom } from './walk';
@@ -26,6 +26,8 @@ export interface PassContext {
   sizeBound?: SizeBound;
   /** Set by `barriers`, if the work-items publish their flags: a word for each. */
   stops?: Allocation;
+  /** Set by `coarsen`. */
+  coarsening?: Coarsening;
   /** Set by `resolve-pointers`. */
   layout?: AddressLayout;
 }
@@ -44,7 +46,7 @@ export interface Pass {
   /** Whether it only makes the code faster or smaller. `-cl-opt-disable` leaves such passes out. */
   readonly optional?: true;
   /** A pass without this runs for every target. */
-  isFor?(capabilities: Capabilities): boolean;
+  isFor?(capabilities: Capabilities, specialisation?: Specialisation | null): boolean;
   readonly removes?: Construct;
   run(entry: IrFunction, context: PassContext): IrFunction;
 }
@@ -70,7 +72,8 @@ export function runPasses(
   let current = entry;
   check('lower', current);
   for (const pass of passes) {
-    if ((pass.optional && !kernel.optimise) || pass.isFor?.(capabilities) === false) continue;
+    if ((pass.optional && !kernel.optimise) || pass.isFor?.(capabilities, context.specialisation) === false)
+      continue;
     current = pass.run(current, context);
     if (pass.removes) removed.add(pass.removes);
     check(pass.name, current);

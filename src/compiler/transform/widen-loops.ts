@@ -9,11 +9,11 @@
  *         Statements are repeated as they are, so `simplify` must follow. A kernel that would become too large for
  *         the driver stays as it is.
  *
- *   for (; i < n; i++) A;   =>   while (four rounds are left) { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
+ *   for (; i < n; i++) A;   =>   repeat (n - i) / 4 times { A; i++; A; i++; A; i++; A; i++; } for (; i < n; i++) A;
  */
 import { inlinedSize, inlinedSizeOf } from '../analysis/size';
-import { accessedRegions } from '../analysis/usage';
-import { apply, breakIf, compare, convert, goesOnIf, placeOf, u32 } from '../ir/build';
+import { unchangingRegionsIn } from '../analysis/usage';
+import { apply, assign, breakIf, compare, convert, goesOnIf, placeOf, read, select, u32 } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
 import { isOp } from '../ir/reduce';
@@ -32,8 +32,10 @@ import {
 import { oneRound } from './rounds';
 
 const ROUNDS = 4;
-/** In statements and operations, with those of the functions called, which the driver inlines. */
-const MAX_SIZE = 512;
+/** For a loop that is known to be long. */
+const MANY_ROUNDS = 8;
+/** In statements and operations, with those of the functions called. A launch waits while a plain variant compiles. */
+const MAX_SIZE = { plain: 200, tuned: 512 };
 /** If each repeated round must keep its exit, only Dawn's counter is saved, and that pays only in tiny loops. */
 const MAX_SIZE_WITH_EXITS = 96;
 
@@ -43,12 +45,7 @@ export const widenLoops: Pass = {
   isFor: ({ hasCostlyLoops }) => hasCostlyLoops,
   run(entry, { specialisation, capabilities }) {
     const functions = reachableFrom(entry);
-    // Without placements, any two arguments may share bytes.
-    const memoryOf = (region: Region): Region | number =>
-      region.kind === 'argument' ? (specialisation?.placements?.[region.index]?.binding ?? -1) : region;
-    const written = new Set(
-      [...accessedRegions(functions)].flatMap(([region, use]) => (use.written ? [memoryOf(region)] : [])),
-    );
+    const isUnchanging = unchangingRegionsIn(functions, specialisation);
     // A round with an inner loop or a barrier is so slow that Dawn's counter does not matter. A sub-group's
     // work-items would part between the two loops.
     const slowFunctions = new Set<IrFunction>();
@@ -61,9 +58,9 @@ export const widenLoops: Pass = {
           (each.kind === 'call' && slowFunctions.has(each.callee)),
       ) > 0;
     for (const fn of functions) if (isSlow(fn.body)) slowFunctions.add(fn);
-    const widened = rewriteFunctions(entry, ({ body }) =>
-      widen(body, isSlow, (region) => !written.has(memoryOf(region))),
-    );
+    const maxSize = MAX_SIZE[specialisation?.tuning ? 'tuned' : 'plain'];
+    const gainsLittle = (round: Block): boolean => isSlow(round) || inlinedSizeOf(round) > maxSize;
+    const widened = rewriteFunctions(entry, ({ body }) => widen(body, gainsLittle, isUnchanging));
     return inlinedSize(widened) > (capabilities.inliningBudget ?? Infinity) ? entry : widened;
   },
 };
@@ -71,29 +68,48 @@ export const widenLoops: Pass = {
 /** @param isUnchanging Whether nothing in the kernel writes the region. */
 function widen(
   body: Block,
-  isSlow: (round: Block) => boolean,
+  gainsLittle: (round: Block) => boolean,
   isUnchanging: (region: Region) => boolean,
 ): Block {
   return rewriteStatements(body, (loop) => {
     if (loop.kind !== 'loop') return loop;
     const round = oneRound(loop);
-    if (!round || isSlow(round) || inlinedSizeOf(round) > MAX_SIZE) return loop;
+    if (!round || gainsLittle(round)) return loop;
 
     const writes = new Writes(round);
     const hoisted = writes.fixedLoads(round, isUnchanging);
     const [test, ...rest] = round.slice(hoisted.length);
-    const enough = test && !jumpsOut(rest, 'break') && writes.enoughRounds(test, rest);
+    const rounds = isLong(test) && 2 * inlinedSizeOf(round) <= MAX_SIZE_WITH_EXITS ? MANY_ROUNDS : ROUNDS;
+    const count = test && !jumpsOut(rest, 'break') && writes.countOf(test, rest);
     // A loop with a constant bound and step has no counter added, and the driver unrolls it.
-    if (enough === 'constant') return loop;
-    if (!enough) return inlinedSizeOf(round) > MAX_SIZE_WITH_EXITS ? loop : repeating([], round);
-    const widened = repeating([breakIf(apply('not', enough))], rest);
-    return [...hoisted, widened, { ...loop, body: loop.body.slice(hoisted.length) }];
+    if (count === 'constant') return loop;
+    if (!count) return inlinedSizeOf(round) > MAX_SIZE_WITH_EXITS ? loop : repeating(round, ROUNDS);
+    const left: Local = { name: 'rounds', type: 'u32' };
+    const widened = countingDown(apply('div', read(left), u32(rounds)), repeating(rest, rounds));
+    const remainder = count.isExact
+      ? countingDown(apply('rem', read(left), u32(rounds)), { ...loop, body: rest })
+      : [{ ...loop, body: loop.body.slice(hoisted.length) }];
+    return [...hoisted, assign(left, count.rounds), ...widened, ...remainder];
   });
 }
 
-function repeating(head: Block, round: Block): Loop {
-  const body = [...head, ...Array.from({ length: ROUNDS }, () => round).flat()];
-  return { kind: 'loop', body, continuing: [], exitIf: null, remark: `${ROUNDS} rounds at a time` };
+/** Dawn only proves a loop finite that steps by one towards a constant. */
+function countingDown(times: Expr, loop: Loop): Block {
+  const turns: Local = { name: 'turns', type: 'u32' };
+  const body = [breakIf(apply('not', compare('lt', u32(0), read(turns)))), ...loop.body];
+  const continuing = [assign(turns, apply('sub', read(turns), u32(1)))];
+  return [assign(turns, times), { ...loop, body, continuing, exitIf: null }];
+}
+
+function isLong(test: Statement | undefined): boolean {
+  const goOn = goesOnIf(test);
+  const bound = goOn && isOp(goOn, 'lt') && goOn.operands[1]!;
+  return !!bound && bound.kind === 'constant' && bound.value >= 16 * MANY_ROUNDS;
+}
+
+function repeating(round: Block, rounds: number): Loop {
+  const body = Array.from({ length: rounds }, () => round).flat();
+  return { kind: 'loop', body, continuing: [], exitIf: null, remark: `${rounds} rounds at a time` };
 }
 
 /** What a loop changes. */
@@ -121,8 +137,8 @@ class Writes {
     return round.slice(0, Math.max(count, 0));
   }
 
-  /** For a loop that counts up to a fixed bound, the condition that ROUNDS rounds are left. */
-  enoughRounds(test: Statement, rest: Block): Expr | 'constant' | null {
+  /** For a loop that counts up to a fixed bound, how many rounds it is sure to do, and whether that is all. */
+  countOf(test: Statement, rest: Block): { rounds: Expr; isExact: boolean } | 'constant' | null {
     const goOn = goesOnIf(test);
     if (!goOn || (!isOp(goOn, 'lt') && !isOp(goOn, 'le'))) return null;
     const [position, bound] = goOn.operands as [Expr, Expr];
@@ -130,9 +146,10 @@ class Writes {
     if (counter.kind !== 'local' || !isWord(counter)) return null;
     const step = this.stepOf(counter.local, rest);
     if (!step || !this.isFixed(bound)) return null;
-    if (bound.kind === 'constant' && step.kind === 'constant' && step.value === 1) return 'constant';
-    const share = apply('div', convert('u32', apply('sub', bound, position)), u32(ROUNDS));
-    return apply('and', goOn, compare('le', convert('u32', step), share));
+    const isByOne = step.kind === 'constant' && step.value === 1;
+    if (isByOne && position === counter && bound.kind === 'constant') return 'constant';
+    const steps = apply('div', convert('u32', apply('sub', bound, position)), convert('u32', step));
+    return { rounds: select(goOn, steps, u32(0)), isExact: isByOne && goOn.op === 'lt' };
   }
 
   private stepOf(counter: Local, rest: Block): Expr | null {

@@ -9,8 +9,10 @@ test('four rounds run at a time while four are left, and the loop does the rest'
   expect(printedBody('for (int i = 0; i < a; i++) *p = i;', passes)).toMatchInlineSnapshot(`
     fn k() {
       i: i32 = 0
+      rounds: u32 = select(lt(i, arg1), convert.u32(sub(arg1, i)), 0)
+      turns: u32 = div(rounds, 4)
       loop {
-        if not(and(lt(i, arg1), le(1, div(convert.u32(sub(arg1, i)), 4)))) {
+        if not(lt(0, turns)) {
           break
         }
         store i32 [&arg0] = i, align 4
@@ -21,14 +23,18 @@ test('four rounds run at a time while four are left, and the loop does the rest'
         i: i32 = add.nowrap(i, 1)
         store i32 [&arg0] = i, align 4
         i: i32 = add.nowrap(i, 1)
-      }
-      loop {
-        if not(lt(i, arg1)) {
-          break
-        }
-        store i32 [&arg0] = i, align 4
       } continuing {
+        turns: u32 = sub(turns, 1)
+      }
+      turns.2: u32 = rem(rounds, 4)
+      loop {
+        if not(lt(0, turns.2)) {
+          break
+        }
+        store i32 [&arg0] = i, align 4
         i: i32 = add.nowrap(i, 1)
+      } continuing {
+        turns.2: u32 = sub(turns.2, 1)
       }
     }
   `);

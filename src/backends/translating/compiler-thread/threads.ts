@@ -39,7 +39,10 @@ class Job implements Background {
   private hasEnded = false;
   private resolve!: () => void;
 
-  constructor(private readonly thread: CompilerThread | null) {
+  constructor(
+    private readonly thread: CompilerThread | null,
+    readonly isAwaited = true,
+  ) {
     this.done = new Promise((resolve) => {
       this.resolve = resolve;
     });
@@ -80,15 +83,15 @@ class CompilerThread {
     threads.add(this);
   }
 
-  ask(request: Request): Job {
-    const job = new Job(this);
+  ask(request: Request, isAwaited: boolean): Job {
+    const job = new Job(this, isAwaited);
     this.port.postMessage(request);
     this.jobs.push(job);
     this.asked++;
     this.programs = [...this.programs.filter((each) => each !== request.program), request.program].slice(
       -MAX_PROGRAMS,
     );
-    this.worker.ref();
+    this.holdProcessIfAwaited();
     return job;
   }
 
@@ -99,10 +102,15 @@ class CompilerThread {
 
   private take(answer: Answer | null): void {
     this.jobs.shift()!.end(answer);
+    this.holdProcessIfAwaited();
     if (this.jobs.length > 0) return;
-    this.worker.unref();
     const { asked } = this;
     inBackground(IDLE_MS, () => asked === this.asked && this.close());
+  }
+
+  private holdProcessIfAwaited(): void {
+    if (this.jobs.some(({ isAwaited }) => isAwaited)) this.worker.ref();
+    else this.worker.unref();
   }
 
   private close(): void {
@@ -123,9 +131,10 @@ function threadFor(program: number): CompilerThread {
   return mayStart ? new CompilerThread() : (knowing ?? leastBusy!);
 }
 
-export function ask(request: Request): Job {
+/** @param isAwaited Whether the process must live until the answer. */
+export function ask(request: Request, isAwaited = true): Job {
   try {
-    return threadFor(request.program).ask(request);
+    return threadFor(request.program).ask(request, isAwaited);
   } catch {
     // Node's permission model, or a limit on threads.
     const job = new Job(null);

@@ -4,7 +4,7 @@ import type { Launch } from '../../command';
 import { sizesOf } from '../../translating/launch-sizes';
 import type { LaunchPlan } from './encoder';
 import { writeArgument } from './parameters';
-import type { Variant } from './variants';
+import type { Variant } from './variant';
 
 /** @param end Where the dispatch's record, and so its parameters, end among the bytes. */
 export function amendDispatch(plan: LaunchPlan, launch: Launch, records: Uint8Array, end: number): boolean {
@@ -18,8 +18,8 @@ export function amendDispatch(plan: LaunchPlan, launch: Launch, records: Uint8Ar
   return true;
 }
 
-/** Whether they differ only in values that the shader reads as it runs. One that it does not may be built into it. */
-function differsInParameters(old: Launch, launch: Launch, { parameters }: Variant): boolean {
+/** Whether they differ only in values that the shader reads as it runs. */
+function differsInParameters(old: Launch, launch: Launch, { parameters, order }: Variant): boolean {
   if (old.global !== launch.global || old.local !== launch.local || old.offset !== launch.offset)
     return false;
   for (let index = 0; index < old.arguments.length; index++) {
@@ -27,7 +27,8 @@ function differsInParameters(old: Launch, launch: Launch, { parameters }: Varian
     const isRead = parameters.fields.some(
       ({ source }) => source.kind === 'argument' && source.index === index,
     );
-    if (!isRead || launch.arguments[index]!.kind !== 'value') return false;
+    if (!isRead || order.variant.tuning?.values[index] || launch.arguments[index]!.kind !== 'value')
+      return false;
   }
   return true;
 }

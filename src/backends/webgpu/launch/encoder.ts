@@ -11,7 +11,7 @@ import type { CommandEncoder, Span } from '../operations';
 import { amendDispatch } from './amend';
 import { reportFault } from './fault-report';
 import { type BackendValues, writeParameters } from './parameters';
-import type { Variant } from './variants';
+import type { Variant } from './variant';
 
 /** A launch with everything decided and compiled. */
 export interface LaunchPlan extends BackendValues {
@@ -30,6 +30,7 @@ export class LaunchEncoder implements CommandEncoder {
     private readonly gpu: Gpu,
     private readonly plan: LaunchPlan,
     private readonly kernel: KernelSource,
+    readonly isProvisional: boolean,
   ) {
     this.prints = plan.variants.some((variant) => variant.usesPrintf);
     this.spills = plan.variants.some((variant) => variant.spillSize > 0);

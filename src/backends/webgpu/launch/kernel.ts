@@ -13,7 +13,9 @@ import { GpuMemory } from '../memory';
 import { type BindingPlan, planBindings } from './bindings';
 import { LaunchEncoder, type LaunchPlan } from './encoder';
 import { isSameRange, planRange, type RangePlan } from './range';
-import { NO_BINDING_LEFT, type Variant, Variants } from './variants';
+import { Tuner } from './tuner';
+import type { Variant } from './variant';
+import { NO_BINDING_LEFT, Variants } from './variants';
 
 const NO_ADDRESSES: readonly number[] = [];
 /** For the private variables of one dispatch. A GPU needs tens of thousands of work-items to be busy. */
@@ -25,6 +27,7 @@ export class GpuKernel implements TranslatedKernel {
   readonly subGroupInfo: SubGroupInfo;
   private readonly facts: KernelFacts;
   private readonly variants: Variants;
+  private readonly tuner: Tuner;
   /** The bytes of each work-item's private variables that live in a buffer. */
   private readonly spillSize: number;
   /** How many storage bindings the arguments may take. */
@@ -39,6 +42,7 @@ export class GpuKernel implements TranslatedKernel {
     const spills = chooseSpills(this.facts.privateVariables, gpu.adapter.software);
     this.spillSize = spillSize(spills);
     this.variants = new Variants(gpu, kernel);
+    this.tuner = new Tuner(gpu, kernel);
     this.maxBindings =
       gpu.adapter.maxStorageBindings - Number(this.facts.usesPrintf) - Number(spills.length > 0);
     this.limits = {
@@ -74,17 +78,20 @@ export class GpuKernel implements TranslatedKernel {
     }
     for (const { pipeline } of variants)
       if (pipeline.request) gpu.pipelines.requireCompiled(pipeline, this.kernel.signature.name, mayDefer);
-    const addresses = variants.some((variant) => variant.usesAddresses)
+    const tuned = this.tuner.find(launch, range, variants[0]!);
+    const addresses = (tuned?.variants ?? variants).some((variant) => variant.usesAddresses)
       ? GpuMemory.addressesOf(memories, gpu.allocator)
       : NO_ADDRESSES;
     this.last = { launch, range, memories, bindings, addresses, variants };
-    return new LaunchEncoder(gpu, this.last, this.kernel);
+    const plan = tuned ? { ...this.last, ...tuned } : this.last;
+    return new LaunchEncoder(gpu, plan, this.kernel, tuned === undefined);
   }
 
   release(): void {}
 
   retire(): void {
     this.variants.retire();
+    this.tuner.retire();
   }
 
   private planRange(launch: Launch): RangePlan {

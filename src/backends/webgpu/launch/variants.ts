@@ -1,39 +1,18 @@
 import { roundUp, type Size3 } from '../../../common/size3';
-import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
-import { ProofCheck } from '../../../compiler/proof';
-import { holdsFor, type SizeBound } from '../../../compiler/size-bound';
 import type { ArgumentFacts } from '../../../compiler/specialisation';
 import type { KernelArgument, Launch } from '../../command';
 import type { KernelSource } from '../../translating/executable';
-import { MAX_GUESSES, numbersOf, sizesOf } from '../../translating/launch-sizes';
+import { MAX_GUESSES } from '../../translating/launch-sizes';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';
-import type { Pipeline } from '../pipelines';
-import type { PipelineDescription } from '../protocol';
 import type { BindingPlan } from './bindings';
 import { checkBindings } from './check-bindings';
 import type { RangePlan } from './range';
+import { describePipeline, fitsSizes, isProved, suits, type Variant, variantOf } from './variant';
 
 const MAX_VARIANTS = 64;
 /** Past this many, the sizes of `local` arguments are rounded up, or a size that keeps changing would compile each time. */
 const MAX_EXACT_VARIANTS = 4;
-
-/** A kernel compiled for one shape of launch. */
-export interface Variant {
-  readonly pipeline: Pipeline;
-  readonly parameters: WgslKernel['parameters'];
-  readonly usesAddresses: boolean;
-  readonly usesPrintf: boolean;
-  /** The bytes of a scratch buffer that each work-item needs for its private variables. */
-  readonly spillSize: number;
-  readonly sizeBound: SizeBound;
-  /** How many earlier variants of this shape were for launches that turned out too small. */
-  readonly guesses: number;
-  /** Under STRICTCL_CHECK=bounds: what stands for the checks that were removed, and how many earlier proofs have failed. */
-  readonly proof: ProofCheck | null;
-  readonly proofGuesses: number;
-  readonly faults: WgslKernel['faults'];
-}
 
 /** A kernel's constants turned out to need a storage binding, and the arguments had taken them all. */
 export const NO_BINDING_LEFT = Symbol('no binding left');
@@ -67,12 +46,9 @@ export class Variants {
     if (this.shapeChanged) this.last = this.byShape.get(this.shape.join());
     this.shapeChanged = false;
     const { last } = this;
-    const sizes = sizesOf(launch, range.enqueuedLocalSize);
-    const fits = last && holdsFor(last.sizeBound, sizes);
-    const isProved = last?.proof?.workUnder(numbersOf(launch, range.enqueuedLocalSize)) !== null;
-    if (fits && isProved && this.gpu.pipelines.markUsed(last.pipeline)) return last;
-    const guesses = last ? last.guesses + Number(!fits) : 0;
-    const proofGuesses = last ? last.proofGuesses + Number(!isProved) : 0;
+    if (last && suits(last, launch, range) && this.gpu.pipelines.markUsed(last.pipeline)) return last;
+    const guesses = last ? last.guesses + Number(!fitsSizes(last, launch, range)) : 0;
+    const proofGuesses = last ? last.proofGuesses + Number(!isProved(last, launch, range)) : 0;
 
     const variant = {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
@@ -84,6 +60,7 @@ export class Variants {
       software: this.gpu.adapter.software,
       swiftShader: this.gpu.adapter.name.includes('swiftshader'),
       dropsStrayWrites: this.gpu.adapter.dropsStrayWrites,
+      storesLanes: this.gpu.adapter.storesLanes,
       subgroups: this.gpu.adapter.subgroups,
       subGroupLanes: this.gpu.adapter.subGroupLanes,
       immediateBytes: this.gpu.adapter.immediateBytes,
@@ -94,24 +71,14 @@ export class Variants {
       sizes: guesses < MAX_GUESSES,
       numbers: this.gpu.checks !== null && proofGuesses < MAX_GUESSES,
     };
-    const order = { emitter: 'wgsl', variant, assumes, launch, localSize: range.enqueuedLocalSize } as const;
-    const wgsl = this.kernel.translate(order, mayDefer);
+    const order = { emitter: 'wgsl', variant, assumes } as const;
+    const wgsl = this.kernel.translate({ ...order, launch, localSize: range.enqueuedLocalSize }, mayDefer);
     checkBindings(wgsl, bindings, this.kernel.facts);
     const description = describePipeline(wgsl);
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
-    return this.remember({
-      pipeline: this.gpu.pipelines.get(description, true),
-      parameters: wgsl.parameters,
-      usesAddresses: wgsl.parameters.fields.some(({ source }) => source.kind === 'address'),
-      usesPrintf: wgsl.printf !== null,
-      spillSize: wgsl.spills?.itemSize ?? 0,
-      sizeBound: wgsl.sizeBound,
-      guesses,
-      proof: wgsl.proof && new ProofCheck(wgsl.proof),
-      proofGuesses,
-      faults: wgsl.faults,
-    });
+    const pipeline = this.gpu.pipelines.get(description, true);
+    return this.remember(variantOf(wgsl, pipeline, { order, guesses, proofGuesses }));
   }
 
   retire(): void {
@@ -181,20 +148,4 @@ function factsAsNumber(argument: KernelArgument, isCoarse: boolean): number {
   if (argument.kind !== 'memory' || !argument.memory) return 0;
   const { image } = argument.memory as GpuMemory;
   return image ? image.format.channelOrder * 0x10000 + image.format.channelType : 1;
-}
-
-function describePipeline(wgsl: WgslKernel): PipelineDescription {
-  const { code, storage, parameters, constants, printf, spills, faults } = wgsl;
-  const scratch = [printf, spills?.binding ?? null, faults?.binding ?? null].filter(
-    (binding) => binding !== null,
-  );
-  return {
-    code,
-    storage: [
-      ...storage.map(({ writable }, binding) => ({ binding, writable })),
-      ...scratch.map((binding) => ({ binding, writable: true })),
-    ],
-    parameters: { binding: parameters.binding, size: parameters.size },
-    constants,
-  };
 }

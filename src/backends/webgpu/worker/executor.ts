@@ -6,6 +6,7 @@ import {
   lengthOf,
   Op,
   opOf,
+  type PipelineDescription,
   Sink,
 } from '../protocol';
 import type { Batcher } from './batcher';
@@ -20,6 +21,8 @@ const POOLED_BUFFER_LIMIT = 4 << 20;
 
 /** Does what the ring's records say, one at a time. */
 export class Executor {
+  /** While there are any, Dawn must be polled, and the worker must not be stopped. */
+  compilationsAside = 0;
   private readonly ring: Uint32Array;
   private readonly buffers = new Map<number, GPUBuffer>();
   private readonly pipelines = new Map<number, Pipeline>();
@@ -75,6 +78,9 @@ export class Executor {
         break;
       case Op.CreatePipeline:
         this.createPipeline(ring[at]!, ring[at + 1] === 1);
+        break;
+      case Op.CreatePipelineAside:
+        this.createPipelineAside(ring[at]!);
         break;
       case Op.DestroyPipeline:
         this.destroyPipeline(ring[at]!);
@@ -150,9 +156,33 @@ export class Executor {
     const description = this.host.takePipelineDescription();
     // The GPU can work while the driver compiles.
     this.batcher.submit();
-    const create = () =>
-      this.pipelines.set(id, new Pipeline(this.device, description, this.batcher.arena.buffer));
+    const create = () => this.addPipeline(id, description).compile();
     this.conclude(this.faults.attempt(create), wantsAnswer);
+  }
+
+  private createPipelineAside(id: number): void {
+    const description = this.host.takePipelineDescription();
+    const end = (succeeded: boolean): void => {
+      this.compilationsAside--;
+      this.host.post({ kind: 'compiled', pipeline: id, succeeded });
+    };
+    this.compilationsAside++;
+    this.batcher.submit();
+    // A fault in the code also rejects the promise.
+    this.faults.attempt(() =>
+      this.addPipeline(id, description)
+        .compileAside()
+        .then(
+          () => end(true),
+          () => end(false),
+        ),
+    );
+  }
+
+  private addPipeline(id: number, description: PipelineDescription): Pipeline {
+    const pipeline = new Pipeline(this.device, description, this.batcher.arena.buffer);
+    this.pipelines.set(id, pipeline);
+    return pipeline;
   }
 
   private destroyPipeline(id: number): void {

@@ -11,11 +11,12 @@ interface CachedBindGroup {
 
 /** A compiled kernel variant or helper, with the bind groups that it has lately been given. */
 export class Pipeline {
-  readonly pipeline: GPUComputePipeline;
+  pipeline!: GPUComputePipeline;
   readonly constants: GPUBuffer | null = null;
   readonly bindingWords: number;
   readonly parameterWords: number;
   readonly usesImmediates: boolean;
+  private readonly descriptor: GPUComputePipelineDescriptor;
   private readonly storage: PipelineDescription['storage'];
   private readonly layout: GPUBindGroupLayout;
   private readonly fixedEntries: GPUBindGroupEntry[] = [];
@@ -37,7 +38,7 @@ export class Pipeline {
     this.layout = device.createBindGroupLayout({ entries: layoutEntries(description) });
     const immediateSize = this.usesImmediates ? parameters.size : 0;
     const layout = device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize });
-    this.pipeline = device.createComputePipeline({ layout, compute: { module, entryPoint: 'main' } });
+    this.descriptor = { layout, compute: { module, entryPoint: 'main' } };
 
     if (parameters.binding !== null && parameters.size > 0) {
       this.fixedEntries.push({
@@ -49,6 +50,14 @@ export class Pipeline {
       this.constants = createConstants(device, constants.bytes);
       this.fixedEntries.push({ binding: constants.binding, resource: { buffer: this.constants } });
     }
+  }
+
+  compile(): void {
+    this.pipeline = this.device.createComputePipeline(this.descriptor);
+  }
+
+  async compileAside(): Promise<void> {
+    this.pipeline = await this.device.createComputePipelineAsync(this.descriptor);
   }
 
   /** Buffer numbers are never reused, so an entry cannot go stale. */

@@ -4,7 +4,7 @@ import type { AdapterFacts } from '../protocol';
 
 export type ProbedFacts = Pick<
   AdapterFacts,
-  'fusedFma' | 'dropsStrayWrites' | 'exactHalves' | 'subGroupLanes'
+  'fusedFma' | 'dropsStrayWrites' | 'storesLanes' | 'exactHalves' | 'subGroupLanes'
 >;
 
 /** WGSL leaves open how a float rounds to a half. These are ties, their neighbours, denormals and what overflows. */
@@ -15,7 +15,7 @@ const HALF_CASES = [1 + 2 ** -11, 1 + 3 * 2 ** -11, 1 + 2 ** -11 + 2 ** -23, 2 *
 const HALVES_AT = 64;
 
 /** Of the binding. The buffer is longer, so that a stray write would show. */
-const WORDS = 8;
+const WORDS = 9;
 /** Leaves the last subgroup partly empty. */
 const GROUP_SIZE = 101;
 
@@ -28,11 +28,15 @@ const codeFor = (subgroups: boolean): string => `
 ${subgroups ? 'enable subgroups; diagnostic(off, subgroup_uniformity);' : ''}
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
 @group(0) @binding(1) var<storage, read_write> halves: array<vec2u>;
+var<workgroup> vectors: array<vec4u, 32>;
 @compute @workgroup_size(${GROUP_SIZE}) fn main(
   @builtin(local_invocation_index) item: u32,
   ${subgroups ? '@builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) size: u32' : ''}
 ) {
   ${subgroups ? SUBGROUP_TEST : ''}
+  vectors[item / 4u][item % 4u] = item + 1u;
+  workgroupBarrier();
+  if vectors[item / 4u][item % 4u] != item + 1u { words[7] = 0u; }
   if item > 0u { return; }
   words[3] = bitcast<u32>(fma(bitcast<f32>(words[0]), bitcast<f32>(words[1]), bitcast<f32>(words[2])));
   words[words[4]] = 1u;
@@ -52,7 +56,7 @@ export async function probe(device: GPUDevice, info: GPUAdapterInfo): Promise<Pr
   const e = 2 ** -20;
   const given = new Uint32Array(HALVES_AT + 2 * HALF_CASES.length);
   new Float32Array(given.buffer).set([1 + e, 1 - e, -1]);
-  given.set([WORDS, 2 ** 32 - 1, (subgroups && info.subgroupMinSize) || 0], 4);
+  given.set([WORDS, 2 ** 32 - 1, (subgroups && info.subgroupMinSize) || 0, 1], 4);
   new Float32Array(given.buffer).set(
     HALF_CASES.flatMap((value) => [value, 0]),
     HALVES_AT,
@@ -85,8 +89,9 @@ export async function probe(device: GPUDevice, info: GPUAdapterInfo): Promise<Pr
   const facts = {
     fusedFma: floats[3] === -e * e,
     dropsStrayWrites: words.every(
-      (word, at) => at === 3 || at === 6 || at >= HALVES_AT || word === given[at],
+      (word, at) => at === 3 || at === 6 || at === 7 || at >= HALVES_AT || word === given[at],
     ),
+    storesLanes: words[7] === 1,
     exactHalves: HALF_CASES.every((value, at) => {
       const results = [floats[HALVES_AT + 2 * at], halfToFloat(words[HALVES_AT + 2 * at + 1]!)];
       return results.every((result) => Object.is(result, halfToFloat(floatToHalf(value))));

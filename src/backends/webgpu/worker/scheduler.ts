@@ -52,7 +52,7 @@ export class Scheduler {
     const { batcher, host } = this;
     if (batcher.retire()) this.lastActiveAt = performance.now();
     if (host.parkingRequested || this.shield?.isPauseDue) {
-      if (batcher.isRunning || !host.helpers.areReady) host.sleep(null, 1);
+      if (batcher.isRunning || !this.isStoppable) host.sleep(null, 1);
       else if (host.parkingRequested) this.whileStoppable(() => host.park());
       else this.shield?.pause();
       return;
@@ -63,6 +63,11 @@ export class Scheduler {
     const age = performance.now() - (batcher.openedAt ?? Infinity);
     if (age > (batcher.isRunning ? LINGER_IF_RUNNING : LINGER_IF_IDLE) && !batcher.isSaturated)
       batcher.submit();
+  }
+
+  /** Whether no other thread is starting or compiling for this one. */
+  private get isStoppable(): boolean {
+    return this.host.helpers.areReady && this.executor.compilationsAside === 0;
   }
 
   /** Returns whether there were any. */
@@ -86,7 +91,7 @@ export class Scheduler {
     const { host, tail } = this;
     if (host.headMovesWithin(this.lastActiveAt + this.spinTimes.workerForHost - performance.now(), tail))
       return;
-    if (host.helpers.areReady) this.whileStoppable(() => host.sleep(tail, Infinity));
+    if (this.isStoppable) this.whileStoppable(() => host.sleep(tail, Infinity));
     else host.sleep(tail, 1);
   }
 

@@ -47,6 +47,11 @@ export function writeStore(store: Store, shader: Shader): Written {
   const site = new Site(store, shader);
   const { width, scalar, atomic, fenced } = site.storage;
   const words = store.values.map((value) => reinterpret(scalar, value.type, expression(value, shader)));
+  if (widthOf(store) < width) {
+    for (const [step, word] of words.entries())
+      site.lines.push(...site.guarded(4, step, () => [`${site.word(step, words.length)} = ${bare(word)};`]));
+    return { lines: site.lines, values: [] };
+  }
   const steps = words.length / width;
   for (let step = 0; step < steps; step++) {
     const lanes = words.slice(step * width, (step + 1) * width);

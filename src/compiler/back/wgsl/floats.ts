@@ -49,7 +49,7 @@ export function floatFromInteger(
 
 /** @param write Writes an operand. */
 export function floatOperation(
-  { op, type, operands }: Op,
+  { op, type, operands, frozen }: Op,
   write: (operand: Expr) => string,
   shader: Shader,
 ): string {
@@ -58,14 +58,17 @@ export function floatOperation(
   const codes = operands.map((operand) =>
     type === 'bool' && isZero(operand) ? LITERAL_ZERO : write(operand),
   );
-  if (operands.every((operand) => operand.kind === 'constant'))
-    codes[0] = helpers.call('at_run_time_f32', codes[0]!);
+  // Keeps a result from being regrouped with what uses it, as in `x / tiny / huge` and `sqrt(x) * sqrt(x)`.
+  const sealed = (code: string): string => `(${code} + ${parameters.opaque(-0)})`;
+  if (operands.every((operand) => operand.kind === 'constant')) {
+    if (frozen === undefined) codes[0] = helpers.call('at_run_time_f32', codes[0]!);
+    else codes[frozen] = sealed(codes[frozen]!);
+  } else if (op === 'nativeDiv' && frozen === 1 && operands[1]!.kind === 'constant')
+    codes[1] = sealed(codes[1]!);
   const [a, b] = codes as [string, string];
   // A driver would multiply a constant out, and could then cancel it. So could it `y * one` against `-y * one`.
   const guardedSum = (variable: string, sign: 1 | -1, other: string): string =>
     `fma(${bare(variable)}, ${parameters.opaque(sign)}, ${bare(other)})`;
-  // Keeps a result from being regrouped with what uses it, as in `x / tiny / huge` and `sqrt(x) * sqrt(x)`.
-  const sealed = (code: string): string => `(${code} + ${parameters.opaque(-0)})`;
 
   switch (op) {
     case 'add':
@@ -82,7 +85,7 @@ export function floatOperation(
       return `(${a} / ${b})`;
     case 'div':
       if (kernel.unsafeMath) return `(${a} / ${b})`;
-      if (isModest(operands[1]!)) return sealed(`${a} / ${b}`);
+      if (frozen !== 1 && isModest(operands[1]!)) return sealed(`${a} / ${b}`);
       return helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
     case 'sqrt':
     case 'rsqrt': {

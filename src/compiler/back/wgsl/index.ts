@@ -43,10 +43,12 @@ export const capabilitiesOf = ({
 });
 
 export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
-  const resolved = prepareKernel(kernel, variant, capabilitiesOf(variant));
+  // A driver regroups relaxed math as it sees fit, so a tuned variant could give other results than the plain one.
+  const specialisation = kernel.unsafeMath ? { ...variant, tuning: undefined } : variant;
+  const resolved = prepareKernel(kernel, specialisation, capabilitiesOf(variant));
   const names = new Names();
   const parameters = new Parameters(kernel.signature, names);
-  const launch = new LaunchValues(variant, parameters, has(resolved, 'subGroup'));
+  const launch = new LaunchValues(variant, parameters, has(resolved, 'subGroup'), resolved.coarsening);
   const storage = new StoragePlan(resolved, variant, names, parameters, launch);
   const isUnknown = unknownIntegersIn(
     resolved.functions,
@@ -95,6 +97,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     spills: storage.spills,
     faults: storage.faults,
     localMemorySize: storage.localMemorySize,
+    groupSize: resolved.coarsening?.groupSize ?? variant.localSize,
     sizeBound: resolved.sizeBound,
     proof: resolved.proof,
   };

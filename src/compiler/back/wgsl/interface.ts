@@ -52,6 +52,8 @@ export interface WgslVariant extends Specialisation {
   readonly standard?: boolean;
   /** Whether the adapter drops a write outside a binding. WebGPU also lets it land inside. */
   readonly dropsStrayWrites: boolean;
+  /** Whether a store to one lane of a vector in local memory leaves the others alone. WebGPU lets it rewrite them. */
+  readonly storesLanes?: boolean;
   /** Whether the device has WebGPU's `subgroups` feature. */
   readonly subgroups: boolean;
   /** As in `Capabilities`, for a group of one dimension. */
@@ -120,6 +122,8 @@ export interface WgslKernel {
   readonly faults: (FaultTables & { readonly binding: number }) | null;
   /** In bytes, as WebGPU counts it. */
   readonly localMemorySize: number;
+  /** The work-items in a group of the dispatch. Only tuning makes that other than the variant's `localSize`. */
+  readonly groupSize: Size3;
   readonly sizeBound: SizeBound;
   readonly proof: Proof | null;
 }

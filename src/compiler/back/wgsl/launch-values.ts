@@ -1,6 +1,7 @@
 /** The work-item functions, from WGSL's built-in inputs and the dispatch's parameters. */
 import { type Size3, volumeOf } from '../../../common/size3';
 import type { Dimension, LaunchValue } from '../../ir/ir';
+import type { Coarsening } from '../../specialisation';
 import { notLowered } from '../not-lowered';
 import { FOLDED_ROW_LENGTH, type WgslVariant } from './interface';
 import type { Parameters } from './parameters';
@@ -27,10 +28,15 @@ export class LaunchValues {
     private readonly variant: WgslVariant,
     private readonly parameters: Parameters,
     private readonly isFlat: boolean,
+    private readonly coarsening: Coarsening | null,
   ) {}
 
   get groupShape(): Size3 {
     const { localSize } = this.variant;
+    if (this.coarsening) {
+      const { dimension, factor, groupSize } = this.coarsening;
+      return groupSize.with(dimension, groupSize[dimension] / factor) as unknown as Size3;
+    }
     return this.isFlat ? [volumeOf(localSize), 1, 1] : localSize;
   }
 
@@ -76,6 +82,7 @@ export class LaunchValues {
 
   /** The condition under which a work-item of a padded or folded dispatch has nothing to do. */
   pastTheEnd(): string | null {
+    if (this.coarsening) return null;
     if (this.variant.folded) return `${this.position(0)} >= ${this.read('globalSize', 0)}`;
     const padded = ([0, 1, 2] as const).filter((dimension) => this.variant.localSize[dimension] > 1);
     if (!this.variant.padded || padded.length === 0) return null;

@@ -4,6 +4,7 @@
  */
 import { placeOf } from '../../ir/build';
 import type { Expr, IrFunction, Local, Region, Statement } from '../../ir/ir';
+import { isOp } from '../../ir/reduce';
 import { isInteger, sizeOf } from '../../ir/scalar';
 import { forEachStatement, targetsOf } from '../../ir/walk';
 
@@ -44,6 +45,11 @@ export function unknownIntegersIn(
     const bits = openBits(a, depth - 1);
     if (expr.op === 'convert') return bits & widthOf(expr);
     if (expr.op === 'or') return bits | openBits(b, depth - 1);
+    // Flipping a sign, and adding to an exponent.
+    if (expr.op === 'xor' && isOp(b, 'and') && b.operands[1]!.kind === 'constant')
+      return bits & ~Number(b.operands[1]!.value);
+    if (expr.op === 'add' && isOp(b, 'shl') && b.operands[1]!.kind === 'constant')
+      return bits & ((1 << Number(b.operands[1]!.value)) - 1);
     if (b?.kind !== 'constant') return expr.op === 'shr' && bits === ALL_BITS ? 1 : 0;
     const operand = Number(b.value);
     if (expr.op === 'and') return bits & operand;

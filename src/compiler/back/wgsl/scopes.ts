@@ -55,7 +55,7 @@ export class Scopes {
 
   /**
    * The assignment that starts `counter`, if it can move into the header of the loop that steps it. Dawn only proves a
-   * loop finite that declares its own counter, and adds a 64-bit counter to all others.
+   * loop finite that declares its own counter and has a constant bound, and adds a 64-bit counter to all others.
    */
   startOf(counter: Local, loop: Loop): Assign | undefined {
     const { start, end, block } = this.loops.get(loop)!;

@@ -82,7 +82,7 @@ export class Site {
       : plainElement(element.value(), this.named(hint, `&${element.value()}`));
   }
 
-  /** Loads the word `step` words into the access. */
+  /** The word `step` words into the access. Unless the array is atomic, it can also be assigned to. */
   word(step: number, steps: number): string {
     const { width, atomic } = this.storage;
     if (atomic) return this.awaited(this.element(step, steps).atomic('Load'));

@@ -334,7 +334,8 @@ export class StoragePlan {
 
   private variable(region: Region, size: number, space: 'workgroup' | 'private', owner?: IrFunction): Place {
     const shared = space === 'workgroup';
-    const element = chooseElement(this.accesses.get(region)!, shared, this.fencedSpaces.has('workgroup'));
+    const hasFence = this.fencedSpaces.has('workgroup');
+    const element = chooseElement(this.accesses.get(region)!, shared, hasFence, this.variant.storesLanes);
     const length = Math.max(1, Math.ceil(size / (4 * element.width)));
     const storage = { name: this.nameOf(region), space, length, ...element };
     const declaration = `${storage.name}: ${arrayType(storage)};`;
@@ -368,7 +369,12 @@ export function widthOf(access: Access): number {
   return [4, 2].find((width) => words % width === 0 && access.align >= 4 * width) ?? 1;
 }
 
-function chooseElement(accesses: readonly Access[], shared: boolean, hasFence: boolean): Element {
+function chooseElement(
+  accesses: readonly Access[],
+  shared: boolean,
+  hasFence: boolean,
+  storesLanes = false,
+): Element {
   const writes = accesses.filter((access) => access.kind !== 'load');
   const writable = writes.length > 0;
   const fenced = shared && writable && hasFence;
@@ -378,10 +384,11 @@ function chooseElement(accesses: readonly Access[], shared: boolean, hasFence: b
   // Integers carry any bits unchanged, so they serve mixed uses.
   const scalar = onlyType === 'i32' || (onlyType === 'f32' && !atomic) ? onlyType : 'u32';
 
-  // Storing one lane of a vector may rewrite the others, so no element is wider than the narrowest store. Private
-  // memory ends up in registers, where width gains nothing.
+  // Storing one lane of a vector may rewrite the others, so as a rule no element is wider than the narrowest store.
+  // Private memory ends up in registers, where width gains nothing.
   const widest = [4, 2].find((width) => accesses.some((access) => widthOf(access) === width)) ?? 1;
+  const narrowing = storesLanes ? writes.filter((write) => widthOf(write) > 1) : writes;
   const width =
-    atomic || !shared ? 1 : writes.reduce((least, write) => Math.min(least, widthOf(write)), widest);
+    atomic || !shared ? 1 : narrowing.reduce((least, write) => Math.min(least, widthOf(write)), widest);
   return { scalar, width, atomic, writable, fenced };
 }
