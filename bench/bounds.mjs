@@ -15,6 +15,7 @@ import { open } from './devices.mjs';
 import { KernelJob } from './kernel-job.mjs';
 import { kernelSet } from './kernel-set.mjs';
 import { describeFailure, pathOf } from './kernel-times.mjs';
+import { awaitTuning } from './tuning.mjs';
 
 const ROUNDS = 3;
 const ROUND_MILLISECONDS = 40;
@@ -32,7 +33,7 @@ function serve() {
       job = null;
       job = new KernelJob(device, path, kernel.options);
       kernel.plan(job, kernel.sizes[device.isGpu ? 0 : 1]);
-      job.run(1);
+      awaitTuning(job);
     },
     time: (runs) => milliseconds(() => job.run(runs)) / runs,
   };

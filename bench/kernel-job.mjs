@@ -3,18 +3,20 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import cl from 'strictcl';
 import { milliseconds, sideBySide } from '../harness/measure.mjs';
+import { awaitTuning } from './tuning.mjs';
 
 const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
 
 export const ROUNDS = 7;
 /** Long enough to hide the cost of one `finish`. */
 const ROUND_MILLISECONDS = 40;
-/** V8 optimises in the background, and only later calls get the better code. */
-const WARM_UP = { milliseconds: 500, runs: 3 };
+/** V8 optimises in the background, and only later calls get the better code. A GPU only has to raise its clock. */
+const WARM_UP = { milliseconds: 500, onGpu: 50, runs: 3 };
 
 /** Warms a job up. Gives a function that times one round, as the milliseconds of one run. */
 export function warmedTimer(job) {
-  const end = performance.now() + WARM_UP.milliseconds;
+  if (job.isOnGpu) awaitTuning(job);
+  const end = performance.now() + (job.isOnGpu ? WARM_UP.onGpu : WARM_UP.milliseconds);
   let fastest = Infinity;
   for (let runs = 0; runs < WARM_UP.runs || performance.now() < end; runs++) {
     const time = milliseconds(() => job.run(1));
@@ -34,8 +36,10 @@ export class KernelJob {
   #launches = [];
   #memories = [];
   #readers = [];
+  #restorers = [];
 
-  constructor({ context, queue }, path, options = '') {
+  constructor({ context, queue, isGpu }, path, options = '') {
+    this.isOnGpu = isGpu;
     [this.#context, this.#queue] = [context, queue];
     this.#program = cl.createProgramWithSource(context, readFileSync(path, 'utf8'));
     cl.buildProgram(this.#program, null, `-I ${dirname(path)} ${options}`);
@@ -48,6 +52,9 @@ export class KernelJob {
   /** A buffer that is compared afterwards. */
   output(initial) {
     const argument = this.input(initial);
+    this.#restorers.push(() =>
+      cl.enqueueWriteBuffer(this.#queue, argument[1], true, 0, initial.byteLength, initial),
+    );
     this.#readers.push(() => {
       const data = new initial.constructor(initial.length);
       cl.enqueueReadBuffer(this.#queue, argument[1], true, 0, data.byteLength, data);
@@ -67,6 +74,9 @@ export class KernelJob {
 
   outputImage(width, height, initial) {
     const argument = this.image(width, height, initial);
+    this.#restorers.push(() =>
+      cl.enqueueWriteImage(this.#queue, argument[1], true, [0, 0, 0], [width, height, 1], 0, 0, initial),
+    );
     this.#readers.push(() => {
       const data = new initial.constructor(initial.length);
       cl.enqueueReadImage(this.#queue, argument[1], true, [0, 0, 0], [width, height, 1], 0, 0, data);
@@ -102,6 +112,11 @@ export class KernelJob {
 
   results() {
     return this.#readers.map((read) => read());
+  }
+
+  /** Gives the outputs their first contents again. */
+  restore() {
+    for (const restore of this.#restorers) restore();
   }
 
   release() {

@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCommandLine, repeatable, requireSetup, stop, text } from '../harness/command-line.mjs';
 import { fromOption } from '../harness/material.mjs';
-import { geometricMean, printComparisons, withSpread } from '../harness/measure.mjs';
+import { geometricMean, printComparisons, printHeader, printRow, withSpread } from '../harness/measure.mjs';
 import { oclgrindMissing } from '../harness/oclgrind.mjs';
 import { select } from '../harness/selection.mjs';
 import { printAlgorithmTimes } from './algorithms.mjs';
@@ -36,22 +36,26 @@ const chosen = (kernels) => select(kernels, { words: options.kernel });
 function printKernelTimes(kernels) {
   const { native, webgpu } = openBoth();
   console.log(`native: ${native.name}\nwebgpu: ${webgpu.name}\n`);
-  console.log('| Kernel | `webgpu`, ms | `native`, ms | Ratio |\n|---|--:|--:|--:|');
+  printHeader('Kernel', '`webgpu`, ms', '`native`, ms', 'Ratio', 'Before tuning');
   const rows = [];
   for (const kernel of kernels) {
     const { name } = kernel;
-    const { ours, theirs, failure } = timeKernel(kernel, webgpu, native, { from: options.from });
+    const { ours, theirs, plain, failure } = timeKernel(kernel, webgpu, native, {
+      from: options.from,
+      tunes: true,
+    });
     if (failure) {
-      console.log(`| ${name} | FAILED: ${failure} | | |`);
+      printRow(name, `FAILED: ${failure}`, '', '', '');
       process.exitCode = 1;
       continue;
     }
-    rows.push({ name, ratio: ours.median / theirs.median });
-    console.log(
-      `| ${name} | ${withSpread(ours)} | ${withSpread(theirs)} | ${rows.at(-1).ratio.toFixed(2)} |`,
-    );
+    const [ratio, before] = [ours, plain].map(({ median }) => median / theirs.median);
+    rows.push({ name, ratio, before });
+    printRow(name, withSpread(ours), withSpread(theirs), ratio.toFixed(2), before.toFixed(2));
   }
-  console.log(`| **Geometric mean** | | | **${geometricMean(rows.map(({ ratio }) => ratio)).toFixed(2)}** |`);
+  const columns = ['ratio', 'before'].map((key) => rows.map((row) => row[key]));
+  printRow('**Geometric mean**', '', '', ...columns.map((each) => `**${geometricMean(each).toFixed(2)}**`));
+  printRow('**Worst**', '', '', ...columns.map((each) => `**${Math.max(...each).toFixed(2)}**`));
   return [`Kernel time on webgpu over native, ${native.name}`, rows];
 }
 
