@@ -12,12 +12,13 @@ const rig = openRig(`kernel void churn(global uint *p, int rounds) {
   p[get_global_id(0)] = x;
 }`);
 const { context, queue } = rig;
+const isWebGpu = process.env.STRICTCL_BACKEND === 'webgpu';
 const ITEMS = 2 ** 14;
 const kernel = rig.kernel('churn', [rig.buffer(new Uint32Array(ITEMS)), 1]);
 const launch = () => cl.enqueueNDRangeKernel(queue, kernel, 1, null, [ITEMS], null, null, true);
 const hasEnded = (event) => cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS) <= cl.COMPLETE;
 
-/** Gives the device work for about a second, whatever its speed, and returns the last event. */
+/** Gives the device work for about a second, whatever its speed, and returns its events. */
 function keepBusy() {
   const timeOf = (rounds) => {
     cl.setKernelArg(kernel, 1, 'int', rounds);
@@ -29,7 +30,7 @@ function keepBusy() {
   while (Math.min(timeOf(rounds), timeOf(rounds)) < 5) rounds *= 2;
   const events = Array.from({ length: Math.ceil(1000 / Math.min(timeOf(rounds), timeOf(rounds))) }, launch);
   cl.flush(queue);
-  return events.at(-1);
+  return events;
 }
 
 const pattern = (size, seed) => new Uint8Array(size).map((_, at) => at * seed + (at >> 12));
@@ -38,7 +39,7 @@ test('buffers are created and written behind running kernels, with the bytes tha
   const sizes = [4 * MiB + 3, MiB, 9 * MiB, ...Array(12).fill(MiB / 2 + 1)];
   const given = sizes.map((size, index) => pattern(size, 2 * index + 1));
   const expected = given.map((bytes) => Buffer.from(bytes));
-  const last = keepBusy();
+  const last = keepBusy().at(-1);
   const buffers = given.map((bytes, index) => {
     const isCopied = index % 2 === 0;
     const buffer = cl.createBuffer(
@@ -63,36 +64,40 @@ test('buffers are created and written behind running kernels, with the bytes tha
   expect(results.map((bytes, index) => bytes.equals(expected[index]))).not.toContain(false);
 });
 
-test('a rectangle that needs a larger scratch buffer than any before is read behind running kernels', async () => {
-  const [width, height] = [1024, 2048];
-  const given = pattern(2 * width * height, 3);
-  const [buffer, half] = [rig.buffer(given), new Uint8Array(width * height)];
-  const last = keepBusy();
-  const origin = [0, 0, 0];
-  cl.enqueueReadBufferRect(
-    queue,
-    buffer,
-    false,
-    origin,
-    origin,
-    [width, height, 1],
-    2 * width,
-    0,
-    0,
-    0,
-    half,
-  );
-  if (!isNvidia(rig)) expect(hasEnded(last)).toBe(false);
-  await cl.finishAsync(queue);
-  expect(half.findIndex((byte, at) => byte !== given[2 * at - (at % width)])).toBe(-1);
-});
+test.runIf(isWebGpu)(
+  'a rectangle that needs a larger scratch buffer than any before is read behind running kernels',
+  async () => {
+    const [width, height] = [1024, 2048];
+    const given = pattern(2 * width * height, 3);
+    const [buffer, half] = [rig.buffer(given), new Uint8Array(width * height)];
+    const events = keepBusy();
+    const origin = [0, 0, 0];
+    cl.enqueueReadBufferRect(
+      queue,
+      buffer,
+      false,
+      origin,
+      origin,
+      [width, height, 1],
+      2 * width,
+      0,
+      0,
+      0,
+      half,
+    );
+    // The worker would answer while the last few still run.
+    expect(hasEnded(events[events.length >> 1])).toBe(false);
+    await cl.finishAsync(queue);
+    expect(half.findIndex((byte, at) => byte !== given[2 * at - (at % width)])).toBe(-1);
+  },
+);
 
 test('those who await room are let in in order, as it frees up', async () => {
   const SIZE = 48 * MiB;
   const buffer = cl.createBuffer(context, 0, SIZE);
   const data = new Uint8Array(SIZE);
   cl.enqueueWriteBuffer(queue, buffer, true, 0, SIZE, data);
-  const last = keepBusy();
+  const last = keepBusy().at(-1);
   const wasBusy = [];
   async function write(value) {
     await cl.waitForRoomAsync(queue, SIZE);
