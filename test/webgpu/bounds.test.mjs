@@ -177,6 +177,19 @@ describe('after a fault', () => {
   });
 });
 
+test('a tuned kernel reports the same, and still leaves its search', () => {
+  const script = `const rig = openRig(\`kernel void k(global const int *in, global int *out) {
+      int i = get_global_id(0); if (i == 700) while (in[i] != 5) i++; out[get_global_id(0)] = in[i]; }\`);
+    rig.launch(rig.kernel('k', [new Int32Array(1024), new Int32Array(1024)]), 1024);
+    assert.throws(() => cl.finish(rig.queue), { reason: /read .* work-item 700\\n.* index 1024 / });`;
+  const { status, stderr } = runRigScript(
+    script,
+    { STRICTCL_BACKEND: 'webgpu', STRICTCL_TUNING: 'eager' },
+    20_000,
+  );
+  expect(status, stderr).toBe(0);
+});
+
 test('a kernel prints, STRICTCL_STRAY_READS=zero is obeyed, and the checks of cpu draw a warning', () => {
   const script = `const rig = openRig('kernel void k(global int *p) { p[0] = p[p[0]]; printf("%d ", p[1]); }');
     const buffer = rig.buffer(Int32Array.of(2, 9));
