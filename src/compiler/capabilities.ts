@@ -39,3 +39,18 @@ export interface Capabilities {
 
 export const stopsAtFaults = ({ reportsFaults, recordsFaults }: Capabilities): boolean =>
   reportsFaults && !recordsFaults;
+
+/** Keeps every access, so that what holds for it holds for all targets. */
+export const ANY_TARGET: Capabilities = {
+  doubles: true,
+  longs: true,
+  byteAccesses: true,
+  builtIns: [],
+  subGroupLanes: 0,
+  reportsFaults: true,
+  isSerial: false,
+  hasCostlyLoops: false,
+  inliningBudget: null,
+  maxForksInLoop: null,
+  maxNesting: null,
+};

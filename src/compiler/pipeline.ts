@@ -1,6 +1,6 @@
 /** The passes between lowering and an emitter, in their order. Each says which targets it is for, and if it is optional. */
 import { accessedRegions, allocationsIn, factsOf } from './analysis/usage';
-import type { Capabilities } from './capabilities';
+import { ANY_TARGET, type Capabilities } from './capabilities';
 import type { IrFunction, IrKernel } from './ir/ir';
 import { type Pass, type PassContext, runPasses } from './ir/pass';
 import { reachableFrom } from './ir/walk';
@@ -134,21 +134,6 @@ export function resolvedKernel(entry: IrFunction, context: PassContext): Resolve
     coarsening,
   };
 }
-
-/** Keeps every access, so that what holds for it holds for all targets. */
-const ANY_TARGET: Capabilities = {
-  doubles: true,
-  longs: true,
-  byteAccesses: true,
-  builtIns: [],
-  subGroupLanes: 0,
-  reportsFaults: true,
-  isSerial: false,
-  hasCostlyLoops: false,
-  inliningBudget: null,
-  maxForksInLoop: null,
-  maxNesting: null,
-};
 
 export function describeKernel(kernel: IrKernel): KernelFacts {
   const context: PassContext = { kernel, specialisation: null, capabilities: ANY_TARGET, removed: new Set() };

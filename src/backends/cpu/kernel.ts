@@ -10,7 +10,13 @@ import type { InMemorySampler } from '../in-memory/memory';
 import type { Checks } from '../translating/check-settings';
 import type { KernelSource } from '../translating/executable';
 import { samplerBits } from '../translating/images';
-import { MAX_GUESSES, sizesOf } from '../translating/launch-sizes';
+import {
+  assumptionsAfter,
+  type Guesses,
+  guessedAgain,
+  NO_GUESSES,
+  sizesOf,
+} from '../translating/launch-sizes';
 import { type SubGroupInfo, subGroupInfoOf } from '../translating/sub-groups';
 import { CompiledVariant, type PreparedLaunch } from './compiled-variant';
 import type { ContextAddresses } from './memory/addresses';
@@ -24,11 +30,10 @@ const MAX_VARIANTS = 64;
 /** A kernel is compiled for this many local sizes. Further ones share code that reads the size as it runs. */
 const MAX_LOCAL_SIZES = 3;
 
-/** The code for one kind of launch, and how often its assumptions have proved too narrow for a later one. */
-interface Guesses {
+/** The code for one kind of launch. */
+interface Compiled {
   variant: CompiledVariant | null;
-  ofSizes: number;
-  ofProofs: number;
+  guesses: Guesses;
 }
 
 /** Translates on the first launch, and again for other image formats, samplers, null arguments or sizes. */
@@ -38,7 +43,7 @@ export class CpuKernel implements BackendKernel {
   private readonly observesGroups: boolean;
   /** Whether an optional check applies. Only for images does `bounds` add to the standing ones. */
   private readonly isMonitored: boolean;
-  private readonly variants = new Map<string, Guesses>();
+  private readonly variants = new Map<string, Compiled>();
   private readonly localSizes = new Set<string>();
 
   constructor(
@@ -87,18 +92,19 @@ export class CpuKernel implements BackendKernel {
     const shape = monitored ? '' : this.fixedShapeOf(range);
     const key = facts.reduce((text, each) => text + keyOf(each), monitored ?? `${shape} ${rows}`);
     const sizes = sizesOf(launch, local);
-    const guesses = this.variants.get(key) ?? { variant: null, ofSizes: 0, ofProofs: 0 };
+    const compiled = this.variants.get(key) ?? { variant: null, guesses: NO_GUESSES };
     for (;;) {
-      const { variant } = guesses;
+      const { variant } = compiled;
       if (variant) {
         const work = variant.workFor(range);
-        if (!holdsFor(variant.wasm.sizeBound, sizes)) guesses.ofSizes++;
-        else if (work === null) guesses.ofProofs++;
-        else return { variant, range, addresses: this.addresses, access: this.kernel.facts.access, work };
+        const fits = holdsFor(variant.wasm.sizeBound, sizes);
+        if (fits && work !== null)
+          return { variant, range, addresses: this.addresses, access: this.kernel.facts.access, work };
+        compiled.guesses = guessedAgain(compiled.guesses, fits, !fits || work !== null);
       }
-      guesses.variant = null;
+      compiled.variant = null;
       if (this.variants.size === MAX_VARIANTS) this.variants.delete(this.variants.keys().next().value!);
-      this.variants.set(key, guesses);
+      this.variants.set(key, compiled);
       const { async, uninit, images, bounds, strayReadsGiveZero } = this.checks;
       // `uninit` must know an async copy from a read, as it may move what is unset.
       const notices = { async: async || uninit, images: images || bounds };
@@ -110,12 +116,12 @@ export class CpuKernel implements BackendKernel {
         notices,
         strayReadsGiveZero,
       };
-      const assumes = { sizes: guesses.ofSizes < MAX_GUESSES, numbers: guesses.ofProofs < MAX_GUESSES };
+      const assumes = assumptionsAfter(compiled.guesses);
       const wasm = this.kernel.translate(
         { emitter: 'wasm', variant: wanted, assumes, launch, localSize: local },
         mayDefer,
       );
-      guesses.variant = new CompiledVariant(this.kernel, wasm, monitored, this.checks);
+      compiled.variant = new CompiledVariant(this.kernel, wasm, monitored, this.checks);
     }
   }
 

@@ -49,8 +49,29 @@ export function measured({
 /** Ids are computed in 32 bits. */
 export const MAX_GLOBAL_ID = 2 ** 32 - 1;
 
+/** How often the assumptions of one kind of launch have proved too narrow for a later one. */
+export interface Guesses {
+  readonly ofSizes: number;
+  readonly ofProofs: number;
+}
+
+export const NO_GUESSES: Guesses = { ofSizes: 0, ofProofs: 0 };
 /** A kernel is compiled for the sizes of a launch this many times. If a later one is too large again, it assumes nothing. */
-export const MAX_GUESSES = 2;
+const MAX_GUESSES = 2;
+
+export const guessedAgain = (
+  { ofSizes, ofProofs }: Guesses,
+  fitsSizes: boolean,
+  isProved: boolean,
+): Guesses => ({
+  ofSizes: ofSizes + Number(!fitsSizes),
+  ofProofs: ofProofs + Number(!isProved),
+});
+
+export const assumptionsAfter = ({ ofSizes, ofProofs }: Guesses): { sizes: boolean; numbers: boolean } => ({
+  sizes: ofSizes < MAX_GUESSES,
+  numbers: ofProofs < MAX_GUESSES,
+});
 
 export const sizesOf =
   (launch: MeasuredLaunch, local: Size3): Sizes =>

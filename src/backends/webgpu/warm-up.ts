@@ -6,7 +6,9 @@ import { build } from '../../compiler';
 import { emitWgsl } from '../../compiler/back/wgsl';
 import { typicalVariant } from '../../compiler/back/wgsl/typical-variant';
 import { parseCompileOptions } from '../../compiler/options';
+import { sha256 } from '../../host/digest';
 import { coreCount } from '../../host/system';
+import { compiler } from '../translating/executable';
 import { likelyTarget } from './limits';
 
 /** Each is quick, since the worker may be ready before it ends. */
@@ -50,6 +52,9 @@ const SAMPLES = [
 const ROUNDS = 6;
 
 export function warmUpCompiler(hasStarted: () => boolean): void {
+  // These load modules that the first launch would wait for.
+  compiler();
+  sha256('');
   // With few cores, more would take the worker's time.
   const count = coreCount() > 2 ? ROUNDS * SAMPLES.length : 1;
   for (let at = 0; at < count && (at === 0 || !hasStarted()); at++) {

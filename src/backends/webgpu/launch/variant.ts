@@ -2,7 +2,7 @@ import type { WgslKernel } from '../../../compiler/back/wgsl/interface';
 import { ProofCheck } from '../../../compiler/proof';
 import { holdsFor, type SizeBound } from '../../../compiler/size-bound';
 import type { Launch } from '../../command';
-import { numbersOf, sizesOf } from '../../translating/launch-sizes';
+import { type Guesses, numbersOf, sizesOf } from '../../translating/launch-sizes';
 import type { Order } from '../../translating/recipe';
 import type { Pipeline } from '../pipelines';
 import type { PipelineDescription } from '../protocol';
@@ -11,10 +11,7 @@ import type { RangePlan } from './range';
 /** How a variant came to be. */
 export interface Origin {
   readonly order: Omit<Order<'wgsl'>, 'launch' | 'localSize'>;
-  /** How many earlier variants of this shape were for launches that turned out too small. */
-  readonly guesses: number;
-  /** How many earlier proofs have failed. */
-  readonly proofGuesses: number;
+  readonly guesses: Guesses;
 }
 
 /** A kernel compiled for one shape of launch. */
@@ -32,15 +29,10 @@ export interface Variant extends Origin {
   readonly faults: WgslKernel['faults'];
 }
 
-export function variantOf(
-  wgsl: WgslKernel,
-  pipeline: Pipeline,
-  { order, guesses, proofGuesses }: Origin,
-): Variant {
+export function variantOf(wgsl: WgslKernel, pipeline: Pipeline, { order, guesses }: Origin): Variant {
   return {
     order,
     guesses,
-    proofGuesses,
     pipeline,
     codeLength: wgsl.code.length,
     parameters: wgsl.parameters,

@@ -2,7 +2,7 @@ import { roundUp, type Size3 } from '../../../common/size3';
 import type { ArgumentFacts } from '../../../compiler/specialisation';
 import type { KernelArgument, Launch } from '../../command';
 import type { KernelSource } from '../../translating/executable';
-import { MAX_GUESSES } from '../../translating/launch-sizes';
+import { assumptionsAfter, guessedAgain, NO_GUESSES } from '../../translating/launch-sizes';
 import type { Gpu } from '../gpu';
 import type { GpuMemory, GpuSampler } from '../memory';
 import type { BindingPlan } from './bindings';
@@ -47,8 +47,9 @@ export class Variants {
     this.shapeChanged = false;
     const { last } = this;
     if (last && suits(last, launch, range) && this.gpu.pipelines.markUsed(last.pipeline)) return last;
-    const guesses = last ? last.guesses + Number(!fitsSizes(last, launch, range)) : 0;
-    const proofGuesses = last ? last.proofGuesses + Number(!isProved(last, launch, range)) : 0;
+    const guesses = last
+      ? guessedAgain(last.guesses, fitsSizes(last, launch, range), isProved(last, launch, range))
+      : NO_GUESSES;
 
     const variant = {
       arguments: args.map((argument) => factsOf(argument, isCoarse)),
@@ -67,10 +68,8 @@ export class Variants {
       localMemorySize: this.gpu.adapter.localMemorySize,
       ...this.gpu.checks,
     };
-    const assumes = {
-      sizes: guesses < MAX_GUESSES,
-      numbers: this.gpu.checks !== null && proofGuesses < MAX_GUESSES,
-    };
+    const { sizes, numbers } = assumptionsAfter(guesses);
+    const assumes = { sizes, numbers: numbers && this.gpu.checks !== null };
     const order = { emitter: 'wgsl', variant, assumes } as const;
     const wgsl = this.kernel.translate({ ...order, launch, localSize: range.enqueuedLocalSize }, mayDefer);
     checkBindings(wgsl, bindings, this.kernel.facts);
@@ -78,7 +77,7 @@ export class Variants {
     const storageBindings = description.storage.length + Number(wgsl.constants?.uniform === false);
     if (storageBindings > this.gpu.adapter.maxStorageBindings) return NO_BINDING_LEFT;
     const pipeline = this.gpu.pipelines.get(description, true);
-    return this.remember(variantOf(wgsl, pipeline, { order, guesses, proofGuesses }));
+    return this.remember(variantOf(wgsl, pipeline, { order, guesses }));
   }
 
   retire(): void {

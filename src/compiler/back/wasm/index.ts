@@ -4,7 +4,7 @@ import { acrossGroup, Divergence, type Sources } from '../../analysis/divergence
 import { Liveness } from '../../analysis/liveness';
 import { CONSECUTIVE } from '../../analysis/shapes';
 import { costOf } from '../../analysis/size';
-import type { Capabilities } from '../../capabilities';
+import { ANY_TARGET, type Capabilities } from '../../capabilities';
 import type { IrKernel } from '../../ir/ir';
 import { blocksOf, reachableFrom } from '../../ir/walk';
 import { prepareKernel } from '../../pipeline';
@@ -19,19 +19,7 @@ import { lanesFor } from './lane-choice';
 import { edgesIn, jointStatements } from './stretches';
 import { IMPORTS, Tables } from './tables';
 
-export const CAPABILITIES: Capabilities = {
-  doubles: true,
-  longs: true,
-  byteAccesses: true,
-  builtIns: [],
-  subGroupLanes: 0,
-  reportsFaults: true,
-  isSerial: true,
-  hasCostlyLoops: false,
-  inliningBudget: null,
-  maxForksInLoop: null,
-  maxNesting: null,
-};
+export const CAPABILITIES: Capabilities = { ...ANY_TARGET, isSerial: true };
 
 const ACROSS_LANES: Sources = {
   shapeOf(expr) {
