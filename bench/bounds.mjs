@@ -2,6 +2,7 @@
 // has one, and the two take turns.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import {
   geometricMean,
@@ -19,6 +20,8 @@ import { awaitTuning } from './tuning.mjs';
 
 const ROUNDS = 3;
 const ROUND_MILLISECONDS = 40;
+/** Setting a kernel up takes far longer than timing it, so this many are set up at once, each by a pair of processes. */
+const PAIRS = Math.min(4, Math.ceil(availableParallelism() / 4));
 const thisFile = fileURLToPath(import.meta.url);
 
 /** Answers each `[action, argument]` of the parent with `{ value }` or `{ failure }`. */
@@ -60,10 +63,14 @@ function startSide(checks) {
   return { ask, stop: () => child.disconnect() };
 }
 
-async function timeBoth(sides, kernel, from) {
+/** Gives the error of a side that failed, if any. */
+async function prepareBoth(sides, kernel, from) {
   const wanted = { name: kernel.name, path: pathOf(kernel, from) };
-  const prepared = await Promise.allSettled(sides.map(({ ask }) => ask('prepare', wanted)));
-  for (const { reason } of prepared) if (reason) throw reason;
+  const outcomes = await Promise.allSettled(sides.map(({ ask }) => ask('prepare', wanted)));
+  return outcomes.find(({ reason }) => reason)?.reason;
+}
+
+async function timeBoth(sides) {
   const runs = [];
   for (const { ask } of sides) runs.push(Math.ceil(ROUND_MILLISECONDS / (await ask('time', 2))));
   const samples = sides.map(() => []);
@@ -74,22 +81,27 @@ async function timeBoth(sides, kernel, from) {
 }
 
 export async function printBoundsTimes(kernels, { from }) {
-  const sides = ['bounds', ''].map(startSide);
-  console.log(`On ${await sides[0].ask('name')}\n`);
+  const pairs = Array.from({ length: PAIRS }, () => ['bounds', ''].map(startSide));
+  console.log(`On ${await pairs[0][0].ask('name')}\n`);
   printHeader('Kernel', 'Checked, ms', 'Unchecked, ms', 'Ratio');
   const ratios = [];
-  for (const kernel of kernels) {
-    try {
-      const [checked, unchecked] = await timeBoth(sides, kernel, from);
-      ratios.push(checked.median / unchecked.median);
-      printRow(kernel.name, withSpread(checked), withSpread(unchecked), ratios.at(-1).toFixed(2));
-    } catch (error) {
-      printRow(kernel.name, `FAILED: ${error.message}`, '', '');
-      process.exitCode = 1;
+  for (let first = 0; first < kernels.length; first += PAIRS) {
+    const batch = kernels.slice(first, first + PAIRS);
+    const errors = await Promise.all(batch.map((kernel, at) => prepareBoth(pairs[at], kernel, from)));
+    for (const [at, { name }] of batch.entries()) {
+      try {
+        if (errors[at]) throw errors[at];
+        const [checked, unchecked] = await timeBoth(pairs[at]);
+        ratios.push(checked.median / unchecked.median);
+        printRow(name, withSpread(checked), withSpread(unchecked), ratios.at(-1).toFixed(2));
+      } catch (error) {
+        printRow(name, `FAILED: ${error.message}`, '', '');
+        process.exitCode = 1;
+      }
     }
   }
   printRow('**Geometric mean**', '', '', `**${geometricMean(ratios).toFixed(2)}**`);
-  for (const { stop } of sides) stop();
+  for (const { stop } of pairs.flat()) stop();
 }
 
 if (process.argv[1] === thisFile) serve();
