@@ -32,30 +32,35 @@ async function load(service, pixels) {
 }
 
 /** A cold service has built nothing, and all caches are empty. A warm one is the same process afterwards. */
+async function coldAndWarm(backend, preload, pixels) {
+  const caches = mkdtempSync(join(tmpdir(), 'strictcl-'));
+  const env = {
+    STRICTCL_BACKEND: backend,
+    STRICTCL_CACHE: '1',
+    XDG_CACHE_HOME: caches,
+    CUDA_CACHE_PATH: caches,
+  };
+  const service = await startImageService(env, ['--import', preload]);
+  try {
+    return { device: service.device, cold: await load(service, pixels), warm: await load(service, pixels) };
+  } finally {
+    await service.stop();
+    rmSync(caches, { recursive: true });
+  }
+}
+
 export async function printStalls(backends) {
   const pixels = new Uint8Array(4 * SIDE * SIDE).map((_, at) => (at * at) >> 9);
-  printHeader('Service on', 'Images a second', 'Longest stall, ms', 'Without waiting for a core', 'Target');
+  const stalls = ['Longest stall, ms', 'Without waiting for a core', 'Longest inside strictcl'];
+  printHeader('Service on', 'Images a second', ...stalls, 'Target');
   for (const backend of backends) {
-    const caches = mkdtempSync(join(tmpdir(), 'strictcl-'));
-    const env = {
-      STRICTCL_BACKEND: backend,
-      STRICTCL_CACHE: '1',
-      XDG_CACHE_HOME: caches,
-      CUDA_CACHE_PATH: caches,
-    };
-    const service = await startImageService(env, ['--import', probe]);
-    try {
-      for (const state of ['cold', 'warm']) {
-        const { rate, whole, own } = await load(service, pixels);
-        printRow(
-          `\`${backend}\`, ${service.device}, ${state}`,
-          ...[rate, whole, own].map((value) => value.toFixed(1)),
-          20,
-        );
-      }
-    } finally {
-      await service.stop();
-      rmSync(caches, { recursive: true });
+    // The profiler slows a process down, so it gets one of its own.
+    const plain = await coldAndWarm(backend, probe, pixels);
+    const profiled = await coldAndWarm(backend, `${probe}?profile`, pixels);
+    for (const state of ['cold', 'warm']) {
+      const { rate, whole, own } = plain[state];
+      const figures = [rate, whole, own, profiled[state].inside].map((value) => value.toFixed(1));
+      printRow(`\`${backend}\`, ${plain.device}, ${state}`, ...figures, 20);
     }
   }
 }

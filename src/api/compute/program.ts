@@ -1,4 +1,5 @@
 import type { WaitOptions } from '../../frontend/decode/signal';
+import { fullTurn } from '../../host/clock';
 import type { KernelHandle, ProgramHandle } from '../../objects/handle';
 import { Kernel as KernelObject } from '../../objects/kernel';
 import { Program as ProgramObject } from '../../objects/program';
@@ -220,7 +221,10 @@ export async function buildProgramAsync<Names extends string>(
   const handle = createProgram(contextState, code);
   try {
     await cl.buildProgramAsync(handle, [contextState.device.handle], text, { signal });
-    return new Program(contextState, handle, options);
+    // Reading the kernels and the caller's first launch each run much code for the first time, so they get a turn each.
+    const program = new Program<Names>(contextState, handle, options);
+    await fullTurn();
+    return program;
   } catch (error) {
     cl.releaseProgram(handle);
     throw withBinaryHint(error);
