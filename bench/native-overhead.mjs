@@ -138,7 +138,7 @@ export async function nativeOverhead() {
   const onBoth = (measure, ...args) => sides.map((side) => () => measure(side, ...args));
   const starts = ["require('strictcl')", ''].map((script) => () => startTime(script));
   const rows = [
-    row('Three arguments set and one launch', 'bare koffi', 'µs', 1.15, onBoth(launchTime), 101),
+    row('Three arguments set and one launch', 'bare koffi', 'µs', 1.1, onBoth(launchTime), 101),
     row('256 MiB blocking write', 'bare koffi', 'ms', 1.03, onBoth(transferTime, 'write', host), 31),
     row('256 MiB blocking read', 'bare koffi', 'ms', 1.03, onBoth(transferTime, 'read', host), 31),
     row("`require('strictcl')`", 'an empty process', 'ms', 2, starts, 21),

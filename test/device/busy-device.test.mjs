@@ -3,7 +3,6 @@ import cl from 'strictcl';
 import { expect, test } from 'vitest';
 import { milliseconds } from '../../harness/measure.mjs';
 import { openRig } from '../../harness/rig.mjs';
-import { isNvidia } from '../support/drivers.mjs';
 
 const MiB = 2 ** 20;
 const rig = openRig(`kernel void churn(global uint *p, int rounds) {
@@ -35,8 +34,8 @@ function keepBusy() {
 
 const pattern = (size, seed) => new Uint8Array(size).map((_, at) => at * seed + (at >> 12));
 
-test('buffers are created and written behind running kernels, with the bytes that they had at the call', async () => {
-  const sizes = [4 * MiB + 3, MiB, 9 * MiB, ...Array(12).fill(MiB / 2 + 1)];
+test('buffers are created, written, read and released behind running kernels, with the bytes that they had at the call', async () => {
+  const sizes = [4 * MiB + 3, MiB, 9 * MiB, ...Array(12).fill(MiB / 2 + 1), ...Array(60).fill(5000)];
   const given = sizes.map((size, index) => pattern(size, 2 * index + 1));
   const expected = given.map((bytes) => Buffer.from(bytes));
   const last = keepBusy().at(-1);
@@ -56,10 +55,9 @@ test('buffers are created and written behind running kernels, with the bytes tha
     cl.enqueueReadBuffer(queue, buffer, false, 0, bytes.length, bytes);
     return bytes;
   });
-  // NVIDIA's driver blocks in one of these calls.
-  if (!isNvidia(rig)) expect(hasEnded(last)).toBe(false);
-  for (const bytes of given) bytes.fill(0);
   for (const buffer of buffers) cl.releaseMemObject(buffer);
+  expect(hasEnded(last)).toBe(false);
+  for (const bytes of given) bytes.fill(0);
   await cl.finishAsync(queue);
   expect(results.map((bytes, index) => bytes.equals(expected[index]))).not.toContain(false);
 });

@@ -17,7 +17,7 @@ import { check, create, listItems, words } from './driver/calls';
 import { type Api, NULL, type Pointer } from './driver/functions';
 import type { InstalledDriver } from './installed-driver';
 import { createImage, type NativeImage } from './memory/image';
-import { NativeBuffer, NativeMemory, type NativeSampler } from './memory/memory';
+import { NativeMemory, type NativeSampler, type Uploader } from './memory/memory';
 import { NativeSvm } from './memory/svm';
 import { build, buildAsync, loadBinary } from './programs/build';
 import type { NativeProgram } from './programs/program';
@@ -25,7 +25,7 @@ import type { ProgramContext } from './programs/program-context';
 import { NativeQueue } from './queue/queue';
 import type { QueueContext } from './queue/queue-context';
 import { HoldingSubBuffer } from './quirks/nvidia-sub-buffers';
-import { EagerUploads } from './quirks/nvidia-uploads';
+import { WaitAvoidance } from './quirks/nvidia-waits';
 import type { Quirks } from './quirks/quirks';
 import type { ThreadState } from './thread-state';
 
@@ -37,16 +37,16 @@ export class NativeContext implements ProgramContext, QueueContext {
   readonly quirks: Quirks;
   readonly thread: ThreadState;
   readonly mayHaveChildKernels: boolean;
+  readonly avoidance: WaitAvoidance | null;
   readonly queues = new Set<NativeQueue>();
   /** One of each kind, kept to the end, because PoCL's launches do not retain their samplers. */
   private readonly samplers = new Map<string, NativeSampler>();
   private readonly svmByBuffer = new WeakMap<ArrayBufferLike, NativeSvm>();
-  private readonly eagerUploads: EagerUploads | null;
   private holds = 1;
 
   constructor(
     readonly platform: InstalledDriver,
-    devices: readonly NativeDevice[],
+    private readonly devices: readonly NativeDevice[],
   ) {
     this.api = platform.api;
     this.quirks = platform.quirks;
@@ -57,8 +57,10 @@ export class NativeContext implements ProgramContext, QueueContext {
     this.handle = create('clCreateContext', (status) =>
       this.api.clCreateContext(properties, handles.length, handles, NULL, NULL, status),
     );
-    const isEager = this.quirks.uploadsAtFirstUse && devices.length === 1;
-    this.eagerUploads = isEager ? new EagerUploads(this.api, this.handle, devices[0]!.handle) : null;
+    const { handle: device, info } = devices[0]!;
+    this.avoidance = this.quirks.blocksBehindWork
+      ? new WaitAvoidance(this, device, info.DEVICE_GLOBAL_MEM_SIZE)
+      : null;
   }
 
   createQueue(
@@ -74,15 +76,22 @@ export class NativeContext implements ProgramContext, QueueContext {
     );
     const size = deviceQueueSize === null ? [] : [CL.QUEUE_SIZE, deviceQueueSize];
     const list = words([CL.QUEUE_PROPERTIES, properties, ...size, ...known.flat(), 0]);
+    const isPlain = properties === 0 && known.length === 0 && device === this.devices[0];
     const handle =
-      properties & CL.QUEUE_ON_DEVICE || known.length > 0
+      (isPlain && this.avoidance?.builds.takeQueue()) ||
+      (properties & CL.QUEUE_ON_DEVICE || known.length > 0
         ? create('clCreateCommandQueueWithProperties', (status) =>
             this.api.clCreateCommandQueueWithProperties(this.handle, deviceHandle, list, status),
           )
         : create('clCreateCommandQueue', (status) =>
             this.api.clCreateCommandQueue(this.handle, deviceHandle, properties, status),
-          );
-    return new NativeQueue(this, handle, (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) === 0);
+          ));
+    return new NativeQueue(
+      this,
+      handle,
+      (properties & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) === 0,
+      isPlain,
+    );
   }
 
   setDefaultDeviceQueue(device: BackendDevice, queue: BackendQueue): void {
@@ -90,18 +99,28 @@ export class NativeContext implements ProgramContext, QueueContext {
     check(this.api.clSetDefaultDeviceCommandQueue(...handles), 'clSetDefaultDeviceCommandQueue');
   }
 
-  createBuffer(flags: number, size: number, data: Uint8Array | null): NativeBuffer {
+  createBuffer(flags: number, size: number, data: Uint8Array | null): NativeMemory {
     if (data) this.thread.followUps.settleReadsInto(data);
-    const uploaded = data && this.eagerUploads?.createBuffer(flags, size, data);
-    if (uploaded) return new NativeBuffer(this.api, uploaded, size);
-    const allFlags = data ? flags | CL.MEM_COPY_HOST_PTR : flags;
-    const handle = create('clCreateBuffer', (status) =>
-      this.api.clCreateBuffer(this.handle, allFlags, size, data ?? NULL, status),
+    const make = (allFlags: number, host: Uint8Array | Pointer) =>
+      create('clCreateBuffer', (status) =>
+        this.api.clCreateBuffer(this.handle, allFlags, size, host, status),
+      );
+    if (!data) return new NativeMemory(this, make(flags, NULL), size);
+    const uploaded = this.uploaderFor(flags)?.filled(
+      () => make(flags, NULL),
+      (queue, buffer) => this.api.clEnqueueWriteBuffer(queue, buffer, CL.TRUE, 0, size, data, 0, NULL, NULL),
     );
-    return new NativeBuffer(this.api, handle, size);
+    return new NativeMemory(this, uploaded ?? make(flags | CL.MEM_COPY_HOST_PTR, data), size);
   }
 
-  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeBuffer {
+  /** Null if the driver is to copy the first contents of such an object itself. */
+  private uploaderFor(flags: number): Uploader | null {
+    const { avoidance } = this;
+    const isForOneDevice = this.devices.length === 1 && !(flags & CL.MEM_ALLOC_HOST_PTR);
+    return avoidance && isForOneDevice && !avoidance.builds.ended ? avoidance.sideQueue : null;
+  }
+
+  createSubBuffer(parent: BackendMemory, flags: number, offset: number, size: number): NativeMemory {
     const place = { parent: parent as NativeMemory, offset };
     const access = flags & ~CL.MEM_ALLOC_HOST_PTR;
     const handle = create('clCreateSubBuffer', (status) =>
@@ -115,15 +134,15 @@ export class NativeContext implements ProgramContext, QueueContext {
     );
     return this.quirks.needsOverlapsFreedNewestFirst
       ? new HoldingSubBuffer(this, handle, size, place)
-      : new NativeBuffer(this.api, handle, size, place);
+      : new NativeMemory(this, handle, size, place);
   }
 
-  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeBuffer {
+  createSvmBuffer(flags: number, svm: BackendSvm, offset: number, size: number): NativeMemory {
     const address = (svm as NativeSvm).addressAt(offset);
     const handle = create('clCreateBuffer', (status) =>
       this.api.clCreateBuffer(this.handle, flags | CL.MEM_USE_HOST_PTR, size, address, status),
     );
-    return new NativeBuffer(this.api, handle, size, null, svm as NativeSvm);
+    return new NativeMemory(this, handle, size, null, svm as NativeSvm);
   }
 
   imageFormats(flags: number, imageType: number): ImageFormat[] {
@@ -142,14 +161,14 @@ export class NativeContext implements ProgramContext, QueueContext {
       const reason = `${this.platform.info.PLATFORM_NAME} cannot make an image from a sub-buffer.`;
       throw new CLError('CL_INVALID_OPERATION', reason);
     }
-    return createImage(this, flags, description, data);
+    return createImage(this, flags, description, data, this.uploaderFor(flags));
   }
 
   createPipe(flags: number, packetSize: number, maxPackets: number): NativeMemory {
     const handle = create('clCreatePipe', (status) =>
       this.api.clCreatePipe(this.handle, flags, packetSize, maxPackets, NULL, status),
     );
-    return new NativeMemory(this.api, handle);
+    return new NativeMemory(this, handle, packetSize * maxPackets);
   }
 
   createSampler(description: SamplerDescription): NativeSampler {
@@ -172,7 +191,13 @@ export class NativeContext implements ProgramContext, QueueContext {
   allocateSvm(flags: number, size: number, alignment: number): NativeSvm {
     // Memory that was freed while commands used it goes back first.
     this.thread.followUps.makeRoomFor(0);
-    const svm = new NativeSvm(this, flags, size, alignment);
+    let svm: NativeSvm;
+    try {
+      svm = new NativeSvm(this, flags, size, alignment);
+    } catch (error) {
+      if (!this.avoidance?.recoverFrom(error)) throw error;
+      svm = new NativeSvm(this, flags, size, alignment);
+    }
     this.svmByBuffer.set(svm.bytes.buffer, svm);
     return svm;
   }
@@ -190,7 +215,10 @@ export class NativeContext implements ProgramContext, QueueContext {
   }
 
   buildAsync(device: BackendDevice, job: BuildJob): Promise<BuildOutcome> {
-    return buildAsync(this, device as NativeDevice, job);
+    const run = () => buildAsync(this, device as NativeDevice, job);
+    if (!this.avoidance) return run();
+    for (const queue of this.queues) queue.ensureFlushed();
+    return this.avoidance.builds.run(run);
   }
 
   finishPlatform(): void {
@@ -198,10 +226,32 @@ export class NativeContext implements ProgramContext, QueueContext {
     for (const { api, handle } of this.thread.liveQueues.all()) if (api === this.api) api.clFinish(handle);
   }
 
+  get isBusy(): boolean {
+    for (const queue of this.queues) if (queue.isBusy) return true;
+    return false;
+  }
+
+  submittedWork(): Promise<unknown> {
+    return Promise.all([...this.queues].map((queue) => queue.submittedWork()));
+  }
+
+  waitForSubmittedWork(): void {
+    for (const { handle } of this.queues) this.api.clFinish(handle);
+    this.thread.followUps.sweep();
+  }
+
+  free(bytes: number, action: () => void): void {
+    if (this.avoidance) this.avoidance.frees.add(bytes, action);
+    else action();
+  }
+
   afterSubmittedWork(action: () => void): void {
     let remaining = this.queues.size + 1;
+    this.hold();
     const countDown = () => {
-      if (--remaining === 0) action();
+      if (--remaining > 0) return;
+      action();
+      this.release();
     };
     for (const queue of [...this.queues]) queue.afterSubmittedWork(countDown);
     countDown();
@@ -214,7 +264,7 @@ export class NativeContext implements ProgramContext, QueueContext {
   release(): void {
     if (--this.holds > 0) return;
     for (const { handle } of this.samplers.values()) this.api.clReleaseSampler(handle);
-    this.eagerUploads?.release();
+    this.avoidance?.release();
     this.api.clReleaseContext(this.handle);
   }
 }

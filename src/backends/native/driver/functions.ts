@@ -106,6 +106,8 @@ export const prototypes = {
 
   clGetEventInfo: status(100, ptr, ...query),
   clGetEventProfilingInfo: status(100, ptr, ...query),
+  clCreateUserEvent: object(110, ptr, ptr),
+  clSetUserEventStatus: status(110, ptr, uint),
   clWaitForEvents: status(100, uint, ptr),
   clReleaseEvent: status(100, ptr),
 
@@ -137,6 +139,8 @@ export const prototypes = {
   clEnqueueCopyImageToBuffer: status(100, ptr, ptr, ptr, ptr, ptr, size, ...events),
   clEnqueueCopyBufferToImage: status(100, ptr, ptr, ptr, size, ptr, ptr, ...events),
   clEnqueueFillImage: status(120, ptr, ptr, ptr, ptr, ptr, ...events),
+  clEnqueueMapBuffer: object(100, ptr, ptr, uint, bits, size, size, ...events, ptr),
+  clEnqueueUnmapMemObject: status(100, ptr, ptr, ptr, ...events),
   clEnqueueMigrateMemObjects: status(120, ptr, uint, ptr, bits, ...events),
   clEnqueueMarkerWithWaitList: status(120, ptr, ...events),
   clEnqueueBarrierWithWaitList: status(120, ptr, ...events),

@@ -1,8 +1,18 @@
 import type { BackendMemory, BackendSampler } from '../../backend';
-import type { Api, DriverObject, Pointer } from '../driver/functions';
+import type { DriverContext } from '../driver/driver-context';
+import type { DriverObject, Pointer } from '../driver/functions';
 import type { NativeSvm } from './svm';
 
 export interface NativeSampler extends BackendSampler, DriverObject {}
+
+/** For a driver that is not to be given the first contents of an object at its creation. */
+export interface Uploader {
+  /**
+   * Makes an object and fills it. Null if the device has no room now.
+   * @param write Blocks, and gives the driver's status.
+   */
+  filled(make: () => Pointer, write: (queue: Pointer, memory: Pointer) => number): Pointer | null;
+}
 
 /** Where in another object a sub-buffer or an image lies. */
 export interface Place {
@@ -11,10 +21,14 @@ export interface Place {
 }
 
 export class NativeMemory implements BackendMemory {
-  /** @param svm The shared virtual memory that this object lies in, which must outlive it. */
+  /**
+   * @param size In bytes.
+   * @param svm The shared virtual memory that this object lies in, which must outlive it.
+   */
   constructor(
-    private readonly api: Api,
+    protected readonly context: DriverContext,
     readonly handle: Pointer,
+    readonly size: number,
     readonly place: Place | null = null,
     readonly svm: NativeSvm | null = place?.parent.svm ?? null,
   ) {
@@ -22,20 +36,9 @@ export class NativeMemory implements BackendMemory {
   }
 
   release(): void {
-    this.api.clReleaseMemObject(this.handle);
+    const { context, handle } = this;
+    context.free(this.place ? 0 : this.size, () => context.api.clReleaseMemObject(handle));
     this.svm?.release();
-  }
-}
-
-export class NativeBuffer extends NativeMemory {
-  constructor(
-    api: Api,
-    handle: Pointer,
-    readonly size: number,
-    place?: Place | null,
-    svm?: NativeSvm,
-  ) {
-    super(api, handle, place, svm);
   }
 }
 

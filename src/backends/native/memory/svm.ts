@@ -53,7 +53,7 @@ export class NativeSvm implements BackendSvm {
     if (--this.holds > 0) return;
     // A transfer moved the memory to an ArrayBuffer that we cannot see, so it is never safe to free.
     if (this.bytes.length === 0) return;
-    const free = freeing(this.context, this.address);
+    const free = freeing(this.context, this.address, this.bytes.length);
     if (detach(this.bytes)) free();
     else freeWhenCollected.register(this.bytes.buffer, free);
   }
@@ -64,10 +64,10 @@ export function svmAddress({ svm, offset }: SvmPointer): Pointer {
 }
 
 /** Apart from the class, so that the closure cannot keep the ArrayBuffer alive. */
-function freeing(context: DriverContext, address: Pointer): () => void {
+function freeing(context: DriverContext, address: Pointer, size: number): () => void {
   return () =>
     context.afterSubmittedWork(() => {
-      context.api.clSVMFree(context.handle, address);
+      context.free(size, () => context.api.clSVMFree(context.handle, address));
       context.release();
     });
 }

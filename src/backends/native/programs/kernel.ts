@@ -112,7 +112,7 @@ export class NativeKernel implements BackendKernel {
 
   release(): void {
     this.api.clReleaseKernel(this.handle);
-    this.api.clReleaseProgram(this.program.handle);
+    this.program.release();
   }
 
   private bindChanged(args: readonly KernelArgument[]): void {

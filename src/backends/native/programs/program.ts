@@ -123,7 +123,8 @@ export class NativeProgram implements BackendProgram {
   }
 
   release(): void {
-    this.context.api.clReleaseProgram(this.handle);
+    const { context, handle } = this;
+    context.free(0, () => context.api.clReleaseProgram(handle));
   }
 
   private probeSize(typeName: string): number | null {

@@ -4,7 +4,7 @@ import type { BackendEvent, EventTimes } from '../../backend';
 import { check, driverError } from '../driver/calls';
 import { NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
-import type { HostRegion } from './host-region';
+import type { HostRegion } from '../memory/host-region';
 import type { NativeQueue } from './queue';
 
 export const NO_EVENTS: readonly NativeEvent[] = [];
@@ -109,7 +109,9 @@ export class NativeEvent implements BackendEvent {
 
   release(): void {
     if (--this.holds > 0) return;
-    this.queue.api.clReleaseEvent(this.handle);
+    const { api, avoidance } = this.queue.context;
+    if (avoidance) avoidance.builds.releaseEvent(this.handle);
+    else api.clReleaseEvent(this.handle);
     this.beginning?.release();
   }
 

@@ -1,11 +1,12 @@
 import type { BackendContext } from '../../backend';
 import type { DriverContext } from '../driver/driver-context';
 import type { Pointer } from '../driver/functions';
+import type { StagingPool } from '../memory/staging';
+import type { WaitAvoidance } from '../quirks/nvidia-waits';
 import type { Quirks } from '../quirks/quirks';
 import type { FollowUps } from './follow-ups';
 import type { LiveQueues } from './live-queues';
 import type { EventPoller } from './poller';
-import type { StagingPool } from './staging';
 
 /** What all queues of a thread share, whichever platform they are on: one host array may be used by any of them. */
 export interface QueueServices {
@@ -18,6 +19,8 @@ export interface QueueServices {
 /** What a queue needs of its context. */
 export interface QueueContext extends DriverContext, BackendContext {
   readonly quirks: Quirks;
+  /** Only for a driver that `blocksBehindWork`. */
+  readonly avoidance: WaitAvoidance | null;
   readonly thread: QueueServices;
   readonly mayHaveChildKernels: boolean;
   /** Released queues stay here until their commands have run. */

@@ -1,57 +1,82 @@
-import { CL } from '../../../spec/constants';
+import { CLError } from '../../../common/error';
 import type { BackendEvent, BackendQueue } from '../../backend';
 import type { Command, Launch } from '../../command';
 import { check, words } from '../driver/calls';
 import { type Api, type EventArguments, NULL, type Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
 import type { NativeKernel } from '../programs/kernel';
+import { behindUserEvent } from '../quirks/nvidia-waits/user-event';
 import { enqueueOnDevice } from './commands';
-import { hostMemoryGone, NativeEvent } from './event';
+import { deferLaunches } from './deferred-launches';
+import { hostMemoryGone, NativeEvent, NO_EVENTS } from './event';
 import type { FollowUps } from './follow-ups';
 import type { QueueContext } from './queue-context';
 import { submitSequence } from './sequence';
+import { stageTransfer } from './staged-transfer';
 import { type Transfer, transferOf } from './transfers';
 
 const eventOut = new Scratch(8);
 const shortWaitList = new Scratch(8 * 32);
+const MARKER: Command = { kind: 'marker' };
 const NO_EVENT: EventArguments = [0, NULL, NULL];
 const WITH_EVENT: EventArguments = [0, NULL, eventOut.address];
 
 export class NativeQueue implements BackendQueue {
   readonly api: Api;
   readonly followUps: FollowUps;
-  readonly launcher: NativeQueue | null;
-  /** How many commands the driver has accepted. */
+  /** How many commands the driver has accepted, without our own markers. */
   commandCount = 0;
   /** Whether commands may still be running. */
-  private busy = false;
+  isBusy = false;
   private flushed = true;
   private lastBarrier: NativeEvent | null = null;
 
+  /** @param isPlain Whether it has no properties, and is on its context's first device. */
   constructor(
     readonly context: QueueContext,
     readonly handle: Pointer,
     readonly inOrder: boolean,
+    private readonly isPlain: boolean,
   ) {
     this.api = context.api;
     this.followUps = context.thread.followUps;
-    this.launcher = context.quirks.failsLaunchesSilently ? null : this;
     context.hold();
     context.queues.add(this);
     context.thread.liveQueues.add(this);
   }
 
+  get launcher(): NativeQueue | null {
+    return this.context.quirks.failsLaunchesSilently || this.isLockedByBuild ? null : this;
+  }
+
+  /** If so, commands go behind a user event. */
+  private get isLockedByBuild(): boolean {
+    return Boolean(this.context.avoidance?.builds.ended);
+  }
+
   submit(command: Command, waitFor: readonly BackendEvent[], blocking: boolean, wantEvent: boolean) {
     const isWatched =
-      this.context.quirks.failsLaunchesSilently && (command.kind === 'launch' || command.kind === 'replay');
+      (this.context.quirks.failsLaunchesSilently &&
+        (command.kind === 'launch' || command.kind === 'replay')) ||
+      (!blocking && this.isLockedByBuild);
     const event = this.submitAsAsked(command, waitFor, blocking, wantEvent || isWatched);
     if (isWatched && event) event.fallible = true;
     return event;
   }
 
-  launchAtOnce(launch: Launch): void {
-    (launch.kernel as NativeKernel).launch(this.handle, launch, NO_EVENT);
-    this.accept(false);
+  launchAtOnce(launch: Launch, wantEvent = false): NativeEvent | null {
+    try {
+      return this.launch(launch, NO_EVENTS, wantEvent);
+    } catch (error) {
+      if (!this.context.avoidance?.recoverFrom(error)) throw error;
+      return this.launch(launch, NO_EVENTS, wantEvent);
+    }
+  }
+
+  /** Only the driver's call, which never waits for earlier commands on our account. */
+  launch(launch: Launch, waitFor: readonly NativeEvent[], wantEvent: boolean): NativeEvent | null {
+    (launch.kernel as NativeKernel).launch(this.handle, launch, this.eventArguments(waitFor, wantEvent));
+    return this.accept(wantEvent);
   }
 
   private submitAsAsked(
@@ -60,10 +85,8 @@ export class NativeQueue implements BackendQueue {
     blocking: boolean,
     wantEvent: boolean,
   ) {
-    if (command.kind === 'launch' && waitFor.length === 0 && !blocking) {
-      (command.kernel as NativeKernel).launch(this.handle, command, wantEvent ? WITH_EVENT : NO_EVENT);
-      return this.accept(wantEvent);
-    }
+    if (command.kind === 'launch' && waitFor.length === 0 && !blocking && !this.isLockedByBuild)
+      return this.launchAtOnce(command, wantEvent);
     const event = this.enqueue(command, waitFor as readonly NativeEvent[], blocking, wantEvent);
     if (blocking && event) event.wait();
     else if (blocking) this.followUps.sweep();
@@ -73,7 +96,9 @@ export class NativeQueue implements BackendQueue {
   }
 
   progressTowardsRoom(bytes: number): Promise<void> | null {
-    return this.followUps.progressTowardsRoom(bytes);
+    return (
+      this.followUps.progressTowardsRoom(bytes) ?? this.context.avoidance?.frees.progressTowardsRoom() ?? null
+    );
   }
 
   awaitReadsInto(host: Uint8Array): void {
@@ -81,6 +106,7 @@ export class NativeQueue implements BackendQueue {
   }
 
   flush(): void {
+    if (this.flushed) return;
     this.flushed = true;
     check(this.api.clFlush(this.handle), 'clFlush');
   }
@@ -100,37 +126,59 @@ export class NativeQueue implements BackendQueue {
 
   /** An event that ends with the commands submitted so far, or null if nothing can be running. */
   markSubmittedWork(): NativeEvent | null {
-    if (!this.busy) return null;
-    // A queue that takes no marker has lost its device.
-    if (this.api.clEnqueueMarkerWithWaitList(this.handle, ...WITH_EVENT) !== CL.SUCCESS) return null;
-    const marker = this.accept(true);
-    this.ensureFlushed();
-    return marker;
+    if (!this.isBusy) return null;
+    const { commandCount } = this;
+    try {
+      const marker = this.run(MARKER, NO_EVENTS, true);
+      this.ensureFlushed();
+      return marker;
+    } catch (error) {
+      if (!(error instanceof CLError)) throw error;
+      // A queue that takes no marker has lost its device.
+      this.markIdle();
+      return null;
+    } finally {
+      this.commandCount = commandCount;
+    }
   }
 
-  afterSubmittedWork(run: () => void): void {
+  afterSubmittedWork(action: () => void): void {
+    this.followSubmittedWork(action)?.release();
+  }
+
+  async submittedWork(): Promise<void> {
+    const marker = this.followSubmittedWork(() => {});
+    await marker?.settled();
+    marker?.release();
+  }
+
+  private followSubmittedWork(action: () => void): NativeEvent | null {
     const event = this.markSubmittedWork();
+    const { commandCount } = this;
+    const run = (): void => {
+      if (commandCount === this.commandCount) this.markIdle();
+      action();
+    };
     if (event) this.followUps.add({ event, target: null, stagedBytes: 0, run });
     else run();
-    event?.release();
+    return event;
   }
 
   release(): void {
     this.lastBarrier?.release();
     this.followUps.makeRoomFor(0);
     this.afterSubmittedWork(() => {
-      this.markIdle();
       this.context.thread.liveQueues.delete(this);
       this.context.queues.delete(this);
-      this.api.clReleaseCommandQueue(this.handle);
+      if (this.context.avoidance) this.context.avoidance.builds.releaseQueue(this.handle, this.isPlain);
+      else this.api.clReleaseCommandQueue(this.handle);
       this.context.release();
     });
   }
 
   /** May return an event that was not asked for. A blocking command that returns none has ended. */
   private enqueue(command: Command, waitFor: readonly NativeEvent[], blocking: boolean, wantEvent: boolean) {
-    if (command.kind === 'replay')
-      return submitSequence(this, command.commands, waitFor, wantEvent || blocking);
+    if (command.kind === 'replay') return this.replay(command.commands, waitFor, blocking, wantEvent);
     if (command.kind === 'barrier' && !this.inOrder) return this.chainBarrier(command, waitFor);
     const { quirks } = this.context;
     const restated = quirks.restate(command);
@@ -147,8 +195,24 @@ export class NativeQueue implements BackendQueue {
     return this.run(restated, waitFor, wantEvent || blocking);
   }
 
+  private replay(
+    commands: readonly Command[],
+    waitFor: readonly NativeEvent[],
+    blocking: boolean,
+    wantEvent: boolean,
+  ) {
+    const repeats = this.context.avoidance?.repeats;
+    if (this.isBusy && this.inOrder && !blocking && repeats?.mayBeDeferred(commands))
+      return deferLaunches(this, commands, waitFor);
+    const event = submitSequence(this, commands, waitFor, wantEvent || blocking);
+    repeats?.note(commands);
+    return event;
+  }
+
   private run(command: Command, waitFor: readonly NativeEvent[], wantEvent: boolean) {
-    return this.call(waitFor, wantEvent, (events) => enqueueOnDevice(this.api, this.handle, command, events));
+    return this.call(waitFor, false, wantEvent, (events) =>
+      enqueueOnDevice(this.api, this.handle, command, events),
+    );
   }
 
   /** PoCL lets a barrier with a wait list overtake the barrier before it. */
@@ -173,7 +237,7 @@ export class NativeQueue implements BackendQueue {
     if (!region.isIntact) throw hostMemoryGone();
     const direct = this.context.svmAddressOf(region.host) ?? (blocking ? region.host : null);
     if (direct === null || transfer.needsPacking) return this.stage(transfer, waitFor);
-    const event = this.call(waitFor, wantEvent, (events) =>
+    const event = this.call(waitFor, blocking, wantEvent, (events) =>
       transfer.enqueue(direct, region.rows, blocking, events),
     );
     // A blocking write may return as soon as the driver has its own copy.
@@ -182,52 +246,55 @@ export class NativeQueue implements BackendQueue {
   }
 
   private stage(transfer: Transfer, waitFor: readonly NativeEvent[]): NativeEvent {
-    const { region, isRead } = transfer;
-    this.followUps.makeRoomFor(region.size);
-    const pool = this.context.thread.staging;
-    const staging = pool.take(region.size);
-    let event: NativeEvent;
+    return stageTransfer(
+      this.context,
+      transfer,
+      (address) =>
+        this.call(waitFor, false, true, (events) => transfer.enqueue(address, null, false, events))!,
+    );
+  }
+
+  /** @param blocks Whether `enqueue` waits for its command. */
+  private call(
+    given: readonly NativeEvent[],
+    blocks: boolean,
+    wantEvent: boolean,
+    enqueue: (events: EventArguments) => void,
+  ) {
+    const events = this.eventArguments(given, wantEvent);
+    const isDeferred = !blocks && this.isLockedByBuild;
     try {
-      if (!isRead) staging.pack(region);
-      event = this.call(waitFor, true, (events) => transfer.enqueue(staging.address, null, false, events))!;
+      if (isDeferred) behindUserEvent(this.context, this, () => enqueue(events));
+      else enqueue(events);
     } catch (error) {
-      pool.giveBack(staging);
-      throw error;
+      if (!this.context.avoidance?.recoverFrom(error)) throw error;
+      enqueue(events);
     }
-    const run = () => {
-      if (isRead && !event.failure()) staging.unpack(region);
-      event.target = null;
-      pool.giveBack(staging);
-    };
-    event.fallible = true;
-    if (isRead) event.target = region;
-    this.followUps.add({ event, target: isRead ? region.host : null, stagedBytes: region.size, run });
+    const event = this.accept(wantEvent);
+    // A blocking call flushes too.
+    this.flushed = isDeferred || blocks;
     return event;
   }
 
-  private call(given: readonly NativeEvent[], wantEvent: boolean, enqueue: (events: EventArguments) => void) {
+  private eventArguments(given: readonly NativeEvent[], wantEvent: boolean): EventArguments {
     // What a driver does with a failed event in a wait list is undefined.
     const waitFor = given.length === 0 ? given : given.filter((event) => !event.failedInDriver);
-    if (waitFor.length === 0) {
-      enqueue(wantEvent ? WITH_EVENT : NO_EVENT);
-      return this.accept(wantEvent);
-    }
+    if (waitFor.length === 0) return wantEvent ? WITH_EVENT : NO_EVENT;
     // A command need not start before the queues that it waits for have been flushed.
     for (const { queue } of waitFor) if (queue !== this) queue.ensureFlushed();
-    enqueue([waitFor.length, waitList(waitFor), wantEvent ? eventOut.address : NULL]);
-    return this.accept(wantEvent);
+    return [waitFor.length, waitList(waitFor), wantEvent ? eventOut.address : NULL];
   }
 
   /** Takes note of the command that the driver has just accepted. */
   private accept(hasEvent: boolean): NativeEvent | null {
     this.commandCount++;
-    this.busy = true;
+    this.isBusy = true;
     this.flushed = false;
     return hasEvent ? new NativeEvent(this, eventOut.pointers[0]!) : null;
   }
 
   private markIdle(): void {
-    this.busy = false;
+    this.isBusy = false;
     this.flushed = true;
   }
 }

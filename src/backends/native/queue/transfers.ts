@@ -8,11 +8,11 @@ import { check } from '../driver/calls';
 import { copyMemory } from '../driver/copy-memory';
 import type { Api, EventArguments, Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
+import { HostRegion } from '../memory/host-region';
 import type { NativeImage } from '../memory/image';
 import { handleOf } from '../memory/memory';
 import { svmAddress } from '../memory/svm';
 import type { FollowUps } from './follow-ups';
-import { HostRegion } from './host-region';
 
 export interface Transfer {
   readonly region: HostRegion;

@@ -4,7 +4,7 @@ import { type Size3, volumeOf } from '../../../common/size3';
 import type { BackendMemory } from '../../backend';
 import type { Command, RectSide } from '../../command';
 import { boxFootprint } from '../../formats/footprint';
-import type { NativeBuffer } from '../memory/memory';
+import type { NativeMemory } from '../memory/memory';
 import type { Detour } from './quirks';
 
 interface Piece {
@@ -49,7 +49,7 @@ function holdsPadding(
   { origin, rowPitch, slicePitch }: RectSide,
   region: Size3,
 ): boolean {
-  const { size } = buffer as NativeBuffer;
+  const { size } = buffer as NativeMemory;
   return (origin[1] + region[1]) * rowPitch <= size && (origin[2] + region[2]) * slicePitch <= size;
 }
 

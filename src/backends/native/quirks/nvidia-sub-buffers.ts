@@ -3,7 +3,7 @@
 
 import type { DriverContext } from '../driver/driver-context';
 import type { Pointer } from '../driver/functions';
-import { NativeBuffer, type NativeMemory, type Place } from '../memory/memory';
+import { NativeMemory, type Place } from '../memory/memory';
 
 interface Family {
   /** Those that the driver still has, oldest first. */
@@ -14,19 +14,14 @@ interface Family {
 
 const families = new WeakMap<NativeMemory, Family>();
 
-export class HoldingSubBuffer extends NativeBuffer {
+export class HoldingSubBuffer extends NativeMemory {
   private readonly family: Family;
   private readonly offset: number;
   private readonly overlapped: readonly HoldingSubBuffer[];
   private holds = 1;
 
-  constructor(
-    private readonly context: DriverContext,
-    handle: Pointer,
-    size: number,
-    place: Place,
-  ) {
-    super(context.api, handle, size, place);
+  constructor(context: DriverContext, handle: Pointer, size: number, place: Place) {
+    super(context, handle, size, place);
     const family = families.get(place.parent) ?? { members: new Set(), end: 0 };
     families.set(place.parent, family);
     this.family = family;

@@ -14,7 +14,7 @@ export const NVIDIA_QUIRKS: Quirks = {
   ...NO_QUIRKS,
   remembersSvmArguments: true,
   needsOverlapsFreedNewestFirst: true,
-  uploadsAtFirstUse: true,
+  blocksBehindWork: true,
   hidesBadOptions: true,
   garblesQuotes: true,
   trialMayFail: false,

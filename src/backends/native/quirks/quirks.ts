@@ -46,8 +46,8 @@ export interface Quirks {
   readonly missesRecursion: boolean;
   /** Can fail a launch, and tell of it only in the launch's event. */
   readonly failsLaunchesSilently: boolean;
-  /** Uploads a buffer's first contents in the first call that uses it, which then waits for running kernels. */
-  readonly uploadsAtFirstUse: boolean;
+  /** Makes calls that need not block wait for running kernels, or for a build on another thread. */
+  readonly blocksBehindWork: boolean;
   /** Completes "has no device" with the usual cause. */
   readonly noDeviceHint: string;
   /** In bytes. */
@@ -90,7 +90,7 @@ export const NO_QUIRKS: Quirks = {
   runsKernelsOnDefaultStacks: false,
   missesRecursion: false,
   failsLaunchesSilently: false,
-  uploadsAtFirstUse: false,
+  blocksBehindWork: false,
   noDeviceHint: '',
   longestKernelName: Infinity,
   interruptedBuildLog: null,
