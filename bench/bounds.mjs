@@ -13,7 +13,7 @@ import {
   withSpread,
 } from '../harness/measure.mjs';
 import { open } from './devices.mjs';
-import { KernelJob } from './kernel-job.mjs';
+import { KernelJob, warmedTimer } from './kernel-job.mjs';
 import { kernelSet } from './kernel-set.mjs';
 import { describeFailure, pathOf } from './kernel-times.mjs';
 import { awaitTuning } from './tuning.mjs';
@@ -38,6 +38,7 @@ function serve() {
       kernel.plan(job, kernel.sizes[device.isGpu ? 0 : 1]);
       awaitTuning(job);
     },
+    warmUp: () => void warmedTimer(job),
     time: (runs) => milliseconds(() => job.run(runs)) / runs,
   };
   process.on('message', ([action, argument]) => {
@@ -72,6 +73,7 @@ async function prepareBoth(sides, kernel, from) {
 
 async function timeBoth(sides) {
   const runs = [];
+  await sides[0].ask('warmUp');
   for (const { ask } of sides) runs.push(Math.ceil(ROUND_MILLISECONDS / (await ask('time', 2))));
   const samples = sides.map(() => []);
   for (let round = 0; round < ROUNDS; round++) {

@@ -10,8 +10,8 @@ const channelTypes = { Float32Array: cl.FLOAT, Uint8Array: cl.UNORM_INT8 };
 export const ROUNDS = 7;
 /** Long enough to hide the cost of one `finish`. */
 const ROUND_MILLISECONDS = 40;
-/** V8 optimises in the background, and only later calls get the better code. A GPU only has to raise its clock. */
-const WARM_UP = { milliseconds: 500, onGpu: 50, runs: 3 };
+/** V8 optimises in the background, and only later calls get the better code. An idle GPU takes 0.2 s to raise its clock. */
+const WARM_UP = { milliseconds: 500, onGpu: 250, runs: 3 };
 
 /** Warms a job up. Gives a function that times one round, as the milliseconds of one run. */
 export function warmedTimer(job) {

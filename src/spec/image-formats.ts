@@ -4,7 +4,7 @@ export interface ChannelOrder {
   readonly name: string;
   /** For each stored channel, the component of an RGBA colour that it holds; null for padding. */
   readonly components: readonly (0 | 1 | 2 | 3 | null)[];
-  /** The channel types that the specification allows with this order. */
+  /** The channel types that every version of the specification allows with this order. */
   readonly types: readonly number[];
 }
 
@@ -78,3 +78,18 @@ export const channelOrders: ReadonlyMap<number, ChannelOrder> = byValue<Omit<Cha
   sRGBA: { components: [0, 1, 2, 3], types: [CL.UNORM_INT8] },
   sBGRA: { components: [2, 1, 0, 3], types: [CL.UNORM_INT8] },
 });
+
+/** OpenCL 3.0 only ties the packed types to an order. NVIDIA and Intel offer pairs that 1.2 forbade, such as BGRA floats. */
+export function isImageFormat({
+  channelOrder,
+  channelType,
+}: {
+  channelOrder: number;
+  channelType: number;
+}): boolean {
+  const types = channelOrders.get(channelOrder)?.types;
+  return (
+    types !== undefined &&
+    (types.includes(channelType) || (types !== packedRgb && unpacked.includes(channelType)))
+  );
+}

@@ -8,7 +8,7 @@ import { byteSizeOf, type ImageLayout, ImageObject } from '../objects/image';
 import { BufferObject, type MemObject } from '../objects/memory';
 import { CL } from '../spec/constants';
 import type { ErrorName } from '../spec/errors';
-import { channelOrders, channelTypes } from '../spec/image-formats';
+import { channelOrders, channelTypes, isImageFormat } from '../spec/image-formats';
 import { type ImageType, imageTypes, viewOrders } from '../spec/image-types';
 import { KERNEL_ACCESS } from '../spec/memory-flags';
 import { requireSupport } from './common';
@@ -41,13 +41,12 @@ export function sameFormat(a: ImageFormat, b: ImageFormat): boolean {
 
 export function validateFormat(format: ImageFormat): void {
   const { channelOrder, channelType } = format;
-  const order = channelOrders.get(channelOrder);
-  if (!order) throw new CLError(BAD_FORMAT, `channel_order ${hex(channelOrder)} is not a channel order`);
+  if (!channelOrders.has(channelOrder))
+    throw new CLError(BAD_FORMAT, `channel_order ${hex(channelOrder)} is not a channel order`);
   if (!channelTypes.has(channelType)) {
     throw new CLError(BAD_FORMAT, `channel_data_type ${hex(channelType)} is not a channel type`);
   }
-  if (!order.types.includes(channelType))
-    throw new CLError(BAD_FORMAT, `${formatName(format)} is not a format`);
+  if (!isImageFormat(format)) throw new CLError(BAD_FORMAT, `${formatName(format)} is not a format`);
 }
 
 /** Why the image is too large or too small for the device, if it is. */

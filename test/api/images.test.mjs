@@ -23,6 +23,7 @@ const commonRows = [
   ['INVALID_IMAGE_FORMAT_DESCRIPTOR', { format: format('FLOAT', 'FLOAT') }, /not a channel order/],
   ['INVALID_IMAGE_FORMAT_DESCRIPTOR', { format: format('R', 'R') }, /not a channel type/],
   ['INVALID_IMAGE_FORMAT_DESCRIPTOR', { format: format('RGB', 'FLOAT') }, /CL_RGB with CL_FLOAT/],
+  ['INVALID_IMAGE_FORMAT_DESCRIPTOR', { format: format('BGRA', 'UNORM_SHORT_565') }, /is not a format/],
   ['IMAGE_FORMAT_NOT_SUPPORTED', { format: format('sRGBx', 'UNORM_INT8') }, /CL_sRGBx with CL_UNORM_INT8/],
   ['INVALID_HOST_PTR', { host: null }, /host is null/],
   ['INVALID_HOST_PTR', { flags: 0 }, /host is given/],

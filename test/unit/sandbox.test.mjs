@@ -46,6 +46,22 @@ describe('devices', () => {
   });
 
   const shipped = new URL('../../src/backends/null/profiles/', import.meta.url);
+  test.each(readdirSync(shipped))('the shipped %s creates an image of each format that it lists', (file) => {
+    const saved = JSON.parse(readFileSync(new URL(file, shipped), 'utf8')).platforms[0].devices[0];
+    open({ profile: file.replace(/\.json$/, '') });
+    const { context } = openDevice();
+    const formats = cl.getSupportedImageFormats(context, cl.MEM_READ_ONLY, cl.MEM_OBJECT_IMAGE2D);
+    const description = { type: cl.MEM_OBJECT_IMAGE2D, width: 2, height: 2 };
+    for (const format of formats) cl.createImage(context, cl.MEM_READ_ONLY, format, description);
+    // OpenCL 1.2 forbade this pair.
+    const isSaved = saved.imageFormats.some(
+      (each) => each.channelOrder === 'BGRA' && each.channelType === 'FLOAT',
+    );
+    expect(
+      formats.some((each) => each.channel_order === cl.BGRA && each.channel_data_type === cl.FLOAT),
+    ).toBe(isSaved);
+  });
+
   test.each(readdirSync(shipped))('the shipped %s builds and launches, within its limits', async (file) => {
     const saved = JSON.parse(readFileSync(new URL(file, shipped), 'utf8'));
     const { DEVICE_NAME, DEVICE_MAX_WORK_GROUP_SIZE: most } = saved.platforms[0].devices[0].info;

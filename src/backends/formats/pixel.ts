@@ -3,7 +3,7 @@ import { CL } from '../../spec/constants';
 import type { ChannelType } from '../../spec/image-formats';
 import { channelOrders, channelTypes } from '../../spec/image-formats';
 
-/** A pair of CL_* values that `channelOrders` allows. */
+/** A pair of CL_* values that `isImageFormat` allows. */
 interface Format {
   readonly channelOrder: number;
   readonly channelType: number;

@@ -1,6 +1,7 @@
 import { CLError } from '../../common/error';
 import { CL } from '../../spec/constants';
 import { queueHintExtensions } from '../../spec/extensions';
+import { isImageFormat } from '../../spec/image-formats';
 import type {
   BackendDevice,
   BackendMemory,
@@ -149,10 +150,10 @@ export class NativeContext implements ProgramContext, QueueContext {
     const formats = listItems('clGetSupportedImageFormats', (...args) =>
       this.api.clGetSupportedImageFormats(this.handle, flags, imageType, ...args),
     );
-    return formats.map((pair) => ({
-      channelOrder: Number(pair & 0xffffffffn),
-      channelType: Number(pair >> 32n),
-    }));
+    // A vendor's own formats have no known layout, and so could not be created.
+    return formats
+      .map((pair) => ({ channelOrder: Number(pair & 0xffffffffn), channelType: Number(pair >> 32n) }))
+      .filter(isImageFormat);
   }
 
   createImage(flags: number, description: ImageDescription, data: Uint8Array | null): NativeImage {

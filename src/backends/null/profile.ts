@@ -6,7 +6,7 @@ import {
   type PlatformInfo,
   platformQueries,
 } from '../../spec/device-queries';
-import { channelOrders, channelTypes } from '../../spec/image-formats';
+import { channelOrders, channelTypes, isImageFormat } from '../../spec/image-formats';
 import type { ImageFormat } from '../backend';
 import { translatedImageFormats } from '../translating/images';
 import { MAX_GLOBAL_ID } from '../translating/launch-sizes';
@@ -86,7 +86,7 @@ function parseDevice(json: unknown, path: string): DeviceProfile {
   const formats =
     device.imageFormats === undefined
       ? translatedImageFormats
-      : asList(device.imageFormats, `${path}.imageFormats`, parseFormat).filter(isCoreFormat);
+      : asList(device.imageFormats, `${path}.imageFormats`, parseFormat).filter(isImageFormat);
   return {
     info,
     imageFormats: info.DEVICE_IMAGE_SUPPORT ? formats : [],
@@ -117,9 +117,4 @@ function parseFormat(json: unknown, path: string): ProfileFormat {
     imageTypes: numbers('imageTypes'),
     flags: numbers('flags'),
   };
-}
-
-/** Real devices also list formats of their vendor's own, whose layout is unknown here. */
-function isCoreFormat({ channelOrder, channelType }: ImageFormat): boolean {
-  return channelOrders.has(channelOrder) && channelTypes.has(channelType);
 }
