@@ -37,3 +37,17 @@ test.for([
   runSource(opened, { source, args: [out, Float32Array.of(x, 3)], global: 1 });
   expect(out[0]).toBe(value);
 });
+
+test.each([
+  'fma(7.0f, 0.1f, x)',
+  'fma(x < 0 ? 7.0f : 3.0f, 0.1f, x)',
+  'tenths(7.0f, x)',
+  'fma(factors[(int)(x * 0.5f)], 0.1f, x)',
+])('%s rounds once, though a driver can know both factors', (code) => {
+  const source = `float tenths(float count, float x) { if (x > 5) return 0; return fma(count, 0.1f, x); }
+    kernel void run(global float *o) { float x = o[0], factors[2] = {7, 3}; o[0] = ${code}; }`;
+  const exact = 7 * Math.fround(0.1);
+  const out = Float32Array.of(-exact);
+  runSource(opened, { source, args: [out], global: 1 });
+  expect(out[0]).toBe(exact - Math.fround(exact));
+});

@@ -106,6 +106,7 @@ test('floats round as in the plain variant, though fixed values would let them f
         for (int k = 1; k < n; k++, step *= 1.1f) {
           *own++ = x / k, *own++ = 1.0f / step, *own++ = sqrt((float)k), *own++ = rsqrt(table[k & 3]);
           *own++ = step * 0.3f - 0.111f, *own++ = native_divide(x, k + 0.1f), *own++ = table[n & 3] / k;
+          *own++ = n * 0.1f - x, *own++ = log(123457.0f * k);
         }
       }`,
     args: () => [new Float32Array(80 * 64), 8],

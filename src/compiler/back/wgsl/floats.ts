@@ -23,6 +23,20 @@ const functions: Partial<Record<Operation, string>> = {
   nativeLog2: 'log2',
 };
 
+/** Where a driver that knew the operands, or both factors, would round otherwise than the device. */
+const FOLDING_DIFFERS = new Set<Operation>([
+  'mad',
+  'fma',
+  'div',
+  'sqrt',
+  'rsqrt',
+  'nativeDiv',
+  'nativeSin',
+  'nativeCos',
+  'nativeExp2',
+  'nativeLog2',
+]);
+
 export function floatConstant(value: number, { kernel, parameters }: Shader): string {
   const isOrdinary = Number.isFinite(value) && Math.abs(value) >= SMALLEST_NORMAL;
   const isFreeZero = Object.is(value, 0) && kernel.finiteMath && kernel.unsafeMath;
@@ -60,10 +74,13 @@ export function floatOperation(
   );
   // Keeps a result from being regrouped with what uses it, as in `x / tiny / huge` and `sqrt(x) * sqrt(x)`.
   const sealed = (code: string): string => `(${code} + ${parameters.opaque(-0)})`;
-  if (operands.every((operand) => operand.kind === 'constant')) {
-    if (frozen === undefined) codes[0] = helpers.call('at_run_time_f32', codes[0]!);
-    else codes[frozen] = sealed(codes[frozen]!);
-  } else if (op === 'nativeDiv' && frozen === 1 && operands[1]!.kind === 'constant')
+  const folds = !kernel.unsafeMath && FOLDING_DIFFERS.has(op);
+  if (folds && operands.slice(0, 2).every(shader.mayBeKnown)) codes[0] = sealed(codes[0]!);
+  else if (operands.every((operand) => operand.kind === 'constant'))
+    codes[0] = helpers.call('at_run_time_f32', codes[0]!);
+  // A driver would invert such a divisor exactly, and the device does so roughly.
+  const isLiteralDivisor = operands[1]?.kind === 'constant' && frozen !== 1;
+  if (folds && op === 'nativeDiv' && !isLiteralDivisor && shader.mayBeKnown(operands[1]!))
     codes[1] = sealed(codes[1]!);
   const [a, b] = codes as [string, string];
   // A driver would multiply a constant out, and could then cancel it. So could it `y * one` against `-y * one`.
@@ -85,7 +102,7 @@ export function floatOperation(
       return `(${a} / ${b})`;
     case 'div':
       if (kernel.unsafeMath) return `(${a} / ${b})`;
-      if (frozen !== 1 && isModest(operands[1]!)) return sealed(`${a} / ${b}`);
+      if (isLiteralDivisor && isModest(operands[1]!)) return sealed(`${a} / ${b}`);
       return helpers.call('divide', a, b, parameters.opaque(-0), parameters.opaque(0));
     case 'sqrt':
     case 'rsqrt': {

@@ -8,6 +8,7 @@ import type { ResolvedKernel } from '../../specialisation';
 import { writeBody, writeFunction } from './function-writer';
 import { Helpers } from './helpers';
 import type { WgslKernel, WgslVariant } from './interface';
+import { knownFloatsIn } from './known-floats';
 import { LaunchValues } from './launch-values';
 import { Names } from './names';
 import { unknownIntegersIn } from './nonzero';
@@ -63,6 +64,7 @@ export function emitWgsl(kernel: IrKernel, variant: WgslVariant): WgslKernel {
     launch,
     storage,
     isUnknown,
+    mayBeKnown: knownFloatsIn(resolved.functions),
   };
 
   const functions = resolved.functions.slice(0, -1).map((fn) => writeFunction(fn, shader));

@@ -15,6 +15,8 @@ export interface Shader {
   readonly parameters: Parameters;
   readonly launch: LaunchValues;
   readonly storage: StoragePlan;
+  /** See `known-floats.ts`. */
+  readonly mayBeKnown: (float: Expr) => boolean;
   /** See `nonzero.ts`. */
   readonly isUnknown: (integer: Expr) => boolean;
 }
