@@ -23,7 +23,7 @@ test('a float is a float whatever its value', async () => {
     A: { float: 2 },
     B: { float: 0.1 },
     C: { float: -0 },
-    D: { float: -1e39 },
+    D: { float: -Infinity },
     E: { float: NaN },
   };
   const expressions = ['1 / A', 'sizeof(A)', 'B', 'C', 'D', 'E', '1-D'];
@@ -55,6 +55,7 @@ test.each([
   [2n ** 63n, 'which no long holds'],
   [{ uint: -1 }, 'which no uint holds'],
   [{ uint: 0.5 }, 'defines.SIGMA.uint must be a whole number'],
+  [{ float: 1e40 }, 'too large for a float'],
   [{ float: '2' }, 'defines.SIGMA.float must be a number'],
   [{ float: 2, double: 2 }, 'one of { float }'],
 ])('the define %o is refused', (SIGMA, message) => {

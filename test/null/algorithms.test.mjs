@@ -34,6 +34,8 @@ test.each([
   [() => map(queue, x, (own) => own), /expression must be an expression in OpenCL C/],
   [() => map(queue, x, 'y + z', { y }), /undeclared.*'z'/s],
   [() => map(queue, x, 'i', { i: 1 }), /operand is called "i"/],
+  [() => map(queue, x, 'half', { half: 1 }), /operand is called "half"/],
+  [() => map(queue, x, 'y', { y: { float: 1e40 } }), /operand y is 1e\+40, which is too large for a float/],
   [() => map(queue, x, 'y', { y: '1' }), /operand y must be a buffer, a range, a number/],
   [
     () => map(queue, x, 'y', { y: y.range(1) }),

@@ -1,7 +1,8 @@
 /** A user's expression over named operands, as an OpenCL C function of the index. */
+import { keywords } from '../../compiler/front/parse/keywords';
 import { isRecord } from '../../frontend/decode/is-record';
 import type { KernelArgument } from '../compute';
-import { mismatch, requireRecord } from '../compute/checks';
+import { mismatch, requireFloatRange, requireRecord } from '../compute/checks';
 import { refusal } from '../compute/errors';
 import { Parameter } from '../compute/parameter';
 import { coincide, type Elements, isSpan, type Job, requireLength, type Span } from './job';
@@ -50,7 +51,7 @@ export function expressionOf(
   requireRecord(operands, 'the operands');
   const spans = new Map<string, Elements>();
   for (const [name, operand] of Object.entries(operands)) {
-    if (!/^[A-Za-z_]\w*$/.test(name) || name === 'i')
+    if (!/^[A-Za-z_]\w*$/.test(name) || keywords.has(name) || name === 'i')
       throw refusal(`an operand is called "${name}", but needs a name that C allows, other than the index i`);
     if (isSpan(operand)) spans.set(name, job.use('read', operand, `the operand ${name}`));
   }
@@ -79,6 +80,7 @@ export function expressionOf(
       reads.push((index) => `, (${name}_buffer + ${name}_start)[${isRepeated ? 0 : index}]`);
     } else {
       const [type, value] = typedScalar(operand, name, common);
+      if (type === 'float' && typeof value === 'number') requireFloatRange(value, `the operand ${name}`);
       formals += `, ${type} ${name}`;
       parameters += `, ${type} ${name}_value`;
       args.push(value);

@@ -1,6 +1,6 @@
 import { isRecord } from '../../frontend/decode/is-record';
 import type { Device } from '../../objects/device';
-import { mismatch, requireOptions, requireRecord } from './checks';
+import { mismatch, requireFloatRange, requireOptions, requireRecord } from './checks';
 import { refusal } from './errors';
 
 /** A number is an `int` and a BigInt a `long`, whatever their values. Other types are named. Text is passed as it is. */
@@ -100,6 +100,7 @@ function integerLiteral(value: unknown, type: keyof typeof integerTypes, name: s
 
 function floatingLiteral(value: unknown, type: 'float' | 'double', name: string): string {
   if (typeof value !== 'number') throw mismatch(name, 'a number', value);
+  if (type === 'float') requireFloatRange(value, name);
   const rounded = type === 'float' ? Math.fround(value) : value;
   if (Number.isNaN(rounded)) return `((${type})NAN)`;
   const sign = rounded < 0 || Object.is(rounded, -0) ? '-' : '';

@@ -44,6 +44,12 @@ export function requireFunction(value: unknown, name: string): void {
   if (typeof value !== 'function') throw mismatch(name, 'a function', value);
 }
 
+/** A finite number must not turn into an infinity. */
+export function requireFloatRange(value: number, name: string): void {
+  if (Number.isFinite(value) && !Number.isFinite(Math.fround(value)))
+    throw refusal(`${name} is ${value}, which is too large for a float`);
+}
+
 export function requireRecord(value: unknown, name: string): void {
   if (!isRecord(value)) throw mismatch(name, 'a plain object', value);
 }
