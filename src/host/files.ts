@@ -1,4 +1,13 @@
-import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import paths from 'node:path';
 import { readVariable } from './environment';
@@ -43,6 +52,11 @@ export function workingFolder(): string {
 /** Unlike `paths.resolve`, this never asks for the working folder. */
 export function pathFrom(folder: string, path: string): string {
   return paths.isAbsolute(path) ? path : paths.join(folder, path);
+}
+
+/** The same for all the paths and links that lead to one file. */
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : paths.resolve(path);
 }
 
 export function exists(path: string): boolean {

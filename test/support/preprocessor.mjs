@@ -15,7 +15,7 @@ export function preprocessed(text, { options = '', files = {}, headers = {}, pat
     text,
     path,
     headers: new Map(Object.entries(headers)),
-    files: { read: (name) => files[name], paths },
+    files: { read: (name) => files[name], identify: paths.normalize, paths },
   };
   const diagnostics = new Diagnostics();
   let output = null;

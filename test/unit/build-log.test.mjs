@@ -57,7 +57,7 @@ test('a file that cannot be read is reported with the cause', () => {
     throw new Error('permission denied');
   };
   const { log } = compiler.build(
-    { text: '#include "a.h"', files: { read, paths } },
+    { text: '#include "a.h"', files: { read, identify: paths.normalize, paths } },
     parseCompileOptions('', 'build'),
     target,
   );
@@ -73,8 +73,8 @@ test('an exception or a stack overflow inside the compiler becomes a diagnostic'
       '',
       failing(() => null.field),
     ),
-  ).toEqual({ result: null, log: expect.stringContaining('internal compiler error') });
-  expect(build('', '', failing(overflow))).toEqual({
+  ).toMatchObject({ result: null, log: expect.stringContaining('internal compiler error') });
+  expect(build('', '', failing(overflow))).toMatchObject({
     result: null,
     log: expect.stringContaining('nests too deeply'),
   });

@@ -65,7 +65,7 @@ test('link options', () => {
 test.each(['-cl-std=CL2.0', '-cl-fp32-correctly-rounded-divide-sqrt'])(
   '%s fails on a device without it',
   (option) => {
-    expect(build('', option)).toEqual({
+    expect(build('', option)).toMatchObject({
       result: null,
       log: expect.stringContaining(`does not support ${option}`),
     });

@@ -15,7 +15,7 @@ const { parseCompileOptions } = require('../../dist/compiler/options.js');
 const sourceOf = (texts) => ({
   path: '0.h',
   text: texts['0.h'],
-  files: { read: (path) => texts[path], paths: posix },
+  files: { read: (path) => texts[path], identify: posix.normalize, paths: posix },
 });
 const inlined = (texts, options = '') =>
   inlineIncludes(sourceOf(texts), parseCompileOptions(options, 'build'), new Diagnostics());
@@ -36,7 +36,7 @@ function tokensOf(source, options) {
 const guards = [
   (body) => body,
   (body) => `#pragma once\n${body}`,
-  (body) => `#ifdef A\n#pragma once\n#endif\n${body}`,
+  (body) => `#ifdef A\n_Pragma( "once" )\n#endif\n${body}`,
   (body, n) => `#ifndef G${n}\n#define G${n}\n${body}\n#endif`,
   (body, n) => `#pragma once\n#if !defined(G${n})\n#define G${n} 1\n${body}\n#endif // G\n`,
   (body, n) => `#ifndef G${n}\n#define G${n}\n${body}\n#else\nagain\n#endif\n`,

@@ -201,3 +201,11 @@ test('--watch follows a header that appears, breaks and is replaced', async () =
   await after('typedef short W;', 'w.ts is up to date');
   expect(read('w.ts')).toContain('p: compute.Pointer<Int16Array>');
 });
+
+test('a header that is also reached through a link is read once', () => {
+  write('once/real/s.h', '_Pragma("once")\ntypedef struct { int a; } S;');
+  write('once/k.cl', '#include "real/s.h"\n#include "link/s.h"\nkernel void k(global S *s) { s->a = 1; }');
+  symlinkSync(join(folder, 'once/real'), join(folder, 'once/link'), 'junction');
+  for (const verb of ['check', 'types'])
+    expect(strictcl([verb, 'once/k.cl'])).toMatchObject({ status: 0, stderr: '' });
+});

@@ -5,12 +5,12 @@ export function headerFiles(headers: Readonly<Record<string, string>>): Files {
   const byPath = new Map(Object.entries(headers).map(([path, text]) => [normalize(path), text]));
   return {
     read: (path) => byPath.get(normalize(path)),
+    identify: normalize,
     paths: {
       isAbsolute: (path) => path.startsWith('/'),
       normalize,
       dirname: (path) => normalize(`${path}/..`),
       join: (folder, name) => normalize(`${folder}/${name}`),
-      resolve: normalize,
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Files } from '../../compiler/files';
 import { MAX_SOURCE_SIZE } from '../../compiler/front/preprocess/limits';
-import { pathFrom, paths, readTextFile, sizeOfPlainFile } from '../../host/files';
+import { pathFrom, paths, readTextFile, realPathOf, sizeOfPlainFile } from '../../host/files';
 
 const MAX_BYTES_PER_CHARACTER = 3;
 
@@ -14,12 +14,13 @@ export function readSourceFile(path: string): string | undefined {
 }
 
 /** The disk, for `#include`. */
-export const sourceFiles: Files = { read: readSourceFile, paths };
+export const sourceFiles: Files = { read: readSourceFile, identify: realPathOf, paths };
 
 /** The same, where relative paths start from `folder`, whatever the working folder is by then. */
 export function sourceFilesIn(folder: string): Files {
   return {
     read: (path) => readSourceFile(pathFrom(folder, path)),
-    paths: { ...paths, resolve: (path) => paths.resolve(folder, path) },
+    identify: (path) => realPathOf(pathFrom(folder, path)),
+    paths,
   };
 }

@@ -5,7 +5,7 @@ import { isHash, Lexer, type PpToken, spell } from '../../compiler/front/preproc
 import { positionOf } from '../../compiler/position';
 
 export interface Directive {
-  /** Such as `include`. It is `once` for `#pragma once`, and `line` also for `# 12 "file"`. */
+  /** Such as `include`. It is `once` for `#pragma once` or its `_Pragma`, and `line` also for `# 12 "file"`. */
   readonly name: string;
   readonly operands: string;
   readonly token: PpToken;
@@ -38,11 +38,13 @@ export function readDirectives(given: FoundFile, diagnostics: Diagnostics): Scan
   let outerLines = 0;
   for (let line = lexer.nextLine(); line.length > 0; line = lexer.nextLine()) {
     if (conditionals.length === 0) outerLines++;
-    if (!isHash(line[0]!) || line.length === 1) continue;
+    const isOperator =
+      line[0]!.text === '_Pragma' && line.map(({ text }) => text).join('') === '_Pragma("once")';
+    if (!isOperator && (!isHash(line[0]!) || line.length === 1)) continue;
     const token = line[1]!;
     const isLineMark = token.kind === 'number';
     const operands = spell(line.slice(isLineMark ? 1 : 2));
-    const isOnce = token.text === 'pragma' && operands === 'once';
+    const isOnce = isOperator || (token.text === 'pragma' && operands === 'once');
     const name = isLineMark ? 'line' : isOnce ? 'once' : token.text;
     const { location } = lexer;
     const [start, end] = [line[0]!.location.offset, location.offset];

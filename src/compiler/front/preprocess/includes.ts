@@ -68,7 +68,7 @@ export class IncludePath {
 
   /** The same for all the paths that lead to one file. */
   identityOf({ name, embedded }: FoundFile): string {
-    return embedded ? name : this.files.paths.resolve(name);
+    return embedded ? name : this.files.identify(name);
   }
 
   /** Sources written on Windows separate folders with backslashes. */
