@@ -1,7 +1,6 @@
 // What STRICTCL_CHECK=bounds costs on `webgpu`, over the kernel set. The variable holds for a whole process, so each side
 // has one, and the two take turns.
 import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import {
@@ -12,10 +11,11 @@ import {
   summarise,
   withSpread,
 } from '../harness/measure.mjs';
+import { answerRequests, connectTo } from './child.mjs';
 import { open } from './devices.mjs';
 import { KernelJob, warmedTimer } from './kernel-job.mjs';
 import { kernelSet } from './kernel-set.mjs';
-import { describeFailure, pathOf } from './kernel-times.mjs';
+import { pathOf } from './kernel-times.mjs';
 import { awaitTuning } from './tuning.mjs';
 
 const ROUNDS = 3;
@@ -24,11 +24,10 @@ const ROUND_MILLISECONDS = 40;
 const PAIRS = Math.min(4, Math.ceil(availableParallelism() / 4));
 const thisFile = fileURLToPath(import.meta.url);
 
-/** Answers each `[action, argument]` of the parent with `{ value }` or `{ failure }`. */
 function serve() {
   const device = open('webgpu');
   let job;
-  const actions = {
+  answerRequests({
     name: () => device.name,
     prepare({ name, path }) {
       const kernel = kernelSet.find((each) => each.name === name);
@@ -40,28 +39,12 @@ function serve() {
     },
     warmUp: () => void warmedTimer(job),
     time: (runs) => milliseconds(() => job.run(runs)) / runs,
-  };
-  process.on('message', ([action, argument]) => {
-    try {
-      process.send({ value: actions[action](argument) });
-    } catch (error) {
-      process.send({ failure: describeFailure(error) });
-    }
   });
 }
 
 function startSide(checks) {
-  const child = fork(thisFile, {
-    env: { ...process.env, STRICTCL_BACKEND: 'webgpu', STRICTCL_CHECK: checks },
-  });
-  child.on('exit', (status) => child.emit('message', { failure: `the process ended with ${status}` }));
-  async function ask(...request) {
-    child.send(request);
-    const [{ value, failure }] = await once(child, 'message');
-    if (failure) throw new Error(failure);
-    return value;
-  }
-  return { ask, stop: () => child.disconnect() };
+  const env = { ...process.env, STRICTCL_BACKEND: 'webgpu', STRICTCL_CHECK: checks };
+  return connectTo(fork(thisFile, { env }));
 }
 
 /** Gives the error of a side that failed, if any. */
@@ -103,7 +86,7 @@ export async function printBoundsTimes(kernels, { from }) {
     }
   }
   printRow('**Geometric mean**', '', '', `**${geometricMean(ratios).toFixed(2)}**`);
-  for (const { stop } of pairs.flat()) stop();
+  for (const { end } of pairs.flat()) end();
 }
 
 if (process.argv[1] === thisFile) serve();

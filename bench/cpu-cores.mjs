@@ -1,7 +1,6 @@
 // How much faster `cpu` is on all cores than on one. The pool sizes itself from the affinity, so each is a process.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -13,10 +12,11 @@ import {
   summarise,
   withSpread,
 } from '../harness/measure.mjs';
+import { answerRequests, connectTo } from './child.mjs';
 import { open } from './devices.mjs';
 import { KernelJob, ROUNDS, warmedTimer } from './kernel-job.mjs';
 import { kernelNamed } from './kernel-set.mjs';
-import { describeFailure, pathOf } from './kernel-times.mjs';
+import { pathOf } from './kernel-times.mjs';
 
 const thisFile = fileURLToPath(import.meta.url);
 /** Each core's share of a launch. With less, the figure would be the time that a thread takes to wake. */
@@ -26,7 +26,7 @@ function serve() {
   const device = open('cpu');
   let job;
   let timeRound;
-  const requests = {
+  answerRequests({
     /** Gives a digest of the results, which do not depend on the number of threads. */
     plan({ name, path, size }) {
       const kernel = kernelNamed(name);
@@ -43,13 +43,6 @@ function serve() {
       return milliseconds(() => job.run(1)) / job.launchCount;
     },
     timeRound: () => timeRound(),
-  };
-  process.on('message', ([request, argument]) => {
-    try {
-      process.send({ value: requests[request](argument) });
-    } catch (error) {
-      process.send({ failure: describeFailure(error) });
-    }
   });
 }
 
@@ -59,18 +52,7 @@ function startChild(cores) {
     env: { ...process.env, STRICTCL_BACKEND: 'cpu' },
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
-  const ended = once(child, 'exit').then(([status, signal]) => [
-    { failure: `its process ended with ${signal ?? status}` },
-  ]);
-  return {
-    async ask(...request) {
-      if (child.connected) child.send(request);
-      const [{ value, failure }] = await Promise.race([once(child, 'message'), ended]);
-      if (failure) throw new Error(failure);
-      return value;
-    },
-    end: () => child.kill(),
-  };
+  return connectTo(child);
 }
 
 async function measure(kernel, [one, all], from) {

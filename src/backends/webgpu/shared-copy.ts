@@ -1,5 +1,5 @@
 import { milliseconds } from '../../host/clock';
-import { copyBytes } from './host-address';
+import { copyMemory } from '../../host/copy-memory';
 import { changesBefore } from './spin';
 
 /** Small enough to share a chunk out evenly. Each piece has a fixed cost. */
@@ -34,7 +34,7 @@ export class SharedCopy {
     callForHelp();
     this.help();
     while (Atomics.load(this.counters, UNFINISHED) > 0);
-    if (Atomics.exchange(this.counters, FAILED, 0)) copyBytes(target, source, size);
+    if (Atomics.exchange(this.counters, FAILED, 0)) copyMemory(target, source, size);
   }
 
   /** For a helper. It may return when there are none. */
@@ -66,6 +66,6 @@ export class SharedCopy {
     const total = Number(this.job[2]!);
     const start = piece * PIECE_BYTES;
     const size = Math.min(PIECE_BYTES, total - start);
-    copyBytes(this.job[0]! + BigInt(start), this.job[1]! + BigInt(start), size);
+    copyMemory(this.job[0]! + BigInt(start), this.job[1]! + BigInt(start), size);
   }
 }

@@ -2,10 +2,10 @@
 import type { LibraryHandle } from 'koffi';
 import { CLError } from '../../../common/error';
 import { readVariable } from '../../../host/environment';
+import { koffiWithLargeStacks } from '../../../host/koffi-stacks';
 import { type OperatingSystem, operatingSystem } from '../../../host/system';
 import { type Api, type Prototype, prototypes } from './functions';
 import { koffi } from './koffi';
-import { koffiWithLargeStacks } from './koffi-stacks';
 import { OLDEST_VERSION, spellVersion, VERSIONS } from './version';
 
 export interface Loader {

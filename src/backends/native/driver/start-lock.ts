@@ -1,5 +1,5 @@
 import { closeFolder, openFolder } from '../../../host/files';
-import { koffiWithLargeStacks } from './koffi-stacks';
+import { koffiWithLargeStacks } from '../../../host/koffi-stacks';
 
 const LOCK_EX = 2;
 

@@ -1,7 +1,7 @@
 /** Memory for non-blocking transfers. It is not JavaScript's, so the driver can still use it after this thread has ended. */
 
+import { copyMemory } from '../../../host/copy-memory';
 import { forEachRun } from '../../formats/rows';
-import { copyMemory } from '../driver/copy-memory';
 import type { Pointer } from '../driver/functions';
 import { koffi } from '../driver/koffi';
 import type { HostRegion } from './host-region';

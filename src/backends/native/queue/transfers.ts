@@ -1,11 +1,11 @@
 /** The commands that read or write a host array, in one form that serves the array itself and a packed copy of it. */
 
 import type { Size3 } from '../../../common/size3';
+import { copyMemory } from '../../../host/copy-memory';
 import { CL } from '../../../spec/constants';
 import type { BufferTransfer, Command, ImageTransfer, RectTransfer, SvmPointer } from '../../command';
 import { type Footprint, linearFootprint, rectFootprint } from '../../formats/footprint';
 import { check } from '../driver/calls';
-import { copyMemory } from '../driver/copy-memory';
 import type { Api, EventArguments, Pointer } from '../driver/functions';
 import { Scratch } from '../driver/scratch';
 import { HostRegion } from '../memory/host-region';

@@ -1,13 +1,12 @@
 /** A driver's compiler runs on koffi's stacks, which by default are too small for a deeply nested kernel. */
 
-import { secondKoffiInstance } from '../../../host/addons';
-import { koffi } from './koffi';
+import { loadKoffi, secondKoffiInstance } from './addons';
 
 /** The most that koffi allows. Pages cost memory only once they are touched. */
 const STACK_SIZE = 16 << 20;
 const STACKS = { sync_stack_size: STACK_SIZE, async_stack_size: STACK_SIZE };
 
-type Koffi = Pick<typeof koffi, 'config' | 'load'>;
+type Koffi = Pick<ReturnType<typeof loadKoffi>, 'config' | 'load'>;
 
 let enlarged: Koffi | undefined;
 
@@ -18,6 +17,7 @@ export function koffiWithLargeStacks(): Koffi {
 }
 
 function enlarge(): Koffi {
+  const koffi = loadKoffi();
   try {
     koffi.config(STACKS);
     return koffi;

@@ -1,12 +1,12 @@
-import { operatingSystem } from '../../../host/system';
-import type { Pointer } from './functions';
 import { koffiWithLargeStacks } from './koffi-stacks';
+import { operatingSystem } from './system';
 
-type Memory = Pointer | Uint8Array;
+/** An address, or an array that holds the bytes to copy. */
+type Memory = bigint | Uint8Array;
 
 let memmove: ((to: Memory, from: Memory, size: number) => void) | undefined;
 
-/** Copies to or from C's memory without a view of it, which Electron forbids. An array must hold `size` bytes. */
+/** Makes no view of C's memory: Electron forbids those, and V8 counts them as its own and collects garbage for them. */
 export function copyMemory(to: Memory, from: Memory, size: number): void {
   memmove ??= koffiWithLargeStacks()
     .load(operatingSystem() === 'win32' ? 'ucrtbase.dll' : null)
