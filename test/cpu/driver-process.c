@@ -150,6 +150,49 @@ static void exit_from_handler(void) {
   launch_endless_kernel(NULL);
 }
 
+static void *exit_with_7(void *unused) {
+  usleep(100000);
+  exit(7);
+}
+
+/* Gives the other threads time to act after the driver has closed. */
+static ssize_t write_slowly(void *unused, const char *bytes, size_t size) { return usleep(600000), size; }
+
+static void exit_beside_calls(void) {
+  pthread_t thread;
+  open_rig();
+  cl_mem buffer = new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){8});
+  fputc('.', fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_slowly}));
+  pthread_create(&thread, NULL, exit_with_7, NULL);
+  for (int value; clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &value, 0, NULL, NULL) == CL_SUCCESS;) continue;
+  _exit(1);
+}
+
+static volatile sig_atomic_t handled;
+
+static void call_from_handler(int number) {
+  OK(clRetainProgram(program));
+  OK(clReleaseProgram(program));
+  handled++;
+}
+
+static void calls_from_handler(void) {
+  enum { COUNT = 1 << 20 };
+  int *given = malloc(COUNT * sizeof(int)), *read = malloc(COUNT * sizeof(int));
+  for (int at = 0; at < COUNT; at++) given[at] = at;
+  open_rig();
+  cl_mem buffer = new_buffer(CL_MEM_COPY_HOST_PTR, COUNT * sizeof(int), given);
+  signal(SIGALRM, call_from_handler);
+  for (int round = 0; round < 12; round++) {
+    size_t size = (round % 2 ? COUNT : 4) * sizeof(int);
+    for (ualarm(3000, 0); handled == round;) {
+      memset(read, 0, size);
+      OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, read, 0, NULL, NULL));
+      EXPECT(memcmp(given, read, size) == 0);
+    }
+  }
+}
+
 static void *use_later(void *unused) {
   usleep(500000);
   printf("%d", first_of(new_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){8})));
@@ -217,6 +260,8 @@ int main(int count, char **words) {
   CASE(endless_kernel);
   CASE(exit_under_endless_kernel);
   CASE(exit_from_handler);
+  CASE(exit_beside_calls);
+  CASE(calls_from_handler);
   CASE(leave_main);
   CASE(close_descriptors);
   CASE(outlive_server);

@@ -124,6 +124,14 @@ describe.skipIf(skip)('the two processes', () => {
     expect(run('exit_from_handler').status).toBe(3);
   });
 
+  test("end with the status of an exit, which fails no other thread's call", () => {
+    expect(run('exit_beside_calls')).toMatchObject({ status: 7, stderr: '' });
+  });
+
+  test('go on if a signal handler makes calls in the middle of transfers', () => {
+    expect(run('calls_from_handler')).toMatchObject({ status: 0, stderr: '' });
+  });
+
   test("end with the program's last thread, if main has left before", () => {
     expect(run('leave_main')).toMatchObject({ status: 0, stdout: '8', stderr: '' });
   });

@@ -56,7 +56,14 @@ export const PREFETCH_BYTES = 128;
 export const STEP_BYTES = 64;
 export const HEAP_START = Header.Bytes + LANE_COUNT * Lane.Bytes;
 
-export const Turn = { Client: 0, Call: 1, Server: 2 } as const;
+export const Turn = {
+  /** The client's, for steps that end its call. */
+  Answer: 0,
+  Call: 1,
+  Server: 2,
+  /** The client's, for steps that the server waits for. */
+  Client: 3,
+} as const;
 
 export const Sleep = { None: 0, OnDoorbell: 1, OnSocket: 2 } as const;
 

@@ -137,7 +137,7 @@ export class Lane {
   startSteps(): void {
     this.append(Step.Yield, []);
     this.isRunningSteps = true;
-    this.handOver();
+    this.handOver(Turn.Client);
   }
 
   finishSteps(): void {
@@ -150,7 +150,7 @@ export class Lane {
   answer(result: Word): void {
     this.append(Step.Return, [result]);
     this.isOpen = false;
-    this.handOver();
+    this.handOver(Turn.Answer);
   }
 
   private append(step: number, operands: readonly Word[]): void {
@@ -161,10 +161,10 @@ export class Lane {
       writeWord(this.view, at + 8 * (index + 1), operands[index]!);
   }
 
-  private handOver(): void {
+  private handOver(turn: number): void {
     const { channel, start } = this;
     this.stepCount = this.dataUsed = 0;
-    channel.store(start + Layout.Turn, Turn.Client);
+    channel.store(start + Layout.Turn, turn);
     if (channel.load(start + Layout.ClientWaits)) channel.helpers.wake(channel.address + start + Layout.Turn);
   }
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -50,15 +51,48 @@ static void ring_doorbell(void) {
   else if (sleep == SLEEP_ON_SOCKET && has_descriptors()) send(connection.socket, "", 1, MSG_NOSIGNAL);
 }
 
-static unsigned own_lanes(void) {
+static void run_steps_in_order(char *lane) {
+  if (__tsan_acquire) __tsan_acquire(&connection);
+  run_steps(lane);
+  if (__tsan_release) __tsan_release(&connection);
+}
+
+/* Runs the steps that the server waits for, if any. Signals wait, since it could not serve a handler's call meanwhile. */
+static bool take_turn(char *lane) {
+  uint32_t *turn = U32(lane, LANE_TURN);
+  sigset_t held, outer;
+  sigfillset(&held);
+  sigdelset(&held, SIGSEGV);
+  sigdelset(&held, SIGBUS);
+  pthread_sigmask(SIG_BLOCK, &held, &outer);
+  bool is_due = LOAD(turn) == TURN_CLIENT;
+  if (is_due) {
+    run_steps_in_order(lane);
+    STORE(turn, TURN_SERVER);
+    if (LOAD(U32(lane, LANE_SERVER_WAITS))) strictcl_wake(turn);
+  }
+  pthread_sigmask(SIG_SETMASK, &outer, NULL);
+  return is_due;
+}
+
+static bool at_first_check(unsigned checks) { return true; }
+
+/* A signal handler's call must take the turns of the call that it has interrupted. Returns how many calls the thread is in. */
+static unsigned advance_own_calls(void) {
   unsigned count = 0;
-  for (uint32_t index = 0; index < LANE_COUNT; index++) count += LOAD(&owners[index]) == pthread_self();
+  for (uint32_t index = SERVICE_COUNT; index < LANE_COUNT; index++) {
+    if (LOAD(&owners[index]) != pthread_self()) continue;
+    char *lane = lane_at(index);
+    count++;
+    while (LOAD(U32(lane, LANE_TURN)) == TURN_CLIENT && take_turn(lane))
+      await_turn(lane, TURN_SERVER, U32(lane, LANE_CLIENT_WAITS), at_first_check);
+  }
   return count;
 }
 
 static bool server_is_gone(unsigned checks) {
-  if (checks == NESTED_CALL_SECONDS * CHECKS_PER_SECOND && own_lanes() > 1)
-    lose_connection("a signal handler made a call, and the call that it interrupted does not end");
+  if (advance_own_calls() > 1 && checks == NESTED_CALL_SECONDS * CHECKS_PER_SECOND)
+    lose_connection("a signal handler made a call, and the call that it interrupted has not ended within two seconds");
   return !has_descriptors() || has_hung_up(connection.socket);
 }
 
@@ -78,18 +112,15 @@ static bool exchange(char *lane, uint32_t function, bool (*gives_up)(unsigned ch
   __atomic_store_n(turn, TURN_CALL, __ATOMIC_RELEASE);
   ring_doorbell();
 
-  for (uint32_t given = TURN_CALL;; given = TURN_SERVER) {
-    if (!await_turn(lane, given, U32(lane, LANE_CLIENT_WAITS), gives_up)) {
+  for (uint32_t seen; (seen = LOAD(turn)) != TURN_ANSWER;) {
+    if (seen == TURN_CLIENT) take_turn(lane);
+    else if (!await_turn(lane, seen, U32(lane, LANE_CLIENT_WAITS), gives_up)) {
       lose_connection("its server has ended");
       return false;
     }
-    if (__tsan_acquire) __tsan_acquire(&connection);
-    bool has_returned = run_steps(lane);
-    if (__tsan_release) __tsan_release(&connection);
-    if (has_returned) return true;
-    STORE(turn, TURN_SERVER);
-    if (LOAD(U32(lane, LANE_SERVER_WAITS))) strictcl_wake(turn);
   }
+  run_steps_in_order(lane);
+  return true;
 }
 
 bool begin_call(struct call *call) {
@@ -98,7 +129,10 @@ bool begin_call(struct call *call) {
   call->prefetched = 0;
   call->lane = is_connected() ? take_lane() : NULL;
   if (call->lane) note_caller();
-  else pthread_setcancelstate(call->cancel_state, NULL);
+  else {
+    await_exit();
+    pthread_setcancelstate(call->cancel_state, NULL);
+  }
   if (__tsan_acquire) __tsan_acquire(&connection);
   return call->lane != NULL;
 }
@@ -107,6 +141,7 @@ bool finish_call(struct call *call, uint32_t function) {
   int outer_errno = errno;
   *U32(call->lane, LANE_PREFETCHED) = call->prefetched;
   bool answered = exchange(call->lane, function, server_is_gone);
+  if (!answered) await_exit();
   call->result = *U64(call->lane, LANE_RESULT);
   __atomic_store_n(&owners[(call->lane - lane_at(0)) / LANE_BYTES], 0, __ATOMIC_RELEASE);
   pthread_setcancelstate(call->cancel_state, NULL);

@@ -26,6 +26,8 @@ extern void *const dispatch_table[];
 /* Starts the server at the first call. Returns false, and says why once, if there is none to call. */
 bool is_connected(void);
 void lose_connection(const char *reason);
+/* A thread's call that fails only because another is in exit() must not return, or the program might act on that. */
+void await_exit(void);
 /* A program may close all its descriptors, and their numbers then stand for its own files. Check before each use. */
 bool has_descriptors(void);
 
@@ -42,8 +44,8 @@ void copy_bytes(char *to, const char *from, size_t size);
 
 /* steps.c */
 
-/* Runs a lane's steps. Returns true after the one that ends the call, with its value in the lane's result. */
-bool run_steps(char *lane);
+/* Runs a lane's steps. The one that ends a call leaves its value in the lane's result. */
+void run_steps(char *lane);
 /* Runs what the server left for the case of its death. */
 void run_last_steps(void);
 

@@ -14,13 +14,19 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+/* Far longer than the rest of an exit takes. Should that be waiting for a thread, the thread goes on after all. */
+#define EXIT_SECONDS 10
 
 enum state { NEW, CONNECTED, FORKED, ENDED };
 
 struct connection connection = {NULL, -1, -1};
 static struct stat socket_file, memory_file;
 static int state = NEW;
+/* The thread that has closed the connection in exit(), or 0. */
+static pthread_t exiting;
 static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
@@ -150,11 +156,18 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 /* Waits for the server's last output and reports. It ends within seconds, even under a kernel that never does. */
 static void disconnect(void *unused) {
+  STORE(&exiting, pthread_self());
   if (__atomic_exchange_n(&state, ENDED, __ATOMIC_SEQ_CST) != CONNECTED) return;
   STORE(U64(connection.header, HEADER_LAST_STEP_COUNT), 0);
   if (!owns_socket() || shutdown(connection.socket, SHUT_WR) < 0) return;
   struct pollfd server = {connection.socket, 0, 0};
   while (poll(&server, 1, -1) < 0 && errno == EINTR) continue;
+}
+
+void await_exit(void) {
+  pthread_t thread = LOAD(&exiting);
+  if (!thread || thread == pthread_self()) return;
+  for (struct timespec left = {EXIT_SECONDS, 0}; nanosleep(&left, &left) < 0;) continue;
 }
 
 /* Other libraries' destructors may still release objects. A handler that is added now runs after them all. */

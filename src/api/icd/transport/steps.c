@@ -78,16 +78,16 @@ static void call_back(const uint64_t *step) {
   ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t))step[1])(step[2], step[3], step[4], step[5]);
 }
 
-bool run_steps(char *lane) {
+void run_steps(char *lane) {
   char *data = lane + LANE_DATA;
   uint64_t *result = U64(lane, LANE_RESULT);
   for (const uint64_t *step = U64(lane, LANE_STEPS);; step += STEP_BYTES / 8) {
     switch (step[0]) {
     case STEP_YIELD:
-      return false;
+      return;
     case STEP_RETURN:
       *result = step[1];
-      return true;
+      return;
     case STEP_COPY:
       copy(step);
       break;
