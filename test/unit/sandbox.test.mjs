@@ -246,14 +246,14 @@ describe('leaks', () => {
     }
   }
 
-  test('strictcl/compute has none, whichever call that makes or enqueues something fails', async () => {
+  test('strictcl/compute has none, whichever call that makes, sets or enqueues something fails', async () => {
     const clean = open();
     await job();
     clean.assertNoLeaks();
     clean.dispose();
     const names = clean.calls
       .map(({ name }) => name)
-      .filter((name) => /^cl(Create|Enqueue|Build|Command|Final)/.test(name));
+      .filter((name) => /^cl(Create|Enqueue|Build|Command|Final|Set)/.test(name));
     expect(names.length).toBeGreaterThan(20);
     for (const [at, name] of names.entries()) {
       const sandbox = open();

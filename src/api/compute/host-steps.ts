@@ -1,7 +1,6 @@
 /** The steps in which the host takes part. */
 import type { Event, UserEvent } from '../../objects/event';
 import { Completion } from '../../objects/queue/completion';
-import { CL } from '../../spec/constants';
 import { firstOverlap } from './access';
 import { cl } from './core';
 import { type HostArray, newArray, type TypedArray } from './elements';
@@ -107,8 +106,7 @@ async function runWhenReady(
 ) {
   await Promise.all(earlier.map((event) => event.settled()));
   inputs.poll(true);
-  const failure = inputs.failure ? null : await runHostTask(task);
-  if (failure) done.end(failure);
-  else cl.setUserEventStatus(done.handle, CL.COMPLETE);
-  cl.releaseEvent(done.handle);
+  // Not through entry points: a sandbox can make those throw, and here nobody could catch that.
+  done.end(inputs.failure ? null : await runHostTask(task));
+  done.release();
 }
