@@ -118,10 +118,10 @@ export class Queue extends CLObject<'command queue'> {
     }
   }
 
-  async waitForRoom(bytes: number): Promise<void> {
+  async waitForRoom(bytes: number, signal?: AbortSignal): Promise<void> {
     this.hold();
     try {
-      await this.context.roomWaiters.enter(this.backend, bytes);
+      await this.context.roomWaiters.enter(this.backend, bytes, signal);
     } finally {
       this.drop();
     }

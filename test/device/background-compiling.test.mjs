@@ -37,6 +37,22 @@ describe.skipIf(setup === 'native')('our compiler', () => {
     expect(await inCountedProcess(program)).toEqual({ result, builds: 0, translations: 0 });
   });
 
+  test('keeps those who await room waiting, whichever queues hold the transfers', async () => {
+    const SIZE = 64 << 20;
+    const [large, host] = [cl.createBuffer(context, 0, SIZE), new Uint8Array(SIZE)];
+    const queues = [1, 2, 3, 4].map(() => cl.createCommandQueue(context, device, 0));
+    const launches = queues.map((own) => {
+      const launched = newMixer().launch(own);
+      cl.enqueueReadBuffer(own, large, false, 0, SIZE, host);
+      return launched;
+    });
+    await cl.waitForRoomAsync(queue, SIZE);
+    const statuses = launches.map((event) => cl.getEventInfo(event, cl.EVENT_COMMAND_EXECUTION_STATUS));
+    expect(Math.min(...statuses)).toBeLessThan(cl.QUEUED);
+    await Promise.all(queues.map((own) => cl.finishAsync(own)));
+    cl.releaseMemObject(large);
+  });
+
   test('has nothing left to do for a launch that was warmed up, which did not run it', async () => {
     const warmed = `const context = new Context(), queue = context.createQueue();
       const { mix_up } = (await context.buildProgramAsync(${JSON.stringify(mixer())}, { defines: { KEY: 1 } })).kernels;

@@ -111,6 +111,18 @@ test('those who await room are let in in order, as it frees up', async () => {
   cl.releaseMemObject(buffer);
 });
 
+test('reads take room too', async () => {
+  const SIZE = 48 * MiB;
+  const buffer = cl.createBuffer(context, 0, SIZE);
+  const last = keepBusy().at(-1);
+  for (let count = 0; count < 5; count++)
+    cl.enqueueReadBuffer(queue, buffer, false, 0, SIZE, new Uint8Array(SIZE));
+  await cl.waitForRoomAsync(queue, SIZE);
+  expect(hasEnded(last)).toBe(true);
+  await cl.finishAsync(queue);
+  cl.releaseMemObject(buffer);
+});
+
 test('a loop of awaits that end at once lets the event loop turn', async () => {
   let hasTurned = false;
   setTimeout(() => {

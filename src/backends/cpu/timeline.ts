@@ -28,6 +28,7 @@ class Timeline implements Progress {
   /** The index of the first that has not ended. */
   private next = 0;
   private heldBytes = 0;
+  private transferBytes = 0;
   private running: LaunchRun | null = null;
   private threads: Pool | null = null;
   private readonly waiters = new Map<Task, { promise: Promise<void>; resolve(): void }>();
@@ -62,7 +63,8 @@ class Timeline implements Progress {
   }
 
   progressTowardsRoom(bytes: number): Promise<void> | null {
-    const isFull = this.waiting.length >= MAX_WAITING.tasks / 2 || this.heldBytes + bytes > MAX_WAITING.bytes;
+    const isFull =
+      this.waiting.length >= MAX_WAITING.tasks / 2 || this.transferBytes + bytes > MAX_WAITING.bytes;
     return isFull && !this.isIdle ? this.settled(this.waiting[this.next]!) : null;
   }
 
@@ -75,6 +77,7 @@ class Timeline implements Progress {
   add(task: Task): void {
     this.waiting.push(task);
     this.heldBytes += task.waiting!.heldBytes;
+    this.transferBytes += task.waiting!.transferBytes;
     if (this.isAdvanceDue) return;
     this.isAdvanceDue = true;
     inBackground(0, () => {
@@ -170,6 +173,7 @@ class Timeline implements Progress {
   private finish(task: Task): void {
     const { error, supervisor } = task;
     this.heldBytes -= task.waiting!.heldBytes;
+    this.transferBytes -= task.waiting!.transferBytes;
     this.end(task);
     if (2 * ++this.next > this.waiting.length) {
       this.waiting = this.waiting.slice(this.next);

@@ -32,6 +32,8 @@ const MAX_DEFERRALS = 32;
 /** The queues that hold commands, and the events of those that were held and may not have ended. */
 const holding = new Set<CompilingQueue>();
 const lastEvents = new Map<CompilingQueue, BackendEvent>();
+/** Of the transfers that all of them hold, since a server may have a queue for each request. */
+let transferBytes = 0;
 
 function haveAllEnded(): boolean {
   for (const queue of holding) queue.flush();
@@ -180,6 +182,7 @@ export class CompilingQueue implements BackendQueue, Deferral {
     this.newest = event;
     this.heldCount++;
     this.heldBytes += event.held!.heldBytes;
+    transferBytes += event.held!.transferBytes;
     holding.add(this);
     return event;
   }
@@ -189,11 +192,11 @@ export class CompilingQueue implements BackendQueue, Deferral {
   }
 
   progressTowardsRoom(bytes: number): Promise<void> | null {
-    const isFull = this.heldCount >= MAX_HELD.commands / 2 || this.heldBytes + bytes > MAX_HELD.bytes;
-    const { oldest } = this;
-    if (!isFull || !oldest) return this.inner.progressTowardsRoom!(this.heldBytes + bytes);
-    this.flush();
-    return oldest.submitted;
+    const isFull = this.heldCount >= MAX_HELD.commands / 2 || transferBytes + bytes > MAX_HELD.bytes;
+    if (!isFull || holding.size === 0) return this.inner.progressTowardsRoom!(this.heldBytes + bytes);
+    const submitted = [...holding].map(({ oldest }) => oldest!.submitted);
+    for (const queue of holding) queue.flush();
+    return Promise.race(submitted);
   }
 
   async warmUp(command: Command): Promise<void> {
@@ -276,6 +279,7 @@ export class CompilingQueue implements BackendQueue, Deferral {
     this.oldest = event.next;
     this.heldCount--;
     this.heldBytes -= held!.heldBytes;
+    transferBytes -= held!.transferBytes;
     if (!this.oldest) {
       holding.delete(this);
       this.newest = null;

@@ -66,7 +66,8 @@ export class WaitingCommand {
   readonly target: Uint8Array | null = null;
   /** The bytes that it holds for a write. */
   readonly heldBytes: number = 0;
-  private readonly targetLength: number = 0;
+  /** The bytes that it reads or writes. They count for those who await room. */
+  readonly transferBytes: number;
   private readonly memories: readonly RetainedMemory[];
 
   /** @param wait Returns once the command has run. */
@@ -75,9 +76,9 @@ export class WaitingCommand {
     readonly wait: () => void,
   ) {
     this.command = given;
+    this.transferBytes = isTransfer(given) ? given.host.length : 0;
     if (isTransfer(given) && isRead(given)) {
       this.target = given.host;
-      this.targetLength = given.host.length;
       reads.set(given.host.buffer, (reads.get(given.host.buffer) ?? new Set<WaitingCommand>()).add(this));
     } else if (isTransfer(given)) {
       // A Buffer's own `slice` would share the bytes.
@@ -90,7 +91,7 @@ export class WaitingCommand {
 
   /** Why it can no longer run. */
   get failure(): CLError | null {
-    if (!this.target || this.target.length >= this.targetLength) return null;
+    if (!this.target || this.target.length >= this.transferBytes) return null;
     return new CLError(
       'CL_INVALID_VALUE',
       'the host memory of a read was detached or shrunk before it finished',

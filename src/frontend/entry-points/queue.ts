@@ -144,5 +144,5 @@ export function finishAsync(queue: QueueHandle, options?: WaitOptions): Promise<
 /** Resolves once transfers of so many bytes can be enqueued without blocking. */
 export function waitForRoomAsync(queue: QueueHandle, bytes: Size, options?: WaitOptions): Promise<void> {
   const [target, size, signal] = [decodeHostQueue(queue), decodeSize(bytes, 'bytes'), decodeSignal(options)];
-  return untilAborted(target.waitForRoom(size), signal);
+  return untilAborted(target.waitForRoom(size, signal), signal);
 }

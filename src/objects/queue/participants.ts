@@ -4,6 +4,7 @@ import type { Completion } from './completion';
 import type { FailureRecord } from './failures';
 import type { Gate } from './gate';
 import type { MirrorSet } from './mirror-set';
+import type { RoomWaiters } from './room';
 
 /** An object that implicit references keep alive. */
 export interface Holdable {
@@ -19,7 +20,7 @@ export interface ScheduledEvent extends Holdable {
 
 export interface ScheduledQueue extends Holdable {
   readonly backend: BackendQueue;
-  readonly context: { readonly mirrors: MirrorSet | null };
+  readonly context: { readonly mirrors: MirrorSet | null; readonly roomWaiters: RoomWaiters };
   readonly failures: FailureRecord;
   readonly outOfOrder: boolean;
   readonly timed: boolean;

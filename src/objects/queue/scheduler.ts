@@ -95,6 +95,9 @@ export class Scheduler {
     const completion = event?.completion ?? new Completion(this.queue.failures);
     const kept: Holdable[] = [...work.uses, ...waitList, ...(event ? [event] : []), this.queue];
     const hostViews = hostViewsOf(work.command).filter((view) => view.length > 0);
+    const uncount = this.queue.context.roomWaiters.countHeld(
+      hostViews.reduce((sum, view) => sum + view.length, 0),
+    );
     for (const object of kept) object.hold();
     if (event) event.gate = gate;
     this.frontier.add(gate);
@@ -105,6 +108,7 @@ export class Scheduler {
       if (--remaining > 0) return;
       this.dispatcher.submitHeld(work, waitList, inputs, completion, hostViews);
       if (!event) completion.release();
+      uncount();
       this.frontier.delete(gate);
       for (const object of kept) object.drop();
       gate.open();
