@@ -67,6 +67,20 @@ describe.each([
   });
 });
 
+test.each([16, 48, 256])('values that depend on the low bits of an id, in groups of %i', (local) => {
+  const forms = ['x + n', 'n - x', 'x * x', '~x ^ n', 'x >> 1', 'x << 3', '(int)(x - 700) >> 2', 'x / 2'];
+  const uses = ['& 3', '& 15', '& 16', '& 255', '& -4', '% 4', '% 12', '% 64'];
+  const indices = forms.flatMap((form) => uses.map((use) => `((${form}) ${use}) & 1023`));
+  const body = `uint sum = 0, x = get_local_id(0), y = x, z = x;
+    if (in[i] % 5 == 0) return;
+    ${indices.map((index) => `sum = sum * 3 + in[${index}];`).join('\n')}
+    for (uint k = 0; k < n % 100; k++, y = y * 3 + k, z = z * 3 >> 1) if (y & 1) sum += in[y & 3] + in[z & 3];
+    if (in[i] & 8) x++;
+    out[i] = sum + in[x & 3] + in[i & 1];`;
+  const args = () => [words(1536, 1), words(1536, 2), 1277];
+  expect(expectAsOnCpu({ source: over(body), args, global: 1536, local })).toContain('group_id');
+});
+
 test('a range of more groups than one row of a dispatch holds', () => {
   const global = 70_001 * 64;
   const source = 'kernel void k(global uint *out, uint n) { out[get_global_id(0)] += get_global_id(0) * n; }';

@@ -2,10 +2,10 @@
 import { apply, goesOnIf } from '../ir/build';
 import type { Expr, Local, Loop } from '../ir/ir';
 import { isOp } from '../ir/reduce';
-import { sizeOf } from '../ir/scalar';
+import { isWord } from '../ir/scalar';
 import { forEachRead, forEachStatement, jumpsOut, targetsOf } from '../ir/walk';
 import type { KnownValues } from './known-values';
-import { hasRange, limitsOf, type Range, type Ranges } from './ranges';
+import { limitsOf, type Range, type Ranges } from './ranges';
 import { currentValue, type Term } from './terms';
 
 export interface Inductions {
@@ -15,9 +15,10 @@ export interface Inductions {
   readonly ranges: ReadonlyMap<Local, Range>;
 }
 
-const isWord = ({ type }: Expr | Local): boolean => hasRange(type) && sizeOf(type) === 4;
 const bare = (expr: Expr): Expr =>
-  isOp(expr, 'convert') && isWord(expr) && isWord(expr.operands[0]!) ? bare(expr.operands[0]!) : expr;
+  isOp(expr, 'convert') && isWord(expr.type) && isWord(expr.operands[0]!.type)
+    ? bare(expr.operands[0]!)
+    : expr;
 
 /** @param known As it is before the loop. */
 export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): Inductions {
@@ -27,7 +28,7 @@ export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): In
     for (const target of targetsOf(statement)) writes.set(target, (writes.get(target) ?? 0) + 1);
   });
   const invariant = (expr: Expr): Range | null => {
-    let changes = !isWord(expr);
+    let changes = !isWord(expr.type);
     forEachRead(expr, (local) => {
       changes ||= writes.has(local);
     });
@@ -41,7 +42,7 @@ export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): In
   const found = new Map<Local, Range>();
   let halvings: Local | null = null;
   for (const statement of [...(jumpsOut(loop.body, 'continue') ? [] : loop.body), ...loop.continuing]) {
-    if (statement.kind !== 'assign' || writes.get(statement.target) !== 1 || !isWord(statement.target))
+    if (statement.kind !== 'assign' || writes.get(statement.target) !== 1 || !isWord(statement.target.type))
       continue;
     const { target } = statement;
     const value = bare(statement.value);
@@ -71,7 +72,7 @@ export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): In
     if (test.op === (holds ? 'and' : 'or'))
       return roundsWhile(a, holds, isAfterStep) ?? roundsWhile(b, holds, isAfterStep);
     const isUnequal = test.op === (holds ? 'ne' : 'eq');
-    if ((test.op !== 'lt' && test.op !== 'le' && !isUnequal) || !isWord(a)) return null;
+    if ((test.op !== 'lt' && test.op !== 'le' && !isUnequal) || !isWord(a.type)) return null;
 
     const [lower, upper] = holds ? [a, b] : [b, a];
     const counter = [lower, upper]

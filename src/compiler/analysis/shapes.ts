@@ -1,7 +1,7 @@
 /** How a value changes from one work-item to the next, among some that run together. */
 import type { Expr, Op } from '../ir/ir';
 import { isOp } from '../ir/reduce';
-import { isInteger, sizeOf } from '../ir/scalar';
+import { isInteger, isWord, sizeOf } from '../ir/scalar';
 
 export interface Shape {
   /** The difference between neighbours, modulo 2^32, or null if there is no telling. Only words have one other than 0. */
@@ -26,7 +26,6 @@ export function joined(a: Shape, b: Shape): Shape {
 /** In bytes. */
 const MAX_SATURATED_STRIDE = 2 ** 20;
 
-const isWord = ({ type }: Expr): boolean => type === 'i32' || type === 'u32';
 const factorOf = (expr: Expr): number | null =>
   expr.kind === 'constant' ? Number(BigInt.asIntN(32, BigInt(expr.value))) : null;
 
@@ -45,7 +44,7 @@ export function shapeOfOperation(expr: Op, shapeOf: (operand: Expr) => Shape): S
   const second = expr.operands[1];
   const linear = (stride: number): Shape => ({
     stride: stride | 0,
-    isExact: isWord(expr) && shapes.every(({ isExact }) => isExact),
+    isExact: isWord(expr.type) && shapes.every(({ isExact }) => isExact),
   });
   const scaled = (factor: number | null): Shape =>
     factor === null ? VARYING : linear(Math.imul(a.stride!, factor));

@@ -1,6 +1,6 @@
 /** Gives equal values the same number, also where they are different sums of the same terms. */
 import type { Expr, Local } from '../ir/ir';
-import { isInteger, sizeOf } from '../ir/scalar';
+import { isWord } from '../ir/scalar';
 
 /** Numbered values times their factors, plus a constant, modulo 2^32. Anything but a word is one term. */
 export interface Value {
@@ -9,8 +9,6 @@ export interface Value {
 }
 
 const MAX_TERMS = 8;
-
-const isWord = ({ type }: Expr): boolean => isInteger(type) && sizeOf(type) === 4;
 
 export class ValueNumbers {
   private readonly locals = new Map<Local, Value>();
@@ -54,13 +52,14 @@ export class ValueNumbers {
       if (!this.locals.has(expr.local)) this.locals.set(expr.local, this.term({}, expr));
       return this.locals.get(expr.local)!;
     }
-    if (expr.kind === 'constant' && isWord(expr)) return { terms: new Map(), plus: Number(expr.value) | 0 };
+    if (expr.kind === 'constant' && isWord(expr.type))
+      return { terms: new Map(), plus: Number(expr.value) | 0 };
     if (expr.kind === 'constant') return this.term(`${expr.type} ${Object.is(expr.value, -0)} ${expr.value}`);
     if (expr.kind === 'region') return this.term(expr.region);
     if (expr.kind === 'image') return this.term(`${expr.property} ${this.keyOf(this.valueOf(expr.image))}`);
     if (expr.kind !== 'op') return this.term(JSON.stringify(expr), expr);
     const operands = expr.operands.map((operand) => this.valueOf(operand));
-    const linear = isWord(expr) && isWord(expr.operands[0]!) && linearOf(expr.op, operands);
+    const linear = isWord(expr.type) && isWord(expr.operands[0]!.type) && linearOf(expr.op, operands);
     if (linear && linear.terms.size <= MAX_TERMS) return linear;
     // A word's sign is no part of its value, but matters to a shift or a comparison.
     const keys = operands.map((operand, at) => `${expr.operands[at]!.type} ${this.keyOf(operand)}`);

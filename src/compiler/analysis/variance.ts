@@ -1,32 +1,36 @@
 /** What differs between work-items that one invocation runs together, and which statements they can run in step. */
 
 import { isReturn } from '../ir/inline';
-import type { Block, Expr, Local, Statement } from '../ir/ir';
-import {
-  blocksOf,
-  countStatements,
-  forEachExpr,
-  forEachStatement,
-  jumpsOut,
-  operandsOf,
-  targetsOf,
-} from '../ir/walk';
+import type { Block, Expr, Local, Operation, Statement } from '../ir/ir';
+import { isWord } from '../ir/scalar';
+import { blocksOf, countStatements, forEachStatement, jumpsOut, operandsOf, targetsOf } from '../ir/walk';
 
 export const isPrivate = (leaf: Expr): boolean =>
   leaf.kind === 'region' && leaf.region.kind === 'allocation' && leaf.region.space === 'private';
 
+/** In the place of a count of common bits: the whole value is the same. */
+const ALL = Number.POSITIVE_INFINITY;
+/** A bit of the result depends on no higher bit of an operand. */
+const UPWARD = new Set<Operation>(['add', 'sub', 'mul', 'neg', 'and', 'or', 'xor', 'not', 'convert']);
+
 export class Variance {
-  private readonly locals = new Set<Local>();
+  /** For each local that differs: how many of its low bits do not. */
+  private readonly locals = new Map<Local, number>();
   /** The branches and loops in which the work-items may go different ways. */
   private readonly split = new Set<Statement>();
+  private hasChanged = true;
 
-  /** @param differs Tells which ids differ. */
+  /**
+   * @param differs Tells which ids differ.
+   * @param step Divides their differences. So work-items that are 64 apart share `id & 63`, and all that follows from it.
+   */
   constructor(
     body: Block,
     private readonly differs: (leaf: Expr) => boolean,
+    private readonly step = 1,
   ) {
-    for (let known = -1; known < this.locals.size + this.split.size; ) {
-      known = this.locals.size + this.split.size;
+    while (this.hasChanged) {
+      this.hasChanged = false;
       this.survey(body);
     }
   }
@@ -36,11 +40,7 @@ export class Variance {
   }
 
   ofExpr(expr: Expr): boolean {
-    let varies = false;
-    forEachExpr(expr, (part) => {
-      varies ||= part.kind === 'local' ? this.locals.has(part.local) : this.differs(part) || isPrivate(part);
-    });
-    return varies;
+    return this.commonBitsOf(expr) !== ALL;
   }
 
   /** Whether each work-item needs its own copy of the statement. */
@@ -61,11 +61,37 @@ export class Variance {
         operandsOf(statement).some((operand) => this.ofExpr(operand)) ||
         blocks.flat().some((inner) => this.split.has(inner) && jumpsAway(inner));
       if (!varies && !this.ofStatement(statement)) continue;
-      if (blocks.length > 0) this.split.add(statement);
+      if (blocks.length > 0 && !this.split.has(statement)) {
+        this.split.add(statement);
+        this.hasChanged = true;
+      }
+      const bits = statement.kind === 'assign' ? this.commonBitsOf(statement.value) : 0;
       forEachStatement([statement], (each) => {
-        for (const target of targetsOf(each)) this.locals.add(target);
+        for (const target of targetsOf(each)) this.limit(target, bits);
       });
     }
+  }
+
+  private limit(local: Local, commonBits: number): void {
+    if (commonBits >= (this.locals.get(local) ?? ALL)) return;
+    this.locals.set(local, commonBits);
+    this.hasChanged = true;
+  }
+
+  private commonBitsOf(expr: Expr): number {
+    if (expr.kind === 'local') return this.locals.get(expr.local) ?? ALL;
+    if (expr.kind === 'image') return this.ofExpr(expr.image) ? 0 : ALL;
+    if (expr.kind !== 'op')
+      return this.differs(expr) ? 31 - Math.clz32(this.step & -this.step) : isPrivate(expr) ? 0 : ALL;
+    const { op, type, operands } = expr;
+    const bits = Math.min(...operands.map((operand) => this.commonBitsOf(operand)));
+    if (bits === ALL) return ALL;
+    if (!isWord(type) || !isWord(operands[0]!.type)) return 0;
+    const given = operands[1]?.kind === 'constant' ? Number(operands[1].value) >>> 0 : Number.NaN;
+    if (op === 'and' && given < 2 ** bits) return ALL;
+    if (op === 'rem' && type === 'u32' && 2 ** bits % given === 0) return ALL;
+    if (op === 'shr') return given < bits ? bits - given : 0;
+    return UPWARD.has(op) || (op === 'shl' && given >= 0) ? bits : 0;
   }
 }
 

@@ -19,6 +19,7 @@ export const sizeOf = (type: ScalarType): number => sizes[type];
 export const isFloat = (type: ScalarType): boolean => type[0] === 'f';
 export const isSigned = (type: ScalarType): boolean => type[0] === 'i';
 export const isInteger = (type: ScalarType): boolean => type[0] === 'i' || type[0] === 'u';
+export const isWord = (type: ScalarType): boolean => type === 'i32' || type === 'u32';
 export const isLong = (type: ScalarType): boolean => type === 'i64' || type === 'u64';
 
 /** Wraps an integer, or rounds a float, into the form that a constant of `type` holds. */

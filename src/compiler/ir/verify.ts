@@ -11,7 +11,7 @@ import type {
   SubGroupOperation,
 } from './ir';
 import { printStatement } from './print';
-import { isFloat, isInteger, isLong, normalise, sizeOf } from './scalar';
+import { isFloat, isInteger, isLong, isWord, normalise, sizeOf } from './scalar';
 import { blocksOf, isMemoryStatement, operandsOf, targetsOf } from './walk';
 
 /** What a pass can remove for good, so that no later pass or emitter has to handle it. */
@@ -37,7 +37,6 @@ function expectThat(holds: boolean, rule: string): asserts holds {
   if (!holds) throw new Violation(rule);
 }
 
-const isWord = (type: ScalarType): boolean => type === 'i32' || type === 'u32';
 const isNumber = (type: ScalarType): boolean => isInteger(type) || isFloat(type);
 const haveTypes = (values: readonly { type: ScalarType }[], types: readonly ScalarType[]): boolean =>
   values.length === types.length && values.every(({ type }, at) => type === types[at]);

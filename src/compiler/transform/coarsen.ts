@@ -39,7 +39,8 @@ export const coarsen: Pass = {
     const whole = inlineWhere(entry, ({ body }) => countStatements(body, isOfOneItem) > 0);
     const body = withGuards(whole.body);
     const dimension = dimensionToCoarsen(tuning!, localSize!);
-    const variance = new Variance(body, (leaf) => isIdIn(dimension, leaf));
+    const differs = (leaf: Expr): boolean => isIdIn(dimension, leaf);
+    const variance = new Variance(body, differs);
     const hasSplitBarrier = (statement: Statement): boolean =>
       variance.ofStatement(statement) && countStatements([statement], ({ kind }) => kind === 'barrier') > 0;
     if (countStatements(body, hasSplitBarrier) > 0) return entry;
@@ -50,10 +51,14 @@ export const coarsen: Pass = {
     const pastTheEnd = ([0, 1, 2] as const)
       .filter((each) => globalSize[each] % coarsening.groupSize[each] !== 0 || (folded && each === 0))
       .map((each) => onlyIf(compare('le', u32(globalSize[each]), id('globalId', each)), [RETURN]));
-    const coarsener = new Coarsener(variance, coarsening);
+    const coarsener = new Coarsener(new Variance(body, differs, stepOf(coarsening)), coarsening);
     return { ...whole, body: coarsener.rewrite([...pastTheEnd, ...body]) };
   },
 };
+
+/** How far apart an invocation's work-items are. */
+const stepOf = ({ dimension, factor, adjacent, groupSize }: Coarsening): number =>
+  adjacent ? 1 : groupSize[dimension] / factor;
 
 const id = (value: LaunchValue, dimension: Dimension): Expr => ({
   kind: 'launch',
@@ -156,13 +161,14 @@ class Coarsener {
 
   constructor(
     private readonly variance: Variance,
-    { dimension, factor, adjacent, groupSize }: Coarsening,
+    coarsening: Coarsening,
   ) {
+    const { dimension, factor, adjacent, groupSize } = coarsening;
     const size = groupSize[dimension];
     const [place, group] = [id('localId', dimension), id('groupId', dimension)];
     this.items = Array.from({ length: factor }, (_, at) => {
       const first = adjacent ? apply('mul', place, u32(factor)) : place;
-      const step = u32(adjacent ? at : (at * size) / factor);
+      const step = u32(at * stepOf(coarsening));
       const globalId = apply('add', apply('add', apply('mul', group, u32(size)), first), step);
       return new Item(variance, dimension, apply('add', first, step), globalId);
     });
@@ -172,8 +178,9 @@ class Coarsener {
     return block.flatMap((statement) => {
       if (isGuard(statement) && this.variance.ofExpr(statement.condition))
         return this.guard(statement.condition);
+      // It may read the common bits of a value that differs, and any work-item has those.
       if (!this.variance.ofStatement(statement))
-        return mapBlocks(statement, (nested) => this.rewrite(nested));
+        return mapBlocks(mapOperands(statement, this.items[0]!.expr), (nested) => this.rewrite(nested));
       const mustBeAlive = countStatements([statement], hasEffect) > 0;
       return this.items.map((item) =>
         item.isAlive && mustBeAlive

@@ -17,6 +17,7 @@ import { apply, assign, breakIf, compare, convert, goesOnIf, placeOf, read, sele
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
 import { isOp } from '../ir/reduce';
+import { isWord } from '../ir/scalar';
 import {
   countStatements,
   forEachRead,
@@ -143,7 +144,7 @@ class Writes {
     if (!goOn || (!isOp(goOn, 'lt') && !isOp(goOn, 'le'))) return null;
     const [position, bound] = goOn.operands as [Expr, Expr];
     const counter = withoutConstantTerm(withoutSignChange(position));
-    if (counter.kind !== 'local' || !isWord(counter)) return null;
+    if (counter.kind !== 'local' || !isWord(counter.type)) return null;
     const step = this.stepOf(counter.local, rest);
     if (!step || !this.isFixed(bound)) return null;
     const isByOne = step.kind === 'constant' && step.value === 1;
@@ -171,12 +172,12 @@ class Writes {
   }
 }
 
-const isWord = ({ type }: Expr): boolean => type === 'i32' || type === 'u32';
-
 function withoutConstantTerm(expr: Expr): Expr {
   return isOp(expr, 'add') && expr.operands[1]!.kind === 'constant' ? expr.operands[0]! : expr;
 }
 
 function withoutSignChange(expr: Expr): Expr {
-  return isOp(expr, 'convert') && isWord(expr) && isWord(expr.operands[0]!) ? expr.operands[0]! : expr;
+  return isOp(expr, 'convert') && isWord(expr.type) && isWord(expr.operands[0]!.type)
+    ? expr.operands[0]!
+    : expr;
 }

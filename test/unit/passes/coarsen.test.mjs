@@ -32,6 +32,19 @@ test('what the work-items share is loaded once, and those past the end store not
 });
 
 test.each([
+  ['id & 255', 1],
+  ['(3 * id - a) % 64u', 1],
+  ['id >> 2 & 63', 1],
+  ['id & 511', 4],
+  ['id >> 2 & 127', 4],
+  ['(id - a) % 64', 4],
+  ['id % 48u', 4],
+])('work-items that are 256 apart load p[%s] %i times', (index, loads) => {
+  const statements = `int id = get_global_id(0); p[id] = p[${index}];`;
+  expect(printedBody(statements, passes, launchOf(...LINE)).match(/load/g)).toHaveLength(loads);
+});
+
+test.each([
   ['a long line', LINE, { dimension: 0, factor: 4, adjacent: false, groupSize: [1024, 1, 1] }],
   ['a shorter line', [[2 ** 20, 1, 1], [256, 1, 1], true], { factor: 2 }],
   ['a plane', [[4096, 4096, 1], [16, 16, 1], true], { dimension: 1, adjacent: true, groupSize: [16, 64, 1] }],
