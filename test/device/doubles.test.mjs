@@ -1,6 +1,7 @@
 // JavaScript's numbers are IEEE 754 doubles, so it gives the right answer to the bit.
 import { describe, expect, test } from 'vitest';
-import { hasDoubles, isNative, mismatches, seededRandom } from './built-ins/harness.mjs';
+import { isNvidia } from '../support/drivers.mjs';
+import { hasDoubles, isNative, mismatches, opened, seededRandom } from './built-ins/harness.mjs';
 
 const random = seededRandom(754);
 const below = (limit) => Math.floor(random() * limit);
@@ -141,7 +142,9 @@ describe.skipIf(!hasDoubles)('doubles', () => {
     const values = [...floats, ...Array.from({ length: 40 }, () => randomDouble(1000 + below(46)))];
     const rows = values.flatMap((x) => values.map((y) => [Math.fround(x), Math.fround(y)]));
     const expressions = [
-      ...['x * 0.5', 'x * 0.1', '3.0 * x', '1.0 - x', 'x + 0.1', 'x / 4.0', 'x / 3.0', '-(x * 1.5)'],
+      ...['x * 0.5', 'x * 0.1', '3.0 * x', '1.0 - x', 'x + 0.1', 'x / 4.0', '-(x * 1.5)'],
+      // NVIDIA's driver divides in float here, and not to the nearest.
+      ...(isNvidia(opened) ? [] : ['x / 3.0']),
       ...['x * 2.0 + y', 'y - 0.25 * x', 'x < y ? x : 0.1', 'x < 0.5', 'x * 0.5 < y'],
       ...['<', '<=', '>', '>=', '==', '!='].flatMap((test) =>
         ['0.1', '-0.1', '0.7'].flatMap((limit) => [`x ${test} ${limit}`, `${limit} ${test} x`]),

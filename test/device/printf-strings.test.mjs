@@ -1,7 +1,7 @@
 // Strings that printf only finds at run time. Expected text is that of the C library's printf.
 import { expect, test } from 'vitest';
 import { openDevice } from '../../harness/opencl.mjs';
-import { isRusticl } from '../support/drivers.mjs';
+import { isNvidia, isRusticl } from '../support/drivers.mjs';
 import { runRigScript } from '../support/rig-process.mjs';
 
 const declarations = `
@@ -24,8 +24,9 @@ function printed(body, items = 1) {
 
 const isNative = process.env.STRICTCL_TEST_SETUP === 'native';
 
-// The specification only asks for literal strings, and Rusticl aborts on others.
-test.skipIf(isNative && isRusticl(openDevice()))('strings pass through helpers and tables', () => {
+// The specification only asks for literal strings. Rusticl aborts on others, and NVIDIA's driver refuses `report`.
+const needsLiterals = isNative && [isRusticl, isNvidia].some((is) => is(openDevice()));
+test.skipIf(needsLiterals)('strings pass through helpers and tables', () => {
   const text = printed(`
     say("a", 1); say("longer", 2); say(nameOf(one), 3);
     for (int i = one - 1; i < 4; i++) if (i != 2) printf("[%s]", NAMES[i]);

@@ -24,11 +24,19 @@ export class NativeEvent implements BackendEvent {
   private beginning: NativeEvent | null = null;
   /** The fallible events of that sequence, whose failures count as this one's. */
   private parts = NO_EVENTS;
+  private readonly position: number;
 
   constructor(
     readonly queue: NativeQueue,
     readonly handle: Pointer,
-  ) {}
+  ) {
+    this.position = ++queue.eventCount;
+  }
+
+  /** Whether the order of its queue says that it has ended. NVIDIA's driver may take a while longer to say so. */
+  get isOvertaken(): boolean {
+    return this.position <= this.queue.endedEventCount;
+  }
 
   /** As far as is known without asking the driver. */
   get failedInDriver(): boolean {
@@ -123,6 +131,8 @@ export class NativeEvent implements BackendEvent {
 
   private record(status: number): void {
     this.driverStatus = status;
+    if (status === CL.COMPLETE && this.queue.inOrder && !this.isOvertaken)
+      this.queue.endedEventCount = this.position;
     if (status < 0) this.error ??= driverError(status, 'run of a command');
   }
 

@@ -95,11 +95,15 @@ export class FollowUps {
 
   private takeEnded(ended: FollowUp[]): void {
     for (const [queue, waiting] of this.byQueue) {
+      // A command on another queue may have waited for a read, so one that only seems to be running must not hide it.
+      let asksOnlyReads = false;
       for (const followUp of waiting) {
-        if (followUp.event.hasEnded()) {
+        if (asksOnlyReads && !followUp.target) continue;
+        if (hasEnded(followUp.event)) {
           ended.push(followUp);
           removeFrom(this.byQueue, queue, followUp);
-        } else if (queue.inOrder) break;
+        } else if (queue.inOrder && followUp.target) break;
+        else asksOnlyReads = queue.inOrder;
       }
     }
   }
@@ -111,6 +115,13 @@ export class FollowUps {
     clearInterval(this.idleSweep!);
     this.idleSweep = null;
   }
+}
+
+function hasEnded(event: NativeEvent): boolean {
+  if (!event.isOvertaken) return event.hasEnded();
+  // Of a marker, nothing more has to be known.
+  if (event.fallible) event.waitForDriver();
+  return true;
 }
 
 function overlap(a: Uint8Array, b: Uint8Array): boolean {

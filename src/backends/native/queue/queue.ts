@@ -1,4 +1,5 @@
 import { CLError } from '../../../common/error';
+import { CL } from '../../../spec/constants';
 import type { BackendEvent, BackendQueue } from '../../backend';
 import type { Command, Launch } from '../../command';
 import { check, words } from '../driver/calls';
@@ -26,6 +27,9 @@ export class NativeQueue implements BackendQueue {
   readonly followUps: FollowUps;
   /** How many commands the driver has accepted, without our own markers. */
   commandCount = 0;
+  eventCount = 0;
+  /** How many of the first events are known to have ended. */
+  endedEventCount = 0;
   /** Whether commands may still be running. */
   isBusy = false;
   private flushed = true;
@@ -119,6 +123,7 @@ export class NativeQueue implements BackendQueue {
 
   finish(): void {
     const status = this.api.clFinish(this.handle);
+    if (status === CL.SUCCESS) this.endedEventCount = this.eventCount;
     this.markIdle();
     this.followUps.sweep();
     check(status, 'clFinish');
@@ -241,7 +246,10 @@ export class NativeQueue implements BackendQueue {
       transfer.enqueue(direct, region.rows, blocking, events),
     );
     // A blocking write may return as soon as the driver has its own copy.
-    if (blocking && isRead && this.inOrder) this.markIdle();
+    if (blocking && isRead && this.inOrder) {
+      this.endedEventCount = this.eventCount;
+      this.markIdle();
+    }
     return event;
   }
 
