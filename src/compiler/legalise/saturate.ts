@@ -8,9 +8,10 @@
  *   p = i * 4; a[p] = x;   =>   p = clamp(i, -2^29, 2^29) * 4; a[p] = x;
  */
 import { rewriteOffsets } from '../analysis/written-offsets';
-import { apply, constant, convert, withOperands } from '../ir/build';
+import { apply, constant, convert, u32, withOperands } from '../ir/build';
 import type { Expr, IrFunction } from '../ir/ir';
 import type { Pass, PassContext } from '../ir/pass';
+import { isOp } from '../ir/reduce';
 import { isMemoryStatement } from '../ir/walk';
 
 /**
@@ -35,6 +36,15 @@ export function saturated(bytes: Expr, exempt = 1): Expr {
     constant('i32', most),
   );
   return withOperands(bytes, [convert('u32', clamped), stride]);
+}
+
+/** For the whole offset of an access. A lone index is then out of bounds if it is negative, so one unsigned limit does. */
+export function saturatedAccess(bytes: Expr, exempt: number): Expr {
+  const clamped = saturated(bytes, exempt);
+  if (clamped === bytes || !isOp(bytes, 'mul') || !bytes.noWrap) return clamped;
+  const [index, stride] = bytes.operands as [Expr, Expr];
+  if (stride.kind !== 'constant' || stride.value >= 2 ** 31) return clamped;
+  return withOperands(bytes, [apply('min', index, u32(Math.floor(2 ** 31 / Number(stride.value)))), stride]);
 }
 
 export const saturateOffsets: Pass = {

@@ -36,6 +36,15 @@ test.each([
   expect(printed(`${callee} ${kernel('f(a);')}`, onEntry)).toContain('call f(');
 });
 
+test('a function of floats stays a call where it is called very often, unless it can be folded', () => {
+  const callsOf = (count) => {
+    const source = `float f(float x) { ${'x = x * x - x * 0.5f;'.repeat(7)} return x; }
+      kernel void k(global float *p) { p[0] = f(2.0f); ${'p[1] = f(p[1]);'.repeat(count)} }`;
+    return printed(source, onEntry).split('call f(').length - 1;
+  };
+  expect([callsOf(3), callsOf(30)]).toEqual([0, 30]);
+});
+
 test("the library's accesses are blamed on the call, and the user's keep their own line", () => {
   const source = 'void f(global int *p) { *p = 1; }\nkernel void k(global int *p) {\nf(p);\natomic_inc(p); }';
   const { body } = run(source, onEntry).entry;

@@ -38,6 +38,8 @@ const wordName = ({ name, words }: Field, at: number): string => (words > 1 ? `$
 /** A member that is named after an argument has a number from `Names`, so it differs from all that are named here. */
 export class Parameters {
   private readonly fields = new Map<string, Field>();
+  /** The same fields by their bits, since nearly every float operation asks for one. */
+  private readonly constants = new Map<number, Field>();
 
   constructor(
     private readonly signature: KernelSignature,
@@ -59,12 +61,14 @@ export class Parameters {
   }
 
   opaqueBits(bits: number, type: ScalarType = 'f32'): string {
-    const name = namedBits.get(bits) ?? `bits${bits.toString(16)}`;
-    return this.read(
-      this.field({ kind: 'constant', bits }, 1, () => name),
-      0,
-      type,
-    );
+    if (!this.constants.has(bits)) {
+      const name = namedBits.get(bits) ?? `bits${bits.toString(16)}`;
+      this.constants.set(
+        bits,
+        this.field({ kind: 'constant', bits }, 1, () => name),
+      );
+    }
+    return this.read(this.constants.get(bits)!, 0, type);
   }
 
   /** The word that holds the byte at `offset` of a by-value argument, as an i32, u32 or f32. */

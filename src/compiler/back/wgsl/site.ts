@@ -7,7 +7,7 @@
 import { apply, placeOf, u32 } from '../../ir/build';
 import type { Expr, MemoryStatement } from '../../ir/ir';
 import { isOp } from '../../ir/reduce';
-import { saturated } from '../../legalise/saturate';
+import { saturatedAccess } from '../../legalise/saturate';
 import { type Element, plainElement, splitElement } from './elements';
 import { expression } from './expressions';
 import { behindGate, noteArrival } from './fences';
@@ -64,7 +64,7 @@ export class Site {
     // An adapter may multiply the index by the element's size before it tests it.
     const isExact = !neighbours && !this.isLeftToAdapter && divideExactly(bytes, unit) !== undefined;
     this.bytes =
-      access.kind === 'load' || bound === 'unchecked' ? bytes : saturated(bytes, isExact ? unit : 1);
+      access.kind === 'load' || bound === 'unchecked' ? bytes : saturatedAccess(bytes, isExact ? unit : 1);
   }
 
   /** The element that lies `step` elements into an access that starts on one. */
