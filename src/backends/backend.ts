@@ -192,6 +192,7 @@ export interface BackendKernel {
  * - A write takes its bytes before `submit` returns, after any earlier read into the same bytes has delivered.
  * - A read delivers its bytes before the caller can learn that it, or anything ordered after it, has completed. If the
  *   memory is gone by then, the command fails.
+ * - Memory that `loans.ts` lists may be used in place.
  *
  * A wait list only orders a command: it runs even if one of those events has failed.
  */

@@ -209,6 +209,22 @@ static void large_transfers(void) {
   EXPECT(memcmp(given, taken, size - 1) == 0 && ((char *)taken)[size - 1] == 0);
 }
 
+/* A block that the driver still reads must not serve the next transfer. */
+static void pending_writes(void) {
+  enum { COUNT = 1 << 16, WRITES = 24 };
+  static int given[WRITES][COUNT], taken[WRITES][COUNT];
+  cl_mem buffer = new_buffer(0, sizeof given, NULL), busy = new_buffer(0, 16 << 20, NULL);
+  for (int round = 0; round < 20; round++) add(queue, busy, 1 << 22, 1, NULL);
+  for (int at = 0; at < WRITES; at++) {
+    size_t offset = at * sizeof given[0];
+    for (int item = 0; item < COUNT; item++) given[at][item] = at * COUNT + item;
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, offset, sizeof given[0], given[at], 0, NULL, NULL));
+  }
+  OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof taken, taken, 0, NULL, NULL));
+  OK(clFinish(queue));
+  EXPECT(memcmp(given, taken, sizeof given) == 0);
+}
+
 static void many_pending_reads(void) {
   static int counts[3000];
   int last = 0;
@@ -428,6 +444,7 @@ int main(int count, char **words) {
   CASE(read_only_host_pointer);
   CASE(rectangles);
   CASE(large_transfers);
+  CASE(pending_writes);
   CASE(many_pending_reads);
   CASE(read_without_wait);
   CASE(value_like_a_handle);

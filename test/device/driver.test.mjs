@@ -14,6 +14,7 @@ describe.skipIf(skip)('a C program', () => {
     'read_only_host_pointer',
     'rectangles',
     'large_transfers',
+    'pending_writes',
     'many_pending_reads',
     'read_without_wait',
     'value_like_a_handle',

@@ -9,6 +9,7 @@ import type {
   SvmPointer,
 } from '../../backends/command';
 import { endOf, type Footprint, linearFootprint } from '../../backends/formats/footprint';
+import { loans } from '../../backends/loans';
 import { roundUp } from '../../common/size3';
 import type { Completion } from './completion';
 import { foreign, rangeOf } from './foreign-host';
@@ -80,6 +81,7 @@ export function submitForeign(
   try {
     const standIn = { pointer, footprint, block };
     if (!isRead) host.fetch(standIn);
+    loans.set(block.bytes.buffer, block);
     const event = withCommand(transfer, block.bytes.subarray(0, size), (whole) =>
       sink.submit(whole, waitFor, blocking, wantEvent || (isRead && !blocking)),
     );
@@ -88,6 +90,7 @@ export function submitForeign(
     else host.expect(standIn, event!, sequence);
     return event;
   } finally {
+    loans.delete(block.bytes.buffer);
     block.drop();
   }
 }
