@@ -4,7 +4,7 @@ import cl from 'strictcl';
 import { Context } from 'strictcl/compute';
 import { describe, expect, test } from 'vitest';
 import { isNvidia } from '../support/drivers.mjs';
-import { poclVersion, real, standIn } from './stand-in.mjs';
+import { answering, poclVersion, real, standIn } from './stand-in.mjs';
 
 const refusal = (codeName) => expect.objectContaining({ codeName });
 const { device, context, build, run } = standIn();
@@ -95,4 +95,28 @@ test.runIf(poclVersion === 3)('a name too long for PoCL fails only its launch an
 test.runIf(poclVersion > 3)('a kernel with a long name runs', () => {
   const long = 'k'.repeat(300);
   expect(run(cl.createKernel(build(storing(long, 1)), long))).toEqual([1]);
+});
+
+test("NVIDIA's driver, which overruns its heap on a long name, is not asked for the kernels", () => {
+  const long = 'x'.repeat(300);
+  const ptx = Buffer.from(
+    `//\n// .globl first\n.func helper()\n{\n}\n.entry first(\n)\n{\n}\n.visible .entry ${long}()\n{\n}\n\0`,
+  );
+  const asked = [];
+  const nvidia = standIn({
+    clGetPlatformInfo: answering('clGetPlatformInfo', { [cl.PLATFORM_NAME]: 'NVIDIA CUDA' }),
+    clGetProgramInfo(...args) {
+      const [, query, , addresses] = args;
+      asked.push(query);
+      if (query !== cl.PROGRAM_BINARIES) {
+        const size = new Uint8Array(BigUint64Array.of(BigInt(ptx.length)).buffer);
+        return answering('clGetProgramInfo', { [cl.PROGRAM_BINARY_SIZES]: size })(...args);
+      }
+      new Uint8Array(koffi.view(addresses[0], ptx.length)).set(ptx);
+      return cl.SUCCESS;
+    },
+  });
+  expect(namesOf(nvidia.build(storing('first', 1) + storing(long, 2)))).toEqual(['first', long]);
+  expect(asked).not.toContain(cl.PROGRAM_NUM_KERNELS);
+  expect(asked).not.toContain(cl.PROGRAM_KERNEL_NAMES);
 });

@@ -48,10 +48,7 @@ export class NativeProgram implements BackendProgram {
     this.globalVariableSize = hasGlobals
       ? queryValue(query, CL.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, 'size')
       : 0;
-    // NVIDIA's driver crashes when asked for the names of no kernels.
-    const hasKernels = isRunnable && queryValue(this.query, CL.PROGRAM_NUM_KERNELS, 'size') > 0;
-    const names = hasKernels ? queryValue(this.query, CL.PROGRAM_KERNEL_NAMES, 'string') : '';
-    this.driverNames = kernelNames(this, names.split(';').filter(Boolean));
+    this.driverNames = kernelNames(this, isRunnable ? this.readKernelNames() : []);
     this.kernels = readKernelSignatures(this);
   }
 
@@ -75,6 +72,19 @@ export class NativeProgram implements BackendProgram {
       if (reason) throw new CLError('CL_INVALID_OPERATION', `The program has no binary. ${reason}`);
     }
     if (context.quirks.abortsOnBinaryDuringLaunch) context.finishPlatform();
+    const binary = this.readBinary();
+    if (binary.length > 0) context.thread.trustedBinaries.add(binary);
+    return binary;
+  }
+
+  private readKernelNames(): string[] {
+    const inBinary = this.context.quirks.kernelNamesIn?.(Buffer.from(this.readBinary().buffer));
+    if (inBinary) return inBinary;
+    if (queryValue(this.query, CL.PROGRAM_NUM_KERNELS, 'size') === 0) return [];
+    return queryValue(this.query, CL.PROGRAM_KERNEL_NAMES, 'string').split(';').filter(Boolean);
+  }
+
+  private readBinary(): Uint8Array {
     // The driver lists every device of the context, and only ours has a binary.
     const binaries = queryValue(this.query, CL.PROGRAM_BINARY_SIZES, 'size[]').map(
       (size) => new Uint8Array(size),
@@ -83,7 +93,6 @@ export class NativeProgram implements BackendProgram {
     if (!binary) return new Uint8Array();
     const addresses = addressesOf(binaries);
     check(this.query(CL.PROGRAM_BINARIES, addresses.byteLength, addresses, NULL), 'clGetProgramInfo');
-    context.thread.trustedBinaries.add(binary);
     return binary;
   }
 

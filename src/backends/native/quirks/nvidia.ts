@@ -23,6 +23,7 @@ export const NVIDIA_QUIRKS: Quirks = {
   acceptableOptions: (words) => words.filter((word) => word !== '-cl-no-subgroup-ifp'),
   // Objects and libraries are bitcode, whose damage aborts the link. Text that is cut short shows only at the build.
   needsTrial: (binary) => !isWholeExecutable(binary),
+  kernelNamesIn,
   restate,
   detour: (command, context) =>
     copyByWayOfTemporary(command, context) ??
@@ -46,6 +47,13 @@ function restate(command: Command): Command {
   // Migrating one crashes or is refused. A migration is only a hint: memory also moves when a command needs it.
   const memories = command.memories.filter((memory) => !(memory as NativeMemory).place);
   return memories.length > 0 ? { ...command, memories } : { kind: 'marker' };
+}
+
+/** Asked for the number of kernels, the driver overruns its heap on a long name. Asked for no names, it crashes. */
+function kernelNamesIn(binary: Buffer): string[] | null {
+  if (!isWholeExecutable(binary)) return null;
+  const entries = binary.toString().matchAll(/^(?:\.\w+\s+)*\.entry\s+([^\s(]+)/gm);
+  return [...new Set(Array.from(entries, ([, name]) => name!))];
 }
 
 /** The driver's executables are PTX text that opens with a comment and closes with a NUL. */

@@ -52,6 +52,8 @@ export interface Quirks {
   readonly noDeviceHint: string;
   /** In bytes. */
   readonly longestKernelName: number;
+  /** For a driver that must not be asked for them. Gives null for a binary that it cannot read. */
+  readonly kernelNamesIn: ((binary: Buffer) => string[] | null) | null;
   /** The log of a build that failed for a reason outside the source, and may succeed when repeated. */
   readonly interruptedBuildLog: RegExp | null;
 
@@ -93,6 +95,7 @@ export const NO_QUIRKS: Quirks = {
   blocksBehindWork: false,
   noDeviceHint: '',
   longestKernelName: Infinity,
+  kernelNamesIn: null,
   interruptedBuildLog: null,
   argumentInfoAttempts: (job) => [job.step !== 'link'],
   acceptableOptions: (words) => words,
