@@ -50,6 +50,14 @@ test.each([
   ['an index that would wrap', 'data[data[1] + 0x40000000] = 1;', /2 GiB or more/],
   ['a pointer chosen at run time', '(data[1] ? data : (global int *)0)[1] = 1;', /write through a null/],
   ['a search that never ends', 'int i = 0; while (data[i] != 5) i++; data[0] = i;', /index 4 /],
+  ['an unsigned countdown', 'for (uint i = data[1] + 3; i >= 0; i--) data[i] = 1;', /write/],
+  ['a countdown in size_t', 'for (size_t i = data[1] + 3; i >= 0; i--) data[i] += 1;', /read/],
+  [
+    'a count to one less than no elements',
+    'for (size_t i = 0, n = data[1]; i < n - 1; i++) data[i] = 0;',
+    /index 4 /,
+  ],
+  ['a loop that runs the wrong way', 'for (int i = data[1]; i < 4; i--) data[1] += data[i];', /index -1 /],
   ['the first of two faults', 'stage[data[1] + 2] = 1; data[9] = 1;', /'stage', which has 2 elements/],
   ['a fault before a return', 'if (!data[1]) { data[4] = 1; return; } data[0] = 1;', /index 4 /],
 ])('%s', (_, statements, expected) => {

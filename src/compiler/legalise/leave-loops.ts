@@ -1,6 +1,6 @@
 /**
- * Lets a work-item that has a fault leave each loop whose end depends on what it reads. A search that has run off its
- * array might otherwise never end, and the fault never be reported.
+ * Lets a work-item that has a fault leave each loop that does not plainly count towards its end. A search that has run off
+ * its array, or an unsigned counter that has passed 0, might otherwise never stop, and the fault never be reported.
  *
  * Needs:  the first fault in memory, as `record-faults` leaves it.
  * Leaves: loops with a barrier or a sub-group operation as they are, since the others would wait there.
@@ -23,6 +23,9 @@ import {
   targetsOf,
 } from '../ir/walk';
 import { firstFault, ifFaulted } from './record-faults';
+
+/** Of the temporaries between a counter and its step. */
+const MAX_FOLLOWED = 4;
 
 export const leaveLoops: Pass = {
   name: 'leave-loops',
@@ -53,7 +56,7 @@ function reaching(entry: IrFunction, matches: (statement: Statement) => boolean)
   return reaches;
 }
 
-/** Whether each round compares the order of two values that do not depend on what it reads. */
+/** Whether each round holds a counter against a bound that it moves towards. Neither may depend on what the round reads. */
 function isCounted({ body, continuing, exitIf }: Loop): boolean {
   const round = [...body, ...continuing];
   const fixed = fixedIn(round);
@@ -63,11 +66,44 @@ function isCounted({ body, continuing, exitIf }: Loop): boolean {
     for (const each of round)
       if (each.kind === 'assign' && readsAny(each.value, doubtful)) doubtful.add(each.target);
   }
-  const isCount = (test: Expr): boolean =>
-    isOp(test, 'not') || isOp(test, 'and')
-      ? test.operands.every(isCount)
-      : (isOp(test, 'lt') || isOp(test, 'le')) && !readsAny(test, doubtful);
-  return [...round.map(goesOnIf), exitIf].some((test) => test !== null && isCount(test));
+  const trendOf = trendsIn(round, fixed);
+  const isCount = (test: Expr, holds: boolean): boolean => {
+    if (isOp(test, 'not')) return isCount(test.operands[0]!, !holds);
+    if (isOp(test, holds ? 'and' : 'or')) return test.operands.every((each) => isCount(each, holds));
+    if ((!isOp(test, 'lt') && !isOp(test, 'le')) || readsAny(test, doubtful)) return false;
+    const [a, b] = test.operands as [Expr, Expr];
+    // `0 <= i` always holds for a uint, and so does `i <= n - 1` where n is 0.
+    const canFail = a.type === 'i32' || (a.type === 'u32' && holds === (test.op === 'lt'));
+    return canFail && (trendOf(a) - trendOf(b)) * (holds ? 1 : -1) > 0;
+  };
+  return (
+    round.map(goesOnIf).some((test) => test !== null && isCount(test, true)) ||
+    (exitIf !== null && isCount(exitIf, false))
+  );
+}
+
+/** Gives 1 for a value that rises from round to round, -1 for one that falls, 0 for one that stays, and else NaN. */
+function trendsIn(round: Block, fixed: ReadonlySet<Statement>): (expr: Expr) => number {
+  const moving = round.filter((each) => !fixed.has(each));
+  const changing = assignedIn(moving);
+  const trendOf = (expr: Expr, followed: readonly Local[]): number => {
+    if (!readsAny(expr, changing)) return 0;
+    if (expr.kind === 'local') {
+      if (followed.includes(expr.local)) return 0;
+      const [only, other] = moving.filter((each) => assignedIn([each]).has(expr.local));
+      const isPlain = only?.kind === 'assign' && !other && followed.length < MAX_FOLLOWED;
+      return isPlain ? trendOf(only.value, [...followed, expr.local]) : Number.NaN;
+    }
+    if (isOp(expr, 'convert')) return trendOf(expr.operands[0]!, followed);
+    if (!isOp(expr, 'add') && !isOp(expr, 'sub')) return Number.NaN;
+    const [from, step] = expr.operands as [Expr, Expr];
+    if (readsAny(step, changing)) return Number.NaN;
+    const trend = trendOf(from, followed);
+    // A step that is only known at run time is taken to be positive.
+    const sign = step.kind === 'constant' ? Math.sign(Number(step.value) | 0) : 1;
+    return trend === 0 ? sign * (expr.op === 'add' ? 1 : -1) : trend;
+  };
+  return (expr) => trendOf(expr, []);
 }
 
 /** The first statements of a round, as far as they have the same operands in each, as in `i < starts[row + 1]`. */
