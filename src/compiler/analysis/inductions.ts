@@ -1,7 +1,7 @@
 /** The locals that a loop steps by the same amount in each round, and how many rounds it can have. */
 import { apply, goesOnIf } from '../ir/build';
 import type { Expr, Local, Loop } from '../ir/ir';
-import { isOp } from '../ir/reduce';
+import { withoutSignChange } from '../ir/reduce';
 import { isWord } from '../ir/scalar';
 import { forEachRead, forEachStatement, jumpsOut, targetsOf } from '../ir/walk';
 import type { KnownValues } from './known-values';
@@ -14,11 +14,6 @@ export interface Inductions {
   /** At the start of a round, but for the one that a `for` loop's own test ends. */
   readonly ranges: ReadonlyMap<Local, Range>;
 }
-
-const bare = (expr: Expr): Expr =>
-  isOp(expr, 'convert') && isWord(expr.type) && isWord(expr.operands[0]!.type)
-    ? bare(expr.operands[0]!)
-    : expr;
 
 /** @param known As it is before the loop. */
 export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): Inductions {
@@ -45,9 +40,9 @@ export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): In
     if (statement.kind !== 'assign' || writes.get(statement.target) !== 1 || !isWord(statement.target.type))
       continue;
     const { target } = statement;
-    const value = bare(statement.value);
+    const value = withoutSignChange(statement.value);
     if (value.kind === 'local' && stepped.has(value.local)) stepped.set(target, stepped.get(value.local)!);
-    const from = value.kind === 'op' ? bare(value.operands[0]!) : null;
+    const from = value.kind === 'op' ? withoutSignChange(value.operands[0]!) : null;
     if (value.kind === 'op' && from?.kind === 'local' && value.operands[1]) {
       const by = invariant(value.operands[1]);
       if (by && (value.op === 'add' || value.op === 'sub'))
@@ -76,10 +71,10 @@ export function inductionsOf(loop: Loop, known: KnownValues, ranges: Ranges): In
 
     const [lower, upper] = holds ? [a, b] : [b, a];
     const counter = [lower, upper]
-      .map(bare)
+      .map(withoutSignChange)
       .findIndex((side) => side.kind === 'local' && writes.has(side.local));
     if (counter < 0) return null;
-    const { local } = bare(counter === 0 ? lower : upper) as Expr & { kind: 'local' };
+    const { local } = withoutSignChange(counter === 0 ? lower : upper) as Expr & { kind: 'local' };
     const given = invariant(counter === 0 ? upper : lower);
     const isStrict = isUnequal || holds === (test.op === 'lt');
     if (given && local === halvings && (counter === 1 || isUnequal))

@@ -12,10 +12,17 @@ import {
 } from './build';
 import { overflows } from './evaluate';
 import type { Constant, Expr, Op, ScalarType } from './ir';
-import { isFloat, isInteger, isLong, isSigned, sizeOf } from './scalar';
+import { isFloat, isInteger, isLong, isSigned, isWord, sizeOf } from './scalar';
 
 export const isOp = <Name extends Op['op']>(expr: Expr, op: Name): expr is Op & { op: Name } =>
   expr.kind === 'op' && expr.op === op;
+
+/** The same bits, before any conversion between an int and a uint. */
+export const withoutSignChange = (expr: Expr): Expr =>
+  isOp(expr, 'convert') && isWord(expr.type) && isWord(expr.operands[0]!.type)
+    ? withoutSignChange(expr.operands[0]!)
+    : expr;
+
 const equals = (expr: Expr, value: number): boolean =>
   expr.kind === 'constant' && Number(expr.value) === value;
 const commutative = new Set<Op['op']>(['add', 'mul', 'and', 'or', 'xor']);

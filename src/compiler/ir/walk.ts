@@ -333,3 +333,14 @@ export function substituteLeaves(entry: IrFunction, replace: (leaf: Expr) => Exp
     ),
   );
 }
+
+/** How many statements of the blocks call each function. */
+export function countCalls(blocks: readonly Block[]): Map<IrFunction, number> {
+  const calls = new Map<IrFunction, number>();
+  for (const block of blocks) {
+    forEachStatement(block, (each) => {
+      if (each.kind === 'call') calls.set(each.callee, (calls.get(each.callee) ?? 0) + 1);
+    });
+  }
+  return calls;
+}

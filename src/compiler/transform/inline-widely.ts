@@ -6,9 +6,8 @@
  */
 
 import { inlineWhere } from '../ir/inline';
-import type { IrFunction } from '../ir/ir';
 import type { Pass } from '../ir/pass';
-import { codeSize, forEachStatement, reachableFrom } from '../ir/walk';
+import { codeSize, countCalls, reachableFrom } from '../ir/walk';
 
 /** In statements and operations: what all the copies of one function may add up to. */
 const BUDGET = 3000;
@@ -21,12 +20,7 @@ export const inlineWidely: Pass = {
   isFor: ({ isSerial }) => isSerial,
   run(entry, { specialisation }) {
     if (specialisation?.monitored === 'all') return entry;
-    const calls = new Map<IrFunction, number>();
-    for (const { body } of reachableFrom(entry)) {
-      forEachStatement(body, (each) => {
-        if (each.kind === 'call') calls.set(each.callee, (calls.get(each.callee) ?? 0) + 1);
-      });
-    }
+    const calls = countCalls(reachableFrom(entry).map(({ body }) => body));
     return inlineWhere(entry, ({ body }, original) => {
       const copies = calls.get(original)!;
       return copies <= MAX_COPIES && copies * codeSize(body) <= BUDGET;

@@ -10,7 +10,7 @@
 import { inlined, isReturn } from '../ir/inline';
 import type { Block, Call, IrFunction } from '../ir/ir';
 import type { FunctionPass } from '../ir/pass';
-import { codeSize, countStatements, forEachStatement, rewriteStatements } from '../ir/walk';
+import { codeSize, countCalls, countStatements, rewriteStatements } from '../ir/walk';
 
 /** In statements and operations. */
 const MAX_INLINED_SIZE = 48;
@@ -29,10 +29,7 @@ export const inlineCalls: FunctionPass = {
 };
 
 function frequentMathIn(body: Block): Set<IrFunction> {
-  const calls = new Map<IrFunction, number>();
-  forEachStatement(body, (each) => {
-    if (each.kind === 'call') calls.set(each.callee, (calls.get(each.callee) ?? 0) + 1);
-  });
+  const calls = countCalls([body]);
   const isFrequentMath = (fn: IrFunction): boolean =>
     calls.get(fn)! > MAX_COPIES &&
     fn.parameters.length > 0 &&

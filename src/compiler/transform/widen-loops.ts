@@ -16,7 +16,7 @@ import { unchangingRegionsIn } from '../analysis/usage';
 import { apply, assign, breakIf, compare, convert, goesOnIf, placeOf, read, select, u32 } from '../ir/build';
 import type { Block, Expr, IrFunction, Local, Loop, Region, Statement } from '../ir/ir';
 import type { Pass } from '../ir/pass';
-import { isOp } from '../ir/reduce';
+import { isOp, withoutSignChange } from '../ir/reduce';
 import { isWord } from '../ir/scalar';
 import {
   countStatements,
@@ -174,10 +174,4 @@ class Writes {
 
 function withoutConstantTerm(expr: Expr): Expr {
   return isOp(expr, 'add') && expr.operands[1]!.kind === 'constant' ? expr.operands[0]! : expr;
-}
-
-function withoutSignChange(expr: Expr): Expr {
-  return isOp(expr, 'convert') && isWord(expr.type) && isWord(expr.operands[0]!.type)
-    ? expr.operands[0]!
-    : expr;
 }

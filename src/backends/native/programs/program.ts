@@ -80,6 +80,7 @@ export class NativeProgram implements BackendProgram {
   private readKernelNames(): string[] {
     const inBinary = this.context.quirks.kernelNamesIn?.(Buffer.from(this.readBinary().buffer));
     if (inBinary) return inBinary;
+    // NVIDIA's driver, should its binary be unreadable, crashes when asked for the names of no kernels.
     if (queryValue(this.query, CL.PROGRAM_NUM_KERNELS, 'size') === 0) return [];
     return queryValue(this.query, CL.PROGRAM_KERNEL_NAMES, 'string').split(';').filter(Boolean);
   }
